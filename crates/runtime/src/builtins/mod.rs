@@ -1,0 +1,45 @@
+//! The `builtins` module.
+
+use crate::types;
+use crate::{Dict, NativeModule, Result, Value, Vm, exceptions};
+
+pub(crate) static MODULE: NativeModule = NativeModule {
+    name: "builtins",
+    doc: "The functions, types and exceptions that need no import.",
+    functions: &[
+        // Sorted, one to a line.
+    ],
+    types: &[
+        // Sorted, one to a line.
+        &types::bytes::BYTES,
+        &types::dict::DICT,
+        &types::enumerate::ENUMERATE,
+        &types::float::FLOAT,
+        &types::int::BOOL,
+        &types::int::INT,
+        &types::list::LIST,
+        &types::object::OBJECT,
+        &types::slice::SLICE,
+        &types::str::STR,
+        &types::tuple::TUPLE,
+        &types::ty::TYPE,
+    ],
+    populate,
+};
+
+fn populate(vm: &Vm, namespace: &Dict) -> Result<()> {
+    for class in exceptions::ALL {
+        namespace.set_str(vm, class.name, class.to_value())?;
+    }
+    let values = [
+        ("None", Value::NONE),
+        ("True", Value::TRUE),
+        ("False", Value::FALSE),
+        ("Ellipsis", Value::ELLIPSIS),
+        ("NotImplemented", Value::NOT_IMPLEMENTED),
+        ("__debug__", Value::TRUE),
+        ("EnvironmentError", exceptions::OS_ERROR.to_value()),
+        ("IOError", exceptions::OS_ERROR.to_value()),
+    ];
+    values.into_iter().try_for_each(|(name, value)| namespace.set_str(vm, name, value))
+}

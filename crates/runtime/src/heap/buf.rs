@@ -1,0 +1,291 @@
+//! A growable array on an interpreter's heap.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut, Range};
+use std::ptr::{self, NonNull};
+
+use super::{deallocate, pools};
+use crate::{Error, Result, Vm};
+
+/// Like `Vec`, but counted against the memory limit, and growth can fail.
+///
+/// Use it for anything whose size a script decides.
+pub struct Buf<T> {
+    start: NonNull<T>,
+    len: usize,
+    capacity: usize,
+    owns: PhantomData<T>,
+}
+
+impl<T> Buf<T> {
+    pub const fn new() -> Self {
+        const { assert!(size_of::<T>() > 0 && align_of::<T>() <= 16) };
+        Self { start: NonNull::dangling(), len: 0, capacity: 0, owns: PhantomData }
+    }
+
+    #[inline]
+    pub fn with_capacity(vm: &Vm, capacity: usize) -> Result<Self> {
+        if capacity == 0 {
+            return Ok(Self::new());
+        }
+        let size = capacity.checked_mul(size_of::<T>()).ok_or(Error::OUT_OF_MEMORY)?;
+        Ok(Self { start: vm.heap.allocate(size)?.cast(), len: 0, capacity, owns: PhantomData })
+    }
+
+    #[inline]
+    pub fn collect(vm: &Vm, items: impl IntoIterator<Item = T>) -> Result<Self> {
+        let items = items.into_iter();
+        let mut buf = Self::with_capacity(vm, items.size_hint().0)?;
+        buf.extend(vm, items)?;
+        Ok(buf)
+    }
+
+    pub fn try_collect(vm: &Vm, items: impl IntoIterator<Item = Result<T>>) -> Result<Self> {
+        let mut buf = Self::new();
+        items.into_iter().try_for_each(|item| buf.push(vm, item?))?;
+        Ok(buf)
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// Makes room for `additional` more items.
+    #[inline]
+    pub fn reserve(&mut self, vm: &Vm, additional: usize) -> Result<()> {
+        if additional > self.capacity - self.len { self.grow(vm, additional) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn grow(&mut self, vm: &Vm, additional: usize) -> Result<()> {
+        let needed = self.len.checked_add(additional).ok_or(Error::OUT_OF_MEMORY)?;
+        let step = if self.capacity < 1024 { self.capacity } else { self.capacity / 4 };
+        self.reallocate(vm, needed.max(self.capacity + step).max(32 / size_of::<T>()))
+    }
+
+    /// Gives memory back once three quarters of it are unused.
+    #[inline]
+    pub fn trim(&mut self, vm: &Vm) {
+        if self.capacity > 32 && self.len < self.capacity / 4 {
+            // Failing to shrink loses nothing.
+            _ = self.reallocate(vm, self.len * 2);
+        }
+    }
+
+    fn reallocate(&mut self, vm: &Vm, capacity: usize) -> Result<()> {
+        let size = capacity.checked_mul(size_of::<T>()).ok_or(Error::OUT_OF_MEMORY)?;
+        // SAFETY: `capacity` is at least `len`, so the items fit; the old block is not used again.
+        unsafe {
+            if size.min(self.capacity * size_of::<T>()) > pools::MAX_SIZE {
+                self.start = vm.heap.resize_large(self.start.cast(), size)?.cast();
+                self.capacity = capacity;
+            } else {
+                let mut moved = Self::with_capacity(vm, capacity)?;
+                moved.start.copy_from_nonoverlapping(self.start, self.len);
+                moved.len = std::mem::take(&mut self.len);
+                *self = moved;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, vm: &Vm, item: T) -> Result<()> {
+        if self.len == self.capacity {
+            self.grow(vm, 1)?;
+        }
+        // SAFETY: there is room for one more.
+        unsafe { self.start.add(self.len).write(item) };
+        self.len += 1;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn extend(&mut self, vm: &Vm, items: impl IntoIterator<Item = T>) -> Result<()> {
+        let mut items = items.into_iter();
+        self.reserve(vm, items.size_hint().0)?;
+        let mut len = self.len;
+        for item in items.by_ref().take(self.capacity - len) {
+            // SAFETY: no more items are taken than there is room for.
+            unsafe { self.start.add(len).write(item) };
+            len += 1;
+        }
+        self.len = len;
+        items.try_for_each(|item| self.push(vm, item))
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<T> {
+        self.len = self.len.checked_sub(1)?;
+        // SAFETY: the item was initialised, and is now beyond the length.
+        Some(unsafe { self.start.add(self.len).read() })
+    }
+
+    /// Inserts before `index`, or at the end if that is beyond it.
+    pub fn insert(&mut self, vm: &Vm, index: usize, item: T) -> Result<()> {
+        self.reserve(vm, 1)?;
+        let index = index.min(self.len);
+        // SAFETY: there is room for the tail to move up by one.
+        unsafe {
+            let place = self.start.add(index);
+            place.copy_to(place.add(1), self.len - index);
+            place.write(item);
+        }
+        self.len += 1;
+        Ok(())
+    }
+
+    pub fn remove(&mut self, index: usize) -> Option<T> {
+        let tail = self.len.checked_sub(index)?.checked_sub(1)?;
+        self.len -= 1;
+        // SAFETY: the item is read out before the tail moves over it.
+        unsafe {
+            let place = self.start.add(index);
+            let item = place.read();
+            place.copy_from(place.add(1), tail);
+            Some(item)
+        }
+    }
+
+    /// Replaces the items in `range`, which is clamped to the length, with those of `replacement`.
+    pub fn splice(&mut self, vm: &Vm, range: Range<usize>, mut replacement: Self) -> Result<()> {
+        let end = range.end.min(self.len);
+        let start = range.start.min(end);
+        self.reserve(vm, replacement.len.saturating_sub(end - start))?;
+        let (len, added) = (std::mem::take(&mut self.len), std::mem::take(&mut replacement.len));
+        // SAFETY: the range is dropped once, and the tail and the replacement are moved, within capacity.
+        unsafe {
+            let place = self.start.add(start);
+            ptr::slice_from_raw_parts_mut(place.as_ptr(), end - start).drop_in_place();
+            if added != end - start {
+                self.start.add(end).copy_to(place.add(added), len - end);
+            }
+            place.copy_from_nonoverlapping(replacement.start, added);
+        }
+        self.len = len - (end - start) + added;
+        Ok(())
+    }
+
+    /// Drops items from the back, which is the order in which Python releases a list's.
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        if !std::mem::needs_drop::<T>() {
+            self.len = self.len.min(len);
+        }
+        while self.len > len {
+            self.pop();
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.truncate(0);
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
+        let mut kept = 0;
+        for index in 0..self.len {
+            if keep(&self[index]) {
+                self.swap(kept, index);
+                kept += 1;
+            }
+        }
+        self.truncate(kept);
+    }
+}
+
+impl<T: Clone> Buf<T> {
+    #[inline]
+    pub fn from_slice(vm: &Vm, items: &[T]) -> Result<Self> {
+        let mut buf = Self::with_capacity(vm, items.len())?;
+        buf.extend_from_slice(vm, items)?;
+        Ok(buf)
+    }
+
+    #[inline]
+    pub fn extend_from_slice(&mut self, vm: &Vm, items: &[T]) -> Result<()> {
+        self.reserve(vm, items.len())?;
+        // SAFETY: there is room for all the items.
+        let room =
+            unsafe { std::slice::from_raw_parts_mut(self.start.add(self.len).cast().as_ptr(), items.len()) };
+        <[std::mem::MaybeUninit<T>]>::write_clone_of_slice(room, items);
+        self.len += items.len();
+        Ok(())
+    }
+
+    pub fn resize(&mut self, vm: &Vm, len: usize, filler: T) -> Result<()> {
+        self.truncate(len);
+        self.extend(vm, std::iter::repeat_n(filler, len - self.len))
+    }
+}
+
+impl<T> Default for Buf<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> Deref for Buf<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the first `len` items are initialised.
+        unsafe { std::slice::from_raw_parts(self.start.as_ptr(), self.len) }
+    }
+}
+
+impl<T> DerefMut for Buf<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: the first `len` items are initialised.
+        unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.len) }
+    }
+}
+
+impl<T> Drop for Buf<T> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.capacity != 0 {
+            self.clear();
+            // SAFETY: the block was allocated with this size.
+            unsafe { deallocate(self.start.cast(), self.capacity * size_of::<T>()) };
+        }
+    }
+}
+
+pub struct IntoIter<T> {
+    /// Has length zero: the items in `left` belong to the iterator.
+    storage: Buf<T>,
+    left: Range<usize>,
+}
+
+impl<T> IntoIterator for Buf<T> {
+    type Item = T;
+    type IntoIter = IntoIter<T>;
+
+    fn into_iter(mut self) -> IntoIter<T> {
+        IntoIter { left: 0..std::mem::take(&mut self.len), storage: self }
+    }
+}
+
+impl<T> Iterator for IntoIter<T> {
+    type Item = T;
+
+    #[inline]
+    fn next(&mut self) -> Option<T> {
+        // SAFETY: each index is initialised and is yielded once.
+        self.left.next().map(|index| unsafe { self.storage.start.add(index).read() })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.left.size_hint()
+    }
+}
+
+impl<T> ExactSizeIterator for IntoIter<T> {}
+
+impl<T> Drop for IntoIter<T> {
+    fn drop(&mut self) {
+        self.for_each(drop);
+    }
+}

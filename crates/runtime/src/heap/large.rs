@@ -1,0 +1,100 @@
+//! Blocks too big for the pools, each taken from the system with a prefix.
+
+use std::alloc::{self, Layout};
+use std::ptr::NonNull;
+
+use super::Heap;
+use crate::{Error, Result};
+
+#[repr(C, align(16))]
+struct Prefix {
+    heap: *const Heap,
+    size: usize,
+    /// The block's position in `Heap::large_tracked`.
+    tracked_at: Option<u32>,
+}
+
+fn layout(size: usize) -> Result<Layout> {
+    Layout::from_size_align(size.saturating_add(size_of::<Prefix>()), align_of::<Prefix>())
+        .map_err(|_| Error::OUT_OF_MEMORY)
+}
+
+fn prefix_of(block: NonNull<u8>) -> *mut Prefix {
+    block.as_ptr().cast::<Prefix>().wrapping_sub(1)
+}
+
+impl Heap {
+    #[inline(never)]
+    pub(super) fn allocate_large(&self, size: usize, tracked: bool) -> Result<NonNull<u8>> {
+        let layout = layout(size)?;
+        self.reserve(size)?;
+        // SAFETY: the layout is not empty, and has room for the prefix.
+        unsafe {
+            let Some(prefix) = NonNull::new(alloc::alloc(layout).cast::<Prefix>()) else {
+                self.unreserve(size);
+                return Err(Error::OUT_OF_MEMORY);
+            };
+            let tracked_at = tracked.then(|| {
+                let mut list = self.large_tracked.borrow_mut();
+                list.push(prefix.add(1).cast());
+                list.len() as u32 - 1
+            });
+            prefix.write(Prefix { heap: self, size, tracked_at });
+            Ok(prefix.add(1).cast())
+        }
+    }
+
+    /// # Safety
+    /// `block` must be an untracked large block of this heap. On success it must not be used again.
+    pub(super) unsafe fn resize_large(&self, block: NonNull<u8>, new_size: usize) -> Result<NonNull<u8>> {
+        // SAFETY: the block was allocated with the layout of its recorded size.
+        unsafe {
+            let old_size = size(block);
+            let (old, new) = (layout(old_size)?, layout(new_size)?);
+            self.reserve(new_size.saturating_sub(old_size))?;
+            let Some(prefix) =
+                NonNull::new(alloc::realloc(prefix_of(block).cast(), old, new.size()).cast::<Prefix>())
+            else {
+                self.unreserve(new_size.saturating_sub(old_size));
+                return Err(Error::OUT_OF_MEMORY);
+            };
+            self.unreserve(old_size.saturating_sub(new_size));
+            (*prefix.as_ptr()).size = new_size;
+            Ok(prefix.add(1).cast())
+        }
+    }
+}
+
+/// # Safety
+/// `block` must be a large block in use, and must not be used again.
+#[inline(never)]
+pub unsafe fn deallocate(block: NonNull<u8>) {
+    // SAFETY: a large block has a prefix, and so has every entry of the tracked list.
+    unsafe {
+        let Prefix { heap, size, tracked_at } = *prefix_of(block);
+        if let Some(position) = tracked_at {
+            let mut list = (*heap).large_tracked.borrow_mut();
+            list.swap_remove(position as usize);
+            if let Some(moved) = list.get(position as usize) {
+                (*prefix_of(moved.cast())).tracked_at = tracked_at;
+            }
+        }
+        (*heap).unreserve(size);
+        let layout = Layout::from_size_align_unchecked(size + size_of::<Prefix>(), align_of::<Prefix>());
+        alloc::dealloc(prefix_of(block).cast(), layout);
+    }
+}
+
+/// # Safety
+/// `block` must be a large block in use.
+pub unsafe fn heap_of<'a>(block: NonNull<u8>) -> &'a Heap {
+    // SAFETY: a large block has a prefix.
+    unsafe { &*(*prefix_of(block)).heap }
+}
+
+/// # Safety
+/// `block` must be a large block in use.
+pub unsafe fn size(block: NonNull<u8>) -> usize {
+    // SAFETY: a large block has a prefix.
+    unsafe { (*prefix_of(block)).size }
+}

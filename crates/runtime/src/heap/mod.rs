@@ -1,0 +1,211 @@
+//! One interpreter's memory: allocation, accounting, freeing and cycle collection.
+//!
+//! Every allocation is fallible and counted. Small ones come from size-class pools, whose chunk
+//! header leads back to the heap; large ones carry that link in a prefix. So freeing needs only
+//! an address.
+
+#![allow(unsafe_code)]
+
+mod buf;
+mod collector;
+mod large;
+mod owner;
+mod pools;
+mod release;
+mod trace;
+mod weak;
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::ptr::NonNull;
+
+use allocator_api2::alloc::{AllocError, Allocator, Layout};
+
+pub use buf::Buf;
+pub use collector::Generation;
+pub use owner::OwnedVm;
+pub(crate) use release::free;
+pub use trace::{Trace, Tracer};
+pub use weak::Weak;
+
+use crate::value::{Header, Raw, flag};
+use crate::{Error, Result, Value, Vm};
+
+/// The most that one interpreter may hold. Fewer than 2^32 references fit in it, so a reference
+/// count cannot overflow.
+pub const MAX_MEMORY: usize = (1 << 35) - (1 << 24);
+
+/// The least growth between two collections.
+const MIN_COLLECTION_STEP: usize = 1 << 20;
+
+pub(crate) struct Heap {
+    /// Counts down to the next safe point; see `limits`.
+    pub ticks: Cell<i64>,
+    /// Ticks set aside to bring that safe point forward.
+    pub banked_ticks: Cell<i64>,
+    pools: pools::Pools,
+    used: Cell<usize>,
+    pub limit: Cell<usize>,
+    /// The use of memory at which the collector next runs.
+    collect_at: Cell<usize>,
+    /// The use of memory at which it next examines old objects too.
+    collect_all_at: Cell<usize>,
+    /// The large objects that can be part of a cycle.
+    large_tracked: RefCell<Vec<NonNull<Header>>>,
+    free_depth: Cell<u32>,
+    /// Dead objects that were too deeply nested to free on the spot.
+    dying: RefCell<Vec<Raw>>,
+    /// Dead objects, revived until their `__del__` has run.
+    pub awaiting_finalizer: RefCell<Vec<Value>>,
+    weak_targets: RefCell<HashMap<usize, Weak, foldhash::fast::FixedState>>,
+}
+
+impl Heap {
+    pub fn new() -> Self {
+        Self {
+            ticks: Cell::new(0),
+            banked_ticks: Cell::new(0),
+            pools: pools::Pools::new(),
+            used: Cell::new(0),
+            limit: Cell::new(MAX_MEMORY),
+            collect_at: Cell::new(MIN_COLLECTION_STEP),
+            collect_all_at: Cell::new(4 * MIN_COLLECTION_STEP),
+            large_tracked: RefCell::default(),
+            free_depth: Cell::new(0),
+            dying: RefCell::default(),
+            awaiting_finalizer: RefCell::default(),
+            weak_targets: RefCell::default(),
+        }
+    }
+
+    pub fn used(&self) -> usize {
+        self.used.get()
+    }
+
+    /// Makes the next check of the tick counter a safe point, without using up fuel.
+    pub fn request_safe_point(&self) {
+        self.banked_ticks.set(self.banked_ticks.get() + self.ticks.replace(-1) + 1);
+    }
+
+    fn reserve(&self, bytes: usize) -> Result<()> {
+        let used = self.used.get().saturating_add(bytes);
+        if used > self.limit.get() {
+            return Err(Error::OUT_OF_MEMORY);
+        }
+        self.used.set(used);
+        if used > self.collect_at.get() {
+            self.request_safe_point();
+        }
+        Ok(())
+    }
+
+    fn unreserve(&self, bytes: usize) {
+        self.used.set(self.used.get() - bytes);
+    }
+
+    /// Memory for an object, and the flags that its header starts with.
+    #[inline(always)]
+    pub fn allocate_object(&self, size: usize, tracked: bool) -> Result<(NonNull<Header>, u8)> {
+        if size <= pools::MAX_SIZE {
+            Ok((self.allocate_small(size, tracked)?.cast(), 0))
+        } else {
+            Ok((self.allocate_large(size, tracked)?.cast(), flag::LARGE))
+        }
+    }
+
+    /// Memory aligned to 16 bytes. `size` must not be zero.
+    #[inline]
+    pub fn allocate(&self, size: usize) -> Result<NonNull<u8>> {
+        if size <= pools::MAX_SIZE {
+            self.allocate_small(size, false)
+        } else {
+            self.allocate_large(size, false)
+        }
+    }
+}
+
+/// # Safety
+/// `block` must have come from `Heap::allocate(size)`, and must not be used again.
+#[inline]
+pub(crate) unsafe fn deallocate(block: NonNull<u8>, size: usize) {
+    // SAFETY: the size tells which allocator the block came from.
+    unsafe { if size <= pools::MAX_SIZE { pools::deallocate(block) } else { large::deallocate(block) } }
+}
+
+/// The bytes available to an object.
+///
+/// # Safety
+/// `object` must be counted and alive.
+pub(crate) unsafe fn allocated_size(object: Raw) -> usize {
+    // SAFETY: the flag tells which allocator the object came from.
+    unsafe {
+        let block = NonNull::new_unchecked(object.pointer()).cast();
+        if object.header().has(flag::LARGE) { large::size(block) } else { pools::size(block) }
+    }
+}
+
+impl Value {
+    /// The bytes that the object itself takes, without what it points to.
+    pub fn allocated_size(&self) -> usize {
+        // SAFETY: this handle keeps the object alive.
+        if self.raw().is_counted() { unsafe { allocated_size(self.raw()) } } else { size_of::<Self>() }
+    }
+}
+
+/// Lets a hashbrown table live on an interpreter's heap.
+#[derive(Clone, Copy)]
+pub struct HeapAllocator(NonNull<Heap>);
+
+// SAFETY: blocks stay valid until they are deallocated, because the heap outlives its objects.
+unsafe impl Allocator for HeapAllocator {
+    fn allocate(&self, layout: Layout) -> std::result::Result<NonNull<[u8]>, AllocError> {
+        if layout.align() > 16 {
+            return Err(AllocError);
+        }
+        // SAFETY: the heap outlives everything allocated in it.
+        let block = unsafe { self.0.as_ref() }.allocate(layout.size().max(1)).map_err(|_| AllocError)?;
+        Ok(NonNull::slice_from_raw_parts(block, layout.size()))
+    }
+
+    unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
+        // SAFETY: the block came from `allocate` with this layout.
+        unsafe { deallocate(block, layout.size()) }
+    }
+}
+
+/// Counts memory that a library allocates by itself, until this is dropped.
+pub struct Reservation {
+    heap: NonNull<Heap>,
+    bytes: usize,
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        // SAFETY: the heap outlives everything counted against it.
+        unsafe { self.heap.as_ref() }.unreserve(self.bytes);
+    }
+}
+
+impl Trace for Reservation {}
+
+impl Vm {
+    pub fn allocator(&self) -> HeapAllocator {
+        HeapAllocator(NonNull::from_ref(&self.heap))
+    }
+
+    /// Counts `bytes` against the memory limit. Call it before the library allocates.
+    pub fn reserve(&self, bytes: usize) -> Result<Reservation> {
+        self.heap.reserve(bytes)?;
+        let reservation = Reservation { heap: NonNull::from_ref(&self.heap), bytes };
+        // A library aborts when the system refuses it, so a large request is tried here first.
+        if bytes > 1 << 24 && Vec::<u8>::new().try_reserve_exact(bytes).is_err() {
+            return Err(Error::OUT_OF_MEMORY);
+        }
+        Ok(reservation)
+    }
+
+    /// The bytes that this interpreter holds.
+    pub fn memory_used(&self) -> usize {
+        self.heap.used()
+    }
+}

@@ -1,0 +1,48 @@
+//! Keeps an interpreter at one address, because its allocations point back to it.
+
+use std::ops::Deref;
+use std::ptr::NonNull;
+
+use crate::{Config, Result, Vm};
+
+/// An interpreter and everything in it.
+pub struct OwnedVm(NonNull<Vm>);
+
+// SAFETY: an interpreter shares nothing mutable with any other, its host is `Send`, and handles
+// are not, so all that refers into the heap moves together.
+unsafe impl Send for OwnedVm {}
+
+impl OwnedVm {
+    pub fn new(config: Config) -> Result<Self> {
+        let vm = Self(NonNull::from_mut(Box::leak(Box::new(Vm::new(config)))));
+        // The error may live on the heap that is about to go.
+        vm.start().map_err(|_| crate::Error::OUT_OF_MEMORY)?;
+        Ok(vm)
+    }
+
+    /// Shuts down, and returns how many allocations nothing accounts for. More than none is a bug.
+    pub fn count_leaks(self) -> usize {
+        self.shut_down();
+        self.heap.live_blocks()
+    }
+}
+
+impl Deref for OwnedVm {
+    type Target = Vm;
+
+    fn deref(&self) -> &Vm {
+        // SAFETY: this owns the allocation.
+        unsafe { self.0.as_ref() }
+    }
+}
+
+impl Drop for OwnedVm {
+    fn drop(&mut self) {
+        // After a panic the frames are in no state to run finalizers, so the memory is left alone.
+        if !std::thread::panicking() {
+            self.shut_down();
+            // SAFETY: the allocation came from a box, and is not used again.
+            drop(unsafe { Box::from_raw(self.0.as_ptr()) });
+        }
+    }
+}

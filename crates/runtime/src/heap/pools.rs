@@ -1,0 +1,336 @@
+//! Size-class pools: arenas from the system, cut into chunks, cut into slots of one size.
+//!
+//! Objects that can be part of a cycle have pools of their own. The collector finds them by
+//! scanning those chunks, so making and freeing an object does no bookkeeping for it.
+
+use std::alloc::{self, Layout};
+use std::cell::{Cell, RefCell};
+use std::ptr::{self, NonNull};
+
+use super::Heap;
+use crate::value::Header;
+use crate::{Error, Result};
+
+pub const MAX_SIZE: usize = 512;
+const STEP: usize = 16;
+const CLASSES: usize = MAX_SIZE / STEP;
+const CHUNK_SIZE: usize = 8192;
+const FIRST_SLOT: usize = size_of::<Chunk>().next_multiple_of(STEP);
+const ARENA: Layout = match Layout::from_size_align(CHUNK_SIZE * u32::BITS as usize, CHUNK_SIZE) {
+    Ok(layout) => layout,
+    Err(_) => panic!("the chunk size is a power of two"),
+};
+/// Empty arenas kept back, so that a program that breathes does not keep asking the system.
+const SPARE_ARENAS: usize = 8;
+
+/// The link lies after the reference count, which stays zero for the collector to see.
+#[repr(C)]
+struct FreeSlot {
+    count: u64,
+    next: *mut FreeSlot,
+}
+
+struct Chunk {
+    free: *mut FreeSlot,
+    live: u32,
+    pool: u32,
+    heap: *const Heap,
+    arena: *mut Arena,
+    /// Neighbours among the pool's partly filled chunks.
+    previous: *mut Chunk,
+    next: *mut Chunk,
+}
+
+/// Each mask has a bit for each chunk.
+struct Arena {
+    base: *mut u8,
+    free: u32,
+    tracked: u32,
+    /// Tracked chunks that may hold objects made since the last collection.
+    young: u32,
+}
+
+struct Pool {
+    current: Cell<*mut Chunk>,
+    partial: Cell<*mut Chunk>,
+}
+
+pub struct Pools {
+    pools: [Pool; 2 * CLASSES],
+    arenas: RefCell<Vec<*mut Arena>>,
+    /// The arenas that have a free chunk.
+    open: RefCell<Vec<*mut Arena>>,
+    empty_arenas: Cell<usize>,
+}
+
+/// Stands in as the current chunk of an unused pool. Only its null `free` is ever read.
+const NO_CHUNK: *mut Chunk = ptr::from_ref(&[0usize; size_of::<Chunk>() / 8]).cast_mut().cast();
+
+fn slot_size(pool: usize) -> usize {
+    (pool % CLASSES + 1) * STEP
+}
+
+#[inline(always)]
+fn chunk_of(block: NonNull<u8>) -> *mut Chunk {
+    block.as_ptr().map_addr(|address| address & !(CHUNK_SIZE - 1)).cast()
+}
+
+impl Arena {
+    fn bit_of(&self, chunk: *mut Chunk) -> u32 {
+        1 << ((chunk.addr() - self.base.addr()) / CHUNK_SIZE)
+    }
+
+    fn chunks(&self, mask: u32) -> impl Iterator<Item = *mut Chunk> + use<> {
+        let base = self.base;
+        (0..u32::BITS as usize)
+            .filter(move |bit| mask >> bit & 1 != 0)
+            .map(move |bit| base.wrapping_add(bit * CHUNK_SIZE).cast())
+    }
+}
+
+impl Pools {
+    pub fn new() -> Self {
+        Self {
+            pools: [const { Pool { current: Cell::new(NO_CHUNK), partial: Cell::new(ptr::null_mut()) } };
+                2 * CLASSES],
+            arenas: RefCell::default(),
+            open: RefCell::default(),
+            empty_arenas: Cell::new(0),
+        }
+    }
+
+    /// Visits the live tracked objects: all of them, or those in young chunks. All chunks become old.
+    pub fn scan(&self, all: bool, mut visit: impl FnMut(NonNull<Header>)) {
+        // SAFETY: every slot of a tracked chunk starts with a count, which is zero unless it is live.
+        unsafe {
+            for &arena in self.arenas.borrow().iter() {
+                let young = std::mem::take(&mut (*arena).young);
+                for chunk in (*arena).chunks(if all { (*arena).tracked } else { young }) {
+                    let size = slot_size((*chunk).pool as usize);
+                    for offset in (FIRST_SLOT..=CHUNK_SIZE - size).step_by(size) {
+                        let slot = chunk.byte_add(offset);
+                        if slot.cast::<u32>().read() != 0 {
+                            visit(NonNull::new_unchecked(slot.cast()));
+                        }
+                    }
+                }
+            }
+            for chunk in self.pools[CLASSES..].iter().map(|pool| pool.current.get()) {
+                if !(*chunk).arena.is_null() {
+                    (*(*chunk).arena).young |= (*(*chunk).arena).bit_of(chunk);
+                }
+            }
+        }
+    }
+
+    /// How many slots are in use.
+    pub fn live_slots(&self) -> usize {
+        // SAFETY: a chunk that is not free has a header.
+        unsafe {
+            let arenas = self.arenas.borrow();
+            arenas
+                .iter()
+                .flat_map(|&arena| (*arena).chunks(!(*arena).free))
+                .map(|chunk| (*chunk).live as usize)
+                .sum()
+        }
+    }
+}
+
+impl Drop for Pools {
+    fn drop(&mut self) {
+        for arena in self.arenas.take() {
+            // SAFETY: the heap is going away, and it made each arena.
+            unsafe { alloc::dealloc(Box::from_raw(arena).base, ARENA) };
+        }
+    }
+}
+
+impl Heap {
+    /// `size` must be from 1 to `MAX_SIZE`.
+    #[inline(always)]
+    pub(super) fn allocate_small(&self, size: usize, tracked: bool) -> Result<NonNull<u8>> {
+        let pool = (size - 1) / STEP % CLASSES + usize::from(tracked) * CLASSES;
+        let mut chunk = self.pools.pools[pool].current.get();
+        // SAFETY: the current chunk is live, and its free list links unused slots.
+        unsafe {
+            if (*chunk).free.is_null() {
+                chunk = self.next_chunk(pool).ok_or(Error::OUT_OF_MEMORY)?.as_ptr();
+            }
+            let slot = (*chunk).free;
+            (*chunk).free = (*slot).next;
+            (*chunk).live += 1;
+            Ok(NonNull::new_unchecked(slot.cast()))
+        }
+    }
+
+    /// Replaces a pool's full current chunk.
+    #[cold]
+    #[inline(never)]
+    fn next_chunk(&self, index: usize) -> Option<NonNull<Chunk>> {
+        let pool = &self.pools.pools[index];
+        // SAFETY: listed chunks and their arenas are live.
+        unsafe {
+            let mut chunk = pool.partial.get();
+            if chunk.is_null() {
+                chunk = self.new_chunk(index)?;
+            } else {
+                unlist(pool, chunk);
+            }
+            if index >= CLASSES {
+                let arena = &mut *(*chunk).arena;
+                arena.tracked |= arena.bit_of(chunk);
+                arena.young |= arena.bit_of(chunk);
+            }
+            pool.current.set(chunk);
+            NonNull::new(chunk)
+        }
+    }
+
+    fn new_chunk(&self, pool: usize) -> Option<*mut Chunk> {
+        self.reserve(CHUNK_SIZE).ok()?;
+        let mut open = self.pools.open.borrow_mut();
+        // SAFETY: an open arena has a free chunk, and every write stays inside that chunk.
+        unsafe {
+            if open.is_empty() {
+                let base = alloc::alloc(ARENA);
+                if base.is_null() {
+                    self.unreserve(CHUNK_SIZE);
+                    return None;
+                }
+                open.push(Box::into_raw(Box::new(Arena { base, free: u32::MAX, tracked: 0, young: 0 })));
+                self.pools.arenas.borrow_mut().push(open[0]);
+                self.pools.empty_arenas.update(|count| count + 1);
+            }
+            let arena = *open.last()?;
+            if (*arena).free == u32::MAX {
+                self.pools.empty_arenas.update(|count| count - 1);
+            }
+            let chunk =
+                (*arena).base.add((*arena).free.trailing_zeros() as usize * CHUNK_SIZE).cast::<Chunk>();
+            (*arena).free &= (*arena).free - 1;
+            if (*arena).free == 0 {
+                open.pop();
+            }
+            let size = slot_size(pool);
+            let mut free = ptr::null_mut();
+            for index in (0..(CHUNK_SIZE - FIRST_SLOT) / size).rev() {
+                let slot = chunk.byte_add(FIRST_SLOT + index * size).cast::<FreeSlot>();
+                slot.write(FreeSlot { count: 0, next: free });
+                free = slot;
+            }
+            let unlisted = ptr::null_mut();
+            chunk.write(Chunk {
+                free,
+                live: 0,
+                pool: pool as u32,
+                heap: self,
+                arena,
+                previous: unlisted,
+                next: unlisted,
+            });
+            Some(chunk)
+        }
+    }
+
+    /// # Safety
+    /// `chunk` must be empty and in no pool.
+    unsafe fn release_chunk(&self, chunk: *mut Chunk) {
+        self.unreserve(CHUNK_SIZE);
+        // SAFETY: a chunk's arena is live, and is freed only once none of its chunks is in use.
+        unsafe {
+            let arena = (*chunk).arena;
+            let bit = (*arena).bit_of(chunk);
+            if (*arena).free == 0 {
+                self.pools.open.borrow_mut().push(arena);
+            }
+            (*arena).free |= bit;
+            (*arena).tracked &= !bit;
+            (*arena).young &= !bit;
+            if (*arena).free != u32::MAX {
+                return;
+            }
+            if self.pools.empty_arenas.get() < SPARE_ARENAS {
+                return self.pools.empty_arenas.update(|count| count + 1);
+            }
+            for list in [&self.pools.open, &self.pools.arenas] {
+                let mut list = list.borrow_mut();
+                if let Some(position) = list.iter().rposition(|&other| other == arena) {
+                    list.swap_remove(position);
+                }
+            }
+            alloc::dealloc(Box::from_raw(arena).base, ARENA);
+        }
+    }
+}
+
+/// # Safety
+/// `chunk` must be in `pool`'s list of partly filled chunks.
+unsafe fn unlist(pool: &Pool, chunk: *mut Chunk) {
+    // SAFETY: the neighbours are live chunks or null.
+    unsafe {
+        let Chunk { previous, next, .. } = *chunk;
+        match previous.as_mut() {
+            Some(previous) => previous.next = next,
+            None => pool.partial.set(next),
+        }
+        if let Some(next) = next.as_mut() {
+            next.previous = previous;
+        }
+    }
+}
+
+/// # Safety
+/// `block` must be a slot in use, and must not be used again.
+#[inline(always)]
+pub unsafe fn deallocate(block: NonNull<u8>) {
+    let (chunk, slot) = (chunk_of(block), block.as_ptr().cast::<FreeSlot>());
+    // SAFETY: a slot in use lies in a live chunk.
+    unsafe {
+        let was_full = (*chunk).free.is_null();
+        (*slot).next = (*chunk).free;
+        (*chunk).free = slot;
+        (*chunk).live -= 1;
+        if was_full || (*chunk).live == 0 {
+            refile(chunk, was_full);
+        }
+    }
+}
+
+/// Moves a chunk that was full, or is now empty, to where it belongs.
+#[inline(never)]
+unsafe fn refile(chunk: *mut Chunk, was_full: bool) {
+    // SAFETY: a chunk that is neither current nor full is in its pool's list.
+    unsafe {
+        let heap = &*(*chunk).heap;
+        let pool = &heap.pools.pools[(*chunk).pool as usize];
+        if pool.current.get() == chunk {
+            return;
+        }
+        if was_full {
+            (*chunk).previous = ptr::null_mut();
+            (*chunk).next = pool.partial.replace(chunk);
+            if let Some(next) = (*chunk).next.as_mut() {
+                next.previous = chunk;
+            }
+        } else {
+            unlist(pool, chunk);
+            heap.release_chunk(chunk);
+        }
+    }
+}
+
+/// # Safety
+/// `block` must be a slot in use.
+#[inline(always)]
+pub unsafe fn heap_of<'a>(block: NonNull<u8>) -> &'a Heap {
+    // SAFETY: a slot in use lies in a live chunk.
+    unsafe { &*(*chunk_of(block)).heap }
+}
+
+/// # Safety
+/// `block` must be a slot in use.
+pub unsafe fn size(block: NonNull<u8>) -> usize {
+    // SAFETY: a slot in use lies in a live chunk.
+    slot_size(unsafe { (*chunk_of(block)).pool } as usize)
+}

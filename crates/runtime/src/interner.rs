@@ -1,0 +1,72 @@
+//! One shared object for each distinct name, so that names compare by address.
+
+use std::cell::RefCell;
+
+use hashbrown::HashTable;
+
+use crate::value::flag;
+use crate::{Error, HeapAllocator, Ref, Result, Str, Text, Vm, names};
+
+#[derive(Default)]
+pub(crate) struct Interner(RefCell<Option<HashTable<Ref<Str>, HeapAllocator>>>);
+
+impl Interner {
+    /// Drops the strings that only this table refers to.
+    pub fn forget_unused(&self) {
+        if let Some(table) = &mut *self.0.borrow_mut() {
+            table.retain(|text| text.as_value().reference_count() != Some(1));
+        }
+    }
+
+    pub fn clear(&self) {
+        self.0.take();
+    }
+}
+
+impl Ref<Str> {
+    #[inline]
+    pub fn is_interned(&self) -> bool {
+        self.as_value().header().is_some_and(|header| header.has(flag::INTERNED))
+    }
+}
+
+impl Vm {
+    /// The interned string with this text.
+    pub fn intern<'a>(&self, text: impl Into<Text<'a>>) -> Result<Ref<Str>> {
+        let text = text.into();
+        self.intern_or(text, || Str::new(self, text))
+    }
+
+    /// The interned string equal to `text`, which becomes that string if there is none yet.
+    #[inline]
+    pub fn intern_str(&self, text: &Ref<Str>) -> Result<Ref<Str>> {
+        if text.is_interned() {
+            return Ok(text.clone());
+        }
+        self.intern_or(text.text(), || match text.as_value().downcast_exact::<Str>() {
+            Some(exact) => Ok(exact.clone()),
+            None => Str::new(self, text.text()),
+        })
+    }
+
+    fn intern_or(&self, text: Text, make: impl FnOnce() -> Result<Ref<Str>>) -> Result<Ref<Str>> {
+        let bytes = text.as_bytes();
+        if let Some(immortal) = Str::cached(bytes).or_else(|| Some(names::find(bytes)?.handle())) {
+            return Ok(immortal);
+        }
+        let mut table = self.interner.0.borrow_mut();
+        let table = table.get_or_insert_with(|| HashTable::new_in(self.allocator()));
+        let hash = self.hash_bytes(bytes) as u64;
+        if let Some(found) = table.find(hash, |other| other.as_bytes() == bytes) {
+            return Ok(found.clone());
+        }
+        let rehash = |other: &Ref<Str>| other.hash(self) as u64;
+        table.try_reserve(1, rehash).map_err(|_| Error::OUT_OF_MEMORY)?;
+        let made = make()?;
+        if let Some(header) = made.as_value().counted_header() {
+            header.set(flag::INTERNED, true);
+        }
+        table.insert_unique(hash, made.clone(), rehash);
+        Ok(made)
+    }
+}

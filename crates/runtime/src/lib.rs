@@ -1,0 +1,38 @@
+//! Values and the heap, the built-in types, and the interpreter that runs code over them.
+
+// Lets the macros name this crate in the same way from inside and outside it.
+extern crate self as vm_runtime;
+
+mod builtins;
+mod dispatch;
+mod error;
+mod heap;
+pub mod host;
+mod interner;
+mod limits;
+pub mod names;
+mod object;
+mod protocol;
+mod text;
+pub mod types;
+mod value;
+mod vm;
+
+pub use error::{Error, Result};
+pub use heap::{Buf, Generation, HeapAllocator, MAX_MEMORY, OwnedVm, Reservation, Trace, Tracer, Weak};
+pub use limits::{Halt, Interrupt, Limits};
+pub use names::Special;
+pub use object::{
+    Args, Builtin, Flags, FromValue, IntoValue, Keywords, Member, Native, NativeFn, Next, Owner, Parameters,
+    Role, Type,
+};
+pub use protocol::{ClampedIndex, Iter, ReprGuard};
+pub use text::{StrBuilder, Text};
+pub use types::dict::Dict;
+pub use types::exception::{Exception, hierarchy as exceptions};
+pub use types::list::List;
+pub use types::module::{Module, NativeModule};
+pub use value::{Bytes, Constant, Field, Kind, Layout, Payload, Ref, Static, Str, Tuple, Value};
+pub use vm::{Config, Vm};
+pub use vm_bytecode::{BinaryOp, CompareOp, UnaryOp};
+pub use vm_macros::{Trace, methods};

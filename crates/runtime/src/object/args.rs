@@ -1,0 +1,319 @@
+//! A call's arguments, and binding them to a native function's parameters.
+
+use crate::{Dict, Error, FromValue, Native, Ref, Result, Role, Special, Str, Value, Vm, error, raise};
+
+/// Borrowed arguments: the positional ones, then the values of the keyword ones.
+#[derive(Clone, Copy)]
+pub struct Args<'a> {
+    values: &'a [Value],
+    /// Strings, one for each keyword argument.
+    names: &'a [Value],
+}
+
+impl<'a> Args<'a> {
+    #[inline(always)]
+    pub const fn new(positional: &'a [Value]) -> Self {
+        Self { values: positional, names: &[] }
+    }
+
+    /// The last values belong to `names`, which are strings.
+    #[inline(always)]
+    pub fn with_names(values: &'a [Value], names: &'a [Value]) -> Self {
+        Self { values, names: &names[..names.len().min(values.len())] }
+    }
+
+    #[inline(always)]
+    pub fn positional(self) -> &'a [Value] {
+        self.values.get(..self.values.len().wrapping_sub(self.names.len())).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn values(self) -> &'a [Value] {
+        self.values
+    }
+
+    #[inline(always)]
+    pub fn names(self) -> &'a [Value] {
+        self.names
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.values.is_empty()
+    }
+
+    pub fn keywords(self) -> Keywords<'a> {
+        Keywords { args: self, taken: &[] }
+    }
+
+    /// The keyword arguments that none of `native`'s named parameters takes.
+    pub fn keywords_left_by(self, native: &Native) -> Keywords<'a> {
+        Keywords { args: self, taken: &native.parameters.names[native.parameters.positional_only..] }
+    }
+
+    #[inline(always)]
+    pub fn split_first(self) -> Option<(&'a Value, Self)> {
+        let (first, values) = self.values.split_first().filter(|(_, rest)| rest.len() >= self.names.len())?;
+        Some((first, Self { values, names: self.names }))
+    }
+
+    /// Lends these arguments with `first` put before them.
+    #[inline]
+    pub fn prepended<R>(self, first: &Value, borrower: impl FnOnce(Args) -> R) -> R {
+        Value::prepended(first, self.values, |values| borrower(Args { values, names: self.names }))
+    }
+}
+
+/// What a `**kwargs` parameter receives.
+#[derive(Clone, Copy)]
+pub struct Keywords<'a> {
+    args: Args<'a>,
+    taken: &'static [&'static str],
+}
+
+impl<'a> Keywords<'a> {
+    pub fn iter(self) -> impl Iterator<Item = (&'a Ref<Str>, &'a Value)> {
+        let values = &self.args.values[self.args.positional().len()..];
+        let pairs = self
+            .args
+            .names
+            .iter()
+            .zip(values)
+            .filter_map(|(name, value)| Some((name.downcast::<Str>()?, value)));
+        pairs.filter(move |(name, _)| !self.taken.iter().any(|taken| name.text() == *taken))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.iter().next().is_none()
+    }
+
+    pub fn to_dict(self, vm: &Vm) -> Result<Ref<Dict>> {
+        let dict = Dict::new(vm)?;
+        self.iter().try_for_each(|(name, value)| dict.set(vm, name.as_value(), value.clone()))?;
+        Ok(dict)
+    }
+}
+
+/// A native function's parameters, without its receiver.
+pub struct Parameters {
+    pub names: &'static [&'static str],
+    pub positional_only: usize,
+    pub positional: usize,
+    /// A bit for each name.
+    pub required: u32,
+    pub has_rest: bool,
+    pub has_keywords: bool,
+    /// The signature as written, if it was.
+    pub text: &'static str,
+}
+
+impl Parameters {
+    /// For a native that looks at its `Args` itself.
+    pub const UNDECLARED: Self = Self {
+        names: &[],
+        positional_only: 0,
+        positional: 0,
+        required: 0,
+        has_rest: true,
+        has_keywords: true,
+        text: "",
+    };
+
+    fn least_positional(&self) -> usize {
+        (self.required.trailing_ones() as usize).min(self.positional)
+    }
+
+    fn takes_keywords(&self) -> bool {
+        self.has_keywords || self.names.len() > self.positional_only
+    }
+}
+
+fn plural(count: usize) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}
+
+/// What the wrappers that `#[methods]` writes are made of.
+impl Native {
+    #[inline(always)]
+    pub fn receiver<'a, T: FromValue<'a>>(&self, vm: &Vm, args: Args<'a>) -> Result<(T, Args<'a>)> {
+        if let Some((first, rest)) = args.split_first()
+            && let Some(receiver) = T::from_value(vm, first)?
+        {
+            return Ok((receiver, rest));
+        }
+        Err(self.bad_receiver(vm, args))
+    }
+
+    #[inline(always)]
+    pub fn bind<'a, const N: usize>(
+        &self,
+        vm: &Vm,
+        args: Args<'a>,
+        known: &Parameters,
+    ) -> Result<[Option<&'a Value>; N]> {
+        if args.names.is_empty() && (known.has_rest || args.values.len() <= known.positional) {
+            return Ok(std::array::from_fn(|index| {
+                args.values.get(index).filter(|_| index < known.positional)
+            }));
+        }
+        let mut bound = [None; N];
+        self.bind_keywords(vm, args, &mut bound)?;
+        Ok(bound)
+    }
+
+    #[inline(always)]
+    pub fn convert<'a, T: FromValue<'a>>(&self, vm: &Vm, given: &'a Value, index: usize) -> Result<T> {
+        T::from_value(vm, given)?.ok_or_else(|| self.wrong_type(vm, given, index, T::EXPECTED))
+    }
+
+    /// What a message calls the function: a constructor goes by its type's name.
+    fn title(&self) -> &'static str {
+        match (self.special, self.owner_type()) {
+            (Some(Special::New | Special::Init), Some(owner)) => owner.short_name(),
+            _ => self.name,
+        }
+    }
+
+    #[inline(never)]
+    fn bind_keywords<'a>(&self, vm: &Vm, args: Args<'a>, bound: &mut [Option<&'a Value>]) -> Result<()> {
+        let (parameters, title) = (self.parameters, self.title());
+        if !args.names.is_empty() && !parameters.takes_keywords() {
+            match self.special {
+                Some(Special::New | Special::Init) => {
+                    raise!(vm, TYPE_ERROR, "{title}() takes no keyword arguments")
+                }
+                Some(_) => raise!(vm, TYPE_ERROR, "wrapper {title}() takes no keyword arguments"),
+                None => raise!(vm, TYPE_ERROR, "{self}() takes no keyword arguments"),
+            }
+        }
+        if args.positional().len() > parameters.positional && !parameters.has_rest {
+            return Err(self.wrong_count(vm, args));
+        }
+        bound
+            .iter_mut()
+            .take(parameters.positional)
+            .zip(args.positional())
+            .for_each(|(slot, it)| *slot = Some(it));
+        for (name, value) in args.keywords().iter() {
+            match (parameters.positional_only..bound.len())
+                .find(|&index| name.text() == parameters.names[index])
+            {
+                Some(index) if bound[index].is_some() => {
+                    raise!(
+                        vm,
+                        TYPE_ERROR,
+                        "argument for {title}() given by name ('{name}') and position ({})",
+                        index + 1
+                    )
+                }
+                Some(index) => bound[index] = Some(value),
+                None if parameters.has_keywords => {}
+                None => raise!(vm, TYPE_ERROR, "{title}() got an unexpected keyword argument '{name}'"),
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn bad_receiver(&self, vm: &Vm, args: Args) -> Error {
+        let (name, owner) = (self.name, self.owner_type().map_or("", |owner| owner.name));
+        match (args.positional().first(), self.role) {
+            (Some(given), _) => {
+                error!(
+                    vm,
+                    TYPE_ERROR,
+                    "descriptor '{name}' for '{owner}' objects doesn't apply to a '{}' object",
+                    given.type_name()
+                )
+            }
+            (None, Role::Constructor) => error!(vm, TYPE_ERROR, "{self}(): not enough arguments"),
+            (None, Role::Method) if self.special.is_none() => {
+                error!(vm, TYPE_ERROR, "unbound method {self}() needs an argument")
+            }
+            (None, _) => error!(vm, TYPE_ERROR, "descriptor '{name}' of '{owner}' object needs an argument"),
+        }
+    }
+
+    #[cold]
+    pub fn missing(&self, vm: &Vm, args: Args, index: usize) -> Error {
+        if let (Role::Property(_), Some(owner)) = (self.role, self.owner_type()) {
+            return error!(
+                vm,
+                TYPE_ERROR, "cannot delete '{}' attribute of '{}' objects", self.name, owner.name
+            );
+        }
+        if index < self.parameters.positional_only {
+            return self.wrong_count(vm, args);
+        }
+        error!(
+            vm,
+            TYPE_ERROR,
+            "{}() missing required argument '{}' (pos {})",
+            self.title(),
+            self.parameters.names[index],
+            index + 1
+        )
+    }
+
+    #[cold]
+    fn wrong_count(&self, vm: &Vm, args: Args) -> Error {
+        let (parameters, title, given) = (self.parameters, self.title(), args.positional().len());
+        let is_short = given < parameters.least_positional();
+        let least =
+            parameters.least_positional().min(if is_short { parameters.positional_only } else { usize::MAX });
+        let is_exact = least == parameters.positional && !parameters.has_rest;
+        let (bound, count) =
+            if is_short { ("at least ", least) } else { ("at most ", parameters.positional) };
+        let (s, bound_or_nothing) = (plural(count), if is_exact { "" } else { bound });
+        let is_constructor = matches!(self.special, Some(Special::New | Special::Init));
+        if parameters.names.len() > parameters.positional_only {
+            if !is_short && args.values.len() > parameters.names.len() {
+                let most = parameters.names.len();
+                return error!(
+                    vm,
+                    TYPE_ERROR,
+                    "{title}() takes at most {most} argument{} ({} given)",
+                    plural(most),
+                    args.values.len()
+                );
+            }
+            let bound = if is_exact { "exactly " } else { bound };
+            return match count {
+                0 => error!(vm, TYPE_ERROR, "{title}() takes no positional arguments"),
+                _ => error!(
+                    vm,
+                    TYPE_ERROR, "{title}() takes {bound}{count} positional argument{s} ({given} given)"
+                ),
+            };
+        }
+        match count {
+            _ if self.special.is_some() && !is_constructor => {
+                error!(vm, TYPE_ERROR, "expected {bound_or_nothing}{count} argument{s}, got {given}")
+            }
+            0 if !is_constructor => error!(vm, TYPE_ERROR, "{self}() takes no arguments ({given} given)"),
+            1 if is_exact && !is_constructor => {
+                error!(vm, TYPE_ERROR, "{self}() takes exactly one argument ({given} given)")
+            }
+            _ => {
+                error!(vm, TYPE_ERROR, "{title} expected {bound_or_nothing}{count} argument{s}, got {given}")
+            }
+        }
+    }
+
+    #[cold]
+    fn wrong_type(&self, vm: &Vm, given: &Value, index: usize, expected: &str) -> Error {
+        let (parameters, title) = (self.parameters, self.title());
+        let given = if given.is_none() { "None".to_owned() } else { given.type_name().to_string() };
+        if matches!(self.role, Role::Property(_)) {
+            let expected = if expected == "str" { "string" } else { expected };
+            return error!(vm, TYPE_ERROR, "{title} must be set to a {expected} object");
+        }
+        let which = if index >= parameters.positional_only {
+            format!(" '{}'", parameters.names[index])
+        } else if parameters.names.len() == 1 && parameters.required == 1 {
+            String::new()
+        } else {
+            format!(" {}", index + 1)
+        };
+        error!(vm, TYPE_ERROR, "{title}() argument{which} must be {expected}, not {given}")
+    }
+}

@@ -1,0 +1,146 @@
+//! Functions, methods and properties written in Rust.
+
+use std::fmt;
+
+use crate::types::native::{
+    BUILTIN_FUNCTION, CLASSMETHOD_DESCRIPTOR, GETSET_DESCRIPTOR, METHOD_DESCRIPTOR, SLOT_WRAPPER,
+};
+use crate::{
+    Args, Builtin, Kind, Parameters, Payload, Result, Special, Static, Trace, Type, Value, Vm, raise,
+};
+
+/// Every native has this one form. A method's receiver is its first argument.
+pub type NativeFn = fn(&Vm, &Native, Args) -> Result<Value>;
+
+/// A row of a method table. It is itself the Python object.
+pub type Member = Static<Native>;
+
+#[derive(Clone, Copy)]
+pub enum Role {
+    /// A module's function or a static method.
+    Function,
+    Method,
+    ClassMethod,
+    /// `__new__`.
+    Constructor,
+    /// A computed attribute, with its setter. Deleting calls the setter without a value.
+    Property(Option<NativeFn>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Owner {
+    Type(&'static Builtin),
+    Module(&'static str),
+}
+
+pub struct Native {
+    pub function: NativeFn,
+    pub role: Role,
+    pub owner: Owner,
+    pub name: &'static str,
+    pub parameters: &'static Parameters,
+    pub doc: &'static str,
+    pub special: Option<Special>,
+}
+
+impl Trace for Native {}
+
+impl Payload for Native {
+    const NAME: &'static str = "builtin_function_or_method";
+    const KIND: Kind = Kind::NATIVE;
+}
+
+impl Native {
+    pub const fn member(
+        owner: Owner,
+        name: &'static str,
+        role: Role,
+        function: NativeFn,
+        parameters: &'static Parameters,
+        doc: &'static str,
+    ) -> Member {
+        let special = Special::named(name.as_bytes());
+        let class = match role {
+            Role::Function | Role::Constructor => &BUILTIN_FUNCTION,
+            Role::Method if special.is_some() => &SLOT_WRAPPER,
+            Role::Method => &METHOD_DESCRIPTOR,
+            Role::ClassMethod => &CLASSMETHOD_DESCRIPTOR,
+            Role::Property(_) => &GETSET_DESCRIPTOR,
+        };
+        Static::new(class, Self { function, role, owner, name, parameters, doc, special })
+    }
+
+    pub fn owner_type(&self) -> Option<&'static Builtin> {
+        match self.owner {
+            Owner::Type(owner) => Some(owner),
+            Owner::Module(_) => None,
+        }
+    }
+
+    /// Calls the function once its receiver is known to be of the owner's type.
+    #[inline]
+    pub(crate) fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
+        if let (Owner::Type(owner), Some(receiver)) = (self.owner, args.positional().first()) {
+            let is_exact = match self.role {
+                Role::Function => true,
+                Role::Method | Role::Property(_) => receiver.is_exactly(owner),
+                Role::ClassMethod | Role::Constructor => receiver.is(owner.as_value()),
+            };
+            if !is_exact {
+                self.check_receiver(vm, owner, receiver)?;
+            }
+        }
+        (self.function)(vm, self, args)
+    }
+
+    pub(crate) fn check_receiver(&self, vm: &Vm, owner: &'static Builtin, receiver: &Value) -> Result<()> {
+        let (name, expected, given) = (self.name, owner.name, receiver.type_name());
+        match (self.role, receiver.downcast::<Type>()) {
+            (Role::ClassMethod | Role::Constructor, Some(class)) if class.is_subtype(owner) => Ok(()),
+            (Role::Constructor, Some(class)) => {
+                raise!(vm, TYPE_ERROR, "{expected}.__new__({class}): {class} is not a subtype of {expected}")
+            }
+            (Role::Constructor, None) => {
+                raise!(vm, TYPE_ERROR, "{expected}.__new__(X): X is not a type object ({given})")
+            }
+            (Role::ClassMethod, Some(class)) => {
+                raise!(
+                    vm,
+                    TYPE_ERROR,
+                    "descriptor '{name}' requires a subtype of '{expected}' but received '{class}'"
+                )
+            }
+            (Role::ClassMethod, None) => {
+                raise!(
+                    vm,
+                    TYPE_ERROR,
+                    "descriptor '{name}' for type '{expected}' needs a type, not a '{given}' as arg 2"
+                )
+            }
+            _ if receiver.is_a(owner) => Ok(()),
+            _ if self.special.is_some() => {
+                raise!(
+                    vm,
+                    TYPE_ERROR,
+                    "descriptor '{name}' requires a '{expected}' object but received a '{given}'"
+                )
+            }
+            _ => raise!(
+                vm,
+                TYPE_ERROR,
+                "descriptor '{name}' for '{expected}' objects doesn't apply to a '{given}' object"
+            ),
+        }
+    }
+}
+
+/// The name with its owner, as in `list.append` or `math.sqrt`.
+impl fmt::Display for Native {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.owner {
+            Owner::Module("builtins") => out.write_str(self.name),
+            Owner::Module(module) => write!(out, "{module}.{}", self.name),
+            Owner::Type(owner) => write!(out, "{}.{}", owner.short_name(), self.name),
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! The payload of a type object, built-in or not, and lookup along its ancestors.
+
+use std::cell::Cell;
+use std::fmt;
+
+use super::Class;
+use crate::types::object::OBJECT;
+use crate::value::Version;
+use crate::{
+    Builtin, Constant, Error, Field, Flags, Kind, Layout, Native, Payload, Ref, Result, Role, Special, Str,
+    Trace, Tuple, Value, Vm, error, names,
+};
+
+#[derive(Trace)]
+#[repr(C)]
+pub struct Type {
+    pub(crate) version: Cell<Version>,
+    pub(crate) flags: Cell<Flags>,
+    #[untraced]
+    pub layout: Layout,
+    /// This type, or the built-in that a class gets its payload from.
+    #[untraced]
+    pub builtin: &'static Builtin,
+    /// What looking up each special method would find.
+    pub(crate) specials: [Field; Special::COUNT],
+    pub(crate) class: Option<Class>,
+}
+
+impl Payload for Type {
+    const NAME: &'static str = "type";
+    const KIND: Kind = Kind::TYPE;
+}
+
+/// Fills the slots that `builtin` defines and that are still empty.
+const fn fill_specials(specials: &mut [Option<Constant<Native>>; Special::COUNT], builtin: &'static Builtin) {
+    let mut tables = builtin.members;
+    while let [table, later_tables @ ..] = tables {
+        let mut members = *table;
+        while let [member, later_members @ ..] = members {
+            if let Some(special) = member.get().special
+                && specials[special as usize].is_none()
+            {
+                specials[special as usize] = Some(member.constant());
+            }
+            members = later_members;
+        }
+        tables = later_tables;
+    }
+}
+
+impl Type {
+    pub(super) const fn of_builtin(builtin: &'static Builtin) -> Self {
+        let mut specials = [None; Special::COUNT];
+        let mut ancestor = builtin;
+        while let Some(base) = ancestor.base {
+            fill_specials(&mut specials, ancestor);
+            if let Some(mixin) = ancestor.mixin {
+                fill_specials(&mut specials, mixin);
+            }
+            ancestor = base;
+        }
+        // `object.__new__` cannot make another payload.
+        let own_constructor = specials[Special::New as usize];
+        fill_specials(&mut specials, ancestor);
+        if builtin.base.is_some() {
+            specials[Special::New as usize] = own_constructor;
+        }
+        if builtin.flags.has(Flags::UNHASHABLE) {
+            specials[Special::Hash as usize] = None;
+        }
+        Self {
+            version: Cell::new(Version::of_builtin(builtin)),
+            flags: Cell::new(builtin.flags),
+            layout: builtin.layout,
+            builtin,
+            specials: Field::of_constants(specials),
+            class: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_builtin(&self) -> bool {
+        self.class.is_none()
+    }
+
+    #[inline(always)]
+    pub fn has(&self, flags: Flags) -> bool {
+        self.flags.get().has(flags)
+    }
+
+    #[inline(always)]
+    pub fn special(&self, special: Special) -> Option<Value> {
+        self.specials[special as usize].get()
+    }
+
+    #[inline(always)]
+    pub fn has_special(&self, special: Special) -> bool {
+        !self.specials[special as usize].is_empty()
+    }
+
+    /// Whether the special method is the one that `builtin` has.
+    #[inline(always)]
+    pub fn inherits(&self, special: Special, builtin: &Type) -> bool {
+        self.specials[special as usize].0 == builtin.specials[special as usize].0
+    }
+
+    /// `None` if instances have no attribute block.
+    #[inline(always)]
+    pub(crate) fn attribute_capacity(&self) -> Option<u8> {
+        match &self.class {
+            Some(class) => Some(class.capacity.get()),
+            None => self.has(Flags::DICT).then_some(0),
+        }
+    }
+
+    /// `__name__`.
+    pub fn name(&self, vm: &Vm) -> Result<Ref<Str>> {
+        self.class
+            .as_ref()
+            .and_then(|class| class.name.get_as())
+            .map_or_else(|| vm.intern(self.builtin.short_name()), Ok)
+    }
+
+    pub fn qualified_name(&self, vm: &Vm) -> Result<Ref<Str>> {
+        self.class.as_ref().and_then(|class| class.qualified_name.get_as()).map_or_else(|| self.name(vm), Ok)
+    }
+
+    /// `module.QualifiedName`, without the module if it is `builtins` or, in a message, `__main__`.
+    pub fn full_name(&self, vm: &Vm, in_message: bool) -> String {
+        let Some(class) = &self.class else { return self.builtin.name.to_owned() };
+        let name = class.qualified_name.get_as::<Str>().unwrap_or_else(Str::empty);
+        let module =
+            class.namespace.get_name(vm, &names::__module__).and_then(|it| it.into_ref::<Str>().ok());
+        match module
+            .filter(|module| module.text() != "builtins" && !(in_message && module.text() == "__main__"))
+        {
+            Some(module) => format!("{module}.{name}"),
+            None => name.to_string(),
+        }
+    }
+
+    /// The base that instances get their layout from.
+    pub fn base(&self) -> Option<Ref<Self>> {
+        match &self.class {
+            Some(class) => class.base.get_as(),
+            None => self.builtin.mixin.or(self.builtin.base).map(|base| base.constant().handle()),
+        }
+    }
+
+    pub fn bases(&self, vm: &Vm) -> Result<Ref<Tuple>> {
+        match &self.class {
+            Some(class) => Ok(class.bases.get_as().unwrap_or_else(Tuple::empty)),
+            None => Tuple::try_collect(
+                vm,
+                self.builtin.mixin.iter().chain(&self.builtin.base).map(|it| Ok(it.to_value())),
+            ),
+        }
+    }
+
+    /// The method resolution order, starting with this type.
+    pub fn ancestry(&self) -> impl Iterator<Item = Ref<Self>> + use<> {
+        let order = self.class.as_ref().and_then(|class| class.order.get_as::<Tuple>());
+        let builtins = order.is_none().then(|| self.builtin.ancestry().map(|it| it.constant().handle()));
+        let classes = (0..).map_while(move |index| order.as_ref()?.get(index)?.downcast().cloned());
+        classes.chain(builtins.into_iter().flatten())
+    }
+
+    pub fn is_subtype(&self, other: &Ref<Self>) -> bool {
+        if std::ptr::eq(self, &raw const **other) {
+            return true;
+        }
+        match self.class.as_ref().and_then(|class| class.order.get_as::<Tuple>()) {
+            Some(order) => order.iter().any(|ancestor| ancestor.is(other.as_value())),
+            None => other.is_builtin() && self.builtin.ancestry().any(|ancestor| ancestor.is(other)),
+        }
+    }
+
+    /// What this type itself binds `name` to.
+    pub fn own_attribute(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
+        if let Some(class) = &self.class {
+            return class.namespace.get_name(vm, name);
+        }
+        if name.text() == "__hash__" && self.has(Flags::UNHASHABLE) {
+            return Some(Value::NONE);
+        }
+        let member = self.builtin.own_members().find(|member| name.text() == member.get().name);
+        member.map(|member| member.constant().to_value())
+    }
+
+    /// What the first ancestor that binds `name` binds it to. No descriptor is invoked.
+    #[inline]
+    pub fn lookup(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
+        vm.lookup_cache.get_or(self.version.get(), name, || self.search(vm, name))
+    }
+
+    #[inline(never)]
+    pub(super) fn search(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
+        self.ancestry().find_map(|ancestor| ancestor.own_attribute(vm, name))
+    }
+
+    /// Whether attribute reads on instances follow `object`'s rules.
+    #[inline(always)]
+    pub(crate) fn reads_plainly(&self) -> bool {
+        self.inherits(Special::GetAttribute, &OBJECT)
+    }
+
+    #[cold]
+    pub(crate) fn foreign_layout(&self, vm: &Vm, payload: &str) -> Error {
+        error!(vm, TYPE_ERROR, "{payload}.__new__({self}) is not safe, use {}.__new__()", self.builtin.name)
+    }
+}
+
+/// The name that error messages use.
+impl fmt::Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.class.as_ref().and_then(|class| class.name.get_as::<Str>()) {
+            Some(name) => name.fmt(out),
+            None => out.pad(self.builtin.name),
+        }
+    }
+}
+
+impl fmt::Display for Ref<Type> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        Type::fmt(self, out)
+    }
+}
+
+impl Value {
+    /// The type's name, for a message.
+    pub fn type_name(&self) -> impl fmt::Display + use<> {
+        self.class()
+    }
+
+    /// The special method of this value's type, unbound. Call it with `Vm::invoke`.
+    #[inline(always)]
+    pub fn special(&self, special: Special) -> Option<Self> {
+        self.class().special(special)
+    }
+
+    pub fn is_callable(&self) -> bool {
+        self.class().has_special(Special::Call)
+    }
+
+    /// Whether binding this to an instance only puts the instance before the arguments.
+    #[inline]
+    pub(crate) fn is_plain_method(&self) -> bool {
+        self.kind() == Kind::FUNCTION
+            || self.downcast::<Native>().is_some_and(|native| matches!(native.role, Role::Method))
+    }
+
+    #[inline]
+    pub(crate) fn is_data_descriptor(&self) -> bool {
+        let class = self.class();
+        class.has_special(Special::Set) || class.has_special(Special::Delete)
+    }
+}

@@ -1,0 +1,204 @@
+//! Reading, writing and deleting attributes, and the descriptor rules behind them.
+
+use crate::exceptions::ATTRIBUTE_ERROR;
+use crate::types::method::Method;
+use crate::types::{object::OBJECT, ty::TYPE};
+use crate::{
+    Args, Error, Flags, Kind, Native, Ref, Result, Role, Special, Str, Type, Value, Vm, error, names, raise,
+};
+
+/// Turns an `AttributeError` into `None`.
+fn found(result: Result<Value>) -> Result<Option<Value>> {
+    match result {
+        Err(error) if error.matches(&ATTRIBUTE_ERROR) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+impl Vm {
+    /// `object.name`, for a name written in Rust.
+    pub fn attr(&self, object: &Value, name: &str) -> Result<Value> {
+        self.get_attr(object, &self.intern(name)?)
+    }
+
+    /// Like `attr`, with `None` in place of an `AttributeError`.
+    pub fn try_attr(&self, object: &Value, name: &str) -> Result<Option<Value>> {
+        self.try_get_attr(object, &self.intern(name)?)
+    }
+
+    pub fn get_attr(&self, object: &Value, name: &Ref<Str>) -> Result<Value> {
+        match self.find_attr(object, name) {
+            Ok(Some(value)) => Ok(value),
+            Ok(None) => Err(self.no_attribute(object, name)),
+            Err(error) => Err(name_the_attribute(self, error, object, name)),
+        }
+    }
+
+    /// Like `get_attr`, with `None` in place of an `AttributeError`.
+    pub fn try_get_attr(&self, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
+        self.find_attr(object, name).transpose().map_or(Ok(None), found)
+    }
+
+    /// Gives `None` when the standard rules find nothing, which spares making the exception.
+    fn find_attr(&self, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
+        let class = object.class();
+        let first = if class.reads_plainly() {
+            self.plain_attribute(object, &self.intern_str(name)?)
+        } else if let Some(subject) =
+            object.downcast::<Type>().filter(|_| class.inherits(Special::GetAttribute, &TYPE))
+        {
+            self.type_attribute(subject, &self.intern_str(name)?)
+        } else {
+            self.invoke(&class.special(Special::GetAttribute).unwrap_or_default(), [object, name.as_value()])
+                .map(Some)
+        };
+        match (&first, class.special(Special::GetAttr)) {
+            (Ok(None), Some(fallback)) => self.invoke(&fallback, [object, name.as_value()]).map(Some),
+            (Err(error), Some(fallback)) if error.matches(&ATTRIBUTE_ERROR) => {
+                self.invoke(&fallback, [object, name.as_value()]).map(Some)
+            }
+            (Ok(None), None) => self.module_fallback(object, name),
+            _ => first,
+        }
+    }
+
+    /// `object.__getattribute__`, for an interned name.
+    pub fn plain_attribute(&self, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
+        let class = object.class();
+        let inherited = class.lookup(self, name);
+        if !inherited.as_ref().is_some_and(overrides_reads)
+            && let Some(own) = object.own_attribute(self, name)
+        {
+            return Ok(Some(own));
+        }
+        inherited.map(|inherited| self.bind(&inherited, Some(object), &class)).transpose()
+    }
+
+    /// `type.__getattribute__`, for an interned name.
+    pub(crate) fn type_attribute(&self, class: &Ref<Type>, name: &Ref<Str>) -> Result<Option<Value>> {
+        let metaclass = class.as_value().class();
+        let inherited = metaclass.lookup(self, name);
+        if !inherited.as_ref().is_some_and(overrides_reads)
+            && let Some(own) = class.lookup(self, name)
+        {
+            return self.bind(&own, None, class).map(Some);
+        }
+        inherited.map(|inherited| self.bind(&inherited, Some(class.as_value()), &metaclass)).transpose()
+    }
+
+    /// What `attribute`, found in `owner`, becomes when read through `instance` or the class itself.
+    pub fn bind(&self, attribute: &Value, instance: Option<&Value>, owner: &Ref<Type>) -> Result<Value> {
+        if let Some(native) = attribute.downcast::<Native>() {
+            return match (native.role, instance) {
+                (Role::ClassMethod, _) => Method::bind(self, attribute, owner.as_value()),
+                (Role::Method, Some(instance)) => Method::bind(self, attribute, instance),
+                (Role::Property(_), Some(instance)) => {
+                    native.call(self, Args::new(std::slice::from_ref(instance)))
+                }
+                _ => Ok(attribute.clone()),
+            };
+        }
+        if attribute.kind() == Kind::FUNCTION {
+            return instance
+                .map_or_else(|| Ok(attribute.clone()), |instance| Method::bind(self, attribute, instance));
+        }
+        match attribute.special(Special::Get) {
+            Some(get) => self.call(&get, [attribute, instance.unwrap_or(&Value::NONE), owner.as_value()]),
+            None => Ok(attribute.clone()),
+        }
+    }
+
+    pub fn set_attr(&self, object: &Value, name: &Ref<Str>, value: &Value) -> Result<()> {
+        let class = object.class();
+        if class.inherits(Special::SetAttr, &OBJECT) {
+            return self.write_plain_attribute(object, name, Some(value));
+        }
+        self.invoke(&class.special(Special::SetAttr).unwrap_or_default(), [object, name.as_value(), value])
+            .map(drop)
+    }
+
+    pub fn del_attr(&self, object: &Value, name: &Ref<Str>) -> Result<()> {
+        self.invoke(&object.special(Special::DelAttr).unwrap_or_default(), [object, name.as_value()])
+            .map(drop)
+    }
+
+    /// `object.__setattr__` or, given `None`, `object.__delattr__`.
+    pub fn write_plain_attribute(
+        &self,
+        object: &Value,
+        name: &Ref<Str>,
+        value: Option<&Value>,
+    ) -> Result<()> {
+        let (class, name) = (object.class(), &self.intern_str(name)?);
+        let inherited = class.lookup(self, name);
+        if let Some(descriptor) = inherited.as_ref().filter(|it| it.is_data_descriptor()) {
+            return self.write_through(descriptor, object, value);
+        }
+        let done = match value {
+            Some(value) => object.set_own_attribute(self, name, value.clone())?,
+            None => object.delete_own_attribute(self, name)?,
+        };
+        let error = if done {
+            return Ok(());
+        } else if class.has(Flags::DICT) || inherited.is_none() && !class.inherits(Special::SetAttr, &OBJECT)
+        {
+            error!(self, ATTRIBUTE_ERROR, "'{class}' object has no attribute '{name}'")
+        } else if inherited.is_some() {
+            error!(self, ATTRIBUTE_ERROR, "'{class}' object attribute '{name}' is read-only")
+        } else {
+            error!(
+                self,
+                ATTRIBUTE_ERROR,
+                "'{class}' object has no attribute '{name}' and no __dict__ for setting new attributes"
+            )
+        };
+        Err(name_the_attribute(self, error, object, name))
+    }
+
+    /// Calls a data descriptor's `__set__` or, given `None`, its `__delete__`.
+    pub(crate) fn write_through(
+        &self,
+        descriptor: &Value,
+        object: &Value,
+        value: Option<&Value>,
+    ) -> Result<()> {
+        let special = if value.is_some() { Special::Set } else { Special::Delete };
+        let Some(method) = descriptor.special(special) else {
+            raise!(self, ATTRIBUTE_ERROR, "{}", special.name().text());
+        };
+        match value {
+            Some(value) => self.invoke(&method, [descriptor, object, value]).map(drop),
+            None => self.invoke(&method, [descriptor, object]).map(drop),
+        }
+    }
+
+    #[cold]
+    pub fn no_attribute(&self, object: &Value, name: &Ref<Str>) -> Error {
+        let error = match object.downcast::<Type>() {
+            Some(class) => error!(self, ATTRIBUTE_ERROR, "type object '{class}' has no attribute '{name}'"),
+            None => match object.downcast::<crate::Module>() {
+                Some(module) => module.no_attribute(self, name),
+                None => {
+                    error!(self, ATTRIBUTE_ERROR, "'{}' object has no attribute '{name}'", object.type_name())
+                }
+            },
+        };
+        name_the_attribute(self, error, object, name)
+    }
+}
+
+/// Whether a class attribute wins over an instance's own.
+fn overrides_reads(attribute: &Value) -> bool {
+    attribute.is_data_descriptor() && attribute.class().has_special(Special::Get)
+}
+
+/// Fills in an `AttributeError`'s `name` and `obj`.
+fn name_the_attribute(vm: &Vm, error: Error, object: &Value, name: &Ref<Str>) -> Error {
+    if let Some(exception) = error.exception().filter(|_| error.matches(&ATTRIBUTE_ERROR))
+        && exception.detail(&names::name).is_none()
+    {
+        _ = exception.set_detail(vm, &names::name, name.to_value());
+        _ = exception.set_detail(vm, &names::obj, object.clone());
+    }
+    error
+}

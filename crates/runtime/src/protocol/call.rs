@@ -1,0 +1,111 @@
+//! Calling values, special methods and types.
+
+use crate::types::method::Method;
+use crate::types::{object::OBJECT, ty::TYPE};
+use crate::{Args, Buf, Dict, Kind, Native, Ref, Result, Special, Str, Type, Value, Vm, raise};
+
+impl Vm {
+    #[inline]
+    pub fn call<const N: usize>(&self, callable: &Value, args: [&Value; N]) -> Result<Value> {
+        Value::as_slice(args, |args| self.call_with(callable, Args::new(args)))
+    }
+
+    pub fn call_with(&self, callable: &Value, args: Args) -> Result<Value> {
+        self.check_stack("")?;
+        if callable.kind() == Kind::FUNCTION {
+            self.call_function(callable, args)
+        } else if let Some(native) = callable.downcast::<Native>() {
+            native.call(self, args).or_else(|error| self.serve_request(error))
+        } else if let Some(method) = callable.downcast::<Method>() {
+            args.prepended(&method.receiver, |args| self.call_with(&method.function, args))
+        } else if let Some(class) =
+            callable.downcast::<Type>().filter(|_| callable.class().inherits(Special::Call, &TYPE))
+        {
+            self.construct(class, args)
+        } else if let Some(method) = callable.special(Special::Call) {
+            args.prepended(callable, |args| self.invoke_with(&method, args))
+        } else {
+            raise!(self, TYPE_ERROR, "'{}' object is not callable", callable.type_name())
+        }
+    }
+
+    /// `callable(*positional, **keywords)`.
+    pub fn call_with_dict(&self, callable: &Value, positional: &[Value], keywords: &Dict) -> Result<Value> {
+        let (values, names) = self.flatten_arguments(positional, keywords)?;
+        self.call_with(callable, Args::with_names(&values, &names))
+    }
+
+    /// The values and the names that make up an `Args`.
+    pub(crate) fn flatten_arguments(
+        &self,
+        positional: &[Value],
+        keywords: &Dict,
+    ) -> Result<(Buf<Value>, Buf<Value>)> {
+        let (mut values, mut names) = (Buf::from_slice(self, positional)?, Buf::new());
+        for (name, value) in keywords.items() {
+            if name.downcast::<Str>().is_none() {
+                raise!(self, TYPE_ERROR, "keywords must be strings");
+            }
+            names.push(self, name)?;
+            values.push(self, value)?;
+        }
+        Ok((values, names))
+    }
+
+    /// `receiver.name(*args)`.
+    pub fn call_method<const N: usize>(
+        &self,
+        receiver: &Value,
+        name: &str,
+        args: [&Value; N],
+    ) -> Result<Value> {
+        self.call(&self.attr(receiver, name)?, args)
+    }
+
+    /// Calls something found on the type of the first argument as a method of that argument.
+    #[inline]
+    pub fn invoke<const N: usize>(&self, method: &Value, args: [&Value; N]) -> Result<Value> {
+        Value::as_slice(args, |args| self.invoke_with(method, Args::new(args)))
+    }
+
+    pub fn invoke_with(&self, method: &Value, args: Args) -> Result<Value> {
+        match args.split_first() {
+            Some((receiver, rest)) if !method.is_plain_method() => {
+                self.call_with(&self.bind(method, Some(receiver), &receiver.class())?, rest)
+            }
+            _ => self.call_with(method, args),
+        }
+    }
+
+    /// Calls the method `name` of the first argument's type, if there is one.
+    pub fn invoke_named<const N: usize>(&self, name: &Ref<Str>, args: [&Value; N]) -> Result<Option<Value>> {
+        args[0].class().lookup(self, name).map(|method| self.invoke(&method, args)).transpose()
+    }
+
+    /// `type.__call__`: `__new__`, then `__init__`.
+    pub fn construct(&self, class: &Ref<Type>, args: Args) -> Result<Value> {
+        if let ([object], [], true) = (args.values(), args.names(), class.is(&TYPE)) {
+            return Ok(object.class().into());
+        }
+        let Some(new) = class.special(Special::New) else {
+            raise!(self, TYPE_ERROR, "cannot create '{class}' instances");
+        };
+        let new = self.bind(&new, None, class)?;
+        let instance = args.prepended(class.as_value(), |args| self.call_with(&new, args))?;
+        let made = instance.class();
+        if !made.inherits(Special::Init, &OBJECT)
+            && made.is_subtype(class)
+            && let Some(init) = made.special(Special::Init)
+        {
+            self.check_init_result(&args.prepended(&instance, |args| self.invoke_with(&init, args))?)?;
+        }
+        Ok(instance)
+    }
+
+    pub(crate) fn check_init_result(&self, result: &Value) -> Result<()> {
+        if !result.is_none() {
+            raise!(self, TYPE_ERROR, "__init__() should return None, not '{}'", result.type_name());
+        }
+        Ok(())
+    }
+}

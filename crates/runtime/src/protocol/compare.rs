@@ -1,0 +1,184 @@
+//! Comparison, truth and hashing.
+
+use std::cmp::Ordering;
+
+use super::operator::Attempt;
+use crate::types::int;
+use crate::{Bytes, CompareOp, Dict, List, Result, Special, Str, Tuple, Value, Vm, raise};
+
+impl Value {
+    /// The order of two small integers, two floats or two exact strings, found without any call.
+    #[inline]
+    pub fn simple_order(&self, other: &Self) -> Option<Ordering> {
+        if let (Some(left), Some(right)) = (self.as_small_int(), other.as_small_int()) {
+            return Some(left.cmp(&right));
+        }
+        if self.raw().is_float() && other.raw().is_float() {
+            return self.raw().float_value().partial_cmp(&other.raw().float_value());
+        }
+        Some(self.downcast_exact::<Str>()?.as_bytes().cmp(other.downcast_exact::<Str>()?.as_bytes()))
+    }
+
+    /// Identity or equality, where that can be told without any call.
+    #[inline]
+    pub fn simple_equality(&self, other: &Self) -> Option<bool> {
+        if self.is(other) {
+            return Some(true);
+        }
+        if self.raw().is_int() && other.raw().is_int() {
+            return Some(false);
+        }
+        Some(self.downcast_exact::<Str>()?.as_bytes() == other.downcast_exact::<Str>()?.as_bytes())
+    }
+}
+
+/// The methods that can answer a comparison, in order.
+pub(crate) fn attempts(op: CompareOp, left: &Value, right: &Value) -> [Attempt; 2] {
+    let (left_class, right_class) = (left.class(), right.class());
+    let forward = left_class.special(Special::comparison(op)).map(|method| (method, false));
+    let reflected = right_class.special(Special::comparison(op.swapped())).map(|method| (method, true));
+    if !left_class.is(&right_class) && right_class.is_subtype(&left_class) {
+        [reflected, forward]
+    } else {
+        [forward, reflected]
+    }
+}
+
+impl Vm {
+    /// What the operator gives, which need not be a `bool`.
+    #[inline]
+    pub fn compare(&self, op: CompareOp, left: &Value, right: &Value) -> Result<Value> {
+        match left.simple_order(right) {
+            Some(order) => Ok(op.holds(Some(order)).into()),
+            None => self.compare_by_methods(op, left, right, 0),
+        }
+    }
+
+    /// Passes over the first `declined` methods, which have been tried.
+    pub(crate) fn compare_by_methods(
+        &self,
+        op: CompareOp,
+        left: &Value,
+        right: &Value,
+        declined: usize,
+    ) -> Result<Value> {
+        self.check_stack(" in comparison")?;
+        self.charge(1)?;
+        if let Some(result) =
+            self.first_answer(attempts(op, left, right).iter().flatten().skip(declined), left, right)?
+        {
+            return Ok(result);
+        }
+        if !op.is_equality() {
+            let (left, right) = (left.type_name(), right.type_name());
+            raise!(
+                self,
+                TYPE_ERROR,
+                "'{}' not supported between instances of '{left}' and '{right}'",
+                op.symbol()
+            );
+        }
+        Ok((left.is(right) == (op == CompareOp::Eq)).into())
+    }
+
+    /// The truth of a comparison.
+    #[inline]
+    pub fn holds(&self, op: CompareOp, left: &Value, right: &Value) -> Result<bool> {
+        self.truth(&self.compare(op, left, right)?)
+    }
+
+    /// `left is right or left == right`, as containers compare their items.
+    #[inline]
+    pub fn equal(&self, left: &Value, right: &Value) -> Result<bool> {
+        left.simple_equality(right).map_or_else(|| self.holds(CompareOp::Eq, left, right), Ok)
+    }
+
+    #[inline]
+    pub fn truth(&self, value: &Value) -> Result<bool> {
+        value.as_bool().map_or_else(|| self.truth_of_object(value), Ok)
+    }
+
+    fn truth_of_object(&self, value: &Value) -> Result<bool> {
+        if let Some(number) = value.as_small_int() {
+            return Ok(number != 0);
+        } else if value.is_none() {
+            return Ok(false);
+        } else if let Some(len) = builtin_len(value) {
+            return Ok(len != 0);
+        }
+        let class = value.class();
+        match class.special(Special::Bool) {
+            Some(method) if method.is_none() => {
+                raise!(self, TYPE_ERROR, "'{class}' cannot be interpreted as a boolean")
+            }
+            Some(method) => self.checked_bool(&self.invoke(&method, [value])?),
+            None => Ok(!class.has_special(Special::Len) || self.len(value)? != 0),
+        }
+    }
+
+    pub(crate) fn checked_bool(&self, result: &Value) -> Result<bool> {
+        match result.as_bool() {
+            Some(truth) => Ok(truth),
+            None => raise!(self, TYPE_ERROR, "__bool__ should return bool, returned {}", result.type_name()),
+        }
+    }
+
+    #[inline]
+    pub fn hash(&self, value: &Value) -> Result<i64> {
+        if let Some(number) = value.as_small_int() {
+            Ok(int::hash_i64(number))
+        } else if let Some(text) = value.downcast_exact::<Str>() {
+            Ok(text.hash(self))
+        } else {
+            self.hash_object(value)
+        }
+    }
+
+    fn hash_object(&self, value: &Value) -> Result<i64> {
+        // A tuple's hash takes all 64 bits, so going through `__hash__` would box it.
+        if let Some(tuple) = value.downcast_exact::<Tuple>() {
+            return tuple.hash(self);
+        }
+        let Some(method) = value.special(Special::Hash).filter(|method| !method.is_none()) else {
+            raise!(self, TYPE_ERROR, "unhashable type: '{}'", value.type_name());
+        };
+        let result = self.invoke(&method, [value])?;
+        if !result.is_a(&int::INT) {
+            raise!(self, TYPE_ERROR, "__hash__ method should return an integer");
+        }
+        match result.as_i64() {
+            Some(hash) => Ok(if hash == -1 { -2 } else { hash }),
+            None => self.hash(&self.index(&result)?),
+        }
+    }
+
+    /// Like `hash`, with a message that says what the value was to be used as, such as "a dict key".
+    #[inline]
+    pub fn hash_as(&self, value: &Value, purpose: &str) -> Result<i64> {
+        self.hash(value).map_err(|error| self.explain_unhashable(error, value, purpose))
+    }
+
+    #[cold]
+    fn explain_unhashable(&self, error: crate::Error, value: &Value, purpose: &str) -> crate::Error {
+        let Some(exception) =
+            error.exception().filter(|it| it.as_value().is_exactly(&crate::exceptions::TYPE_ERROR))
+        else {
+            return error;
+        };
+        let name = value.class().full_name(self, true);
+        self.str(exception.as_value()).map_or_else(
+            |error| error,
+            |cause| crate::error!(self, TYPE_ERROR, "cannot use '{name}' as {purpose} ({cause})"),
+        )
+    }
+}
+
+/// The length of an exact `list`, `str`, `tuple`, `dict` or `bytes`.
+#[inline]
+pub(crate) fn builtin_len(value: &Value) -> Option<usize> {
+    (value.downcast_exact::<List>().map(|list| list.len()))
+        .or_else(|| value.downcast_exact::<Str>().map(|text| text.char_count()))
+        .or_else(|| value.downcast_exact::<Tuple>().map(|tuple| tuple.len()))
+        .or_else(|| value.downcast_exact::<Dict>().map(|dict| dict.len()))
+        .or_else(|| value.downcast_exact::<Bytes>().map(|bytes| bytes.len()))
+}

@@ -1,0 +1,81 @@
+//! `repr()`, `str()`, `ascii()` and `format()`.
+
+use crate::{Ref, Result, Special, Str, StrBuilder, Value, Vm, raise};
+
+/// Marks a container as being shown, until dropped.
+pub struct ReprGuard<'vm>(&'vm Vm);
+
+impl Drop for ReprGuard<'_> {
+    fn drop(&mut self) {
+        self.0.repr_stack.borrow_mut().pop();
+    }
+}
+
+impl Vm {
+    pub fn repr(&self, value: &Value) -> Result<Ref<Str>> {
+        self.check_stack(" while getting the repr of an object")?;
+        self.text_from(Special::Repr, value)
+    }
+
+    #[inline]
+    pub fn str(&self, value: &Value) -> Result<Ref<Str>> {
+        value
+            .downcast_exact::<Str>()
+            .map_or_else(|| self.text_from(Special::Str, value), |text| Ok(text.clone()))
+    }
+
+    fn text_from(&self, special: Special, value: &Value) -> Result<Ref<Str>> {
+        self.charge(1)?;
+        match self.invoke(&value.special(special).unwrap_or_default(), [value])?.into_ref() {
+            Ok(text) => Ok(text),
+            Err(other) => raise!(
+                self,
+                TYPE_ERROR,
+                "{} returned non-string (type {})",
+                special.name().text(),
+                other.type_name()
+            ),
+        }
+    }
+
+    pub fn ascii(&self, value: &Value) -> Result<Ref<Str>> {
+        let text = self.repr(value)?;
+        if text.is_ascii() {
+            return Ok(text);
+        }
+        let mut escaped = StrBuilder::new(self);
+        for code in text.text().code_points() {
+            match code {
+                ..0x80 => escaped.push_code_point(code)?,
+                0x80..0x100 => write!(escaped, "\\x{code:02x}")?,
+                0x100..0x10000 => write!(escaped, "\\u{code:04x}")?,
+                _ => write!(escaped, "\\U{code:08x}")?,
+            }
+        }
+        escaped.finish()
+    }
+
+    pub fn format(&self, value: &Value, spec: &Ref<Str>) -> Result<Ref<Str>> {
+        if spec.as_bytes().is_empty()
+            && (value.downcast_exact::<Str>().is_some() || value.as_small_int().is_some())
+        {
+            return self.str(value);
+        }
+        match self
+            .invoke(&value.special(Special::Format).unwrap_or_default(), [value, spec.as_value()])?
+            .into_ref()
+        {
+            Ok(text) => Ok(text),
+            Err(other) => raise!(self, TYPE_ERROR, "__format__ must return a str, not {}", other.type_name()),
+        }
+    }
+
+    /// `None` if `container` is already being shown further up, where its `repr` writes `...`.
+    pub fn begin_repr(&self, container: &Value) -> Option<ReprGuard<'_>> {
+        let mut stack = self.repr_stack.borrow_mut();
+        (!stack.contains(&container.id())).then(|| {
+            stack.push(container.id());
+            ReprGuard(self)
+        })
+    }
+}

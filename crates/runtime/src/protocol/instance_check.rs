@@ -1,0 +1,94 @@
+//! `isinstance()` and `issubclass()`.
+
+use crate::types::ty::TYPE;
+use crate::{Ref, Result, Tuple, Type, Value, Vm, names, raise};
+
+impl Vm {
+    #[inline]
+    pub fn is_instance(&self, object: &Value, class: &Value) -> Result<bool> {
+        if object.raw_class() == class.raw() {
+            Ok(true)
+        } else if class.is_exactly(&TYPE) {
+            self.is_plain_instance(object, class)
+        } else {
+            self.ask(class, &names::__instancecheck__, object, Self::is_instance, Self::is_plain_instance)
+        }
+    }
+
+    pub fn is_subclass(&self, derived: &Value, class: &Value) -> Result<bool> {
+        if class.is_exactly(&TYPE) {
+            return self.is_plain_subclass(derived, class);
+        }
+        self.ask(class, &names::__subclasscheck__, derived, Self::is_subclass, Self::is_plain_subclass)
+    }
+
+    /// Asks each member of a tuple, or else the hook of `class`'s type, or else applies `plain`.
+    fn ask(
+        &self,
+        class: &Value,
+        hook: &Ref<crate::Str>,
+        subject: &Value,
+        each: fn(&Self, &Value, &Value) -> Result<bool>,
+        plain: fn(&Self, &Value, &Value) -> Result<bool>,
+    ) -> Result<bool> {
+        if let Some(members) = class.downcast::<Tuple>() {
+            return self.any_member(members, |member| each(self, subject, member));
+        }
+        match self.invoke_named(hook, [class, subject])? {
+            Some(answer) => self.truth(&answer),
+            None => plain(self, subject, class),
+        }
+    }
+
+    fn any_member(&self, members: &[Value], test: impl Fn(&Value) -> Result<bool>) -> Result<bool> {
+        self.check_stack(" in __subclasscheck__")?;
+        self.charge(members.len())?;
+        members.iter().map(test).find(|answer| !matches!(answer, Ok(false))).unwrap_or(Ok(false))
+    }
+
+    /// `type.__instancecheck__`, which also believes an object's `__class__`.
+    pub(crate) fn is_plain_instance(&self, object: &Value, class: &Value) -> Result<bool> {
+        let actual = object.class();
+        match class.downcast::<Type>() {
+            Some(class) if actual.is_subtype(class) => return Ok(true),
+            Some(_) if actual.is_builtin() && actual.reads_plainly() => return Ok(false),
+            None if self.declared_bases(class)?.is_none() => {
+                raise!(self, TYPE_ERROR, "isinstance() arg 2 must be a type, a tuple of types, or a union")
+            }
+            _ => {}
+        }
+        match (self.try_get_attr(object, &names::__class__)?, class.downcast::<Type>()) {
+            (Some(claimed), Some(class)) => Ok(claimed
+                .downcast::<Type>()
+                .is_some_and(|claimed| !claimed.is(&actual) && claimed.is_subtype(class))),
+            (Some(claimed), None) => self.derives_by_bases(&claimed, class),
+            (None, _) => Ok(false),
+        }
+    }
+
+    /// `type.__subclasscheck__`.
+    pub(crate) fn is_plain_subclass(&self, derived: &Value, class: &Value) -> Result<bool> {
+        if let (Some(derived), Some(class)) = (derived.downcast::<Type>(), class.downcast::<Type>()) {
+            return Ok(derived.is_subtype(class));
+        }
+        if self.declared_bases(derived)?.is_none() {
+            raise!(self, TYPE_ERROR, "issubclass() arg 1 must be a class");
+        } else if self.declared_bases(class)?.is_none() {
+            raise!(self, TYPE_ERROR, "issubclass() arg 2 must be a class, a tuple of classes, or a union");
+        }
+        self.derives_by_bases(derived, class)
+    }
+
+    /// Anything with a tuple of `__bases__` counts as a class.
+    fn declared_bases(&self, class: &Value) -> Result<Option<Ref<Tuple>>> {
+        Ok(self.try_get_attr(class, &names::__bases__)?.and_then(|bases| bases.into_ref().ok()))
+    }
+
+    fn derives_by_bases(&self, derived: &Value, class: &Value) -> Result<bool> {
+        if derived.is(class) {
+            return Ok(true);
+        }
+        let bases = self.declared_bases(derived)?.unwrap_or_else(Tuple::empty);
+        self.any_member(&bases, |base| self.derives_by_bases(base, class))
+    }
+}

@@ -1,0 +1,130 @@
+//! Iteration.
+
+use crate::exceptions::STOP_ITERATION;
+use crate::types::iterator::{GetItemIterator, SequenceIterator};
+use crate::types::range::RangeIterator;
+use crate::{Buf, Kind, List, Result, Special, Tuple, Value, Vm, raise};
+
+/// A Rust iterator over any Python iterable. Each step is a safe point and pays a tick.
+pub struct Iter<'vm> {
+    vm: &'vm Vm,
+    source: Value,
+    /// Set when the source is an exact list or tuple, which needs no iterator object.
+    position: Option<usize>,
+}
+
+impl Iterator for Iter<'_> {
+    type Item = Result<Value>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Result<Value>> {
+        let Some(position) = &mut self.position else { return self.vm.next(&self.source).transpose() };
+        if let Err(error) = self.vm.tick() {
+            return Some(Err(error));
+        }
+        *position += 1;
+        self.source.sequence_item(*position - 1).map(Ok)
+    }
+}
+
+impl Value {
+    /// Whether `iter()` would find a way in.
+    pub fn is_iterable(&self) -> bool {
+        let class = self.class();
+        class.has_special(Special::Iter) || class.has_special(Special::GetItem)
+    }
+
+    /// An item of a list or a tuple.
+    #[inline]
+    pub fn sequence_item(&self, index: usize) -> Option<Self> {
+        match self.downcast::<List>() {
+            Some(list) => list.get(index),
+            None => self.downcast::<Tuple>()?.get(index).cloned(),
+        }
+    }
+
+    #[inline]
+    pub fn is_exact_list_or_tuple(&self) -> bool {
+        self.downcast_exact::<List>().is_some() || self.downcast_exact::<Tuple>().is_some()
+    }
+}
+
+impl Vm {
+    /// `iter(iterable)`.
+    pub fn iter(&self, iterable: &Value) -> Result<Value> {
+        if iterable.is_exact_list_or_tuple() {
+            return SequenceIterator::over(self, iterable);
+        }
+        let class = iterable.class();
+        match class.special(Special::Iter) {
+            Some(method) if !method.is_none() => self.checked_iterator(self.invoke(&method, [iterable])?),
+            None if class.has_special(Special::GetItem) => GetItemIterator::over(self, iterable),
+            _ => raise!(self, TYPE_ERROR, "'{class}' object is not iterable"),
+        }
+    }
+
+    pub(crate) fn checked_iterator(&self, iterator: Value) -> Result<Value> {
+        if !iterator.class().has_special(Special::Next) {
+            raise!(self, TYPE_ERROR, "iter() returned non-iterator of type '{}'", iterator.type_name());
+        }
+        Ok(iterator)
+    }
+
+    /// `next(iterator)`, with `None` at the end. It is a safe point and pays a tick.
+    #[inline]
+    pub fn next(&self, iterator: &Value) -> Result<Option<Value>> {
+        self.tick()?;
+        if let Some(sequence) = iterator.downcast::<SequenceIterator>() {
+            return Ok(sequence.advance());
+        } else if let Some(range) = iterator.downcast::<RangeIterator>() {
+            return Ok(range.advance());
+        }
+        let item = if iterator.kind() == Kind::GENERATOR {
+            self.advance_generator(iterator)
+        } else {
+            self.next_or_raise(iterator)
+        };
+        match item {
+            Err(error) if error.is(&crate::Error::STOP) || error.matches(&STOP_ITERATION) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    /// `next(iterator)`, which leaves the `StopIteration` and its value to the caller.
+    pub fn next_or_raise(&self, iterator: &Value) -> Result<Value> {
+        match iterator.special(Special::Next) {
+            Some(method) => self.invoke(&method, [iterator]),
+            None => raise!(self, TYPE_ERROR, "'{}' object is not an iterator", iterator.type_name()),
+        }
+    }
+
+    /// For `for item in vm.iterate(iterable)? { let item = item?; ... }`.
+    #[inline]
+    pub fn iterate(&self, iterable: &Value) -> Result<Iter<'_>> {
+        Ok(if iterable.is_exact_list_or_tuple() {
+            Iter { vm: self, source: iterable.clone(), position: Some(0) }
+        } else {
+            Iter { vm: self, source: self.iter(iterable)?, position: None }
+        })
+    }
+
+    /// All the items of an iterable.
+    pub fn collect(&self, iterable: &Value) -> Result<Buf<Value>> {
+        let items = if let Some(list) = iterable.downcast_exact::<List>() {
+            Buf::from_slice(self, &list.items.borrow())?
+        } else if let Some(tuple) = iterable.downcast_exact::<Tuple>() {
+            Buf::from_slice(self, tuple)?
+        } else {
+            let source = self.iterate(iterable)?;
+            // Asking is observable, and refuses an impossible size before any work is done.
+            let mut items = Buf::with_capacity(self, self.length_hint(iterable)?.unwrap_or(0))?;
+            for item in source {
+                items.push(self, item?)?;
+            }
+            items.trim(self);
+            return Ok(items);
+        };
+        self.charge_bytes(size_of_val(&*items))?;
+        Ok(items)
+    }
+}

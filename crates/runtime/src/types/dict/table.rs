@@ -1,0 +1,322 @@
+//! A dict's storage: entries in insertion order, and an index of them once there are enough.
+
+use std::cell::{Cell, RefCell};
+
+use hashbrown::HashTable;
+use smallvec::SmallVec;
+
+use super::DICT;
+use crate::{Buf, Error, HeapAllocator, Kind, Payload, Ref, Result, Str, Trace, Tracer, Value, Vm};
+
+/// Up to this many entries are searched one by one.
+const MAX_UNINDEXED: usize = 8;
+
+#[derive(Clone, Trace)]
+pub(crate) struct Entry {
+    hash: i64,
+    /// `None` once deleted.
+    pub key: Option<Value>,
+    pub value: Value,
+}
+
+#[derive(Default)]
+pub(crate) struct Table {
+    pub entries: Buf<Entry>,
+    index: Option<HashTable<u32, HeapAllocator>>,
+    len: u32,
+    /// Changes whenever a key comes or goes.
+    generation: u32,
+}
+
+/// No borrow of the table is held while script code runs, so a key's `__eq__` may change the dict.
+#[derive(Default)]
+pub struct Dict {
+    /// Names the present set of keys for inline caches. Zero until one asks, and after any change.
+    pub(crate) stamp: Cell<u64>,
+    pub(crate) table: RefCell<Table>,
+}
+
+impl Payload for Dict {
+    const NAME: &'static str = "dict";
+    const KIND: Kind = Kind::DICT;
+}
+
+impl Trace for Dict {
+    const HOLDS_VALUES: bool = true;
+
+    fn trace(&self, tracer: &mut Tracer) {
+        if let Ok(table) = self.table.try_borrow() {
+            table.entries.trace(tracer);
+        }
+    }
+
+    fn unlink(&self) {
+        self.clear();
+    }
+}
+
+/// Python's hashes of numbers are the numbers themselves, and hashbrown needs every bit to vary.
+#[inline(always)]
+fn spread(hash: i64) -> u64 {
+    let product = u128::from(hash as u64) * 0x9E37_79B9_7F4A_7C15;
+    product as u64 ^ (product >> 64) as u64
+}
+
+impl Table {
+    /// The first live entry with this hash whose key `accept` takes.
+    #[inline(always)]
+    fn probe(&self, hash: i64, mut accept: impl FnMut(usize, &Value) -> bool) -> Option<usize> {
+        let mut test = |position: usize| {
+            let entry = &self.entries[position];
+            entry.hash == hash && entry.key.as_ref().is_some_and(|key| accept(position, key))
+        };
+        match &self.index {
+            Some(index) => {
+                index.find(spread(hash), |&position| test(position as usize)).map(|&it| it as usize)
+            }
+            None => (0..self.entries.len()).find(|&position| test(position)),
+        }
+    }
+
+    /// Drops deleted entries, and makes room and an index for `capacity` live ones.
+    fn rebuild(&mut self, vm: &Vm, capacity: usize) -> Result<()> {
+        let mut index = (capacity > MAX_UNINDEXED).then(|| HashTable::new_in(vm.allocator()));
+        if let Some(index) = &mut index {
+            index.try_reserve(capacity, |_| 0).map_err(|_| Error::OUT_OF_MEMORY)?;
+        }
+        self.entries.reserve(vm, capacity.saturating_sub(self.entries.len()))?;
+        if self.entries.len() != self.len as usize {
+            self.entries.retain(|entry| entry.key.is_some());
+            self.entries.trim(vm);
+        }
+        if let Some(index) = &mut index {
+            for (position, entry) in self.entries.iter().enumerate() {
+                index.insert_unique(spread(entry.hash), position as u32, |_| 0);
+            }
+        }
+        self.index = index;
+        Ok(())
+    }
+
+    #[inline]
+    fn append(&mut self, vm: &Vm, entry: Entry) -> Result<()> {
+        let (len, used) = (self.len as usize, self.entries.len());
+        let is_full = match &self.index {
+            Some(index) => {
+                index.len() == index.capacity() || used == self.entries.capacity() && len < used / 2
+            }
+            None => used == MAX_UNINDEXED,
+        };
+        if is_full {
+            self.rebuild(vm, len + len / 4 + 1)?;
+        } else if self.entries.capacity() == 0 {
+            self.entries.reserve(vm, MAX_UNINDEXED / 2)?;
+        }
+        let (hash, position) = (spread(entry.hash), self.entries.len() as u32);
+        self.entries.push(vm, entry)?;
+        if let Some(index) = &mut self.index {
+            // There is room, so nothing is rehashed.
+            index.insert_unique(hash, position, |_| 0);
+        }
+        self.len += 1;
+        Ok(())
+    }
+
+    fn take(&mut self, position: usize) -> Option<(Value, Value)> {
+        let entry = self.entries.get_mut(position)?;
+        let pair = (entry.key.take()?, std::mem::take(&mut entry.value));
+        if let Some(index) = &mut self.index
+            && let Ok(found) = index.find_entry(spread(entry.hash), |&other| other as usize == position)
+        {
+            found.remove();
+        }
+        self.len -= 1;
+        Some(pair)
+    }
+}
+
+impl Dict {
+    pub fn new(vm: &Vm) -> Result<Ref<Self>> {
+        vm.alloc(&DICT, Self::default())
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.table.borrow().len as usize
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Changes whenever a key comes or goes.
+    #[inline]
+    pub fn generation(&self) -> u32 {
+        self.table.borrow().generation
+    }
+
+    /// Borrows the table in order to add or remove keys.
+    #[inline]
+    fn reshape(&self) -> std::cell::RefMut<'_, Table> {
+        self.stamp.set(0);
+        let mut table = self.table.borrow_mut();
+        table.generation = table.generation.wrapping_add(1);
+        table
+    }
+
+    /// The position of `key`'s entry.
+    #[inline]
+    fn find(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
+        let mut needs_call = false;
+        let found = self.table.borrow().probe(hash, |_, other| {
+            other.simple_equality(key).unwrap_or_else(|| {
+                needs_call = true;
+                true
+            })
+        });
+        if needs_call { self.find_by_calls(vm, key, hash) } else { Ok(found) }
+    }
+
+    #[inline(never)]
+    fn find_by_calls(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
+        'restart: loop {
+            let generation = self.generation();
+            let mut candidates = SmallVec::<[(usize, Value); 2]>::new();
+            self.table.borrow().probe(hash, |position, other| {
+                candidates.push((position, other.clone()));
+                false
+            });
+            for (position, other) in &candidates {
+                let equal = vm.equal(other, key)?;
+                if self.generation() != generation {
+                    continue 'restart;
+                } else if equal {
+                    return Ok(Some(*position));
+                }
+            }
+            return Ok(None);
+        }
+    }
+
+    /// The position of a string key's entry. Keys of other types are never asked.
+    #[inline]
+    pub(crate) fn position_of_name(&self, vm: &Vm, name: &Ref<Str>) -> Option<usize> {
+        self.table.borrow().probe(name.hash(vm), |_, key| {
+            key.is(name.as_value())
+                || key.downcast::<Str>().is_some_and(|key| key.as_bytes() == name.as_bytes())
+        })
+    }
+
+    #[inline]
+    fn value_at(&self, position: usize) -> Value {
+        self.table.borrow().entries[position].value.clone()
+    }
+
+    #[inline]
+    pub fn get(&self, vm: &Vm, key: &Value) -> Result<Option<Value>> {
+        self.get_hashed(vm, key, Self::hash_key(vm, key)?)
+    }
+
+    #[inline]
+    pub fn hash_key(vm: &Vm, key: &Value) -> Result<i64> {
+        vm.hash_as(key, "a dict key")
+    }
+
+    #[inline]
+    pub fn get_hashed(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<Value>> {
+        Ok(self.find(vm, key, hash)?.map(|position| self.value_at(position)))
+    }
+
+    /// Looks a string up without running script code, as namespaces do.
+    #[inline]
+    pub fn get_name(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
+        self.position_of_name(vm, name).map(|position| self.value_at(position))
+    }
+
+    #[inline]
+    pub fn contains(&self, vm: &Vm, key: &Value) -> Result<bool> {
+        Ok(self.find(vm, key, Self::hash_key(vm, key)?)?.is_some())
+    }
+
+    #[inline]
+    pub fn set(&self, vm: &Vm, key: &Value, value: Value) -> Result<()> {
+        self.set_hashed(vm, key, Self::hash_key(vm, key)?, value)
+    }
+
+    pub fn set_hashed(&self, vm: &Vm, key: &Value, hash: i64, value: Value) -> Result<()> {
+        match self.find(vm, key, hash)? {
+            Some(position) => self.table.borrow_mut().entries[position].value = value,
+            None => self.reshape().append(vm, Entry { hash, key: Some(key.clone()), value })?,
+        }
+        Ok(())
+    }
+
+    /// Sets a key that is written in Rust.
+    pub fn set_str(&self, vm: &Vm, key: &str, value: impl crate::IntoValue) -> Result<()> {
+        self.set(vm, vm.intern(key)?.as_value(), value.into_value(vm)?)
+    }
+
+    pub fn remove(&self, vm: &Vm, key: &Value) -> Result<Option<Value>> {
+        let position = self.find(vm, key, Self::hash_key(vm, key)?)?;
+        Ok(position.and_then(|position| self.reshape().take(position)).map(|(_, value)| value))
+    }
+
+    pub fn pop_last(&self) -> Option<(Value, Value)> {
+        let mut table = self.reshape();
+        let position = table.entries.iter().rposition(|entry| entry.key.is_some())?;
+        let pair = table.take(position);
+        table.entries.truncate(position);
+        pair
+    }
+
+    pub fn clear(&self) {
+        let mut table = self.reshape();
+        let old = std::mem::take(&mut *table);
+        table.generation = old.generation;
+        // A list drops from the back; a dict's items die in order.
+        old.entries.into_iter().for_each(drop);
+    }
+
+    /// An exact `dict` with the same items. No script code runs.
+    pub fn copy(&self, vm: &Vm) -> Result<Ref<Self>> {
+        let source = self.table.borrow();
+        vm.charge(source.entries.len() / 4)?;
+        let mut table =
+            Table { entries: Buf::from_slice(vm, &source.entries)?, len: source.len, ..Table::default() };
+        table.rebuild(vm, source.len as usize)?;
+        vm.alloc(&DICT, Self { stamp: Cell::new(0), table: RefCell::new(table) })
+    }
+
+    /// One past the last position. Deleted entries keep theirs until a key is added.
+    pub fn end_position(&self) -> usize {
+        self.table.borrow().entries.len()
+    }
+
+    /// The key, hash and value at a position, unless it is deleted or beyond the end.
+    #[inline]
+    pub fn entry_at(&self, position: usize) -> Option<(Value, i64, Value)> {
+        let table = self.table.borrow();
+        let entry = table.entries.get(position)?;
+        Some((entry.key.clone()?, entry.hash, entry.value.clone()))
+    }
+
+    /// The first position from `start` on that holds an item.
+    #[inline]
+    pub fn next_position(&self, start: usize) -> Option<usize> {
+        let table = self.table.borrow();
+        (start..table.entries.len()).find(|&position| table.entries[position].key.is_some())
+    }
+
+    /// The keys and values in order. The dict may change meanwhile.
+    pub fn items(&self) -> impl Iterator<Item = (Value, Value)> {
+        std::iter::successors(self.next_position(0), |position| self.next_position(position + 1))
+            .filter_map(|position| self.entry_at(position))
+            .map(|(key, _, value)| (key, value))
+    }
+}
+
+impl Drop for Dict {
+    fn drop(&mut self) {
+        std::mem::take(&mut self.table.get_mut().entries).into_iter().for_each(drop);
+    }
+}

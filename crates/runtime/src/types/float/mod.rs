@@ -1,0 +1,29 @@
+//! `float`.
+
+use crate::{Kind, Payload, Result, Trace, Value, Vm, builtin_type};
+
+builtin_type! {
+    /// A double-precision floating-point number.
+    FLOAT: Float = "float", flags(SUBCLASSABLE, MATCHES_SELF);
+}
+
+/// A `float` outside the tagged range, or an instance of a subclass.
+#[derive(Trace)]
+pub struct Float(pub f64);
+
+impl Payload for Float {
+    const NAME: &'static str = "float";
+    const KIND: Kind = Kind::FLOAT;
+}
+
+impl Vm {
+    #[inline(always)]
+    pub fn float(&self, value: f64) -> Result<Value> {
+        Value::small_float(value).map_or_else(|| self.boxed_float(value), Ok)
+    }
+
+    #[inline(never)]
+    fn boxed_float(&self, value: f64) -> Result<Value> {
+        self.alloc(&FLOAT, Float(value)).map(Into::into)
+    }
+}

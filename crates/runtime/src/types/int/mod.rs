@@ -1,0 +1,72 @@
+//! `int` and `bool`.
+
+use dashu_int::IBig;
+
+use crate::{Kind, Payload, Reservation, Result, Trace, Value, Vm, builtin_type};
+
+builtin_type! {
+    /// An integer of any size.
+    INT: Int = "int", flags(SUBCLASSABLE, MATCHES_SELF);
+    /// `True` or `False`.
+    BOOL: Int = "bool", base(INT), flags(MATCHES_SELF);
+}
+
+/// An `int` too big to be immediate, or an instance of a subclass with any value.
+pub struct Int {
+    value: IBig,
+    _digits: Reservation,
+}
+
+impl Trace for Int {}
+
+impl Payload for Int {
+    const NAME: &'static str = "int";
+    const KIND: Kind = Kind::INT;
+}
+
+impl Int {
+    pub fn new(vm: &Vm, value: IBig) -> Result<Self> {
+        Ok(Self { _digits: vm.reserve(size_of_val(value.as_sign_words().1))?, value })
+    }
+
+    pub fn get(&self) -> &IBig {
+        &self.value
+    }
+}
+
+impl Value {
+    /// The value of any `int` or `bool` that fits.
+    #[inline]
+    pub fn as_i64(&self) -> Option<i64> {
+        self.as_small_int()
+            .or_else(|| self.as_bool().map(i64::from))
+            .or_else(|| self.downcast::<Int>()?.get().try_into().ok())
+    }
+}
+
+impl Vm {
+    #[inline(always)]
+    pub fn int(&self, value: i64) -> Result<Value> {
+        Value::small_int(value).map_or_else(|| self.big_int(value.into()), Ok)
+    }
+
+    /// An exact `int`, immediate if it is small enough.
+    #[inline(never)]
+    pub fn big_int(&self, value: IBig) -> Result<Value> {
+        match i64::try_from(&value).ok().and_then(Value::small_int) {
+            Some(small) => Ok(small),
+            None => self.alloc(&INT, Int::new(self, value)?).map(Into::into),
+        }
+    }
+}
+
+/// Every number hashes to its value modulo this prime, so that equal numbers hash alike.
+pub const HASH_MODULUS: i64 = (1 << 61) - 1;
+
+#[inline(always)]
+pub fn hash_i64(value: i64) -> i64 {
+    match if value.unsigned_abs() < HASH_MODULUS as u64 { value } else { value % HASH_MODULUS } {
+        -1 => -2,
+        hash => hash,
+    }
+}

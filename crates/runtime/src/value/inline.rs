@@ -1,0 +1,466 @@
+//! The payloads that keep their contents right after themselves: `str`, `bytes` and `tuple`.
+
+use std::cell::Cell;
+use std::ops::Deref;
+
+use super::object::Private;
+use super::{Constant, Field, Kind, Object, Payload, Raw, Ref, Static, Value, flag};
+use crate::heap::{Trace, Tracer};
+use crate::types::{bytes::BYTES, str::STR, tuple::TUPLE};
+use crate::{Buf, Builtin, Error, Result, Text, Type, Vm};
+
+/// The longest `str` in UTF-8 bytes, and the longest `bytes`.
+const MAX_LEN: usize = u32::MAX as usize;
+
+/// The address just past `payload`.
+#[inline(always)]
+fn after<T, Item>(payload: &T) -> *mut Item {
+    std::ptr::from_ref(payload).wrapping_add(1).cast_mut().cast()
+}
+
+/// A byte string. The same layout starts a `Str`.
+#[repr(C)]
+pub struct Bytes {
+    /// Zero until computed.
+    hash: Cell<i64>,
+    len: Cell<u32>,
+    /// In a `Str`, the number of code points.
+    chars: Cell<u32>,
+}
+
+/// A string of code points, in UTF-8 extended to lone surrogates.
+#[repr(C)]
+pub struct Str {
+    /// Offsets of evenly spaced code points, made when long non-ASCII text is first indexed.
+    pub(crate) index: Field,
+    data: Bytes,
+}
+
+/// The two byte-holding payloads, so that one routine builds and grows both.
+trait ByteString: Payload {
+    fn class() -> &'static Builtin;
+    fn wrap(data: Bytes) -> Self;
+    fn data(&self) -> &Bytes;
+}
+
+impl ByteString for Bytes {
+    fn class() -> &'static Builtin {
+        &BYTES
+    }
+
+    fn wrap(data: Bytes) -> Self {
+        data
+    }
+
+    fn data(&self) -> &Bytes {
+        self
+    }
+}
+
+impl ByteString for Str {
+    fn class() -> &'static Builtin {
+        &STR
+    }
+
+    fn wrap(data: Bytes) -> Self {
+        Self { index: Field::empty(), data }
+    }
+
+    fn data(&self) -> &Bytes {
+        &self.data
+    }
+}
+
+/// Makes a string of `len` zero bytes, with `spare` more to grow into, and lets `fill` write them.
+#[inline(always)]
+fn build<T: ByteString>(
+    vm: &Vm,
+    class: Option<&Ref<Type>>,
+    len: usize,
+    spare: usize,
+    fill: impl FnOnce(&mut [u8]) -> usize,
+) -> Result<Ref<T>> {
+    if len > MAX_LEN {
+        return Err(Error::OUT_OF_MEMORY);
+    }
+    vm.charge_bytes(len)?;
+    let payload = T::wrap(Bytes::of_len(len, 0));
+    // SAFETY: the new object has room for `len` bytes, which are initialised before they are lent.
+    unsafe {
+        let object = match class {
+            Some(class) => vm.alloc_instance_inline(class, payload, len)?,
+            None => vm.alloc_inline(T::class(), payload, len + spare)?,
+        };
+        let start = object.raw().pointer().cast::<Object<T>>().add(1).cast::<u8>();
+        start.write_bytes(0, len);
+        let chars = fill(std::slice::from_raw_parts_mut(start, len));
+        object.data().chars.set(chars as u32);
+        Ok(object)
+    }
+}
+
+/// `left + right`, reusing `left` if it has room and otherwise leaving room for the next time.
+///
+/// # Safety
+/// Nothing may observe `left` again except as the result, and `right` must be another object.
+unsafe fn append<T: ByteString>(vm: &Vm, left: &Ref<T>, right: &T) -> Result<Ref<T>> {
+    let (old, added) = (left.data(), right.data());
+    let (len, chars) = (old.len() + added.len(), old.chars.get() as usize + added.chars.get() as usize);
+    // SAFETY: the bytes are written inside the allocation and beyond the old contents.
+    unsafe {
+        let is_private = left.as_value().counted_header().is_some_and(|header| !header.has(flag::INTERNED));
+        if is_private
+            && len <= MAX_LEN
+            && size_of::<Object<T>>() + len <= crate::heap::allocated_size(left.raw())
+        {
+            vm.charge_bytes(added.len())?;
+            let end = left.raw().pointer().cast::<Object<T>>().add(1).cast::<u8>().add(old.len());
+            end.copy_from_nonoverlapping(added.as_ptr(), added.len());
+            old.len.set(len as u32);
+            old.chars.set(chars as u32);
+            old.hash.set(0);
+            return Ok(left.clone());
+        }
+    }
+    build(vm, None, len, if len > 64 { len / 4 } else { 0 }, |target| {
+        let (front, back) = target.split_at_mut(old.len());
+        front.copy_from_slice(old);
+        back.copy_from_slice(added);
+        chars
+    })
+}
+
+impl Value {
+    /// `self += right` for two exact `str` or two exact `bytes` values; `None` for anything else.
+    ///
+    /// # Safety
+    /// Nothing may observe `self` again except as the result.
+    pub(crate) unsafe fn append_in_place(&self, vm: &Vm, right: &Self) -> Option<Result<Self>> {
+        if self.is(right) {
+            return None;
+        }
+        // SAFETY: the caller's promise, and the operands differ.
+        unsafe {
+            if let (Some(left), Some(right)) = (self.downcast_exact::<Str>(), right.downcast_exact::<Str>()) {
+                left.index.take();
+                return Some(append(vm, left, right).map(Into::into));
+            }
+            Some(
+                append(vm, self.downcast_exact::<Bytes>()?, right.downcast_exact::<Bytes>()?).map(Into::into),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn cached_hash(&self, vm: &Vm, data: &Bytes) -> i64 {
+        if data.hash.get() != 0 {
+            return data.hash.get();
+        }
+        let hash = vm.hash_bytes(data);
+        // Immortals are shared between interpreters, whose seeds differ.
+        if self.raw().is_counted() {
+            data.hash.set(hash);
+        }
+        hash
+    }
+}
+
+impl Bytes {
+    const fn of_len(len: usize, chars: usize) -> Self {
+        Self { hash: Cell::new(0), len: Cell::new(len as u32), chars: Cell::new(chars as u32) }
+    }
+
+    pub fn new(vm: &Vm, data: &[u8]) -> Result<Ref<Self>> {
+        Self::build(vm, data.len(), |target| target.copy_from_slice(data))
+    }
+
+    /// Allocates `len` zero bytes once, and lets `fill` write them.
+    #[inline]
+    pub fn build(vm: &Vm, len: usize, fill: impl FnOnce(&mut [u8])) -> Result<Ref<Self>> {
+        if len > 1 {
+            return build(vm, None, len, 0, |target| {
+                fill(target);
+                0
+            });
+        }
+        let mut byte = [0];
+        fill(&mut byte[..len]);
+        Ok(SHORT_BYTES[if len == 0 { 256 } else { usize::from(byte[0]) }].constant().handle())
+    }
+
+    /// An instance of `class`, which may be a subclass.
+    pub fn instance(vm: &Vm, class: &Ref<Type>, data: &[u8]) -> Result<Ref<Self>> {
+        if class.is(&BYTES) {
+            return Self::new(vm, data);
+        }
+        build(vm, Some(class), data.len(), 0, |target| {
+            target.copy_from_slice(data);
+            0
+        })
+    }
+}
+
+impl Ref<Bytes> {
+    #[inline]
+    pub fn hash(&self, vm: &Vm) -> i64 {
+        self.as_value().cached_hash(vm, self)
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        // SAFETY: a `Bytes` exists only at the end of an object, followed by `len` bytes.
+        unsafe { std::slice::from_raw_parts(after(self), self.len.get() as usize) }
+    }
+}
+
+impl Str {
+    #[inline]
+    pub fn new<'a>(vm: &Vm, text: impl Into<Text<'a>>) -> Result<Ref<Self>> {
+        let bytes = text.into().as_bytes();
+        Self::build(vm, bytes.len(), |target| target.copy_from_slice(bytes))
+    }
+
+    /// Allocates `len` bytes once, and lets `fill` write whole code points over all of them.
+    #[inline]
+    pub fn build(vm: &Vm, len: usize, fill: impl FnOnce(&mut [u8])) -> Result<Ref<Self>> {
+        if len > 2 {
+            return build(vm, None, len, 0, |target| {
+                fill(target);
+                Text::from_bytes(target).count_code_points()
+            });
+        }
+        let mut short = [0; 2];
+        fill(&mut short[..len]);
+        Self::short(vm, &short[..len])
+    }
+
+    fn short(vm: &Vm, bytes: &[u8]) -> Result<Ref<Self>> {
+        match Self::cached(bytes) {
+            Some(cached) => Ok(cached),
+            None => Self::copied(vm, None, Text::from_bytes(bytes)),
+        }
+    }
+
+    fn copied(vm: &Vm, class: Option<&Ref<Type>>, text: Text) -> Result<Ref<Self>> {
+        build(vm, class, text.len(), 0, |target| {
+            target.copy_from_slice(text.as_bytes());
+            text.count_code_points()
+        })
+    }
+
+    /// The shared object for the empty string or one Latin-1 character.
+    #[inline]
+    pub(crate) fn cached(bytes: &[u8]) -> Option<Ref<Self>> {
+        match *bytes {
+            [] => Some(Self::empty()),
+            [ascii] => Some(Self::latin1(ascii)),
+            [lead @ (0xC2 | 0xC3), trail] => Some(Self::latin1(lead << 6 | trail & 0x3F)),
+            _ => None,
+        }
+    }
+
+    pub fn empty() -> Ref<Self> {
+        SHORT_STRS[256].constant().handle()
+    }
+
+    #[inline]
+    pub fn latin1(code_point: u8) -> Ref<Self> {
+        SHORT_STRS[usize::from(code_point)].constant().handle()
+    }
+
+    /// An instance of `class`, which may be a subclass.
+    pub fn instance(vm: &Vm, class: &Ref<Type>, text: Text) -> Result<Ref<Self>> {
+        if class.is(&STR) { Self::new(vm, text) } else { Self::copied(vm, Some(class), text) }
+    }
+
+    #[inline(always)]
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.data
+    }
+
+    #[inline(always)]
+    pub fn text(&self) -> Text<'_> {
+        Text::from_bytes(&self.data)
+    }
+
+    /// What `len()` returns.
+    #[inline(always)]
+    pub fn char_count(&self) -> usize {
+        self.data.chars.get() as usize
+    }
+
+    #[inline(always)]
+    pub fn is_ascii(&self) -> bool {
+        self.data.chars == self.data.len
+    }
+}
+
+impl Ref<Str> {
+    #[inline]
+    pub fn hash(&self, vm: &Vm) -> i64 {
+        self.as_value().cached_hash(vm, &self.data)
+    }
+}
+
+/// An immortal `str` or `bytes` of at most `N` bytes.
+#[repr(C)]
+pub(crate) struct Literal<T, const N: usize>(Static<T>, [u8; N]);
+
+impl<T: Payload, const N: usize> Literal<T, N> {
+    #[inline(always)]
+    pub const fn constant(&'static self) -> Constant<T> {
+        // SAFETY: this static starts with an object that holds a `T`.
+        unsafe { Constant::from_raw(Raw::immortal(self)) }
+    }
+}
+
+impl<const N: usize> Literal<Str, N> {
+    pub const fn new(text: &[u8], chars: usize) -> Self {
+        let mut bytes = [0; N];
+        bytes.split_at_mut(text.len()).0.copy_from_slice(text);
+        Self(Static::new(&STR, Str { index: Field::empty(), data: Bytes::of_len(text.len(), chars) }), bytes)
+    }
+}
+
+/// Builds a static array from an expression of its index.
+macro_rules! table {
+    ($len:expr, |$index:ident| $item:expr) => {{
+        let mut items = [const { std::mem::MaybeUninit::uninit() }; $len];
+        let mut $index = 0;
+        while $index < $len {
+            items[$index].write($item);
+            $index += 1;
+        }
+        // SAFETY: the loop wrote every item.
+        unsafe { (&raw const items).cast::<[_; $len]>().read() }
+    }};
+}
+
+/// Each one-character string at its code point, then the empty one.
+static SHORT_STRS: [Literal<Str, 2>; 257] = table!(257, |code| match code {
+    ..0x80 => Literal::<Str, 2>::new(&[code as u8], 1),
+    0x80..0x100 => Literal::new(&[0xC0 | code as u8 >> 6, code as u8 & 0xBF], 1),
+    _ => Literal::new(&[], 0),
+});
+
+static SHORT_BYTES: [Literal<Bytes, 1>; 257] =
+    table!(257, |byte| Literal(Static::new(&BYTES, Bytes::of_len((byte < 256) as usize, 0)), [byte as u8]));
+
+pub struct Tuple {
+    len: usize,
+}
+
+static EMPTY_TUPLE: Static<Tuple> = Static::new(&TUPLE, Tuple { len: 0 });
+
+impl Tuple {
+    pub fn empty() -> Ref<Self> {
+        EMPTY_TUPLE.constant().handle()
+    }
+
+    /// Takes the items of an array, a `Buf` or any iterator that knows its length.
+    #[inline(always)]
+    pub fn new<I>(vm: &Vm, items: I) -> Result<Ref<Self>>
+    where
+        I: IntoIterator<Item = Value, IntoIter: ExactSizeIterator>,
+    {
+        let items = items.into_iter();
+        if items.len() == 0 { Ok(Self::empty()) } else { Self::filled(vm, None, items) }
+    }
+
+    pub fn from_slice(vm: &Vm, items: &[Value]) -> Result<Ref<Self>> {
+        Self::new(vm, items.iter().cloned())
+    }
+
+    /// Takes the items of an iterator that may fail.
+    pub fn try_collect(vm: &Vm, items: impl IntoIterator<Item = Result<Value>>) -> Result<Ref<Self>> {
+        Self::new(vm, Buf::try_collect(vm, items)?)
+    }
+
+    /// An instance of `class`, which may be a subclass.
+    pub fn instance(vm: &Vm, class: &Ref<Type>, items: &[Value]) -> Result<Ref<Self>> {
+        if class.is(&TUPLE) {
+            Self::from_slice(vm, items)
+        } else {
+            Self::filled(vm, Some(class), items.iter().cloned())
+        }
+    }
+
+    /// `items` must not run script code or the collector, which could see the unfinished tuple.
+    #[inline(always)]
+    fn filled(
+        vm: &Vm,
+        class: Option<&Ref<Type>>,
+        mut items: impl ExactSizeIterator<Item = Value>,
+    ) -> Result<Ref<Self>> {
+        let len = items.len();
+        if len > MAX_LEN {
+            return Err(Error::OUT_OF_MEMORY);
+        }
+        let room = len * size_of::<Value>();
+        // SAFETY: the new object has room for `len` values, and all are written.
+        unsafe {
+            let tuple = match class {
+                Some(class) => vm.alloc_instance_inline(class, Self { len: 0 }, room)?,
+                None => vm.alloc_inline(&TUPLE, Self { len: 0 }, room)?,
+            };
+            let object = tuple.raw().pointer().cast::<Object<Self>>();
+            for index in 0..len {
+                object.add(1).cast::<Value>().add(index).write(items.next().unwrap_or_default());
+            }
+            (*object).payload.len = len;
+            Ok(tuple)
+        }
+    }
+}
+
+impl Deref for Tuple {
+    type Target = [Value];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Value] {
+        // SAFETY: a `Tuple` exists only at the end of an object, followed by `len` values.
+        unsafe { std::slice::from_raw_parts(after(self), self.len) }
+    }
+}
+
+impl Drop for Tuple {
+    #[inline(always)]
+    fn drop(&mut self) {
+        for item in self.iter().rev() {
+            // SAFETY: the tuple owns its items and is not used again.
+            unsafe { item.raw().release() };
+        }
+    }
+}
+
+impl Trace for Tuple {
+    const HOLDS_VALUES: bool = true;
+
+    fn trace(&self, tracer: &mut Tracer) {
+        self.iter().for_each(|item| item.trace(tracer));
+    }
+}
+
+impl Trace for Str {}
+impl Trace for Bytes {}
+
+macro_rules! inline_payload {
+    ($type:ty, $name:literal, $kind:ident, $slice:expr) => {
+        impl Payload for $type {
+            const NAME: &'static str = $name;
+            const KIND: Kind = Kind::$kind;
+
+            fn inline_size(&self, _: Private) -> usize {
+                size_of_val($slice(self))
+            }
+        }
+    };
+}
+
+inline_payload!(Str, "str", STR, Str::as_bytes);
+inline_payload!(Bytes, "bytes", BYTES, Bytes::deref);
+inline_payload!(Tuple, "tuple", TUPLE, Tuple::deref);

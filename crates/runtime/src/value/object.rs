@@ -1,0 +1,266 @@
+//! How an object lies in memory: a header, a Rust payload, then any inline data and attributes.
+
+use std::any::TypeId;
+use std::cell::Cell;
+use std::ptr::NonNull;
+
+use super::{Attributes, Constant, Raw, Ref};
+use crate::heap::{Trace, Tracer};
+use crate::{Builtin, Flags, Result, Type, Vm};
+
+pub(crate) mod flag {
+    /// Allocated on its own, not in a pool.
+    pub const LARGE: u8 = 1;
+    /// An attribute block follows the payload.
+    pub const ATTRIBUTES: u8 = 2;
+    /// The attributes have moved into a `__dict__`.
+    pub const DICT: u8 = 4;
+    pub const FINALIZED: u8 = 8;
+    /// Has survived a collection.
+    pub const OLD: u8 = 16;
+    /// Under examination by the collector.
+    pub const CANDIDATE: u8 = 32;
+    pub const WEAKLY_REFERENCED: u8 = 64;
+    pub const INTERNED: u8 = 128;
+}
+
+#[repr(C)]
+pub(crate) struct Header {
+    /// Zero in a free pool slot.
+    pub count: Cell<u32>,
+    pub kind: Kind,
+    pub flags: Cell<u8>,
+    /// How many inline attribute slots are usable.
+    pub capacity: Cell<u8>,
+    /// The lowest slot that can be filled while slot order is still insertion order.
+    pub next_slot: Cell<u8>,
+    pub class: Cell<Raw>,
+}
+
+impl Header {
+    #[inline(always)]
+    pub const fn new(kind: Kind, flags: u8, class: Raw) -> Self {
+        Self {
+            count: Cell::new(1),
+            kind,
+            flags: Cell::new(flags),
+            capacity: Cell::new(0),
+            next_slot: Cell::new(0),
+            class: Cell::new(class),
+        }
+    }
+
+    #[inline(always)]
+    pub fn has(&self, flag: u8) -> bool {
+        self.flags.get() & flag != 0
+    }
+
+    #[inline(always)]
+    pub fn set(&self, flag: u8, on: bool) {
+        self.flags.set(if on { self.flags.get() | flag } else { self.flags.get() & !flag });
+    }
+
+    #[inline(always)]
+    pub fn class(&self) -> &Type {
+        // SAFETY: an object owns a reference to its type.
+        unsafe { self.class.get().payload() }
+    }
+}
+
+#[repr(C)]
+pub(crate) struct Object<T> {
+    pub header: Header,
+    pub payload: T,
+}
+
+/// Names a core payload in the header, so that recognising one takes a single load.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Kind(u8);
+
+macro_rules! kinds {
+    ($($name:ident)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Number { $($name),* }
+        impl Kind { $(pub(crate) const $name: Self = Self(Number::$name as u8);)* }
+    };
+}
+
+kinds! {
+    OTHER PLAIN INT FLOAT STR BYTES TUPLE LIST DICT SET SLICE TYPE FUNCTION NATIVE METHOD CELL
+    GENERATOR EXCEPTION RANGE_ITERATOR SEQUENCE_ITERATOR ENUMERATE
+}
+
+/// The Rust data inside an object.
+pub trait Payload: Trace + Sized + 'static {
+    /// What a message calls it, as in "must be str, not int".
+    const NAME: &'static str;
+    #[doc(hidden)]
+    const KIND: Kind = Kind::OTHER;
+
+    /// Whether the type's `__del__` has anything to do. A built-in answers no to spare the call.
+    fn needs_finalizer(&self) -> bool {
+        true
+    }
+
+    /// How many bytes of inline data follow the payload.
+    #[doc(hidden)]
+    fn inline_size(&self, _: Private) -> usize {
+        0
+    }
+}
+
+/// Keeps other crates from claiming inline data.
+pub struct Private;
+
+/// A payload type's operations, for code that has only a header.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub(crate) id: TypeId,
+    pub(crate) holds_values: bool,
+    /// The offset of the end of the payload and its inline data.
+    pub(crate) end: unsafe fn(Raw) -> usize,
+    pub(crate) drop: unsafe fn(Raw),
+    pub(crate) trace: unsafe fn(Raw, &mut Tracer),
+    pub(crate) unlink: unsafe fn(Raw),
+    pub(crate) needs_finalizer: unsafe fn(Raw) -> bool,
+}
+
+impl Layout {
+    pub const fn of<T: Payload>() -> Self {
+        assert!(align_of::<T>() <= 16);
+        // SAFETY: these are called only on live objects whose type has this layout.
+        unsafe {
+            Self {
+                id: TypeId::of::<T>(),
+                holds_values: T::HOLDS_VALUES,
+                end: |raw| end_of::<T>(raw.payload::<T>().inline_size(Private)),
+                drop: |raw| (&raw mut (*raw.pointer().cast::<Object<T>>()).payload).drop_in_place(),
+                trace: |raw, tracer| raw.payload::<T>().trace(tracer),
+                unlink: |raw| raw.payload::<T>().unlink(),
+                needs_finalizer: |raw| raw.payload::<T>().needs_finalizer(),
+            }
+        }
+    }
+
+    pub fn is<T: Payload>(&self) -> bool {
+        self.id == TypeId::of::<T>()
+    }
+
+    pub fn same_as(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+#[inline(always)]
+const fn end_of<T>(inline_size: usize) -> usize {
+    (size_of::<Object<T>>() + inline_size).next_multiple_of(8)
+}
+
+/// An immortal object in the program's static data.
+#[repr(transparent)]
+pub struct Static<T>(Object<T>);
+
+// SAFETY: an immortal is reached through a tagged pointer, and nothing writes through one: its
+// count, flags, cached hash and type slots all stay as they were compiled.
+unsafe impl<T> Sync for Static<T> {}
+
+impl<T: Payload> Static<T> {
+    pub(crate) const fn new(class: &'static Builtin, payload: T) -> Self {
+        Self(Object { header: Header::new(T::KIND, flag::INTERNED, class.constant().raw()), payload })
+    }
+
+    pub const fn constant(&'static self) -> Constant<T> {
+        // SAFETY: this static holds a `T`.
+        unsafe { Constant::from_raw(Raw::immortal(self)) }
+    }
+
+    pub const fn get(&self) -> &T {
+        &self.0.payload
+    }
+}
+
+/// Names one state of one type. A class takes a new one whenever a lookup in it could change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Version(*const ());
+
+impl Version {
+    /// Belongs to no type.
+    pub const NONE: Self = Self(std::ptr::null());
+
+    pub const fn of_builtin(builtin: &'static Builtin) -> Self {
+        Self(std::ptr::from_ref(builtin).cast())
+    }
+
+    /// Odd, unlike the address of a built-in.
+    pub fn numbered(number: u64) -> Self {
+        Self(std::ptr::without_provenance(number as usize * 2 + 1))
+    }
+
+    pub fn bits(self) -> usize {
+        self.0.addr()
+    }
+}
+
+impl Vm {
+    /// Makes an object of a built-in type.
+    #[inline(always)]
+    pub fn alloc<T: Payload>(&self, class: &'static Builtin, payload: T) -> Result<Ref<T>> {
+        // SAFETY: no inline data is promised.
+        unsafe { self.alloc_inline(class, payload, 0) }
+    }
+
+    /// Makes an instance of `class`, which may be a script's subclass. This is what `__new__` calls.
+    pub fn alloc_instance<T: Payload>(&self, class: &Ref<Type>, payload: T) -> Result<Ref<T>> {
+        // SAFETY: no inline data is promised.
+        unsafe { self.alloc_instance_inline(class, payload, 0) }
+    }
+
+    /// # Safety
+    /// The caller must initialise the payload's inline data, at most `room` bytes, before any use.
+    #[inline(always)]
+    pub(crate) unsafe fn alloc_inline<T: Payload>(
+        &self,
+        class: &'static Builtin,
+        payload: T,
+        room: usize,
+    ) -> Result<Ref<T>> {
+        // SAFETY: the allocation fits an `Object<T>`, which is written whole.
+        unsafe {
+            if !class.layout.is::<T>() || class.flags.has(Flags::DICT) {
+                return self.alloc_instance_inline(class, payload, room);
+            }
+            let (object, flags) = self.heap.allocate_object(end_of::<T>(room), T::HOLDS_VALUES)?;
+            let header = Header::new(T::KIND, flags, class.constant().raw());
+            object.cast().write(Object { header, payload });
+            Ok(Ref::from_raw(Raw::counted(object)))
+        }
+    }
+
+    /// # Safety
+    /// As for `alloc_inline`, with `room` exactly the payload's inline size.
+    #[inline]
+    pub(crate) unsafe fn alloc_instance_inline<T: Payload>(
+        &self,
+        class: &Ref<Type>,
+        payload: T,
+        room: usize,
+    ) -> Result<Ref<T>> {
+        if !class.layout.is::<T>() {
+            return Err(class.foreign_layout(self, T::NAME));
+        }
+        let capacity = class.attribute_capacity();
+        let end = end_of::<T>(room);
+        let size = end + capacity.map_or(0, Attributes::size);
+        let (object, flags): (NonNull<Header>, _) =
+            self.heap.allocate_object(size, T::HOLDS_VALUES || capacity.is_some())?;
+        // SAFETY: the allocation fits the object and its attribute block, which are written whole.
+        unsafe {
+            let header = Header::new(T::KIND, flags, class.raw().retain());
+            object.cast().write(Object { header, payload });
+            if let Some(capacity) = capacity {
+                Attributes::initialize(object, end, capacity);
+            }
+            Ok(Ref::from_raw(Raw::counted(object)))
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! The interpreter's state, from start to shutdown.
+
+use std::any::TypeId;
+use std::cell::{Cell, RefCell};
+use std::hash::{BuildHasher, Hasher};
+
+use crate::dispatch::CallStack;
+use crate::exceptions::MEMORY_ERROR;
+use crate::heap::Heap;
+use crate::host::Host;
+use crate::interner::Interner;
+use crate::limits::Meter;
+use crate::value::{LookupCache, flag};
+use crate::{
+    Buf, Dict, Exception, Field, Generation, Limits, NativeModule, Payload, Ref, Result, Special, Tuple,
+    Value, Weak, builtins,
+};
+
+pub struct Config {
+    pub host: Box<dyn Host>,
+    pub limits: Limits,
+    pub native_modules: &'static [&'static NativeModule],
+    /// The modules written in Python, by name, as serialized code.
+    pub frozen_modules: &'static [(&'static str, &'static [u8])],
+}
+
+pub struct Collector {
+    pub enabled: Cell<bool>,
+    /// Collects at every safe point, to shake out wrong counts and missing traces.
+    pub constant: Cell<bool>,
+    pub(crate) running: Cell<bool>,
+}
+
+/// Everything that needs the heap is declared before it, and so is dropped first.
+pub struct Vm {
+    pub(crate) stack: CallStack,
+    pub(crate) meter: Meter,
+    pub collector: Collector,
+    pub(crate) interner: Interner,
+    pub(crate) lookup_cache: LookupCache,
+    /// Every class that a script has made.
+    pub(crate) classes: RefCell<Buf<Weak>>,
+    /// The containers whose `repr` is being made.
+    pub(crate) repr_stack: RefCell<Vec<usize>>,
+    modules: Field,
+    builtins: Field,
+    memory_error: Field,
+    states: RefCell<Vec<(TypeId, Value)>>,
+    last_serial: Cell<u64>,
+    hasher: foldhash::fast::FixedState,
+    pub(crate) config: Config,
+    pub(crate) heap: Heap,
+}
+
+impl Vm {
+    pub(crate) fn new(config: Config) -> Self {
+        Self {
+            stack: CallStack::default(),
+            meter: Meter::default(),
+            collector: Collector {
+                enabled: Cell::new(true),
+                constant: Cell::new(false),
+                running: Cell::new(false),
+            },
+            interner: Interner::default(),
+            lookup_cache: LookupCache::new(),
+            classes: RefCell::default(),
+            repr_stack: RefCell::default(),
+            modules: Field::empty(),
+            builtins: Field::empty(),
+            memory_error: Field::empty(),
+            states: RefCell::default(),
+            last_serial: Cell::new(0),
+            hasher: foldhash::fast::FixedState::with_seed(std::hash::RandomState::new().hash_one(0)),
+            config,
+            heap: Heap::new(),
+        }
+    }
+
+    pub(crate) fn start(&self) -> Result<()> {
+        self.memory_error.set(Exception::new(self, &MEMORY_ERROR, Tuple::empty())?);
+        let modules = Dict::new(self)?;
+        let builtins = builtins::MODULE.instantiate(self)?;
+        modules.set_str(self, "builtins", builtins.clone())?;
+        self.builtins.set(builtins.dict(self)?);
+        self.modules.set(modules);
+        self.set_limits(&self.config.limits);
+        Ok(())
+    }
+
+    /// Releases everything, running finalizers. Only the first call does anything.
+    pub fn shut_down(&self) {
+        let Some(modules) = self.modules.get_as::<Dict>() else { return };
+        self.enter(|| {
+            self.tear_down_modules(&modules);
+            drop(modules);
+            for root in [&self.modules, &self.builtins] {
+                root.take();
+            }
+            self.run_finalizers();
+            // Finalizers can make more garbage, and could go on doing so for ever.
+            for _ in 0..8 {
+                drop(self.states.take());
+                if self.collect_garbage(Generation::All) == 0 {
+                    break;
+                }
+            }
+        });
+        self.memory_error.take();
+        self.heap.awaiting_finalizer.take();
+        self.classes.take();
+        self.stack.clear();
+        self.lookup_cache.clear();
+        self.interner.clear();
+    }
+
+    /// Lets go of the scripts' modules while the library that their finalizers use is still whole.
+    fn tear_down_modules(&self, modules: &Dict) {
+        _ = modules.remove(self, crate::names::__main__.as_value());
+        self.run_finalizers();
+        self.collect_garbage(Generation::All);
+    }
+
+    pub fn host(&self) -> &dyn Host {
+        &*self.config.host
+    }
+
+    /// `sys.modules`.
+    pub fn modules(&self) -> Result<Ref<Dict>> {
+        self.modules.get_as().map_or_else(|| Dict::new(self), Ok)
+    }
+
+    /// The namespace of the `builtins` module.
+    pub fn builtins(&self) -> Result<Ref<Dict>> {
+        self.builtins.get_as().map_or_else(|| Dict::new(self), Ok)
+    }
+
+    /// This interpreter's one `T`, made on first use. It is how a module keeps state.
+    pub fn state<T: Payload>(&self, make: impl FnOnce() -> Result<Ref<T>>) -> Result<Ref<T>> {
+        let find =
+            || self.states.borrow().iter().find(|(id, _)| *id == TypeId::of::<T>())?.1.downcast().cloned();
+        if let Some(found) = find() {
+            return Ok(found);
+        }
+        let made = make()?;
+        self.states.borrow_mut().push((TypeId::of::<T>(), made.to_value()));
+        Ok(made)
+    }
+
+    /// Raised when there is no memory left even for a new `MemoryError`.
+    pub(crate) fn spare_memory_error(&self) -> Ref<Exception> {
+        let spare = self.memory_error.get_as::<Exception>().expect("it is kept from start to shutdown");
+        spare.traceback.take();
+        spare
+    }
+
+    /// A number that this interpreter has not handed out before, and never zero.
+    pub(crate) fn next_serial(&self) -> u64 {
+        self.last_serial.update(|serial| serial + 1);
+        self.last_serial.get()
+    }
+
+    /// The hash of a `str` or `bytes`, seeded so that a script's input cannot choose collisions.
+    #[inline]
+    pub fn hash_bytes(&self, bytes: &[u8]) -> i64 {
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write(bytes);
+        // One bit narrower than an immediate integer, and never the reserved -1.
+        if bytes.is_empty() { 0 } else { hasher.finish() as i64 >> 2 & !1 }
+    }
+
+    pub(crate) fn housekeeping_due(&self) -> bool {
+        !self.heap.awaiting_finalizer.borrow().is_empty() || self.collection_due().is_some()
+    }
+
+    fn collection_due(&self) -> Option<Generation> {
+        let due = self.heap.collection_due().or(self.collector.constant.get().then_some(Generation::All));
+        due.filter(|_| self.collector.enabled.get() && !self.collector.running.get())
+    }
+
+    /// Checks the limits, then runs due finalizers and collections. Script code may run.
+    #[cold]
+    #[inline(never)]
+    pub fn safe_point(&self) -> Result<()> {
+        self.check_limits()?;
+        self.run_finalizers();
+        if let Some(generation) = self.collection_due() {
+            self.collect_garbage(generation);
+        }
+        if self.collector.constant.get() {
+            self.heap.request_safe_point();
+        }
+        Ok(())
+    }
+
+    /// Pays one tick, at a place where script code may run.
+    #[inline(always)]
+    pub fn tick(&self) -> Result<()> {
+        self.heap.ticks.set(self.heap.ticks.get().wrapping_sub(1));
+        if self.heap.ticks.get() < 0 { self.safe_point() } else { Ok(()) }
+    }
+
+    /// Runs `__del__` for the objects that have died. What each held is dealt with before the next.
+    pub(crate) fn run_finalizers(&self) {
+        let mut pending = Vec::new();
+        loop {
+            pending.extend(self.heap.awaiting_finalizer.borrow_mut().drain(..).rev());
+            let Some(object) = pending.pop() else { return };
+            self.finalize(&object);
+        }
+    }
+
+    pub(crate) fn finalize(&self, object: &Value) {
+        if let Some(header) = object.counted_header() {
+            header.set(flag::FINALIZED, true);
+        }
+        if let Some(method) = object.special(Special::Del)
+            && self.halted().is_none()
+            && let Err(error) = self.invoke(&method, [object])
+        {
+            self.report_unraisable(error, "while calling deallocator", &method);
+        }
+    }
+}
