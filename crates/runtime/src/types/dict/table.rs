@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 use super::DICT;
-use crate::{Buf, Error, HeapAllocator, Kind, Payload, Ref, Result, Str, Trace, Tracer, Value, Vm};
+use crate::{Buf, Error, HeapAllocator, Kind, Payload, Ref, Result, Str, Trace, Tracer, Value, Vm, raise};
 
 /// Up to this many entries are searched one by one.
 const MAX_UNINDEXED: usize = 8;
@@ -169,7 +169,7 @@ impl Dict {
     fn find(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
         let mut needs_call = false;
         let found = self.table.borrow().probe(hash, |_, other| {
-            other.simple_equality(key).unwrap_or_else(|| {
+            other.plain_equality(key).unwrap_or_else(|| {
                 needs_call = true;
                 true
             })
@@ -177,25 +177,34 @@ impl Dict {
         if needs_call { self.find_by_calls(vm, key, hash) } else { Ok(found) }
     }
 
+    /// Looks a second time if an `__eq__` changed the keys, but no more: it may change them every time.
     #[inline(never)]
     fn find_by_calls(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
-        'restart: loop {
+        for _ in 0..2 {
             let generation = self.generation();
             let mut candidates = SmallVec::<[(usize, Value); 2]>::new();
             self.table.borrow().probe(hash, |position, other| {
                 candidates.push((position, other.clone()));
                 false
             });
+            vm.charge(candidates.len())?;
             for (position, other) in &candidates {
-                let equal = vm.equal(other, key)?;
-                if self.generation() != generation {
-                    continue 'restart;
-                } else if equal {
-                    return Ok(Some(*position));
+                let present_position = || match self.generation() == generation {
+                    true => Some(*position),
+                    false => self.table.borrow().probe(hash, |_, present| present.is(other)),
+                };
+                if present_position().is_some()
+                    && vm.equal(other, key)?
+                    && let Some(position) = present_position()
+                {
+                    return Ok(Some(position));
                 }
             }
-            return Ok(None);
+            if self.generation() == generation {
+                break;
+            }
         }
+        Ok(None)
     }
 
     /// The position of a string key's entry. Keys of other types are never asked.
@@ -279,12 +288,54 @@ impl Dict {
 
     /// An exact `dict` with the same items. No script code runs.
     pub fn copy(&self, vm: &Vm) -> Result<Ref<Self>> {
+        vm.alloc(&DICT, Self { stamp: Cell::new(0), table: RefCell::new(self.copied_table(vm)?) })
+    }
+
+    fn copied_table(&self, vm: &Vm) -> Result<Table> {
+        vm.charge(self.end_position() / 4)?;
         let source = self.table.borrow();
-        vm.charge(source.entries.len() / 4)?;
         let mut table =
             Table { entries: Buf::from_slice(vm, &source.entries)?, len: source.len, ..Table::default() };
         table.rebuild(vm, source.len as usize)?;
-        vm.alloc(&DICT, Self { stamp: Cell::new(0), table: RefCell::new(table) })
+        Ok(table)
+    }
+
+    /// Stores every item of `other`, without hashing any key again.
+    pub fn merge(&self, vm: &Vm, other: &Self) -> Result<()> {
+        if std::ptr::eq(self, other) {
+            return Ok(());
+        } else if self.is_empty() {
+            let copy = other.copied_table(vm)?;
+            let mut table = self.reshape();
+            *table = Table { generation: table.generation, ..copy };
+            return Ok(());
+        }
+        let end = other.end_position();
+        vm.charge(end)?;
+        for (key, hash, value) in other.entries() {
+            self.set_hashed(vm, &key, hash, value)?;
+            if other.end_position() != end {
+                raise!(vm, RUNTIME_ERROR, "dict mutated during update");
+            }
+        }
+        Ok(())
+    }
+
+    /// The value for `key`, which is first set to `default` if absent.
+    pub fn get_or_insert(&self, vm: &Vm, key: &Value, default: &Value) -> Result<Value> {
+        let hash = Self::hash_key(vm, key)?;
+        if let Some(value) = self.get_hashed(vm, key, hash)? {
+            return Ok(value);
+        }
+        self.reshape().append(vm, Entry { hash, key: Some(key.clone()), value: default.clone() })?;
+        Ok(default.clone())
+    }
+
+    /// The bytes that the entries and their index take.
+    pub(super) fn storage_size(&self) -> usize {
+        let table = self.table.borrow();
+        table.entries.capacity() * size_of::<Entry>()
+            + table.index.as_ref().map_or(0, HashTable::allocation_size)
     }
 
     /// One past the last position. Deleted entries keep theirs until a key is added.
@@ -307,11 +358,24 @@ impl Dict {
         (start..table.entries.len()).find(|&position| table.entries[position].key.is_some())
     }
 
+    /// The last position before `end` that holds an item.
+    pub fn previous_position(&self, end: usize) -> Option<usize> {
+        let table = self.table.borrow();
+        table.entries[..end.min(table.entries.len())].iter().rposition(|entry| entry.key.is_some())
+    }
+
+    /// The keys, hashes and values in order. The dict may change meanwhile.
+    pub fn entries(&self) -> impl Iterator<Item = (Value, i64, Value)> {
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            start = self.next_position(start)? + 1;
+            self.entry_at(start - 1)
+        })
+    }
+
     /// The keys and values in order. The dict may change meanwhile.
     pub fn items(&self) -> impl Iterator<Item = (Value, Value)> {
-        std::iter::successors(self.next_position(0), |position| self.next_position(position + 1))
-            .filter_map(|position| self.entry_at(position))
-            .map(|(key, _, value)| (key, value))
+        self.entries().map(|(key, _, value)| (key, value))
     }
 }
 

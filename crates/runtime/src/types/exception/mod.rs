@@ -53,3 +53,20 @@ impl Vm {
         error!(self, OS_ERROR, "{cause}")
     }
 }
+
+impl Exception {
+    pub fn add_note(this: &Ref<Self>, vm: &Vm, note: &Ref<Str>) -> Result<()> {
+        let notes = match vm.try_get_attr(this.as_value(), &crate::names::__notes__)? {
+            Some(notes) => notes,
+            None => {
+                let notes = crate::List::new(vm, Buf::new())?.into();
+                vm.set_attr(this.as_value(), &crate::names::__notes__, &notes)?;
+                notes
+            }
+        };
+        match notes.downcast::<crate::List>() {
+            Some(notes) => notes.push(vm, note.to_value()),
+            None => Err(error!(vm, TYPE_ERROR, "Cannot add note: __notes__ is not a list")),
+        }
+    }
+}

@@ -1,12 +1,20 @@
 //! `list`.
 
+mod merge_sort;
+mod methods;
+mod sort;
+
 use std::cell::RefCell;
 
-use crate::{Buf, Kind, Payload, Ref, Result, Trace, Value, Vm, builtin_type};
+use super::sequence::{LIST_COMMON, LIST_ORDER};
+use super::slice::{Bounds, Selection};
+use crate::exceptions::TYPE_ERROR;
+use crate::{Buf, Kind, Payload, Ref, Result, Trace, Value, Vm, builtin_type, raise};
 
 builtin_type! {
     /// A mutable sequence.
-    LIST: List = "list", flags(SUBCLASSABLE, UNHASHABLE, CONCATENATES, SEQUENCE, MATCHES_SELF);
+    LIST: List = "list", flags(SUBCLASSABLE, UNHASHABLE, CONCATENATES, SEQUENCE, MATCHES_SELF),
+        members(methods::METHODS, LIST_COMMON, LIST_ORDER);
 }
 
 #[derive(Default, Trace)]
@@ -42,5 +50,118 @@ impl List {
     #[inline]
     pub fn push(&self, vm: &Vm, item: Value) -> Result<()> {
         self.items.borrow_mut().push(vm, item)
+    }
+
+    /// Appends each item as it arrives, so those before a failure stay.
+    pub fn extend(&self, vm: &Vm, iterable: &Value) -> Result<()> {
+        if let Some(tuple) = iterable.downcast_exact::<crate::Tuple>() {
+            return self.extend_from_slice(vm, tuple);
+        } else if let Some(other) = iterable.downcast::<Self>() {
+            if std::ptr::eq(self, &raw const **other) {
+                let copy = Buf::from_slice(vm, &self.items.borrow())?;
+                return self.extend_from_slice(vm, &copy);
+            } else if iterable.is_exactly(&LIST) {
+                return self.extend_from_slice(vm, &other.items.borrow());
+            }
+        }
+        let source = vm.iterate(iterable)?;
+        // A hint that cannot be true is ignored; one that is merely too big is refused at once.
+        let hint = vm.length_hint(iterable)?.filter(|&hint| hint <= isize::MAX as usize - self.len());
+        self.items.borrow_mut().reserve(vm, hint.unwrap_or(0))?;
+        for item in source {
+            self.push(vm, item?)?;
+        }
+        self.items.borrow_mut().trim(vm);
+        Ok(())
+    }
+
+    fn extend_from_slice(&self, vm: &Vm, items: &[Value]) -> Result<()> {
+        vm.charge_bytes(size_of_val(items))?;
+        self.items.borrow_mut().extend_from_slice(vm, items)
+    }
+
+    /// Inserts before `index`, which counts from the end if negative and may lie beyond either end.
+    pub fn insert_at(&self, vm: &Vm, index: i64, item: Value) -> Result<()> {
+        let len = self.len() as i64;
+        let position = if index < 0 { index + len } else { index }.clamp(0, len);
+        vm.charge_bytes((len - position) as usize * size_of::<Value>())?;
+        self.items.borrow_mut().insert(vm, position as usize, item)
+    }
+
+    /// Takes the item at `position` out, if there is one.
+    #[inline]
+    fn remove_at(&self, vm: &Vm, position: usize) -> Result<Option<Value>> {
+        vm.charge_bytes(self.len().saturating_sub(position) * size_of::<Value>())?;
+        let mut items = self.items.borrow_mut();
+        let item = if position + 1 == items.len() { items.pop() } else { items.remove(position) };
+        items.trim(vm);
+        Ok(item)
+    }
+
+    pub fn get_slice(&self, vm: &Vm, bounds: Bounds) -> Result<Ref<Self>> {
+        let selection = bounds.select(self.len());
+        vm.charge_bytes(selection.len * size_of::<Value>())?;
+        let items = self.items.borrow();
+        let selected = match selection.contiguous() {
+            Some(range) => Buf::from_slice(vm, &items[range]),
+            None => Buf::collect(vm, selection.positions().map(|position| items[position].clone())),
+        };
+        Self::new(vm, selected?)
+    }
+
+    pub fn set_slice(&self, vm: &Vm, bounds: Bounds, iterable: &Value) -> Result<()> {
+        let replacement = if iterable.is_exact_list_or_tuple() {
+            vm.collect(iterable)?
+        } else {
+            match vm.iter(iterable) {
+                Err(error) if error.matches(&TYPE_ERROR) => {
+                    raise!(vm, TYPE_ERROR, "must assign iterable to extended slice")
+                }
+                iterator => vm.collect(&iterator?)?,
+            }
+        };
+        let selection = bounds.select(self.len());
+        if let Some(range) = selection.contiguous() {
+            return self.splice(vm, range, replacement);
+        } else if replacement.len() != selection.len {
+            let (given, wanted) = (replacement.len(), selection.len);
+            raise!(
+                vm,
+                VALUE_ERROR,
+                "attempt to assign sequence of size {given} to extended slice of size {wanted}"
+            );
+        }
+        let mut items = self.items.borrow_mut();
+        selection.positions().zip(replacement).for_each(|(position, item)| items[position] = item);
+        Ok(())
+    }
+
+    pub fn delete_slice(&self, vm: &Vm, bounds: Bounds) -> Result<()> {
+        let selection @ Selection { step, len, .. } = bounds.select(self.len());
+        let lowest = if step > 0 { selection.positions().next() } else { selection.positions().next_back() };
+        let Some(lowest) = lowest else { return Ok(()) };
+        let stride = step.unsigned_abs() as usize;
+        if stride == 1 {
+            return self.splice(vm, lowest..lowest + len, Buf::new());
+        }
+        vm.charge(self.len() / 4)?;
+        let mut doomed = (0..len).map(|index| lowest + index * stride).peekable();
+        let mut position = 0;
+        let mut items = self.items.borrow_mut();
+        items.retain(|_| {
+            position += 1;
+            doomed.next_if_eq(&(position - 1)).is_none()
+        });
+        items.trim(vm);
+        Ok(())
+    }
+
+    fn splice(&self, vm: &Vm, range: std::ops::Range<usize>, replacement: Buf<Value>) -> Result<()> {
+        let touched = if range.len() == replacement.len() { range.len() } else { self.len() - range.start };
+        vm.charge_bytes(touched * size_of::<Value>())?;
+        let mut items = self.items.borrow_mut();
+        items.splice(vm, range, replacement)?;
+        items.trim(vm);
+        Ok(())
     }
 }

@@ -1,0 +1,304 @@
+//! A set's storage: open addressing, with the sizes and the probe order that put numbers where
+//! CPython has them, because programs print sets.
+
+use std::cell::{Cell, RefCell};
+
+use crate::{Buf, Kind, Payload, Result, Trace, Value, Vm};
+
+const MIN_SLOTS: usize = 8;
+/// How many neighbouring slots are tried before jumping elsewhere.
+const CLUSTER: usize = 10;
+/// The hash in a slot whose member was removed. No value has it.
+const VACATED: i64 = -1;
+
+#[derive(Clone, Default, Trace)]
+struct Slot {
+    hash: i64,
+    member: Option<Value>,
+}
+
+#[derive(Default, Trace)]
+struct Table {
+    /// None at first, which stands for `MIN_SLOTS` unused ones; then a power of two.
+    slots: Buf<Slot>,
+    len: usize,
+    /// The slots that hold a member or once did. Some slot is always unused, which ends every probe.
+    touched: usize,
+}
+
+/// The payload of `set` and `frozenset`. No borrow is held while script code runs.
+#[derive(Default, Trace)]
+pub struct Set {
+    table: RefCell<Table>,
+    /// Where `pop` resumes.
+    cursor: Cell<u32>,
+    /// Changes whenever members move to other slots.
+    arrangement: Cell<u32>,
+    /// A frozenset's hash, or zero until computed.
+    pub(super) hash: Cell<i64>,
+}
+
+impl Payload for Set {
+    const NAME: &'static str = "set";
+    const KIND: Kind = Kind::SET;
+}
+
+/// The endless sequence of slots in which a hash is looked for.
+struct Probe {
+    mask: usize,
+    unused_bits: usize,
+    cluster_start: usize,
+    offset: usize,
+}
+
+impl Probe {
+    #[inline(always)]
+    fn new(hash: i64, slots: usize) -> Self {
+        let mask = slots.wrapping_sub(1);
+        Self { mask, unused_bits: hash as usize, cluster_start: hash as usize & mask, offset: 0 }
+    }
+
+    #[inline(always)]
+    fn position(&self) -> usize {
+        self.cluster_start + self.offset
+    }
+
+    #[inline(always)]
+    fn advance(&mut self) {
+        self.offset += 1;
+        // A cluster that would run off the end is cut down to its first slot.
+        if self.offset == CLUSTER || self.cluster_start + CLUSTER > self.mask + 1 {
+            self.unused_bits >>= 5;
+            self.cluster_start = (self.cluster_start * 5 + 1).wrapping_add(self.unused_bits) & self.mask;
+            self.offset = 0;
+        }
+    }
+}
+
+enum Place {
+    Found(usize),
+    /// Where the value would go.
+    Free(usize),
+}
+
+impl Table {
+    fn is_crowded_by(&self, more: usize) -> bool {
+        (self.touched + more) * 5 >= (self.slots.len().max(MIN_SLOTS) - 1) * 3
+    }
+
+    /// A size that leaves room to grow.
+    fn roomy_size(&self) -> usize {
+        self.len * if self.len > 50_000 { 2 } else { 4 }
+    }
+
+    /// Adds a member that is known to be absent, to a table that has no vacated slot.
+    #[inline]
+    fn place(&mut self, slot: Slot) {
+        let mut probe = Probe::new(slot.hash, self.slots.len());
+        while self.slots[probe.position()].member.is_some() {
+            probe.advance();
+        }
+        self.slots[probe.position()] = slot;
+        self.len += 1;
+        self.touched += 1;
+    }
+
+    fn take(&mut self, position: usize) -> Option<Value> {
+        let slot = &mut self.slots[position];
+        slot.hash = VACATED;
+        self.len -= 1;
+        slot.member.take()
+    }
+}
+
+impl Set {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.table.borrow().len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Moves the members to the smallest table with more than `least` slots.
+    #[inline(never)]
+    fn resize(&self, vm: &Vm, least: usize) -> Result<()> {
+        let size = (least + 1).next_power_of_two().max(MIN_SLOTS);
+        vm.charge(size / 8)?;
+        let mut slots = Buf::with_capacity(vm, size)?;
+        slots.resize(vm, size, Slot::default())?;
+        let old = self.replace_table(Table { slots, len: 0, touched: 0 });
+        let mut table = self.table.borrow_mut();
+        old.slots.into_iter().filter(|slot| slot.member.is_some()).for_each(|slot| table.place(slot));
+        Ok(())
+    }
+
+    fn replace_table(&self, table: Table) -> Table {
+        self.arrangement.update(|arrangement| arrangement.wrapping_add(1));
+        self.table.replace(table)
+    }
+
+    #[inline]
+    fn locate(&self, vm: &Vm, value: &Value, hash: i64) -> Result<Place> {
+        let mut table = self.table.borrow();
+        let (mut probe, mut vacated) = (Probe::new(hash, table.slots.len()), None);
+        loop {
+            let position = probe.position();
+            let Some(slot) = table.slots.get(position) else {
+                return Ok(Place::Free(hash as usize % MIN_SLOTS));
+            };
+            match &slot.member {
+                None if slot.hash == VACATED => vacated = Some(position),
+                None => return Ok(Place::Free(vacated.unwrap_or(position))),
+                Some(member) if slot.hash == hash => match member.plain_equality(value) {
+                    Some(true) => return Ok(Place::Found(position)),
+                    Some(false) => vm.charge(1)?,
+                    None => {
+                        let member = member.clone();
+                        drop(table);
+                        let verdict = self.ask(vm, position, &member, value)?;
+                        table = self.table.borrow();
+                        match verdict {
+                            Some(true) => return Ok(Place::Found(position)),
+                            Some(false) => vacated = vacated.filter(|&it| table.slots[it].member.is_none()),
+                            None => {
+                                (probe, vacated) = (Probe::new(hash, table.slots.len()), None);
+                                continue;
+                            }
+                        }
+                    }
+                },
+                Some(_) => {}
+            }
+            probe.advance();
+        }
+    }
+
+    /// Whether the member at `position` equals `value`; `None` if asking moved it.
+    #[inline(never)]
+    fn ask(&self, vm: &Vm, position: usize, member: &Value, value: &Value) -> Result<Option<bool>> {
+        let arrangement = self.arrangement.get();
+        let equal = vm.equal(member, value)?;
+        let table = self.table.borrow();
+        let present = table.slots.get(position).and_then(|slot| slot.member.as_ref());
+        Ok((self.arrangement.get() == arrangement && present.is_some_and(|it| it.is(member)))
+            .then_some(equal))
+    }
+
+    pub fn contains_hashed(&self, vm: &Vm, value: &Value, hash: i64) -> Result<bool> {
+        Ok(matches!(self.locate(vm, value, hash)?, Place::Found(_)))
+    }
+
+    pub fn add_hashed(&self, vm: &Vm, value: &Value, hash: i64) -> Result<()> {
+        let Place::Free(position) = self.locate(vm, value, hash)? else { return Ok(()) };
+        if self.table.borrow().slots.is_empty() {
+            self.resize(vm, 0)?;
+        }
+        let mut table = self.table.borrow_mut();
+        let old = std::mem::replace(&mut table.slots[position], Slot { hash, member: Some(value.clone()) });
+        table.len += 1;
+        table.touched += usize::from(old.hash != VACATED);
+        if old.hash == VACATED || !table.is_crowded_by(0) {
+            return Ok(());
+        }
+        let size = table.roomy_size();
+        drop(table);
+        // A table that cannot grow must not fill up, so the member is taken back.
+        self.resize(vm, size).inspect_err(|_| {
+            let mut table = self.table.borrow_mut();
+            table.slots[position] = old;
+            table.len -= 1;
+            table.touched -= 1;
+        })
+    }
+
+    /// Whether the value was there.
+    pub fn discard_hashed(&self, vm: &Vm, value: &Value, hash: i64) -> Result<bool> {
+        let Place::Found(position) = self.locate(vm, value, hash)? else { return Ok(false) };
+        Ok(self.table.borrow_mut().take(position).is_some())
+    }
+
+    /// Takes any one member out.
+    pub(super) fn take_next(&self) -> Option<Value> {
+        let mut table = self.table.borrow_mut();
+        let mask = table.slots.len().checked_sub(1).filter(|_| table.len != 0)?;
+        let mut positions = (self.cursor.get() as usize..).map(|position| position & mask);
+        let position = positions.find(|&position| table.slots[position].member.is_some())?;
+        self.cursor.set((position + 1) as u32);
+        table.take(position)
+    }
+
+    pub(super) fn empty_out(&self) {
+        self.replace_table(Table::default()).slots.into_iter().for_each(drop);
+    }
+
+    /// Takes over the members of `other`, and leaves it empty.
+    pub(super) fn adopt(&self, other: &Self) {
+        self.replace_table(other.replace_table(Table::default()));
+    }
+
+    /// Grows once, ahead of that many additions.
+    pub(super) fn expect(&self, vm: &Vm, more: usize) -> Result<()> {
+        let is_crowded = self.table.borrow().is_crowded_by(more);
+        if is_crowded { self.resize(vm, (self.len() + more) * 2) } else { Ok(()) }
+    }
+
+    /// Rebuilds the table if more than a quarter of it is vacated.
+    pub(super) fn tidy(&self, vm: &Vm) -> Result<()> {
+        let table = self.table.borrow();
+        let size =
+            (table.touched - table.len > table.slots.len().saturating_sub(1) / 4).then(|| table.roomy_size());
+        drop(table);
+        size.map_or(Ok(()), |size| self.resize(vm, size))
+    }
+
+    /// Adds every member of `other`, without hashing any again.
+    pub(super) fn merge(&self, vm: &Vm, other: &Self) -> Result<()> {
+        if std::ptr::eq(self, other) || other.is_empty() {
+            return Ok(());
+        }
+        vm.charge(other.slot_count() / 4)?;
+        self.expect(vm, other.len())?;
+        if self.table.borrow().touched != 0 {
+            return other.entries().try_for_each(|(member, hash)| self.add_hashed(vm, &member, hash));
+        } else if self.slot_count() == 0 {
+            self.resize(vm, 0)?;
+        }
+        let (mut table, source) = (self.table.borrow_mut(), other.table.borrow());
+        if table.slots.len() == source.slots.len() && source.touched == source.len {
+            table.slots.clone_from_slice(&source.slots);
+            (table.len, table.touched) = (source.len, source.len);
+        } else {
+            source
+                .slots
+                .iter()
+                .filter(|slot| slot.member.is_some())
+                .for_each(|slot| table.place(slot.clone()));
+        }
+        Ok(())
+    }
+
+    pub(super) fn slot_count(&self) -> usize {
+        self.table.borrow().slots.len()
+    }
+
+    pub(super) fn storage_size(&self) -> usize {
+        self.slot_count() * size_of::<Slot>()
+    }
+
+    /// The first member from `position` on, with its hash. `position` moves past it.
+    #[inline]
+    pub(super) fn next_entry(&self, position: &mut usize) -> Option<(Value, i64)> {
+        self.table.borrow().slots.get(*position..)?.iter().find_map(|slot| {
+            *position += 1;
+            Some((slot.member.clone()?, slot.hash))
+        })
+    }
+
+    /// The members and their hashes. The set may change meanwhile.
+    pub fn entries(&self) -> impl Iterator<Item = (Value, i64)> {
+        let mut position = 0;
+        std::iter::from_fn(move || self.next_entry(&mut position))
+    }
+}
