@@ -1,5 +1,7 @@
 //! The `builtins` module.
 
+mod iteration;
+
 use crate::types;
 use crate::{Dict, NativeModule, Result, Value, Vm, exceptions};
 
@@ -8,9 +10,13 @@ pub(crate) static MODULE: NativeModule = NativeModule {
     doc: "The functions, types and exceptions that need no import.",
     functions: &[
         // Sorted, one to a line.
+        &iteration::FUNCTIONS,
     ],
     types: &[
         // Sorted, one to a line.
+        &types::adapters::FILTER,
+        &types::adapters::MAP,
+        &types::adapters::ZIP,
         &types::bytes::BYTES,
         &types::dict::DICT,
         &types::enumerate::ENUMERATE,

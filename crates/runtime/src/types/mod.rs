@@ -1,5 +1,6 @@
 //! The built-in types, a module for each.
 
+pub mod adapters;
 pub mod bytes;
 mod comparisons;
 pub mod dict;

@@ -1,11 +1,18 @@
 //! Exceptions.
 
+mod base;
+mod details;
+pub mod group;
 pub mod hierarchy;
+mod os;
+mod unicode;
 
 use std::cell::{Cell, RefCell};
 
+use self::hierarchy::BASE_EXCEPTION;
 use crate::{
-    Buf, Builtin, Error, Field, Kind, Payload, Ref, Result, Str, Trace, Tuple, Type, Value, Vm, error,
+    Args, Buf, Builtin, Field, Kind, Native, Payload, Ref, Result, Special, Str, Trace, Tuple, Type, Value,
+    Vm,
 };
 
 /// The payload of every exception, whatever its class.
@@ -32,10 +39,35 @@ impl Exception {
     }
 
     /// `class(*args)`, which works however little native stack is left.
-    pub(crate) fn construct(vm: &Vm, class: &'static Builtin, args: Ref<Tuple>) -> Result<Ref<Self>> {
-        Self::new(vm, class, args)
+    pub fn construct(vm: &Vm, class: &'static Builtin, args: Ref<Tuple>) -> Result<Ref<Self>> {
+        let run_own = |special, receiver: &Value| {
+            let method = class.special(special).filter(|_| !class.inherits(special, &BASE_EXCEPTION))?;
+            let native = method.downcast::<Native>()?;
+            Some(Args::new(&args).prepended(receiver, |args| (native.function)(vm, native, args)))
+        };
+        let exception = match run_own(Special::New, class.as_value()).transpose()?.map(Value::into_ref) {
+            Some(Ok(exception)) => exception,
+            _ => Self::new(vm, class, args.clone())?,
+        };
+        run_own(Special::Init, exception.as_value()).transpose()?;
+        Ok(exception)
     }
 
+    /// `args`.
+    pub fn arguments(&self) -> Ref<Tuple> {
+        self.args.get_as().unwrap_or_else(Tuple::empty)
+    }
+
+    /// `__init__` mostly finds the tuple that `__new__` made, and keeps it.
+    fn store_arguments(&self, vm: &Vm, args: &[Value]) -> Result<()> {
+        let old = self.arguments();
+        if old.len() != args.len() || old.iter().zip(args).any(|(old, new)| !old.is(new)) {
+            self.args.set(Tuple::from_slice(vm, args)?);
+        }
+        Ok(())
+    }
+
+    /// The attribute of that interned name, if it has been set.
     pub fn detail(&self, name: &Ref<Str>) -> Option<Value> {
         self.details.borrow().iter().find(|(key, _)| key.is(name)).map(|(_, value)| value.clone())
     }
@@ -45,28 +77,28 @@ impl Exception {
         details.retain(|(key, _)| !key.is(name));
         details.push(vm, (name.clone(), value))
     }
-}
 
-impl Vm {
-    /// The `OSError` subclass that stands for what the host reported, about `filename` if given.
-    pub fn os_error(&self, cause: &std::io::Error, _filename: Option<&Value>) -> Error {
-        error!(self, OS_ERROR, "{cause}")
+    /// Like `detail`, for a name written in Rust.
+    pub fn detail_named(&self, name: &str) -> Option<Value> {
+        self.details.borrow().iter().find(|(key, _)| key.text() == name).map(|(_, value)| value.clone())
     }
-}
 
-impl Exception {
-    pub fn add_note(this: &Ref<Self>, vm: &Vm, note: &Ref<Str>) -> Result<()> {
-        let notes = match vm.try_get_attr(this.as_value(), &crate::names::__notes__)? {
-            Some(notes) => notes,
-            None => {
-                let notes = crate::List::new(vm, Buf::new())?.into();
-                vm.set_attr(this.as_value(), &crate::names::__notes__, &notes)?;
-                notes
-            }
-        };
-        match notes.downcast::<crate::List>() {
-            Some(notes) => notes.push(vm, note.to_value()),
-            None => Err(error!(vm, TYPE_ERROR, "Cannot add note: __notes__ is not a list")),
+    /// Sets or, given `None`, unsets a detail whose name is written in Rust.
+    pub fn store_detail(&self, vm: &Vm, name: &str, value: Option<&Value>) -> Result<()> {
+        match value {
+            Some(value) => return self.set_detail(vm, &vm.intern(name)?, value.clone()),
+            None => self.details.borrow_mut().retain(|(key, _)| key.text() != name),
         }
+        Ok(())
+    }
+
+    fn store_details<'a>(
+        &self,
+        vm: &Vm,
+        names: &[&str],
+        values: impl IntoIterator<Item = Option<&'a Value>>,
+    ) -> Result<()> {
+        let mut values = values.into_iter();
+        names.iter().try_for_each(|name| self.store_detail(vm, name, values.next().flatten()))
     }
 }
