@@ -1,8 +1,13 @@
 //! The library modules.
 
+mod bisect;
+mod itertools;
+
 use vm_runtime::NativeModule;
 
 /// The modules written in Rust, by name.
 pub static NATIVE_MODULES: &[&NativeModule] = &[
     // Sorted, one to a line.
+    &bisect::MODULE,
+    &itertools::MODULE,
 ];
