@@ -1,0 +1,190 @@
+//! From bytes to text.
+
+use super::{BYTE_ORDER_MARK, ByteOrder, CP1252_EXTRAS, Codec, Handler, escape};
+use crate::exceptions::UNICODE_DECODE_ERROR;
+use crate::{Buf, Bytes, Ref, Result, Str, Text, Vm, raise};
+
+/// What the bytes at the front of some input are.
+pub(super) enum Step {
+    /// That many bytes that are the same as text.
+    Verbatim(usize),
+    /// A code point, and how many bytes spell it.
+    Code(u32, usize),
+    /// That many bytes that stand for nothing.
+    Nothing(usize),
+    /// That many bytes that are wrong, and why.
+    Invalid(usize, &'static str),
+    /// The start of something, and what to say if nothing follows.
+    Incomplete(&'static str),
+}
+
+impl Codec {
+    pub fn decode(mut self, vm: &Vm, data: &[u8], errors: &str) -> Result<Ref<Str>> {
+        if self.extends_ascii() && data.is_ascii() || self == Self::Utf8 && str::from_utf8(data).is_ok() {
+            return Str::new(vm, Text::from_bytes(data));
+        }
+        let mut text = Buf::with_capacity(vm, data.len() / self.unit().0)?;
+        self.decode_into(vm, data, errors, true, &mut text)?;
+        Str::new(vm, Text::from_bytes(&text))
+    }
+
+    /// Appends the text of `data`, and returns how many bytes that took: all of them if `is_last`.
+    ///
+    /// A codec that looks for a byte order mark becomes the one that the mark calls for.
+    pub fn decode_into(
+        &mut self,
+        vm: &Vm,
+        data: &[u8],
+        errors: &str,
+        is_last: bool,
+        text: &mut Buf<u8>,
+    ) -> Result<usize> {
+        let is_signed = *self == Self::Utf8Sig;
+        let Some(mark) = self.read_mark(data, is_last) else { return Ok(0) };
+        // Errors count positions from after a UTF-8 signature, but from before any other mark.
+        let skipped = if is_signed { mark } else { 0 };
+        let (data, mut position) = (&data[skipped..], mark - skipped);
+        while position < data.len() {
+            let rest = &data[position..];
+            let len = match self.step(rest) {
+                Step::Verbatim(len) => text.extend_from_slice(vm, &rest[..len]).map(|()| len)?,
+                Step::Code(code, len) => push(vm, text, code).map(|()| len)?,
+                Step::Nothing(len) => len,
+                Step::Incomplete(_) if !is_last => break,
+                Step::Invalid(..) if !is_last && *self == Self::Utf8 && matches!(rest, [0xED, 0xA0..0xC0]) => break,
+                Step::Incomplete(reason) => self.recover(vm, data, position..data.len(), reason, errors, text)?,
+                Step::Invalid(len, reason) => self.recover(vm, data, position..position + len, reason, errors, text)?,
+            };
+            vm.charge(1 + len / 64)?;
+            position += len;
+        }
+        Ok(skipped + position)
+    }
+
+    /// Settles the byte order, and returns the length of the mark. `None` if it is too early to tell.
+    fn read_mark(&mut self, data: &[u8], is_last: bool) -> Option<usize> {
+        let with_order = match *self {
+            Self::Utf16(ByteOrder::Marked) => Self::Utf16,
+            Self::Utf32(ByteOrder::Marked) => Self::Utf32,
+            Self::Utf8Sig => {
+                let mark = "\u{FEFF}".as_bytes();
+                if !is_last && data.len() < mark.len() && mark.starts_with(data) {
+                    return None;
+                }
+                *self = Self::Utf8;
+                return Some(if data.starts_with(mark) { mark.len() } else { 0 });
+            }
+            _ => return Some(0),
+        };
+        if !is_last && data.len() < self.unit().0 {
+            return None;
+        }
+        let candidates = [ByteOrder::Little, ByteOrder::Big].map(with_order);
+        let marked = candidates.into_iter().find(|codec| codec.read_unit(data) == Some(BYTE_ORDER_MARK));
+        *self = marked.unwrap_or(self.unmarked());
+        Some(marked.map_or(0, |codec| codec.unit().0))
+    }
+
+    #[inline]
+    fn read_unit(self, data: &[u8]) -> Option<u32> {
+        Some(match self.unit() {
+            (2, true) => u16::from_be_bytes(*data.first_chunk()?).into(),
+            (2, false) => u16::from_le_bytes(*data.first_chunk()?).into(),
+            (_, true) => u32::from_be_bytes(*data.first_chunk()?),
+            (_, false) => u32::from_le_bytes(*data.first_chunk()?),
+        })
+    }
+
+    /// Looks at the front of `data`, which is not empty.
+    #[inline]
+    fn step(self, data: &[u8]) -> Step {
+        match (self, data[0]) {
+            (Self::Utf8 | Self::Utf8Sig, lead) => match str::from_utf8(data) {
+                Ok(_) => Step::Verbatim(data.len()),
+                Err(error) => match (error.valid_up_to(), error.error_len()) {
+                    (len @ 1.., _) => Step::Verbatim(len),
+                    (_, None) => Step::Incomplete("unexpected end of data"),
+                    (_, Some(len)) if matches!(lead, 0xC2..=0xF4) => Step::Invalid(len, "invalid continuation byte"),
+                    (_, Some(len)) => Step::Invalid(len, "invalid start byte"),
+                },
+            },
+            (Self::Utf16(_), _) => match (self.read_unit(data), data.get(2..).and_then(|it| self.read_unit(it))) {
+                (None, _) => Step::Incomplete("truncated data"),
+                (Some(high @ 0xD800..0xDC00), Some(low @ 0xDC00..0xE000)) => {
+                    Step::Code(0x10000 + ((high & 0x3FF) << 10 | low & 0x3FF), 4)
+                }
+                (Some(0xD800..0xDC00), Some(_)) => Step::Invalid(2, "illegal UTF-16 surrogate"),
+                (Some(0xD800..0xDC00), None) => Step::Incomplete("unexpected end of data"),
+                (Some(0xDC00..0xE000), _) => Step::Invalid(2, "illegal encoding"),
+                (Some(code), _) => Step::Code(code, 2),
+            },
+            (Self::Utf32(_), _) => match self.read_unit(data) {
+                None => Step::Incomplete("truncated data"),
+                Some(0xD800..0xE000) => Step::Invalid(4, "code point in surrogate code point range(0xd800, 0xe000)"),
+                Some(0x110000..) => Step::Invalid(4, "code point not in range(0x110000)"),
+                Some(code) => Step::Code(code, 4),
+            },
+            (Self::UnicodeEscape, b'\\') => escape::read(data),
+            (Self::RawUnicodeEscape, b'\\') => escape::read_raw(data),
+            (_, ..0x80) => Step::Verbatim(1 + data[1..].iter().take_while(|&&it| it < 0x80 && it != b'\\').count()),
+            (Self::Ascii, _) => Step::Invalid(1, "ordinal not in range(128)"),
+            (Self::Cp1252, byte @ ..0xA0) => match CP1252_EXTRAS[usize::from(byte - 0x80)] {
+                0 => Step::Invalid(1, "character maps to <undefined>"),
+                code => Step::Code(code.into(), 1),
+            },
+            (_, byte) => Step::Code(byte.into(), 1),
+        }
+    }
+
+    /// The surrogate that `data` starts with, and its length.
+    fn surrogate(self, data: &[u8]) -> Option<(u32, usize)> {
+        let found = match (self, data) {
+            (Self::Utf8, [0xED, 0xA0..0xC0, 0x80..0xC0, ..]) => (Text::from_bytes(data).code_points().next()?, 3),
+            (Self::Utf16(_) | Self::Utf32(_), _) => (self.read_unit(data)?, self.unit().0),
+            _ => return None,
+        };
+        matches!(found.0, 0xD800..0xE000).then_some(found)
+    }
+
+    /// Handles the bad bytes in `range`, and returns how many to pass over.
+    #[cold]
+    fn recover(
+        self,
+        vm: &Vm,
+        data: &[u8],
+        range: std::ops::Range<usize>,
+        reason: &str,
+        errors: &str,
+        text: &mut Buf<u8>,
+    ) -> Result<usize> {
+        let bad = &data[range.clone()];
+        match Handler::named(vm, errors)? {
+            Handler::Ignore => {}
+            Handler::Replace => push(vm, text, char::REPLACEMENT_CHARACTER.into())?,
+            Handler::BackslashReplace => {
+                bad.iter().try_for_each(|byte| text.extend_from_slice(vm, format!("\\x{byte:02x}").as_bytes()))?;
+            }
+            Handler::SurrogateEscape if !bad[0].is_ascii() => {
+                let len = bad.iter().take_while(|byte| !byte.is_ascii()).count();
+                bad[..len].iter().try_for_each(|&byte| push(vm, text, 0xDC00 + u32::from(byte)))?;
+                return Ok(len);
+            }
+            Handler::SurrogatePass if let Some((code, len)) = self.surrogate(&data[range.start..]) => {
+                return push(vm, text, code).map(|()| len);
+            }
+            Handler::XmlCharRefReplace | Handler::NameReplace => {
+                raise!(vm, TYPE_ERROR, "don't know how to handle UnicodeDecodeError in error callback")
+            }
+            Handler::Strict | Handler::SurrogateEscape | Handler::SurrogatePass => {
+                let details = (self.error_name(), Bytes::new(vm, data)?, range.start, range.end, reason);
+                return Err(vm.error_from(&UNICODE_DECODE_ERROR, details));
+            }
+        }
+        Ok(bad.len())
+    }
+}
+
+#[inline]
+fn push(vm: &Vm, text: &mut Buf<u8>, code: u32) -> Result<()> {
+    Text::encode(code, &mut [0; 4]).as_bytes().iter().try_for_each(|&byte| text.push(vm, byte))
+}

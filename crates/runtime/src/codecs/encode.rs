@@ -1,0 +1,125 @@
+//! From text to bytes.
+
+use std::ops::Range;
+
+use super::{BYTE_ORDER_MARK, CP1252_EXTRAS, Codec, Handler, escape};
+use crate::exceptions::UNICODE_ENCODE_ERROR;
+use crate::{Buf, Bytes, Ref, Result, Str, StrBuilder, Text, Vm};
+
+fn has_surrogate(text: &[u8]) -> bool {
+    memchr::memchr_iter(0xED, text).any(|lead| matches!(text.get(lead + 1), Some(0xA0..)))
+}
+
+impl Codec {
+    /// Whether the bytes of `text` already are its encoding.
+    #[inline]
+    pub fn leaves_unchanged(self, text: &Str) -> bool {
+        if text.is_ascii() { self.extends_ascii() } else { self == Self::Utf8 && !has_surrogate(text.as_bytes()) }
+    }
+
+    pub fn encode(self, vm: &Vm, text: &Ref<Str>, errors: &str) -> Result<Ref<Bytes>> {
+        if self.leaves_unchanged(text) {
+            return Bytes::new(vm, text.as_bytes());
+        }
+        let mut bytes = Buf::with_capacity(vm, (text.char_count() + 1) * self.unit().0)?;
+        if self != self.unmarked() {
+            self.push(vm, &mut bytes, BYTE_ORDER_MARK)?;
+        }
+        let (mut codes, mut position) = (text.text().code_points(), 0);
+        while let Some(code) = codes.next() {
+            vm.charge(1)?;
+            let start = position;
+            position += 1;
+            if self.can_encode(code) {
+                self.push(vm, &mut bytes, code)?;
+                continue;
+            }
+            // The wide encodings report one character at a time, and the others a whole run.
+            let others = codes.clone().take_while(|&code| self.unit().0 == 1 && !self.can_encode(code));
+            position += others.count();
+            let run = std::iter::once(code).chain(codes.by_ref().take(position - start - 1));
+            self.substitute(vm, text, start..position, run, errors, &mut bytes)?;
+        }
+        Bytes::new(vm, &bytes)
+    }
+
+    #[inline]
+    fn can_encode(self, code: u32) -> bool {
+        match self {
+            Self::Ascii => code < 0x80,
+            Self::Latin1 => code < 0x100,
+            Self::Cp1252 => cp1252_byte(code).is_some(),
+            Self::UnicodeEscape | Self::RawUnicodeEscape => true,
+            _ => !matches!(code, 0xD800..0xE000),
+        }
+    }
+
+    #[inline]
+    fn push(self, vm: &Vm, bytes: &mut Buf<u8>, code: u32) -> Result<()> {
+        let mut push_unit = |unit: u32| match self.unit() {
+            (size, true) => bytes.extend_from_slice(vm, &unit.to_be_bytes()[4 - size..]),
+            (size, false) => bytes.extend_from_slice(vm, &unit.to_le_bytes()[..size]),
+        };
+        match self {
+            Self::Utf16(_) if code >= 0x10000 => {
+                push_unit(0xD800 | (code - 0x10000) >> 10)?;
+                push_unit(0xDC00 | code & 0x3FF)
+            }
+            Self::Utf16(_) | Self::Utf32(_) => push_unit(code),
+            Self::Utf8 | Self::Utf8Sig => bytes.extend_from_slice(vm, Text::encode(code, &mut [0; 4]).as_bytes()),
+            Self::Cp1252 => bytes.push(vm, cp1252_byte(code).unwrap_or(b'?')),
+            Self::UnicodeEscape => escape::write(vm, bytes, code),
+            Self::RawUnicodeEscape if code >= 0x100 => escape::write(vm, bytes, code),
+            Self::Ascii | Self::Latin1 | Self::RawUnicodeEscape => bytes.push(vm, code as u8),
+        }
+    }
+
+    /// Handles `run`, the characters at `positions` that cannot be encoded.
+    #[cold]
+    fn substitute(
+        self,
+        vm: &Vm,
+        text: &Ref<Str>,
+        positions: Range<usize>,
+        run: impl Iterator<Item = u32>,
+        errors: &str,
+        bytes: &mut Buf<u8>,
+    ) -> Result<()> {
+        let handler = Handler::named(vm, errors)?;
+        let is_unicode = self.can_encode(0x10000);
+        for (position, code) in positions.clone().zip(run) {
+            vm.charge(1)?;
+            let mut stand_in = StrBuilder::new(vm);
+            match handler {
+                Handler::Ignore => {}
+                Handler::Replace => stand_in.push("?")?,
+                Handler::XmlCharRefReplace => write!(stand_in, "&#{code};")?,
+                Handler::NameReplace if let Some(name) = escape::name_of(code) => write!(stand_in, "\\N{{{name}}}")?,
+                Handler::BackslashReplace | Handler::NameReplace => stand_in.push_numeric_escape(code)?,
+                Handler::SurrogateEscape if matches!(code, 0xDC80..=0xDCFF) && self.unit().0 == 1 => {
+                    bytes.push(vm, code as u8)?;
+                }
+                Handler::SurrogatePass if is_unicode => stand_in.push_code_point(code)?,
+                Handler::Strict | Handler::SurrogateEscape | Handler::SurrogatePass => {
+                    let reason = match self {
+                        Self::Ascii => "ordinal not in range(128)",
+                        Self::Latin1 => "ordinal not in range(256)",
+                        Self::Cp1252 => "character maps to <undefined>",
+                        _ => "surrogates not allowed",
+                    };
+                    let details = (self.error_name(), text, position, positions.end, reason);
+                    return Err(vm.error_from(&UNICODE_ENCODE_ERROR, details));
+                }
+            }
+            stand_in.text().code_points().try_for_each(|code| self.push(vm, bytes, code))?;
+        }
+        Ok(())
+    }
+}
+
+fn cp1252_byte(code: u32) -> Option<u8> {
+    match code {
+        ..0x80 | 0xA0..0x100 => Some(code as u8),
+        _ => CP1252_EXTRAS.iter().position(|&extra| u32::from(extra) == code).map(|index| 0x80 + index as u8),
+    }
+}

@@ -1,0 +1,167 @@
+//! The built-in text encodings and error handlers.
+
+mod decode;
+mod encode;
+mod escape;
+
+use crate::{Ref, Result, Str, Vm, raise};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ByteOrder {
+    /// Native order after a byte order mark. In decoding, the mark decides.
+    Marked,
+    Little,
+    Big,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub enum Codec {
+    #[default]
+    Utf8,
+    Utf8Sig,
+    Utf16(ByteOrder),
+    Utf32(ByteOrder),
+    Ascii,
+    Latin1,
+    Cp1252,
+    UnicodeEscape,
+    RawUnicodeEscape,
+}
+
+/// Each codec's name as errors give it, and the names it is found by, in their normal form.
+const CODECS: &[(Codec, &str, &str)] = &[
+    (Codec::Utf8, "utf-8", "utf_8 utf8 u8 utf utf8_ucs2 utf8_ucs4 cp65001"),
+    (
+        Codec::Ascii,
+        "ascii",
+        "ascii us_ascii us 646 ansi_x3.4_1968 ansi_x3_4_1968 ansi_x3.4_1986 cp367 csascii ibm367 iso646_us \
+         iso_646.irv_1991 iso_ir_6",
+    ),
+    (
+        Codec::Latin1,
+        "latin-1",
+        "latin_1 latin1 iso_8859_1 iso8859_1 latin l1 8859 iso8859 cp819 csisolatin1 ibm819 iso_8859_1_1987 \
+         iso_ir_100",
+    ),
+    (Codec::Utf8Sig, "utf-8", "utf_8_sig"),
+    (Codec::Utf16(ByteOrder::Marked), "utf-16", "utf_16 utf16 u16"),
+    (Codec::Utf16(ByteOrder::Little), "utf-16-le", "utf_16_le utf_16le unicodelittleunmarked"),
+    (Codec::Utf16(ByteOrder::Big), "utf-16-be", "utf_16_be utf_16be unicodebigunmarked"),
+    (Codec::Utf32(ByteOrder::Marked), "utf-32", "utf_32 utf32 u32"),
+    (Codec::Utf32(ByteOrder::Little), "utf-32-le", "utf_32_le utf_32le"),
+    (Codec::Utf32(ByteOrder::Big), "utf-32-be", "utf_32_be utf_32be"),
+    (Codec::Cp1252, "charmap", "cp1252 windows_1252 1252"),
+    (Codec::UnicodeEscape, "unicodeescape", "unicode_escape"),
+    (Codec::RawUnicodeEscape, "rawunicodeescape", "raw_unicode_escape"),
+];
+
+/// What cp1252 has where Latin-1 has the controls 0x80 to 0x9F. Zero is undefined.
+const CP1252_EXTRAS: [u16; 32] = [
+    0x20AC, 0, 0x201A, 0x192, 0x201E, 0x2026, 0x2020, 0x2021, 0x2C6, 0x2030, 0x160, 0x2039, 0x152, 0, 0x17D, 0, 0,
+    0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014, 0x2DC, 0x2122, 0x161, 0x203A, 0x153, 0, 0x17E, 0x178,
+];
+
+const BYTE_ORDER_MARK: u32 = 0xFEFF;
+
+impl ByteOrder {
+    const NATIVE: Self = if cfg!(target_endian = "big") { Self::Big } else { Self::Little };
+}
+
+impl Codec {
+    /// Case does not matter, and any run of punctuation counts as an underscore.
+    pub fn find(name: &str) -> Option<Self> {
+        match name {
+            "utf-8" | "utf8" => return Some(Self::Utf8),
+            "ascii" => return Some(Self::Ascii),
+            "latin-1" | "latin1" => return Some(Self::Latin1),
+            _ => {}
+        }
+        let words = || name.split(|it: char| !it.is_ascii_alphanumeric() && it != '.').filter(|it| !it.is_empty());
+        let is_named = |alias: &str| {
+            let mut given = words();
+            alias.split('_').all(|word| given.next().is_some_and(|it| it.eq_ignore_ascii_case(word)))
+                && given.next().is_none()
+        };
+        CODECS.iter().find(|(_, _, aliases)| aliases.split(' ').any(is_named)).map(|entry| entry.0)
+    }
+
+    pub fn named(vm: &Vm, name: &str) -> Result<Self> {
+        match Self::find(name) {
+            _ if name.contains('\0') => raise!(vm, VALUE_ERROR, "embedded null character"),
+            Some(codec) => Ok(codec),
+            None => raise!(vm, LOOKUP_ERROR, "unknown encoding: {name}"),
+        }
+    }
+
+    #[inline]
+    pub fn named_or_utf8(vm: &Vm, name: Option<&str>) -> Result<Self> {
+        name.map_or(Ok(Self::Utf8), |name| Self::named(vm, name))
+    }
+
+    fn error_name(self) -> &'static str {
+        CODECS.iter().find(|entry| entry.0 == self).map_or("", |entry| entry.1)
+    }
+
+    /// The codec for what follows the start of a stream, where no byte order mark belongs.
+    pub fn unmarked(self) -> Self {
+        match self {
+            Self::Utf8Sig => Self::Utf8,
+            Self::Utf16(ByteOrder::Marked) => Self::Utf16(ByteOrder::NATIVE),
+            Self::Utf32(ByteOrder::Marked) => Self::Utf32(ByteOrder::NATIVE),
+            other => other,
+        }
+    }
+
+    /// Whether ASCII text and its encoding are the same bytes.
+    #[inline]
+    pub fn extends_ascii(self) -> bool {
+        matches!(self, Self::Utf8 | Self::Ascii | Self::Latin1 | Self::Cp1252)
+    }
+
+    /// The size of a code unit, and whether its high byte comes first.
+    fn unit(self) -> (usize, bool) {
+        match self.unmarked() {
+            Self::Utf16(order) => (2, order == ByteOrder::Big),
+            Self::Utf32(order) => (4, order == ByteOrder::Big),
+            _ => (1, false),
+        }
+    }
+}
+
+/// `bytes.decode`.
+pub fn decode(vm: &Vm, data: &[u8], encoding: Option<&str>, errors: Option<&str>) -> Result<Ref<Str>> {
+    if data.is_empty() {
+        return Ok(Str::empty());
+    }
+    Codec::named_or_utf8(vm, encoding)?.decode(vm, data, errors.unwrap_or("strict"))
+}
+
+/// What to do with something that cannot be converted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Handler {
+    Strict,
+    Ignore,
+    Replace,
+    BackslashReplace,
+    XmlCharRefReplace,
+    NameReplace,
+    SurrogateEscape,
+    SurrogatePass,
+}
+
+impl Handler {
+    /// Asked only once there is an error, so that a wrong name goes unnoticed until then.
+    fn named(vm: &Vm, name: &str) -> Result<Self> {
+        Ok(match name {
+            "strict" => Self::Strict,
+            "ignore" => Self::Ignore,
+            "replace" => Self::Replace,
+            "backslashreplace" => Self::BackslashReplace,
+            "xmlcharrefreplace" => Self::XmlCharRefReplace,
+            "namereplace" => Self::NameReplace,
+            "surrogateescape" => Self::SurrogateEscape,
+            "surrogatepass" => Self::SurrogatePass,
+            _ => raise!(vm, LOOKUP_ERROR, "unknown error handler name '{name}'"),
+        })
+    }
+}
