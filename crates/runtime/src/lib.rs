@@ -4,11 +4,13 @@
 extern crate self as vm_runtime;
 
 mod builtins;
+pub mod codecs;
 mod dispatch;
 mod error;
 mod heap;
 pub mod host;
 mod interner;
+pub mod io;
 mod limits;
 pub mod names;
 mod object;
@@ -28,6 +30,7 @@ pub use object::{
 };
 pub use protocol::{ClampedIndex, Iter, ReprGuard};
 pub use text::{StrBuilder, Text};
+pub use types::buffer::{Borrowed, BytesLike};
 pub use types::dict::Dict;
 pub use types::exception::{Exception, hierarchy as exceptions};
 pub use types::list::List;

@@ -8,6 +8,7 @@ use vm_runtime::NativeModule;
 /// The modules written in Rust, by name.
 pub static NATIVE_MODULES: &[&NativeModule] = &[
     // Sorted, one to a line.
+    &vm_runtime::io::MODULE,
     &bisect::MODULE,
     &itertools::MODULE,
 ];

@@ -51,9 +51,17 @@ impl Codec {
                 Step::Code(code, len) => push(vm, text, code).map(|()| len)?,
                 Step::Nothing(len) => len,
                 Step::Incomplete(_) if !is_last => break,
-                Step::Invalid(..) if !is_last && *self == Self::Utf8 && matches!(rest, [0xED, 0xA0..0xC0]) => break,
-                Step::Incomplete(reason) => self.recover(vm, data, position..data.len(), reason, errors, text)?,
-                Step::Invalid(len, reason) => self.recover(vm, data, position..position + len, reason, errors, text)?,
+                Step::Invalid(..)
+                    if !is_last && *self == Self::Utf8 && matches!(rest, [0xED, 0xA0..0xC0]) =>
+                {
+                    break;
+                }
+                Step::Incomplete(reason) => {
+                    self.recover(vm, data, position..data.len(), reason, errors, text)?
+                }
+                Step::Invalid(len, reason) => {
+                    self.recover(vm, data, position..position + len, reason, errors, text)?
+                }
             };
             vm.charge(1 + len / 64)?;
             position += len;
@@ -104,29 +112,37 @@ impl Codec {
                 Err(error) => match (error.valid_up_to(), error.error_len()) {
                     (len @ 1.., _) => Step::Verbatim(len),
                     (_, None) => Step::Incomplete("unexpected end of data"),
-                    (_, Some(len)) if matches!(lead, 0xC2..=0xF4) => Step::Invalid(len, "invalid continuation byte"),
+                    (_, Some(len)) if matches!(lead, 0xC2..=0xF4) => {
+                        Step::Invalid(len, "invalid continuation byte")
+                    }
                     (_, Some(len)) => Step::Invalid(len, "invalid start byte"),
                 },
             },
-            (Self::Utf16(_), _) => match (self.read_unit(data), data.get(2..).and_then(|it| self.read_unit(it))) {
-                (None, _) => Step::Incomplete("truncated data"),
-                (Some(high @ 0xD800..0xDC00), Some(low @ 0xDC00..0xE000)) => {
-                    Step::Code(0x10000 + ((high & 0x3FF) << 10 | low & 0x3FF), 4)
+            (Self::Utf16(_), _) => {
+                match (self.read_unit(data), data.get(2..).and_then(|it| self.read_unit(it))) {
+                    (None, _) => Step::Incomplete("truncated data"),
+                    (Some(high @ 0xD800..0xDC00), Some(low @ 0xDC00..0xE000)) => {
+                        Step::Code(0x10000 + ((high & 0x3FF) << 10 | low & 0x3FF), 4)
+                    }
+                    (Some(0xD800..0xDC00), Some(_)) => Step::Invalid(2, "illegal UTF-16 surrogate"),
+                    (Some(0xD800..0xDC00), None) => Step::Incomplete("unexpected end of data"),
+                    (Some(0xDC00..0xE000), _) => Step::Invalid(2, "illegal encoding"),
+                    (Some(code), _) => Step::Code(code, 2),
                 }
-                (Some(0xD800..0xDC00), Some(_)) => Step::Invalid(2, "illegal UTF-16 surrogate"),
-                (Some(0xD800..0xDC00), None) => Step::Incomplete("unexpected end of data"),
-                (Some(0xDC00..0xE000), _) => Step::Invalid(2, "illegal encoding"),
-                (Some(code), _) => Step::Code(code, 2),
-            },
+            }
             (Self::Utf32(_), _) => match self.read_unit(data) {
                 None => Step::Incomplete("truncated data"),
-                Some(0xD800..0xE000) => Step::Invalid(4, "code point in surrogate code point range(0xd800, 0xe000)"),
+                Some(0xD800..0xE000) => {
+                    Step::Invalid(4, "code point in surrogate code point range(0xd800, 0xe000)")
+                }
                 Some(0x110000..) => Step::Invalid(4, "code point not in range(0x110000)"),
                 Some(code) => Step::Code(code, 4),
             },
             (Self::UnicodeEscape, b'\\') => escape::read(data),
             (Self::RawUnicodeEscape, b'\\') => escape::read_raw(data),
-            (_, ..0x80) => Step::Verbatim(1 + data[1..].iter().take_while(|&&it| it < 0x80 && it != b'\\').count()),
+            (_, ..0x80) => {
+                Step::Verbatim(1 + data[1..].iter().take_while(|&&it| it < 0x80 && it != b'\\').count())
+            }
             (Self::Ascii, _) => Step::Invalid(1, "ordinal not in range(128)"),
             (Self::Cp1252, byte @ ..0xA0) => match CP1252_EXTRAS[usize::from(byte - 0x80)] {
                 0 => Step::Invalid(1, "character maps to <undefined>"),
@@ -139,7 +155,9 @@ impl Codec {
     /// The surrogate that `data` starts with, and its length.
     fn surrogate(self, data: &[u8]) -> Option<(u32, usize)> {
         let found = match (self, data) {
-            (Self::Utf8, [0xED, 0xA0..0xC0, 0x80..0xC0, ..]) => (Text::from_bytes(data).code_points().next()?, 3),
+            (Self::Utf8, [0xED, 0xA0..0xC0, 0x80..0xC0, ..]) => {
+                (Text::from_bytes(data).code_points().next()?, 3)
+            }
             (Self::Utf16(_) | Self::Utf32(_), _) => (self.read_unit(data)?, self.unit().0),
             _ => return None,
         };
@@ -162,7 +180,8 @@ impl Codec {
             Handler::Ignore => {}
             Handler::Replace => push(vm, text, char::REPLACEMENT_CHARACTER.into())?,
             Handler::BackslashReplace => {
-                bad.iter().try_for_each(|byte| text.extend_from_slice(vm, format!("\\x{byte:02x}").as_bytes()))?;
+                bad.iter()
+                    .try_for_each(|byte| text.extend_from_slice(vm, format!("\\x{byte:02x}").as_bytes()))?;
             }
             Handler::SurrogateEscape if !bad[0].is_ascii() => {
                 let len = bad.iter().take_while(|byte| !byte.is_ascii()).count();

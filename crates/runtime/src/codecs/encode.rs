@@ -14,7 +14,11 @@ impl Codec {
     /// Whether the bytes of `text` already are its encoding.
     #[inline]
     pub fn leaves_unchanged(self, text: &Str) -> bool {
-        if text.is_ascii() { self.extends_ascii() } else { self == Self::Utf8 && !has_surrogate(text.as_bytes()) }
+        if text.is_ascii() {
+            self.extends_ascii()
+        } else {
+            self == Self::Utf8 && !has_surrogate(text.as_bytes())
+        }
     }
 
     pub fn encode(self, vm: &Vm, text: &Ref<Str>, errors: &str) -> Result<Ref<Bytes>> {
@@ -66,7 +70,9 @@ impl Codec {
                 push_unit(0xDC00 | code & 0x3FF)
             }
             Self::Utf16(_) | Self::Utf32(_) => push_unit(code),
-            Self::Utf8 | Self::Utf8Sig => bytes.extend_from_slice(vm, Text::encode(code, &mut [0; 4]).as_bytes()),
+            Self::Utf8 | Self::Utf8Sig => {
+                bytes.extend_from_slice(vm, Text::encode(code, &mut [0; 4]).as_bytes())
+            }
             Self::Cp1252 => bytes.push(vm, cp1252_byte(code).unwrap_or(b'?')),
             Self::UnicodeEscape => escape::write(vm, bytes, code),
             Self::RawUnicodeEscape if code >= 0x100 => escape::write(vm, bytes, code),
@@ -94,7 +100,9 @@ impl Codec {
                 Handler::Ignore => {}
                 Handler::Replace => stand_in.push("?")?,
                 Handler::XmlCharRefReplace => write!(stand_in, "&#{code};")?,
-                Handler::NameReplace if let Some(name) = escape::name_of(code) => write!(stand_in, "\\N{{{name}}}")?,
+                Handler::NameReplace if let Some(name) = escape::name_of(code) => {
+                    write!(stand_in, "\\N{{{name}}}")?
+                }
                 Handler::BackslashReplace | Handler::NameReplace => stand_in.push_numeric_escape(code)?,
                 Handler::SurrogateEscape if matches!(code, 0xDC80..=0xDCFF) && self.unit().0 == 1 => {
                     bytes.push(vm, code as u8)?;

@@ -57,8 +57,9 @@ const CODECS: &[(Codec, &str, &str)] = &[
 
 /// What cp1252 has where Latin-1 has the controls 0x80 to 0x9F. Zero is undefined.
 const CP1252_EXTRAS: [u16; 32] = [
-    0x20AC, 0, 0x201A, 0x192, 0x201E, 0x2026, 0x2020, 0x2021, 0x2C6, 0x2030, 0x160, 0x2039, 0x152, 0, 0x17D, 0, 0,
-    0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014, 0x2DC, 0x2122, 0x161, 0x203A, 0x153, 0, 0x17E, 0x178,
+    0x20AC, 0, 0x201A, 0x192, 0x201E, 0x2026, 0x2020, 0x2021, 0x2C6, 0x2030, 0x160, 0x2039, 0x152, 0, 0x17D,
+    0, 0, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014, 0x2DC, 0x2122, 0x161, 0x203A, 0x153, 0,
+    0x17E, 0x178,
 ];
 
 const BYTE_ORDER_MARK: u32 = 0xFEFF;
@@ -76,7 +77,8 @@ impl Codec {
             "latin-1" | "latin1" => return Some(Self::Latin1),
             _ => {}
         }
-        let words = || name.split(|it: char| !it.is_ascii_alphanumeric() && it != '.').filter(|it| !it.is_empty());
+        let words =
+            || name.split(|it: char| !it.is_ascii_alphanumeric() && it != '.').filter(|it| !it.is_empty());
         let is_named = |alias: &str| {
             let mut given = words();
             alias.split('_').all(|word| given.next().is_some_and(|it| it.eq_ignore_ascii_case(word)))

@@ -104,7 +104,8 @@ impl Export {
         let Some(method) = class.lookup(vm, &names::__buffer__).filter(|it| !it.is_none()) else {
             return Ok(None);
         };
-        let Ok(view) = vm.invoke(&method, [exporter, &Value::from_i32(flags)])?.into_ref::<MemoryView>() else {
+        let Ok(view) = vm.invoke(&method, [exporter, &Value::from_i32(flags)])?.into_ref::<MemoryView>()
+        else {
             raise!(vm, TYPE_ERROR, "__buffer__ returned non-memoryview object");
         };
         let (mut export, layout) = (view.export(vm)?.clone(), view.layout.clone());
@@ -193,7 +194,11 @@ impl BytesLike {
             Err(error) if !error.matches(&crate::exceptions::BUFFER_ERROR) => Err(error),
             _ => {
                 let given = value.type_name();
-                raise!(vm, TYPE_ERROR, "{function}() argument must be read-write bytes-like object, not {given}")
+                raise!(
+                    vm,
+                    TYPE_ERROR,
+                    "{function}() argument must be read-write bytes-like object, not {given}"
+                )
             }
         }
     }
@@ -253,7 +258,11 @@ impl BytesLike {
     /// The same contents, copied if they lie in `target`, which is about to be changed.
     #[inline]
     pub fn apart_from(self, vm: &Vm, target: &Ref<ByteArray>) -> Result<Self> {
-        if self.memory.0.is(target.as_value()) { Self::new(vm, self.to_bytes(vm)?.as_value()) } else { Ok(self) }
+        if self.memory.0.is(target.as_value()) {
+            Self::new(vm, self.to_bytes(vm)?.as_value())
+        } else {
+            Ok(self)
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 //! The built-in types, a module for each.
 
 pub mod adapters;
+pub mod buffer;
+pub mod bytearray;
 pub mod bytes;
 mod comparisons;
 pub mod dict;
@@ -12,15 +14,17 @@ pub mod int;
 pub mod iterator;
 pub mod list;
 pub mod mapping_proxy;
+pub mod memoryview;
 pub mod method;
 pub mod module;
 pub mod native;
 pub mod object;
 pub mod range;
-pub(crate) mod sequence;
+pub mod sequence;
 pub mod set;
 pub mod singletons;
 pub mod slice;
 pub mod str;
+pub mod strings;
 pub mod tuple;
 pub mod ty;

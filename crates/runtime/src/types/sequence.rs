@@ -90,14 +90,14 @@ impl Subscript {
     }
 }
 
-fn index_sized(vm: &Vm, value: &Value, overflow: &'static Builtin) -> Result<i64> {
+pub fn index_sized(vm: &Vm, value: &Value, overflow: &'static Builtin) -> Result<i64> {
     vm.index(value)?.as_i64().ok_or_else(|| {
         vm.error(overflow, format_args!("cannot fit '{}' into an index-sized integer", value.type_name()))
     })
 }
 
 /// The right operand of a sequence's `*`.
-pub(crate) fn repeat_count(vm: &Vm, count: &Value) -> Result<usize> {
+pub fn repeat_count(vm: &Vm, count: &Value) -> Result<usize> {
     if !count.class().has_special(Special::Index) {
         raise!(vm, TYPE_ERROR, "can't multiply sequence by non-int of type '{}'", count.type_name());
     }

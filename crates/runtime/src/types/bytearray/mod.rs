@@ -6,8 +6,9 @@ pub use storage::ByteArray;
 
 use super::bytes::{self, Source, collect_bytes, push_literal};
 use super::memoryview::MemoryView;
+use super::sequence::repeat_count;
 use super::slice::position;
-use super::strings::{self, Subject, combine::repeat_count, sequence::to_index};
+use super::strings::{self, Subject, sequence::to_index};
 use crate::codecs::Codec;
 use crate::{
     Args, BytesLike, IntoValue, Ref, Result, Special, Str, StrBuilder, Tuple, Type, Value, Vm, builtin_type,
@@ -24,6 +25,7 @@ builtin_type! {
         strings::pad::BYTEARRAY_METHODS,
         strings::search::BYTEARRAY_METHODS,
         strings::sequence::BYTEARRAY_METHODS,
+        strings::sequence::BYTEARRAY_ORDER,
         strings::split::BYTEARRAY_METHODS,
     );
 }
@@ -64,7 +66,10 @@ impl Ref<ByteArray> {
     fn assign_slice(&self, vm: &Vm, key: &Value, items: &Value) -> Result<()> {
         let bounds = Subject::ByteArray(self).slice_key(vm, key)?.bounds(vm)?;
         let class = items.class();
-        if class.has_special(Special::Index) || class.has_special(Special::Float) || items.downcast::<Str>().is_some() {
+        if class.has_special(Special::Index)
+            || class.has_special(Special::Float)
+            || items.downcast::<Str>().is_some()
+        {
             raise!(vm, TYPE_ERROR, "can assign only bytes, buffers, or iterables of ints in range(0, 256)");
         }
         let items = self.converted(vm, items)?;
@@ -75,7 +80,11 @@ impl Ref<ByteArray> {
             return self.delete(vm, selection, 1);
         } else if items.len() != selection.len {
             let (given, room) = (items.len(), selection.len);
-            raise!(vm, VALUE_ERROR, "attempt to assign bytes of size {given} to extended slice of size {room}");
+            raise!(
+                vm,
+                VALUE_ERROR,
+                "attempt to assign bytes of size {given} to extended slice of size {room}"
+            );
         }
         vm.charge_bytes(items.len())?;
         let data = &mut *self.write(vm)?;

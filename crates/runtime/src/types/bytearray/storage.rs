@@ -52,7 +52,10 @@ impl ByteArray {
     }
 
     pub fn holding(vm: &Vm, buffer: Buf<u8>) -> Result<Ref<Self>> {
-        vm.alloc(&BYTEARRAY, Self { storage: RefCell::new(Storage { buffer, start: 0 }), exports: Cell::new(0) })
+        vm.alloc(
+            &BYTEARRAY,
+            Self { storage: RefCell::new(Storage { buffer, start: 0 }), exports: Cell::new(0) },
+        )
     }
 
     pub fn zeroed(vm: &Vm, len: usize) -> Result<Ref<Self>> {
@@ -142,7 +145,8 @@ impl ByteArray {
 
     /// Deletes the selected items, each of which is `size` bytes.
     pub fn delete(&self, vm: &Vm, selection: Selection, size: usize) -> Result<()> {
-        let (Some(first), Some(last)) = (selection.positions().next(), selection.positions().next_back()) else {
+        let (Some(first), Some(last)) = (selection.positions().next(), selection.positions().next_back())
+        else {
             return Ok(());
         };
         let (lowest, step) = (first.min(last), selection.step.unsigned_abs() as usize);

@@ -29,11 +29,15 @@ pub(crate) fn encode(vm: &Vm, data: &[u8], grouping: Grouping) -> Result<Ref<Str
     let (separator, size) = grouping.0.unwrap_or((0, i64::MAX));
     let (from_right, size) = (size > 0, size.unsigned_abs() as usize);
     let separators = data.len().saturating_sub(1) / size;
-    let (first, rest) = data.split_at(if from_right { data.len() - separators * size } else { size.min(data.len()) });
+    let (first, rest) =
+        data.split_at(if from_right { data.len() - separators * size } else { size.min(data.len()) });
     Str::build(vm, data.len() * 2 + separators, |mut target| {
         for group in std::iter::once(first).chain(rest.chunks(size)) {
             for byte in group {
-                put(&mut target, &[byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
+                put(
+                    &mut target,
+                    &[byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]),
+                );
             }
             // After the last group there is no room left, and nothing is written.
             put(&mut target, &[separator]);
@@ -50,7 +54,9 @@ pub(super) fn decode(vm: &Vm, source: &Value) -> Result<Buf<u8>> {
     }
     match BytesLike::of(vm, source)? {
         Some(digits) => decode_digits(vm, &digits.borrow()),
-        None => raise!(vm, TYPE_ERROR, "fromhex() argument must be str or bytes-like, not {}", source.type_name()),
+        None => {
+            raise!(vm, TYPE_ERROR, "fromhex() argument must be str or bytes-like, not {}", source.type_name())
+        }
     }
 }
 

@@ -4,13 +4,14 @@ pub(crate) mod hex;
 
 use super::bytearray::BYTEARRAY;
 use super::memoryview::{ItemFormat, MemoryView};
+use super::sequence::index_sized;
 use super::str::quote::choose_quote;
-use super::strings::{self, Subject, sequence::to_size};
+use super::strings::{self, Subject};
 use crate::codecs::{self, Codec};
-use crate::exceptions::TYPE_ERROR;
+use crate::exceptions::{OVERFLOW_ERROR, TYPE_ERROR};
 use crate::{
-    Buf, Bytes, BytesLike, Ref, Result, Special, Str, StrBuilder, Type, Value, Vm, builtin_type, methods, names,
-    raise,
+    Buf, Bytes, BytesLike, Ref, Result, Special, Str, StrBuilder, Type, Value, Vm, builtin_type, methods,
+    names, raise,
 };
 
 builtin_type! {
@@ -23,6 +24,7 @@ builtin_type! {
         strings::pad::BYTES_METHODS,
         strings::search::BYTES_METHODS,
         strings::sequence::BYTES_METHODS,
+        strings::sequence::BYTES_ORDER,
         strings::split::BYTES_METHODS,
     );
 }
@@ -36,10 +38,17 @@ pub(super) enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn of(vm: &Vm, source: Option<&'a Value>, encoding: Option<&str>, errors: Option<&str>) -> Result<Self> {
+    pub fn of(
+        vm: &Vm,
+        source: Option<&'a Value>,
+        encoding: Option<&str>,
+        errors: Option<&str>,
+    ) -> Result<Self> {
         match (source.and_then(Value::downcast::<Str>), encoding, errors) {
             (Some(text), Some(encoding), _) => {
-                return Codec::named(vm, encoding)?.encode(vm, text, errors.unwrap_or("strict")).map(Self::Encoded);
+                return Codec::named(vm, encoding)?
+                    .encode(vm, text, errors.unwrap_or("strict"))
+                    .map(Self::Encoded);
             }
             (Some(_), None, _) => raise!(vm, TYPE_ERROR, "string argument without an encoding"),
             (None, Some(_), _) => raise!(vm, TYPE_ERROR, "encoding without a string argument"),
@@ -47,7 +56,7 @@ impl<'a> Source<'a> {
             (None, None, None) => {}
         }
         let Some(source) = source else { return Ok(Self::Zeros(0)) };
-        match source.class().has_special(Special::Index).then(|| to_size(vm, source)) {
+        match source.class().has_special(Special::Index).then(|| index_sized(vm, source, &OVERFLOW_ERROR)) {
             Some(Ok(..0)) => raise!(vm, VALUE_ERROR, "negative count"),
             Some(Ok(count)) => Ok(Self::Zeros(count as usize)),
             Some(Err(error)) if !error.matches(&TYPE_ERROR) => Err(error),
@@ -204,13 +213,17 @@ impl Binary {
         }
         let (data, mut is_kept) = (this.borrow(), [true; 256]);
         vm.charge_bytes(data.len() + delete.as_ref().map_or(0, BytesLike::len))?;
-        delete.iter().for_each(|delete| delete.borrow().iter().for_each(|&byte| is_kept[usize::from(byte)] = false));
+        delete
+            .iter()
+            .for_each(|delete| delete.borrow().iter().for_each(|&byte| is_kept[usize::from(byte)] = false));
         let kept = || data.iter().map(|&byte| usize::from(byte)).filter(|&byte| is_kept[byte]);
         let len = if delete.is_some() { kept().count() } else { data.len() };
         if len == data.len() && kept().all(|byte| usize::from(mapping[byte]) == byte) {
             return this.unchanged(vm);
         }
-        this.build(vm, len, |target| target.iter_mut().zip(kept()).for_each(|(place, byte)| *place = mapping[byte]))
+        this.build(vm, len, |target| {
+            target.iter_mut().zip(kept()).for_each(|(place, byte)| *place = mapping[byte])
+        })
     }
 
     /// A table for `translate` that turns each byte of `frm` into its counterpart in `to`.

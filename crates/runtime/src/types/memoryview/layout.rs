@@ -143,7 +143,9 @@ impl Layout {
         }
         let shape = shape.unwrap_or_else(|| smallvec![bytes.len() / format.size()]);
         match shape.iter().try_fold(format.size(), |size, &len| size.checked_mul(len)) {
-            Some(size) if size == bytes.len() => Ok(Self::packed(format, shape, self.start, self.is_read_only)),
+            Some(size) if size == bytes.len() => {
+                Ok(Self::packed(format, shape, self.start, self.is_read_only))
+            }
             Some(_) => raise!(vm, TYPE_ERROR, "memoryview: product(shape) * itemsize != buffer size"),
             None => raise!(vm, VALUE_ERROR, "memoryview.cast(): product(shape) > SSIZE_MAX"),
         }
@@ -154,7 +156,9 @@ impl Layout {
             raise!(vm, TYPE_ERROR, "shape must be a list or a tuple");
         } else if shape.sequence_item(MAX_DIMENSIONS).is_some() {
             raise!(vm, VALUE_ERROR, "memoryview: number of dimensions must not exceed {MAX_DIMENSIONS}");
-        } else if self.shape.len() != 1 && (shape.sequence_item(0).is_none() || shape.sequence_item(1).is_some()) {
+        } else if self.shape.len() != 1
+            && (shape.sequence_item(0).is_none() || shape.sequence_item(1).is_some())
+        {
             raise!(vm, TYPE_ERROR, "memoryview: cast must be 1D -> ND or ND -> 1D");
         }
         let dimension = |len: Value| match len.is_a(&INT).then(|| vm.to_i64(&len)).transpose()? {

@@ -14,8 +14,8 @@ use super::bytes::hex;
 use super::generic_alias::GenericAlias;
 use super::strings::Subject;
 use crate::{
-    Bytes, Payload, Ref, Result, Str, Trace, Tuple, Type, Value, Vm, builtin_type, error, format_str, methods,
-    raise,
+    Bytes, Payload, Ref, Result, Str, Trace, Tuple, Type, Value, Vm, builtin_type, error, format_str,
+    methods, raise,
 };
 
 builtin_type! {
@@ -50,7 +50,9 @@ impl MemoryView {
 
     /// What a built-in `exporter`'s `__release_buffer__` does.
     pub fn give_back(vm: &Vm, exporter: &Value, view: &Value) -> Result<()> {
-        let Some(view) = view.downcast::<Self>() else { raise!(vm, TYPE_ERROR, "expected a memoryview object") };
+        let Some(view) = view.downcast::<Self>() else {
+            raise!(vm, TYPE_ERROR, "expected a memoryview object")
+        };
         if view.export.borrow().as_ref().is_some_and(|export| !export.exporter.is(exporter)) {
             raise!(vm, VALUE_ERROR, "memoryview's buffer does not point to this object");
         }
@@ -82,7 +84,12 @@ impl MemoryView {
         match Export::request(vm, object, request::FULL_READ_ONLY)? {
             Some((export, layout)) => Self::new(vm, export, layout),
             None => {
-                raise!(vm, TYPE_ERROR, "memoryview: a bytes-like object is required, not '{}'", object.type_name())
+                raise!(
+                    vm,
+                    TYPE_ERROR,
+                    "memoryview: a bytes-like object is required, not '{}'",
+                    object.type_name()
+                )
             }
         }
     }

@@ -7,8 +7,8 @@ use crate::types::buffer::{Export, Memory, request};
 use crate::types::slice::Slice;
 use crate::types::strings::sequence::to_index;
 use crate::{
-    Buf, ClampedIndex, CompareOp, Field, IntoValue, Next, Payload, Ref, Result, Special, Trace, Tuple, Value, Vm,
-    builtin_type, exceptions, methods, raise,
+    Buf, ClampedIndex, CompareOp, Field, IntoValue, Next, Payload, Ref, Result, Special, Trace, Tuple, Value,
+    Vm, builtin_type, exceptions, methods, raise,
 };
 
 #[inline]
@@ -75,12 +75,17 @@ impl MemoryView {
 
     fn sliced(&self, vm: &Vm, key: &Value) -> Result<Layout> {
         let bounds = key.downcast::<Slice>().map(|slice| slice.bounds(vm)).transpose()?;
-        Ok(bounds.map_or_else(|| self.layout.clone(), |it| self.layout.select(it.select(self.layout.shape[0]))))
+        Ok(bounds
+            .map_or_else(|| self.layout.clone(), |it| self.layout.select(it.select(self.layout.shape[0]))))
     }
 
     fn assign_slice(&self, vm: &Vm, key: &Value, source: &Value) -> Result<()> {
         if self.layout.shape.len() != 1 {
-            raise!(vm, NOT_IMPLEMENTED_ERROR, "memoryview slice assignments are currently restricted to ndim = 1");
+            raise!(
+                vm,
+                NOT_IMPLEMENTED_ERROR,
+                "memoryview slice assignments are currently restricted to ndim = 1"
+            );
         }
         let Some((source, given)) = Export::request(vm, source, request::FULL_READ_ONLY)? else {
             raise!(vm, TYPE_ERROR, "a bytes-like object is required, not '{}'", source.type_name());
@@ -134,7 +139,8 @@ impl MemoryView {
             return Ok(Some(*mine.memory.read(left) == *theirs.memory.read(right)));
         }
         for (here, there) in left.item_offsets().zip(right.item_offsets()) {
-            let (here, there) = (item_at(vm, left, &mine.memory, here)?, item_at(vm, &right, &theirs.memory, there)?);
+            let (here, there) =
+                (item_at(vm, left, &mine.memory, here)?, item_at(vm, &right, &theirs.memory, there)?);
             vm.charge(1)?;
             if !vm.holds(CompareOp::Eq, &here, &there)? {
                 return Ok(Some(false));
@@ -209,9 +215,16 @@ impl MemoryView {
     }
 
     /// The position of the first item within `[start:stop]` that equals `value`.
-    fn index(&self, vm: &Vm, value: &Value, start: Option<ClampedIndex>, stop: Option<ClampedIndex>) -> Result<usize> {
+    fn index(
+        &self,
+        vm: &Vm,
+        value: &Value,
+        start: Option<ClampedIndex>,
+        stop: Option<ClampedIndex>,
+    ) -> Result<usize> {
         let len = self.item_count(vm)?;
-        let resolve = |ClampedIndex(index)| if index < 0 { (index + len as i64).max(0) } else { index } as usize;
+        let resolve =
+            |ClampedIndex(index)| if index < 0 { (index + len as i64).max(0) } else { index } as usize;
         for index in start.map_or(0, resolve)..stop.map_or(len, resolve).min(len) {
             if self.has_at(vm, index, value)? {
                 return Ok(index);
@@ -244,11 +257,13 @@ impl MemoryIterator {
 
     fn __next__(&self, vm: &Vm) -> Result<Next> {
         let position = self.position.get();
-        let Some(view) = self.view.get_as::<MemoryView>().filter(|view| position < view.layout.shape[0]) else {
+        let Some(view) = self.view.get_as::<MemoryView>().filter(|view| position < view.layout.shape[0])
+        else {
             self.view.take();
             return Ok(Next(None));
         };
         self.position.set(position + 1);
-        view.item(vm, view.layout.step(vm, view.layout.start, 0, position as i64)?).map(|item| Next(Some(item)))
+        view.item(vm, view.layout.step(vm, view.layout.start, 0, position as i64)?)
+            .map(|item| Next(Some(item)))
     }
 }

@@ -97,14 +97,17 @@ pub(crate) fn apply(vm: &Vm, text: Text, casing: Casing) -> Result<Ref<Str>> {
         let mapped = match target {
             Some(case) if code < 0x80 => {
                 let byte = code as u8;
-                let byte = if case == Case::Lower { byte.to_ascii_lowercase() } else { byte.to_ascii_uppercase() };
+                let byte =
+                    if case == Case::Lower { byte.to_ascii_lowercase() } else { byte.to_ascii_uppercase() };
                 result.push_code_point(byte.into())?;
                 continue;
             }
             None => smallvec![code],
             Some(_) if matches!(casing, Casing::Fold) => fold(code),
             Some(Case::Lower)
-                if code == CAPITAL_SIGMA && is_cased_next(before.code_points().rev()) && !is_cased_next(codes.clone()) =>
+                if code == CAPITAL_SIGMA
+                    && is_cased_next(before.code_points().rev())
+                    && !is_cased_next(codes.clone()) =>
             {
                 smallvec![FINAL_SIGMA]
             }

@@ -101,7 +101,11 @@ impl Ref<Str> {
         let mut result = StrBuilder::new(vm);
         if selection.step == -1 {
             let before = Text::from_bytes(&self.as_bytes()[..self.byte_offset(vm, selection.start + 1)?]);
-            before.code_points().rev().take(selection.len).try_for_each(|code| result.push_code_point(code))?;
+            before
+                .code_points()
+                .rev()
+                .take(selection.len)
+                .try_for_each(|code| result.push_code_point(code))?;
         } else {
             for index in selection.positions() {
                 result.push_code_point(self.code_point_at(vm, index)?.unwrap_or_default())?;
@@ -115,7 +119,8 @@ impl Str {
     /// `chr(code)`, for a `code` of at most 0x10FFFF.
     #[inline]
     pub fn from_code_point(vm: &Vm, code: u32) -> Result<Ref<Self>> {
-        u8::try_from(code).map_or_else(|_| Self::new(vm, Text::encode(code, &mut [0; 4])), |byte| Ok(Self::latin1(byte)))
+        u8::try_from(code)
+            .map_or_else(|_| Self::new(vm, Text::encode(code, &mut [0; 4])), |byte| Ok(Self::latin1(byte)))
     }
 
     /// The code point, if there is exactly one.

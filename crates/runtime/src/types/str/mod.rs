@@ -19,6 +19,7 @@ builtin_type! {
         strings::pad::STR_METHODS,
         strings::search::STR_METHODS,
         strings::sequence::STR_METHODS,
+        strings::sequence::STR_ORDER,
         strings::split::STR_METHODS,
         translate::METHODS,
     );

@@ -47,7 +47,10 @@ impl StrBuilder<'_> {
 
 pub(super) fn repr(vm: &Vm, text: Text) -> Result<Ref<Str>> {
     let bytes = text.as_bytes();
-    if bytes.iter().fold(true, |plain, &byte| plain & matches!(byte, 0x20..0x7F) & (byte != b'\\') & (byte != b'\'')) {
+    if bytes
+        .iter()
+        .fold(true, |plain, &byte| plain & matches!(byte, 0x20..0x7F) & (byte != b'\\') & (byte != b'\''))
+    {
         return Str::build(vm, bytes.len() + 2, |target| {
             (target[0], target[bytes.len() + 1]) = (b'\'', b'\'');
             target[1..=bytes.len()].copy_from_slice(bytes);

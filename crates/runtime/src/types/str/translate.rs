@@ -80,7 +80,8 @@ impl Translate {
         let number = |code: u32| Value::from_len(code as usize);
         let pairs = from.text().code_points().zip(to.text().code_points().map(number));
         let table = Dict::new(vm)?;
-        for (code, value) in pairs.chain(z.unwrap_or_default().code_points().map(|code| (code, Value::NONE))) {
+        for (code, value) in pairs.chain(z.unwrap_or_default().code_points().map(|code| (code, Value::NONE)))
+        {
             vm.charge(1)?;
             table.set(vm, &number(code), value)?;
         }

@@ -29,7 +29,10 @@ pub fn is_space(code: u32) -> bool {
 }
 
 pub fn is_alphabetic(code: u32) -> bool {
-    matches!(category(code), UppercaseLetter | LowercaseLetter | TitlecaseLetter | ModifierLetter | OtherLetter)
+    matches!(
+        category(code),
+        UppercaseLetter | LowercaseLetter | TitlecaseLetter | ModifierLetter | OtherLetter
+    )
 }
 
 pub fn is_decimal(code: u32) -> bool {
@@ -66,7 +69,14 @@ pub fn is_printable(code: u32) -> bool {
     }
     !matches!(
         category(code),
-        Control | Format | Surrogate | PrivateUse | Unassigned | LineSeparator | ParagraphSeparator | SpaceSeparator
+        Control
+            | Format
+            | Surrogate
+            | PrivateUse
+            | Unassigned
+            | LineSeparator
+            | ParagraphSeparator
+            | SpaceSeparator
     )
 }
 
@@ -105,7 +115,9 @@ pub fn case(code: u32) -> Option<Case> {
 /// Whether the character is passed over when looking for the letters around a sigma.
 pub(super) fn is_case_ignorable(code: u32) -> bool {
     matches!(category(code), NonspacingMark | EnclosingMark | Format | ModifierLetter | ModifierSymbol)
-        || matches!(code,
-            0x27 | 0x2E | 0x3A | 0xB7 | 0x387 | 0x55F | 0x5F4 | 0x2018..=0x2019 | 0x2024 | 0x2027 | 0xFE13 | 0xFE52
-            | 0xFE55 | 0xFF07 | 0xFF0E | 0xFF1A)
+        || matches!(
+            code,
+            0x27 | 0x2E | 0x3A | 0xB7 | 0x387 | 0x55F | 0x5F4 | 0x2018
+                ..=0x2019 | 0x2024 | 0x2027 | 0xFE13 | 0xFE52 | 0xFE55 | 0xFF07 | 0xFF0E | 0xFF1A
+        )
 }

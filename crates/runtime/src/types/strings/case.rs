@@ -16,7 +16,9 @@ impl Subject<'_> {
             let places = target.iter_mut().zip(data.iter());
             match casing {
                 Casing::Upper => places.for_each(|(place, byte)| *place = byte.to_ascii_uppercase()),
-                Casing::Swap => places.for_each(|(place, byte)| *place = byte ^ u8::from(byte.is_ascii_alphabetic()) << 5),
+                Casing::Swap => {
+                    places.for_each(|(place, byte)| *place = byte ^ u8::from(byte.is_ascii_alphabetic()) << 5)
+                }
                 _ => places.for_each(|(place, byte)| *place = byte.to_ascii_lowercase()),
             }
             if let (Casing::Capitalize, Some(first)) = (casing, target.first_mut()) {
@@ -30,7 +32,12 @@ impl Subject<'_> {
 
     /// Whether there are characters, and all are of the class that the two tests describe.
     #[inline(always)]
-    pub(crate) fn consists_of(self, vm: &Vm, narrow: impl Fn(&u8) -> bool, wide: fn(u32) -> bool) -> Result<bool> {
+    pub(crate) fn consists_of(
+        self,
+        vm: &Vm,
+        narrow: impl Fn(&u8) -> bool,
+        wide: fn(u32) -> bool,
+    ) -> Result<bool> {
         let data = self.scan(vm)?;
         Ok(match self.wide() {
             Some(text) => text.text().code_points().all(wide),

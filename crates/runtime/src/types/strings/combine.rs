@@ -4,8 +4,9 @@ use super::search::{count, each_match};
 use super::split::limit;
 use super::{Subject, fill_with_copies, put};
 use crate::exceptions::TYPE_ERROR;
+use crate::types::sequence::repeat_count;
 use crate::types::{bytearray::BYTEARRAY, bytes::BYTES, str::STR};
-use crate::{BytesLike, Error, List, Result, Special, Tuple, Value, Vm, error, methods, raise};
+use crate::{BytesLike, Error, List, Result, Tuple, Value, Vm, error, methods, raise};
 
 impl Subject<'_> {
     /// Joins `items` if all are immutable strings, and otherwise gives the position of one that is not.
@@ -46,7 +47,8 @@ impl Subject<'_> {
             true => error!(vm, TYPE_ERROR, "can only join an iterable"),
             false => error,
         })?;
-        let _pinned = matches!(self, Self::ByteArray(_)).then(|| crate::types::buffer::Memory::pin(self.value()));
+        let _pinned =
+            matches!(self, Self::ByteArray(_)).then(|| crate::types::buffer::Memory::pin(self.value()));
         let mut items = vm.collect(&iterator)?;
         if !self.is_text() {
             for item in items.iter_mut() {
@@ -56,7 +58,12 @@ impl Subject<'_> {
         }
         self.join_plain(vm, &items)?.map_err(|position| {
             let expected = if self.is_text() { "str instance" } else { "a bytes-like object" };
-            error!(vm, TYPE_ERROR, "sequence item {position}: expected {expected}, {} found", items[position].type_name())
+            error!(
+                vm,
+                TYPE_ERROR,
+                "sequence item {position}: expected {expected}, {} found",
+                items[position].type_name()
+            )
         })
     }
 
@@ -71,7 +78,10 @@ impl Subject<'_> {
         let len = new.len().saturating_mul(times).saturating_add(data.len() - old.len() * times);
         self.build(vm, len, |mut target| {
             if let (&[from], &[to], true) = (old, new, times < most) {
-                return target.iter_mut().zip(data).for_each(|(place, &byte)| *place = if byte == from { to } else { byte });
+                return target
+                    .iter_mut()
+                    .zip(data)
+                    .for_each(|(place, &byte)| *place = if byte == from { to } else { byte });
             }
             let mut start = 0;
             let mut substitute = |found: usize| {
@@ -89,14 +99,6 @@ impl Subject<'_> {
             put(&mut target, &data[start..]);
         })
     }
-}
-
-/// The right operand of a sequence's `*`, with anything negative as zero.
-pub fn repeat_count(vm: &Vm, count: &Value) -> Result<usize> {
-    if !count.class().has_special(Special::Index) {
-        raise!(vm, TYPE_ERROR, "can't multiply sequence by non-int of type '{}'", count.type_name());
-    }
-    Ok(super::sequence::to_size(vm, count)?.max(0) as usize)
 }
 
 struct Combine;
@@ -129,10 +131,12 @@ impl Combine {
     fn repeat(this: Subject, vm: &Vm, count: &Value) -> Result<Value> {
         let count = repeat_count(vm, count)?;
         let data = this.borrow();
-        
+
         match (this.len().checked_mul(count).filter(|&len| isize::try_from(len).is_ok()), this) {
             _ if count == 1 => this.unchanged(vm),
-            (Some(_), _) => this.build(vm, data.len().saturating_mul(count), |target| fill_with_copies(target, &data)),
+            (Some(_), _) => {
+                this.build(vm, data.len().saturating_mul(count), |target| fill_with_copies(target, &data))
+            }
             (None, Subject::Str(_)) => raise!(vm, OVERFLOW_ERROR, "repeated string is too long"),
             (None, Subject::Bytes(_)) => raise!(vm, OVERFLOW_ERROR, "repeated bytes are too long"),
             (None, Subject::ByteArray(_)) => Err(Error::OUT_OF_MEMORY),

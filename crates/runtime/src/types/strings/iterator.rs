@@ -34,7 +34,8 @@ impl StringIterator {
             Subject::Bytes(_) => &BYTES_ITERATOR,
             Subject::ByteArray(_) => &BYTEARRAY_ITERATOR,
         };
-        vm.alloc(class, Self { string: Field::new(string.value().clone()), offset: Cell::new(0) }).map(Into::into)
+        vm.alloc(class, Self { string: Field::new(string.value().clone()), offset: Cell::new(0) })
+            .map(Into::into)
     }
 
     #[inline]
@@ -79,7 +80,8 @@ impl StringIterator {
     }
 
     fn __length_hint__(&self) -> usize {
-        Subject::of(&self.string.or_none()).map_or(0, |string| string.len().saturating_sub(self.position(string)))
+        Subject::of(&self.string.or_none())
+            .map_or(0, |string| string.len().saturating_sub(self.position(string)))
     }
 
     fn __reduce__(this: &crate::Ref<Self>, vm: &Vm) -> Result<Value> {

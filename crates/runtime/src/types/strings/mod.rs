@@ -8,7 +8,7 @@ pub(super) mod combine;
 pub mod iterator;
 pub(super) mod pad;
 pub(super) mod search;
-pub(super) mod sequence;
+pub mod sequence;
 pub(super) mod split;
 
 use std::ops::Range;
@@ -88,7 +88,7 @@ impl<'a> Subject<'a> {
     }
 
     #[inline(always)]
-    fn len(self) -> usize {
+    pub fn len(self) -> usize {
         match self {
             Self::Str(text) => text.char_count(),
             _ => self.borrow().len(),

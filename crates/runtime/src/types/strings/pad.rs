@@ -21,7 +21,9 @@ impl Subject<'_> {
                 "{method}(): argument 2 must be a byte string of length 1, not a {} object of length {len}",
                 class.builtin.name
             ),
-            None => raise!(vm, TYPE_ERROR, "{method}() argument 2 must be a byte string of length 1, not {class}"),
+            None => {
+                raise!(vm, TYPE_ERROR, "{method}() argument 2 must be a byte string of length 1, not {class}")
+            }
         }
     }
 
@@ -52,7 +54,7 @@ impl Subject<'_> {
 
     /// Visits each run of `data` without a tab, with the number of spaces that follow it.
     fn each_tab_stop(self, data: &[u8], tab_size: usize, mut visit: impl FnMut(&[u8], usize)) {
-        let mut column = 0;
+        let mut column = 0usize;
         for piece in data.split_inclusive(|&byte| byte == b'\t') {
             let Some(run) = piece.strip_suffix(b"\t") else { return visit(piece, 0) };
             for byte in run {
@@ -112,7 +114,9 @@ impl Pad {
             return this.unchanged(vm);
         }
         let mut len = Some(0usize);
-        this.each_tab_stop(&data, tab_size, |run, spaces| len = len.and_then(|it| it.checked_add(run.len() + spaces)));
+        this.each_tab_stop(&data, tab_size, |run, spaces| {
+            len = len.and_then(|it| it.checked_add(run.len() + spaces))
+        });
         this.build(vm, len.ok_or(Error::OUT_OF_MEMORY)?, |mut target| {
             this.each_tab_stop(&data, tab_size, |run, spaces| {
                 put(&mut target, run);

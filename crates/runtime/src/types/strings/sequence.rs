@@ -2,26 +2,18 @@
 
 use super::Subject;
 use super::iterator::StringIterator;
+use crate::types::sequence::index_sized;
 use crate::types::slice::{Selection, Slice, position};
 use crate::types::{bytearray::BYTEARRAY, bytes::BYTES, str::STR};
-use crate::{Builtin, BytesLike, CompareOp, Result, Special, Value, Vm, exceptions, methods, raise};
-
-fn fitted(vm: &Vm, number: &Value, class: &'static Builtin) -> Result<i64> {
-    let overflow = || vm.error(class, format_args!("cannot fit '{}' into an index-sized integer", number.type_name()));
-    vm.index(number)?.as_i64().ok_or_else(overflow)
-}
-
-/// An integer that is to be a length.
-#[inline]
-pub fn to_size(vm: &Vm, size: &Value) -> Result<i64> {
-    size.as_small_int().map_or_else(|| fitted(vm, size, &exceptions::OVERFLOW_ERROR), Ok)
-}
+use crate::{BytesLike, CompareOp, Result, Special, Value, Vm, comparisons, exceptions, methods, raise};
 
 /// A subscript, if it is an integer.
 #[inline(always)]
 pub fn to_index(vm: &Vm, key: &Value) -> Result<Option<i64>> {
     match key.as_small_int() {
-        None if key.class().has_special(Special::Index) => fitted(vm, key, &exceptions::INDEX_ERROR).map(Some),
+        None if key.class().has_special(Special::Index) => {
+            index_sized(vm, key, &exceptions::INDEX_ERROR).map(Some)
+        }
         index => Ok(index),
     }
 }
@@ -35,7 +27,13 @@ impl Subject<'_> {
                 raise!(vm, TYPE_ERROR, "string indices must be integers, not '{}'", key.type_name())
             }
             None => {
-                raise!(vm, TYPE_ERROR, "{} indices must be integers or slices, not {}", self.noun(), key.type_name())
+                raise!(
+                    vm,
+                    TYPE_ERROR,
+                    "{} indices must be integers or slices, not {}",
+                    self.noun(),
+                    key.type_name()
+                )
             }
         }
     }
@@ -105,28 +103,10 @@ impl Sequence {
             (None, _) => raise!(vm, INDEX_ERROR, "{} index out of range", this.noun()),
         }
     }
-
-    fn __eq__(this: Subject, vm: &Vm, other: &Value) -> Result<Value> {
-        this.compare(vm, CompareOp::Eq, other)
-    }
-
-    fn __ne__(this: Subject, vm: &Vm, other: &Value) -> Result<Value> {
-        this.compare(vm, CompareOp::Ne, other)
-    }
-
-    fn __lt__(this: Subject, vm: &Vm, other: &Value) -> Result<Value> {
-        this.compare(vm, CompareOp::Lt, other)
-    }
-
-    fn __le__(this: Subject, vm: &Vm, other: &Value) -> Result<Value> {
-        this.compare(vm, CompareOp::Le, other)
-    }
-
-    fn __gt__(this: Subject, vm: &Vm, other: &Value) -> Result<Value> {
-        this.compare(vm, CompareOp::Gt, other)
-    }
-
-    fn __ge__(this: Subject, vm: &Vm, other: &Value) -> Result<Value> {
-        this.compare(vm, CompareOp::Ge, other)
-    }
 }
+
+fn compare(vm: &Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Value> {
+    Subject::of(left).map_or(Ok(Value::NOT_IMPLEMENTED), |left| left.compare(vm, op, right))
+}
+
+comparisons!(Order, compare; STR_ORDER for STR, BYTES_ORDER for BYTES, BYTEARRAY_ORDER for BYTEARRAY);

@@ -25,7 +25,8 @@ impl Subject<'_> {
         let (mut words, mut start) = (Buf::new(), self.leading(data, is_space));
         while start < data.len() {
             let rest = &data[start..];
-            let len = if words.len() < limit { self.leading(rest, |code| !is_space(code)) } else { rest.len() };
+            let len =
+                if words.len() < limit { self.leading(rest, |code| !is_space(code)) } else { rest.len() };
             words.push(vm, self.part(vm, data, start..start + len)?)?;
             start += len + self.leading(&rest[len..], is_space);
         }
@@ -36,8 +37,11 @@ impl Subject<'_> {
         let (data, is_space) = (&*self.scan(vm)?, self.space_test());
         let (mut words, mut end) = (Buf::new(), self.before_trailing(data, is_space));
         while end > 0 {
-            let start =
-                if words.len() < limit { self.before_trailing(&data[..end], |code| !is_space(code)) } else { 0 };
+            let start = if words.len() < limit {
+                self.before_trailing(&data[..end], |code| !is_space(code))
+            } else {
+                0
+            };
             words.push(vm, self.part(vm, data, start..end)?)?;
             end = self.before_trailing(&data[..start], is_space);
         }
@@ -70,12 +74,18 @@ impl Subject<'_> {
             let (whole, empty, other) = (self.unchanged(vm)?, self.make(vm, &[])?, self.make(vm, &[])?);
             return Ok(if last { (empty, other, whole) } else { (whole, empty, other) });
         };
-        let middle = if matches!(self, Self::ByteArray(_)) { self.make(vm, &separator)? } else { sep.clone() };
+        let middle =
+            if matches!(self, Self::ByteArray(_)) { self.make(vm, &separator)? } else { sep.clone() };
         Ok((self.make(vm, &data[..start])?, middle, self.make(vm, &data[start + separator.len()..])?))
     }
 
     #[inline(always)]
-    fn without(self, vm: &Vm, (left, right): (bool, bool), test: impl Fn(u32) -> bool + Copy) -> Result<Value> {
+    fn without(
+        self,
+        vm: &Vm,
+        (left, right): (bool, bool),
+        test: impl Fn(u32) -> bool + Copy,
+    ) -> Result<Value> {
         let data = &*self.borrow();
         let start = if left { self.leading(data, test) } else { 0 };
         let end = if right { start + self.before_trailing(&data[start..], test) } else { data.len() };
@@ -98,7 +108,9 @@ impl Subject<'_> {
         }
         let mut set = [0u64; 4];
         chars.iter().for_each(|byte| set[usize::from(byte >> 6)] |= 1 << (byte & 63));
-        self.without(vm, sides, |code| set.get(code as usize >> 6).is_some_and(|word| word >> (code & 63) & 1 != 0))
+        self.without(vm, sides, |code| {
+            set.get(code as usize >> 6).is_some_and(|word| word >> (code & 63) & 1 != 0)
+        })
     }
 }
 

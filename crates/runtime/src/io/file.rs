@@ -1,0 +1,290 @@
+//! `FileIO`: a host's file, without buffering.
+
+use std::cell::{Cell, RefCell};
+use std::io::{self, ErrorKind, SeekFrom};
+
+use super::base::RAW_IO_BASE;
+use super::open::{fspath, to_path};
+use super::{DEFAULT_BUFFER_SIZE, Size, flush, unsupported};
+use crate::host::{Access, EntryKind, File, Stream};
+use crate::{
+    Args, Buf, Bytes, BytesLike, Error, Field, Payload, Ref, Result, Special, Str, Trace, Type, Value, Vm,
+    builtin_type, error, format_str, methods, raise,
+};
+
+builtin_type! {
+    /// An open file, read and written as bytes without buffering.
+    FILE_IO: FileIo = "_io.FileIO", base(RAW_IO_BASE), flags(SUBCLASSABLE, DICT, WEAKREF), members(METHODS);
+}
+
+#[derive(Default, Trace)]
+pub struct FileIo {
+    /// `None` once closed.
+    #[untraced]
+    file: RefCell<Option<Box<dyn File>>>,
+    access: Cell<Access>,
+    closes_descriptor: Cell<bool>,
+    name: Field,
+}
+
+impl Payload for FileIo {
+    const NAME: &'static str = "_io.FileIO";
+
+    fn needs_finalizer(&self) -> bool {
+        false
+    }
+}
+
+/// Stands in for a standard stream that the host withholds.
+struct Void;
+
+impl File for Void {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Ok(0)
+    }
+
+    fn write(&mut self, data: &[u8]) -> io::Result<usize> {
+        Ok(data.len())
+    }
+}
+
+fn parse_mode(vm: &Vm, mode: &str) -> Result<Access> {
+    if mode.contains(|letter| !"rwxab+".contains(letter)) {
+        raise!(vm, VALUE_ERROR, "invalid mode: {mode}");
+    } else if mode.matches(['r', 'w', 'x', 'a']).count() != 1 || mode.matches('+').count() > 1 {
+        raise!(vm, VALUE_ERROR, "Must have exactly one of create/read/write/append mode and at most one plus");
+    }
+    let [read, truncate, exclusive, append, both] = ['r', 'w', 'x', 'a', '+'].map(|letter| mode.contains(letter));
+    Ok(Access { read: read || both, write: !read || both, append, create: !read, truncate, exclusive })
+}
+
+/// Only the standard streams can be opened by number.
+fn by_descriptor(vm: &Vm, descriptor: i64) -> Result<Box<dyn File>> {
+    const BAD_DESCRIPTOR: i32 = 9;
+    let stream = match descriptor {
+        ..0 => raise!(vm, VALUE_ERROR, "negative file descriptor"),
+        0 => Stream::Input,
+        1 => Stream::Output,
+        2 => Stream::Error,
+        _ => return Err(vm.os_error(&io::Error::from_raw_os_error(BAD_DESCRIPTOR), None)),
+    };
+    Ok(vm.host().stream(stream).unwrap_or_else(|| Box::new(Void)))
+}
+
+fn by_name(vm: &Vm, name: &Value, access: Access) -> Result<Box<dyn File>> {
+    let path = to_path(vm, name)?;
+    let opened = vm.host().open(&path, access).and_then(|mut file| {
+        if !access.write && vm.host().entry_kind(&path) == Some(EntryKind::Folder) {
+            return Err(ErrorKind::IsADirectory.into());
+        } else if access.append {
+            // A pipe can be appended to, although it has no end to move to.
+            _ = file.seek(SeekFrom::End(0));
+        }
+        Ok(file)
+    });
+    opened.map_err(|cause| fspath(vm, name).map_or_else(|error| error, |name| vm.os_error(&cause, Some(&name))))
+}
+
+fn closed_error(vm: &Vm) -> Error {
+    error!(vm, VALUE_ERROR, "I/O operation on closed file")
+}
+
+impl FileIo {
+    /// Runs `operation`, again if a signal gets in its way.
+    fn with<T>(&self, vm: &Vm, mut operation: impl FnMut(&mut dyn File) -> io::Result<T>) -> Result<T> {
+        loop {
+            let result = operation(self.file.borrow_mut().as_deref_mut().ok_or_else(|| closed_error(vm))?);
+            match result {
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => vm.check_clock()?,
+                other => return other.map_err(|cause| vm.os_error(&cause, None)),
+            }
+        }
+    }
+
+    /// One read of at most `size` bytes, which go on the end of `data`.
+    pub(super) fn read_onto(&self, vm: &Vm, data: &mut Buf<u8>, size: usize) -> Result<usize> {
+        let start = data.len();
+        data.resize(vm, start.saturating_add(size), 0)?;
+        let count = self.read_some(vm, &mut data[start..]);
+        data.truncate(start + *count.as_ref().unwrap_or(&0));
+        count
+    }
+
+    fn read_some(&self, vm: &Vm, room: &mut [u8]) -> Result<usize> {
+        if !self.readable(vm)? {
+            return Err(unsupported(vm, "File not open for reading"));
+        }
+        // The host may have to wait, and fuel does not measure that.
+        vm.check_clock()?;
+        Ok(self.with(vm, |file| file.read(room))?.min(room.len()))
+    }
+
+    pub(super) fn write_some(&self, vm: &Vm, data: &[u8]) -> Result<usize> {
+        self.check_writable(vm)?;
+        Ok(self.with(vm, |file| file.write(data))?.min(data.len()))
+    }
+
+    fn check_writable(&self, vm: &Vm) -> Result<()> {
+        if self.writable(vm)? { Ok(()) } else { Err(unsupported(vm, "File not open for writing")) }
+    }
+
+    pub(super) fn read_rest_onto(&self, vm: &Vm, data: &mut Buf<u8>) -> Result<()> {
+        while self.read_onto(vm, data, data.len().clamp(4096, DEFAULT_BUFFER_SIZE))? > 0 {}
+        Ok(())
+    }
+}
+
+#[methods(METHODS for FILE_IO)]
+impl FileIo {
+    fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<Ref<Self>> {
+        vm.alloc_instance(class, Self::default())
+    }
+
+    #[signature("(self, /, file, mode='r', closefd=True, opener=None)")]
+    pub(super) fn __init__(&self, vm: &Vm, file: &Value, mode: &str, closefd: bool, opener: Option<&Value>) -> Result<()> {
+        let access = parse_mode(vm, mode)?;
+        let mut opened = None;
+        if file.class().has_special(Special::Index) {
+            opened = Some(by_descriptor(vm, vm.to_i64(file)?)?);
+        } else if !closefd {
+            raise!(vm, VALUE_ERROR, "Cannot use closefd=False with file name");
+        } else if opener.is_some() {
+            return Err(unsupported(vm, "opener is not supported, because files are opened by the host"));
+        }
+        self.file.replace(Some(opened.map_or_else(|| by_name(vm, file, access), Ok)?));
+        self.access.set(access);
+        self.closes_descriptor.set(closefd);
+        self.name.set(file.clone());
+        Ok(())
+    }
+
+    fn __repr__(this: &Ref<Self>, vm: &Vm) -> Result<Ref<Str>> {
+        let class = this.as_value().class();
+        if this.closed() {
+            return format_str!(vm, "<{class} [closed]>");
+        }
+        let (name, closes) = (vm.repr(&this.name())?, if this.closefd() { "True" } else { "False" });
+        format_str!(vm, "<{class} name={name} mode='{}' closefd={closes}>", this.mode())
+    }
+
+    fn __getstate__(this: &Value, vm: &Vm) -> Result<()> {
+        raise!(vm, TYPE_ERROR, "cannot pickle '{}' instances", this.class().name(vm)?)
+    }
+
+    /// What one attempt to read `size` bytes gives, or everything if that is negative.
+    #[signature("(self, size=None, /)")]
+    fn read(&self, vm: &Vm, size: Option<Size>) -> Result<Ref<Bytes>> {
+        let mut data = Buf::new();
+        match Size::or_all(size) {
+            Size::ALL => self.read_rest_onto(vm, &mut data)?,
+            size => _ = self.read_onto(vm, &mut data, size)?,
+        }
+        Bytes::new(vm, &data)
+    }
+
+    /// Everything up to the end.
+    fn readall(&self, vm: &Vm) -> Result<Ref<Bytes>> {
+        self.read(vm, None)
+    }
+
+    /// Makes one attempt to fill `buffer`, and returns how many bytes came.
+    fn readinto(&self, vm: &Vm, buffer: &Value) -> Result<usize> {
+        self.read_some(vm, &mut BytesLike::writable(vm, buffer, "readinto")?.borrow_mut(vm)?)
+    }
+
+    /// Makes one attempt to write `data`, and returns how many bytes went.
+    fn write(&self, vm: &Vm, data: BytesLike) -> Result<usize> {
+        vm.charge(100 + data.len() / 64)?;
+        self.write_some(vm, &data.borrow())
+    }
+
+    /// Moves to `offset` from the start, the present position or the end, for `whence` 0, 1 or 2.
+    #[signature("(self, offset, whence=0, /)")]
+    fn seek(&self, vm: &Vm, offset: i64, whence: i64) -> Result<u64> {
+        self.with(vm, |file| match whence {
+            0 if offset >= 0 => file.seek(SeekFrom::Start(offset as u64)),
+            1 => file.seek(SeekFrom::Current(offset)),
+            2 => file.seek(SeekFrom::End(offset)),
+            _ => Err(ErrorKind::InvalidInput.into()),
+        })
+    }
+
+    /// The present position.
+    fn tell(&self, vm: &Vm) -> Result<u64> {
+        self.seek(vm, 0, 1)
+    }
+
+    /// Makes the file `size` bytes long, or ends it at the present position.
+    #[signature("(self, size=None, /)")]
+    fn truncate(&self, vm: &Vm, size: Option<i64>) -> Result<u64> {
+        self.check_writable(vm)?;
+        self.with(vm, |file| {
+            let len = match size {
+                Some(size) => u64::try_from(size).map_err(|_| ErrorKind::InvalidInput)?,
+                None => file.seek(SeekFrom::Current(0))?,
+            };
+            file.set_len(len).map(|()| len)
+        })
+    }
+
+    /// Closes the file, unless it is closed already.
+    fn close(this: &Ref<Self>, vm: &Vm) -> Result<()> {
+        let flushed = if this.closed() { Ok(()) } else { flush(vm, this.as_value()) };
+        this.file.take();
+        flushed
+    }
+
+    fn flush(&self, vm: &Vm) -> Result<()> {
+        self.with(vm, |_| Ok(()))
+    }
+
+    fn readable(&self, vm: &Vm) -> Result<bool> {
+        self.with(vm, |_| Ok(self.access.get().read))
+    }
+
+    fn writable(&self, vm: &Vm) -> Result<bool> {
+        self.with(vm, |_| Ok(self.access.get().write))
+    }
+
+    fn seekable(&self, vm: &Vm) -> Result<bool> {
+        self.with(vm, |file| Ok(file.seek(SeekFrom::Current(0)).is_ok()))
+    }
+
+    pub(super) fn isatty(&self, vm: &Vm) -> Result<bool> {
+        self.with(vm, |file| Ok(file.is_terminal()))
+    }
+
+    fn fileno(&self, vm: &Vm) -> Result<i32> {
+        self.with(vm, |file| Ok(file.descriptor()))?.ok_or_else(|| unsupported(vm, "fileno"))
+    }
+
+    #[getter]
+    pub(super) fn closed(&self) -> bool {
+        self.file.borrow().is_none()
+    }
+
+    #[getter]
+    fn closefd(&self) -> bool {
+        self.closes_descriptor.get()
+    }
+
+    #[getter]
+    fn mode(&self) -> &'static str {
+        match self.access.get() {
+            Access { exclusive: true, read, .. } => ["xb", "xb+"][usize::from(read)],
+            Access { append: true, read, .. } => ["ab", "ab+"][usize::from(read)],
+            Access { read: true, write, .. } => ["rb", "rb+"][usize::from(write)],
+            _ => "wb",
+        }
+    }
+
+    #[getter]
+    fn name(&self) -> Value {
+        self.name.or_none()
+    }
+
+    #[setter]
+    pub(super) fn set_name(&self, name: &Value) {
+        self.name.set(name.clone());
+    }
+}
