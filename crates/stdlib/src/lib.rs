@@ -1,5 +1,6 @@
 //! The library modules.
 
+mod array;
 mod bisect;
 mod itertools;
 
@@ -8,7 +9,8 @@ use vm_runtime::NativeModule;
 /// The modules written in Rust, by name.
 pub static NATIVE_MODULES: &[&NativeModule] = &[
     // Sorted, one to a line.
-    &vm_runtime::io::MODULE,
+    &array::MODULE,
     &bisect::MODULE,
     &itertools::MODULE,
+    &vm_runtime::io::MODULE,
 ];

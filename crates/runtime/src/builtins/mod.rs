@@ -1,6 +1,7 @@
 //! The `builtins` module.
 
 mod iteration;
+mod text;
 
 use crate::types;
 use crate::{Dict, NativeModule, Result, Value, Vm, exceptions};
@@ -10,7 +11,9 @@ pub(crate) static MODULE: NativeModule = NativeModule {
     doc: "The functions, types and exceptions that need no import.",
     functions: &[
         // Sorted, one to a line.
+        &crate::io::open::OPEN,
         &iteration::FUNCTIONS,
+        &text::FUNCTIONS,
     ],
     types: &[
         // Sorted, one to a line.

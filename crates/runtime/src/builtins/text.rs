@@ -11,7 +11,9 @@ fn text_or(vm: &Vm, given: Option<&Value>, name: &str, default: u8) -> Result<Re
     match given.map(|given| given.downcast::<Str>().ok_or(given)) {
         None => Ok(Str::latin1(default)),
         Some(Ok(text)) => vm.str(text.as_value()),
-        Some(Err(other)) => raise!(vm, TYPE_ERROR, "{name} must be None or a string, not {}", other.type_name()),
+        Some(Err(other)) => {
+            raise!(vm, TYPE_ERROR, "{name} must be None or a string, not {}", other.type_name())
+        }
     }
 }
 
@@ -57,7 +59,9 @@ impl Functions {
         // A stream that cannot be flushed does not stand in the way of reading.
         _ = io::flush(vm, &output);
         let line = vm.call_method(&input, "readline", [])?;
-        let Some(subject) = Subject::of(&line) else { raise!(vm, TYPE_ERROR, "object.readline() returned non-string") };
+        let Some(subject) = Subject::of(&line) else {
+            raise!(vm, TYPE_ERROR, "object.readline() returned non-string")
+        };
         match &*subject.borrow() {
             [] => raise!(vm, EOF_ERROR, "EOF when reading a line"),
             [text @ .., b'\n'] | text => subject.make(vm, text),
@@ -80,7 +84,12 @@ impl Functions {
         match (subject, &*subject.borrow()) {
             (_, &[byte]) => Ok(byte.into()),
             (Subject::Str(text), _) if let Some(code) = text.only_code_point() => Ok(code),
-            _ => raise!(vm, TYPE_ERROR, "ord() expected a character, but string of length {} found", subject.len()),
+            _ => raise!(
+                vm,
+                TYPE_ERROR,
+                "ord() expected a character, but string of length {} found",
+                subject.len()
+            ),
         }
     }
 

@@ -127,7 +127,12 @@ impl IoBase {
                 Ok(byte) if byte.is_empty() => break,
                 Ok(byte) => line.extend_from_slice(vm, &byte)?,
                 Err(other) => {
-                    raise!(vm, OS_ERROR, "read() should have returned a bytes object, not '{}'", other.type_name())
+                    raise!(
+                        vm,
+                        OS_ERROR,
+                        "read() should have returned a bytes object, not '{}'",
+                        other.type_name()
+                    )
                 }
             }
         }
@@ -202,7 +207,11 @@ impl RawIoBase {
         let mut all = Buf::new();
         loop {
             vm.tick()?;
-            match read_result(vm, vm.call_method(this, "read", [&Value::from_len(DEFAULT_BUFFER_SIZE)])?, "read")? {
+            match read_result(
+                vm,
+                vm.call_method(this, "read", [&Value::from_len(DEFAULT_BUFFER_SIZE)])?,
+                "read",
+            )? {
                 Some(part) if !part.is_empty() => all.extend_from_slice(vm, &part)?,
                 None if all.is_empty() => return Ok(None),
                 _ => return Bytes::new(vm, &all).map(Some),
@@ -219,13 +228,19 @@ impl RawIoBase {
 
 fn read_into(vm: &Vm, stream: &Value, target: &Value, method: &str) -> Result<Option<usize>> {
     let target = BytesLike::writable(vm, target, "readinto")?;
-    let Some(data) = read_result(vm, vm.call_method(stream, method, [&Value::from_len(target.len())])?, "read")? else {
+    let Some(data) =
+        read_result(vm, vm.call_method(stream, method, [&Value::from_len(target.len())])?, "read")?
+    else {
         return Ok(None);
     };
     let (wanted, given) = (target.len(), data.len());
     match target.borrow_mut(vm)?.get_mut(..given) {
         Some(room) => room.copy_from_slice(&data),
-        None => raise!(vm, VALUE_ERROR, "read() returned too much data: {wanted} bytes requested, {given} returned"),
+        None => raise!(
+            vm,
+            VALUE_ERROR,
+            "read() returned too much data: {wanted} bytes requested, {given} returned"
+        ),
     }
     Ok(Some(given))
 }

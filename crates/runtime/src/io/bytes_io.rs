@@ -65,7 +65,10 @@ impl BytesIo {
 #[methods(METHODS for BYTES_IO)]
 impl BytesIo {
     fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<Ref<Self>> {
-        vm.alloc_instance(class, Self { data: ByteArray::new(vm, &[])?, position: Cell::new(0), is_closed: Cell::new(false) })
+        vm.alloc_instance(
+            class,
+            Self { data: ByteArray::new(vm, &[])?, position: Cell::new(0), is_closed: Cell::new(false) },
+        )
     }
 
     #[signature("(self, /, initial_bytes=None)")]
@@ -172,7 +175,9 @@ impl BytesIo {
             (data, 2) => data.len(),
             _ => raise!(vm, VALUE_ERROR, "invalid whence ({whence}, should be 0, 1 or 2)"),
         };
-        let Some(position) = pos.checked_add(origin as i64) else { raise!(vm, OVERFLOW_ERROR, "new position too large") };
+        let Some(position) = pos.checked_add(origin as i64) else {
+            raise!(vm, OVERFLOW_ERROR, "new position too large")
+        };
         self.position.set(position.max(0) as usize);
         Ok(self.position.get())
     }

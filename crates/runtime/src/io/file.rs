@@ -52,9 +52,14 @@ fn parse_mode(vm: &Vm, mode: &str) -> Result<Access> {
     if mode.contains(|letter| !"rwxab+".contains(letter)) {
         raise!(vm, VALUE_ERROR, "invalid mode: {mode}");
     } else if mode.matches(['r', 'w', 'x', 'a']).count() != 1 || mode.matches('+').count() > 1 {
-        raise!(vm, VALUE_ERROR, "Must have exactly one of create/read/write/append mode and at most one plus");
+        raise!(
+            vm,
+            VALUE_ERROR,
+            "Must have exactly one of create/read/write/append mode and at most one plus"
+        );
     }
-    let [read, truncate, exclusive, append, both] = ['r', 'w', 'x', 'a', '+'].map(|letter| mode.contains(letter));
+    let [read, truncate, exclusive, append, both] =
+        ['r', 'w', 'x', 'a', '+'].map(|letter| mode.contains(letter));
     Ok(Access { read: read || both, write: !read || both, append, create: !read, truncate, exclusive })
 }
 
@@ -82,7 +87,8 @@ fn by_name(vm: &Vm, name: &Value, access: Access) -> Result<Box<dyn File>> {
         }
         Ok(file)
     });
-    opened.map_err(|cause| fspath(vm, name).map_or_else(|error| error, |name| vm.os_error(&cause, Some(&name))))
+    opened
+        .map_err(|cause| fspath(vm, name).map_or_else(|error| error, |name| vm.os_error(&cause, Some(&name))))
 }
 
 fn closed_error(vm: &Vm) -> Error {
@@ -141,7 +147,14 @@ impl FileIo {
     }
 
     #[signature("(self, /, file, mode='r', closefd=True, opener=None)")]
-    pub(super) fn __init__(&self, vm: &Vm, file: &Value, mode: &str, closefd: bool, opener: Option<&Value>) -> Result<()> {
+    pub(super) fn __init__(
+        &self,
+        vm: &Vm,
+        file: &Value,
+        mode: &str,
+        closefd: bool,
+        opener: Option<&Value>,
+    ) -> Result<()> {
         let access = parse_mode(vm, mode)?;
         let mut opened = None;
         if file.class().has_special(Special::Index) {

@@ -23,8 +23,8 @@ use self::text::TextWrapper;
 use crate::exceptions::{BLOCKING_IO_ERROR, OS_ERROR, OVERFLOW_ERROR, VALUE_ERROR};
 use crate::types::sequence::index_sized;
 use crate::{
-    Dict, Error, Exception, FromValue, NativeModule, Ref, Result, Special, Str, Value, Vm, builtin_type, names,
-    raise,
+    Dict, Error, Exception, FromValue, NativeModule, Ref, Result, Special, Str, Value, Vm, builtin_type,
+    names, raise,
 };
 
 const DEFAULT_BUFFER_SIZE: usize = 128 << 10;
@@ -117,7 +117,11 @@ fn is_able(vm: &Vm, stream: &Value, ability: &str) -> Result<bool> {
 }
 
 fn require(vm: &Vm, stream: &Value, ability: &str) -> Result<()> {
-    if is_able(vm, stream, ability)? { Ok(()) } else { Err(unsupported(vm, &format!("File or stream is not {ability}."))) }
+    if is_able(vm, stream, ability)? {
+        Ok(())
+    } else {
+        Err(unsupported(vm, &format!("File or stream is not {ability}.")))
+    }
 }
 
 /// The stream as a `T`, unless a script has put its own `method` in place of the built-in one.
@@ -152,7 +156,9 @@ pub fn write_text(vm: &Vm, stream: &Value, text: &Ref<Str>) -> Result<()> {
 /// An argument that is a `str` or None. `subject` starts the message for anything else.
 fn optional_text<'a>(vm: &Vm, value: &'a Value, subject: &str) -> Result<Option<crate::Text<'a>>> {
     match value.downcast::<Str>() {
-        None if !value.is_none() => raise!(vm, TYPE_ERROR, "{subject} must be str or None, not {}", value.type_name()),
+        None if !value.is_none() => {
+            raise!(vm, TYPE_ERROR, "{subject} must be str or None, not {}", value.type_name())
+        }
         text => Ok(text.map(|text| text.text())),
     }
 }
@@ -161,7 +167,9 @@ fn optional_text<'a>(vm: &Vm, value: &'a Value, subject: &str) -> Result<Option<
 fn line_from_subclass(vm: &Vm, stream: &Value) -> Result<Ref<Str>> {
     match vm.call_method(stream, "readline", [])?.into_ref() {
         Ok(line) => Ok(line),
-        Err(other) => raise!(vm, OS_ERROR, "readline() should have returned a str object, not '{}'", other.type_name()),
+        Err(other) => {
+            raise!(vm, OS_ERROR, "readline() should have returned a str object, not '{}'", other.type_name())
+        }
     }
 }
 

@@ -118,7 +118,12 @@ impl Seen {
 
     /// The `newlines` attribute: None, an ending, or a tuple of them.
     pub fn describe(&self, vm: &Vm) -> Result<Value> {
-        let mut seen = (0..3).filter(|bit| self.0.get() >> bit & 1 != 0).map(|bit| ENDINGS[bit].into_value(vm));
-        if self.0.get().count_ones() > 1 { Tuple::try_collect(vm, seen).into_value(vm) } else { seen.next().into_value(vm) }
+        let mut seen =
+            (0..3).filter(|bit| self.0.get() >> bit & 1 != 0).map(|bit| ENDINGS[bit].into_value(vm));
+        if self.0.get().count_ones() > 1 {
+            Tuple::try_collect(vm, seen).into_value(vm)
+        } else {
+            seen.next().into_value(vm)
+        }
     }
 }

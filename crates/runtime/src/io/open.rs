@@ -23,7 +23,12 @@ pub fn fspath(vm: &Vm, path: &Value) -> Result<Value> {
     };
     let name = vm.invoke(&method, [path])?;
     if !is_name(&name) {
-        raise!(vm, TYPE_ERROR, "expected {class}.__fspath__() to return str or bytes, not {}", name.type_name());
+        raise!(
+            vm,
+            TYPE_ERROR,
+            "expected {class}.__fspath__() to return str or bytes, not {}",
+            name.type_name()
+        );
     }
     Ok(name)
 }
@@ -67,7 +72,8 @@ pub fn standard_stream(vm: &Vm, stream: Stream) -> Result<Value> {
 
 /// Checks the letters of a mode, and whether the text settings that were given suit it.
 fn check_mode(vm: &Vm, mode: &str, text_settings: [(&str, bool); 3]) -> Result<()> {
-    let is_valid = |(index, letter): (usize, char)| "xrwa+tb".contains(letter) && !mode[..index].contains(letter);
+    let is_valid =
+        |(index, letter): (usize, char)| "xrwa+tb".contains(letter) && !mode[..index].contains(letter);
     if !mode.char_indices().all(is_valid) {
         raise!(vm, VALUE_ERROR, "invalid mode: '{mode}'");
     } else if mode.contains('t') && mode.contains('b') {
@@ -87,7 +93,9 @@ impl Open {
     /// Opens a file to read (`r`), overwrite (`w`), create (`x`) or append to (`a`).
     ///
     /// `+` in the mode allows both reading and writing, and `b` gives bytes in place of text.
-    #[signature("(file, mode='r', buffering=-1, encoding=None, errors=None, newline=None, closefd=True, opener=None)")]
+    #[signature(
+        "(file, mode='r', buffering=-1, encoding=None, errors=None, newline=None, closefd=True, opener=None)"
+    )]
     fn open(
         vm: &Vm,
         file: &Value,
@@ -100,7 +108,11 @@ impl Open {
         opener: Option<&Value>,
     ) -> Result<Value> {
         let name = if file.class().has_special(Special::Index) { file.clone() } else { fspath(vm, file)? };
-        let given = [("an encoding", encoding.is_some()), ("an errors", errors.is_some()), ("a newline", newline.is_some())];
+        let given = [
+            ("an encoding", encoding.is_some()),
+            ("an errors", errors.is_some()),
+            ("a newline", newline.is_some()),
+        ];
         check_mode(vm, mode, given)?;
         let is_binary = mode.contains('b');
         if is_binary && buffering == 1 {

@@ -4,11 +4,13 @@ use std::cell::{Cell, RefCell, RefMut};
 
 use super::base::TEXT_IO_BASE;
 use super::newline::{Newline, Seen};
-use super::{Size, line_from_subclass, optional_integer, optional_text, restore, saved_attributes, state_parts};
+use super::{
+    Size, line_from_subclass, optional_integer, optional_text, restore, saved_attributes, state_parts,
+};
 use crate::types::str::index::skip;
 use crate::{
-    Args, Buf, IntoValue, Next, Payload, Ref, Result, Str, Text, Trace, Type, Value, Vm, builtin_type, methods,
-    raise,
+    Args, Buf, IntoValue, Next, Payload, Ref, Result, Str, Text, Trace, Type, Value, Vm, builtin_type,
+    methods, raise,
 };
 
 builtin_type! {
@@ -128,7 +130,8 @@ impl StringIo {
 
     /// Starts again with no text, and returns the text of `value`.
     fn reset<'a>(&self, vm: &Vm, value: &'a Value, newline: Option<&Value>) -> Result<Option<&'a Ref<Str>>> {
-        let spelling = newline.map_or(Ok(Some("\n".into())), |newline| optional_text(vm, newline, "newline"))?;
+        let spelling =
+            newline.map_or(Ok(Some("\n".into())), |newline| optional_text(vm, newline, "newline"))?;
         let Some(parsed) = Newline::parse(spelling) else {
             raise!(vm, VALUE_ERROR, "illegal newline value: {}", vm.repr(newline.unwrap_or(&Value::NONE))?);
         };

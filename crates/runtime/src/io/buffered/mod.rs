@@ -9,8 +9,8 @@ use super::base::BUFFERED_IO_BASE;
 use super::layer::{self, no_stream, reentered};
 use super::{DEFAULT_BUFFER_SIZE, Size, flush, is_closed, require, unsupported};
 use crate::{
-    Args, Builtin, Bytes, BytesLike, Field, Payload, Ref, Result, Trace, Type, Value, Vm, builtin_type, methods,
-    raise,
+    Args, Builtin, Bytes, BytesLike, Field, Payload, Ref, Result, Trace, Type, Value, Vm, builtin_type,
+    methods, raise,
 };
 
 builtin_type! {
@@ -78,8 +78,13 @@ impl Buffered {
 
     #[signature("(self, /, raw, buffer_size=...)")]
     fn __init__(this: &Ref<Self>, vm: &Vm, raw: &Value, buffer_size: Option<i64>) -> Result<()> {
-        let (only_reads, only_writes) = (this.as_value().is_a(&BUFFERED_READER), this.as_value().is_a(&BUFFERED_WRITER));
-        let needs = [("seekable", !only_reads && !only_writes), ("readable", !only_writes), ("writable", !only_reads)];
+        let (only_reads, only_writes) =
+            (this.as_value().is_a(&BUFFERED_READER), this.as_value().is_a(&BUFFERED_WRITER));
+        let needs = [
+            ("seekable", !only_reads && !only_writes),
+            ("readable", !only_writes),
+            ("writable", !only_reads),
+        ];
         needs.iter().filter(|need| need.1).try_for_each(|need| require(vm, raw, need.0))?;
         let Ok(capacity @ 1..) = buffer_size.map_or(Ok(DEFAULT_BUFFER_SIZE), usize::try_from) else {
             raise!(vm, VALUE_ERROR, "buffer size must be strictly positive");
@@ -197,7 +202,10 @@ impl Buffered {
             let ahead = &window.ahead()[..size.min(window.ahead().len())];
             let ending = memchr::memchr(b'\n', &ahead[len..]);
             len = ending.map_or(ahead.len(), |ending| len + ending + 1);
-            if ending.is_some() || len == size || window.fill(vm, &raw, self.capacity.get())?.unwrap_or(0) == 0 {
+            if ending.is_some()
+                || len == size
+                || window.fill(vm, &raw, self.capacity.get())?.unwrap_or(0) == 0
+            {
                 return Bytes::new(vm, window.take(len));
             }
         }

@@ -26,7 +26,11 @@ fn transfer(vm: &Vm, raw: &Value, method: &str, memory: &Value, len: usize) -> R
     match vm.to_i64(&count)? {
         count if (0..=len as i64).contains(&count) => Ok(Some(count as usize)),
         count => {
-            raise!(vm, OS_ERROR, "raw {method}() returned invalid length {count} (should have been between 0 and {len})")
+            raise!(
+                vm,
+                OS_ERROR,
+                "raw {method}() returned invalid length {count} (should have been between 0 and {len})"
+            )
         }
     }
 }
@@ -37,7 +41,9 @@ fn write_some(vm: &Vm, raw: &Value, data: &[u8]) -> Result<usize> {
         Some(file) => Some(file.write_some(vm, data)?).filter(|&count| count > 0),
         None => transfer(vm, raw, "write", Bytes::new(vm, data)?.as_value(), data.len())?,
     };
-    written.ok_or_else(|| vm.error_from(&BLOCKING_IO_ERROR, (TRY_AGAIN, "write could not complete without blocking", 0)))
+    written.ok_or_else(|| {
+        vm.error_from(&BLOCKING_IO_ERROR, (TRY_AGAIN, "write could not complete without blocking", 0))
+    })
 }
 
 impl Window {

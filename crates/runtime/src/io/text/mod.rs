@@ -12,8 +12,8 @@ use super::newline::{Newline, Seen};
 use super::{Size, check_open, flush, is_able, unsupported};
 use crate::codecs::Codec;
 use crate::{
-    Args, Buf, Field, Next, Payload, Ref, Result, Str, Text, Trace, Type, Value, Vm, builtin_type, error, methods,
-    raise,
+    Args, Buf, Field, Next, Payload, Ref, Result, Str, Text, Trace, Type, Value, Vm, builtin_type, error,
+    methods, raise,
 };
 
 /// How many bytes pass to or from the binary stream at a time.
@@ -59,7 +59,8 @@ impl Payload for TextWrapper {
 }
 
 fn parse_newline(vm: &Vm, newline: Option<Text>) -> Result<Newline> {
-    Newline::parse(newline).ok_or_else(|| error!(vm, VALUE_ERROR, "illegal newline value: {}", newline.unwrap_or_default()))
+    Newline::parse(newline)
+        .ok_or_else(|| error!(vm, VALUE_ERROR, "illegal newline value: {}", newline.unwrap_or_default()))
 }
 
 /// The locale is not consulted: text is UTF-8 unless a script says otherwise.
@@ -72,7 +73,8 @@ impl TextWrapper {
     /// A UTF-8 wrapper for a stream that is known to suit `settings`.
     pub(super) fn standard(vm: &Vm, stream: Value, errors: &str, settings: Settings) -> Result<Ref<Self>> {
         let text = |text: &str| Str::new(vm, text).map(Field::new);
-        let (encoding, errors, mode) = (text("utf-8")?, text(errors)?, text(if settings.is_readable { "r" } else { "w" })?);
+        let (encoding, errors, mode) =
+            (text("utf-8")?, text(errors)?, text(if settings.is_readable { "r" } else { "w" })?);
         let (stream, settings) = (Field::new(stream), Cell::new(settings));
         vm.alloc(&TEXT_IO_WRAPPER, Self { stream, encoding, errors, mode, settings, ..Self::default() })
     }
@@ -90,7 +92,11 @@ impl TextWrapper {
 
     fn seekable_stream(&self, vm: &Vm) -> Result<Value> {
         let stream = self.open_stream(vm)?;
-        if is_able(vm, &stream, "seekable")? { Ok(stream) } else { Err(unsupported(vm, "underlying stream is not seekable")) }
+        if is_able(vm, &stream, "seekable")? {
+            Ok(stream)
+        } else {
+            Err(unsupported(vm, "underlying stream is not seekable"))
+        }
     }
 
     fn handler(&self) -> Ref<Str> {
@@ -111,7 +117,11 @@ impl TextWrapper {
         let Settings { has_read1, newline, .. } = settings;
         let input = Input { vm, stream, has_read1, errors: handler.text(), newline, seen: &self.seen };
         let mut reader = self.reader(vm)?;
-        if size == Size::ALL && !one_line { reader.read_to_end(&input) } else { reader.read(&input, size, one_line) }
+        if size == Size::ALL && !one_line {
+            reader.read_to_end(&input)
+        } else {
+            reader.read(&input, size, one_line)
+        }
     }
 
     /// Takes up `settings` at the present position of `stream`.
@@ -132,7 +142,9 @@ impl TextWrapper {
         vm.alloc_instance(class, Self::default())
     }
 
-    #[signature("(self, /, buffer, encoding=None, errors=None, newline=None, line_buffering=False, write_through=False)")]
+    #[signature(
+        "(self, /, buffer, encoding=None, errors=None, newline=None, line_buffering=False, write_through=False)"
+    )]
     pub(super) fn __init__(
         &self,
         vm: &Vm,
@@ -146,8 +158,16 @@ impl TextWrapper {
         let (newline, (codec, encoding)) = (parse_newline(vm, newline)?, parse_encoding(vm, encoding)?);
         let (is_readable, is_writable) = (is_able(vm, buffer, "readable")?, is_able(vm, buffer, "writable")?);
         let has_read1 = vm.try_attr(buffer, "read1")?.is_some();
-        let settings =
-            Settings { codec, newline, line_buffering, write_through, is_readable, is_writable, has_read1, ..Settings::default() };
+        let settings = Settings {
+            codec,
+            newline,
+            line_buffering,
+            write_through,
+            is_readable,
+            is_writable,
+            has_read1,
+            ..Settings::default()
+        };
         self.configure(vm, buffer, settings)?;
         self.errors.set(Str::new(vm, errors.unwrap_or("strict"))?);
         self.encoding.set(encoding);
@@ -166,7 +186,9 @@ impl TextWrapper {
     }
 
     /// Changes the settings that are given. The encoding and `newline` are fixed once reading starts.
-    #[signature("(self, /, *, encoding=None, errors=None, newline=..., line_buffering=None, write_through=None)")]
+    #[signature(
+        "(self, /, *, encoding=None, errors=None, newline=..., line_buffering=None, write_through=None)"
+    )]
     fn reconfigure(
         this: &Ref<Self>,
         vm: &Vm,
@@ -182,7 +204,8 @@ impl TextWrapper {
             return Err(unsupported(vm, message));
         }
         if let Some(newline) = newline {
-            settings.newline = parse_newline(vm, super::optional_text(vm, newline, "reconfigure() argument 'newline'")?)?;
+            settings.newline =
+                parse_newline(vm, super::optional_text(vm, newline, "reconfigure() argument 'newline'")?)?;
         }
         settings.line_buffering = line_buffering.unwrap_or(settings.line_buffering);
         settings.write_through = write_through.unwrap_or(settings.write_through);
@@ -314,7 +337,9 @@ impl TextWrapper {
     /// The mode that `open` was given.
     #[getter]
     fn mode(this: &Ref<Self>, vm: &Vm) -> Result<Value> {
-        let missing = || error!(vm, ATTRIBUTE_ERROR, "'{}' object has no attribute 'mode'", this.as_value().type_name());
+        let missing = || {
+            error!(vm, ATTRIBUTE_ERROR, "'{}' object has no attribute 'mode'", this.as_value().type_name())
+        };
         this.mode.get().ok_or_else(missing)
     }
 

@@ -61,10 +61,13 @@ impl Reader {
         self.text.splice(vm, 0..std::mem::take(&mut self.taken), Buf::new())?;
         self.bytes.extend_from_slice(vm, data)?;
         self.codec_before = self.codec;
-        self.decoded = self.codec.decode_into(vm, &self.bytes, input.errors.as_str().unwrap_or_default(), is_last, &mut self.text).inspect_err(|_| {
-            self.bytes.clear();
-            self.text.clear();
-        })?;
+        self.decoded = self
+            .codec
+            .decode_into(vm, &self.bytes, input.errors.as_str().unwrap_or_default(), is_last, &mut self.text)
+            .inspect_err(|_| {
+                self.bytes.clear();
+                self.text.clear();
+            })?;
         Ok(())
     }
 
@@ -81,7 +84,11 @@ impl Reader {
             let chunk = vm.call_method(input.stream, method, [&Value::from_len(CHUNK_SIZE)])?;
             let Some(chunk) = BytesLike::of(vm, &chunk)? else {
                 let given = chunk.type_name();
-                raise!(vm, TYPE_ERROR, "underlying {method}() should have returned a bytes-like object, not '{given}'");
+                raise!(
+                    vm,
+                    TYPE_ERROR,
+                    "underlying {method}() should have returned a bytes-like object, not '{given}'"
+                );
             };
             self.decode(input, &chunk.borrow(), chunk.is_empty())?;
             if chunk.is_empty() || !self.text.is_empty() {
@@ -120,7 +127,8 @@ impl Reader {
             if size != Size::ALL {
                 size -= Text::from_bytes(piece).count_code_points();
             }
-            let is_plain = !matches!(piece, [.., b'\r'] | [.., b'\r', b'\n']) && newline != Newline::ReturnLineFeed;
+            let is_plain =
+                !matches!(piece, [.., b'\r'] | [.., b'\r', b'\n']) && newline != Newline::ReturnLineFeed;
             if is_plain && result.is_empty() && (size == 0 || one_line && line_len.is_some()) {
                 input.seen.note(if newline.is_universal() { piece } else { b"" });
                 return Str::new(vm, Text::from_bytes(piece));
@@ -131,7 +139,10 @@ impl Reader {
             if newline.is_universal() && line_len.is_some() {
                 self.finish_line(input, &mut result, start, &mut size)?;
             }
-            if one_line && line_len.is_some() && (newline != Newline::ReturnLineFeed || result.ends_with(b"\r\n")) {
+            if one_line
+                && line_len.is_some()
+                && (newline != Newline::ReturnLineFeed || result.ends_with(b"\r\n"))
+            {
                 break;
             }
         }
@@ -139,9 +150,19 @@ impl Reader {
     }
 
     /// Completes and translates the ending of `result[start..]`, and corrects the `size` still wanted.
-    fn finish_line(&mut self, input: &Input, result: &mut Buf<u8>, start: usize, size: &mut usize) -> Result<()> {
+    fn finish_line(
+        &mut self,
+        input: &Input,
+        result: &mut Buf<u8>,
+        start: usize,
+        size: &mut usize,
+    ) -> Result<()> {
         let (translates, counted) = (input.newline == Newline::Translated, result.len());
-        if result.ends_with(b"\r") && (translates || *size > 0) && self.has_text(input)? && self.text[self.taken] == b'\n' {
+        if result.ends_with(b"\r")
+            && (translates || *size > 0)
+            && self.has_text(input)?
+            && self.text[self.taken] == b'\n'
+        {
             self.taken += 1;
             result.push(input.vm, b'\n')?;
         }
