@@ -7,7 +7,7 @@ use super::newline::{Newline, Seen};
 use super::{
     Size, line_from_subclass, optional_integer, optional_text, restore, saved_attributes, state_parts,
 };
-use crate::types::str::index::skip;
+use crate::types::str::index::{MAX_CHAR_LEN, skip};
 use crate::{
     Args, Buf, IntoValue, Next, Payload, Ref, Result, Str, Text, Trace, Type, Value, Vm, builtin_type,
     methods, raise,
@@ -75,12 +75,10 @@ impl Contents {
 
     /// At most `size` characters, and no more than a line if there is a `newline` to end it.
     fn read(&mut self, vm: &Vm, size: usize, newline: Option<Newline>) -> Result<Ref<Str>> {
-        let mut rest = &self.text[self.offset..];
-        if size < rest.len() {
-            vm.charge_bytes(size)?;
-            rest = &rest[..skip(rest, size)];
-        }
-        let len = newline.and_then(|newline| newline.line_len(rest)).unwrap_or(rest.len());
+        let rest = &self.text[self.offset..];
+        let rest = &rest[..rest.len().min(size.saturating_mul(MAX_CHAR_LEN))];
+        let line = &rest[..newline.and_then(|newline| newline.line_len(rest)).unwrap_or(rest.len())];
+        let len = if size < line.len() { skip(line, size) } else { line.len() };
         let text = Str::new(vm, Text::from_bytes(&rest[..len]))?;
         self.offset += len;
         self.position += text.char_count();

@@ -118,6 +118,13 @@ impl Buffered {
         require(vm, &raw, "seekable")?;
         window.drain(vm, &raw)?;
         let offset = if whence == 1 { offset.saturating_add(window.lag()) } else { offset };
+        if whence < 2 && !window.ahead().is_empty() {
+            let end = vm.to_i64(&vm.call_method(&raw, "tell", [])?)?;
+            let target = if whence == 1 { end.saturating_add(offset) } else { offset };
+            if window.move_within(target, end) {
+                return vm.int(target);
+            }
+        }
         let position = vm.call_method(&raw, "seek", [&vm.int(offset)?, &vm.int(whence)?])?;
         window.clear();
         Ok(position)

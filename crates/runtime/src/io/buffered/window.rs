@@ -67,6 +67,13 @@ impl Window {
         if self.is_output { held } else { -held }
     }
 
+    /// Moves to `target` if it lies among the bytes that have been read, which end at `end`.
+    pub fn move_within(&mut self, target: i64, end: i64) -> bool {
+        let behind = end.checked_sub(target).and_then(|behind| usize::try_from(behind).ok());
+        let done = behind.and_then(|behind| self.data.len().checked_sub(behind));
+        done.map(|done| self.done = done).is_some()
+    }
+
     pub fn clear(&mut self) {
         self.data.clear();
         (self.done, self.is_output) = (0, false);
@@ -114,7 +121,6 @@ impl Window {
     pub fn fill(&mut self, vm: &Vm, raw: &Value, size: usize) -> Result<Option<usize>> {
         self.drain(vm, raw)?;
         self.data.splice(vm, 0..std::mem::take(&mut self.done), Buf::new())?;
-        self.data.trim(vm);
         if let Some(file) = raw.downcast_exact::<FileIo>() {
             return file.read_onto(vm, &mut self.data, size).map(Some);
         }

@@ -7,7 +7,7 @@ use super::CHUNK_SIZE;
 use crate::codecs::Codec;
 use crate::io::newline::{Newline, Seen};
 use crate::io::{Size, base::read_result};
-use crate::types::str::index::skip;
+use crate::types::str::index::{MAX_CHAR_LEN, skip};
 use crate::{Buf, Bytes, BytesLike, Ref, Result, Str, Text, Value, Vm, raise};
 
 #[derive(Default)]
@@ -113,36 +113,34 @@ impl Reader {
     pub fn read(&mut self, input: &Input, mut size: usize, one_line: bool) -> Result<Ref<Str>> {
         let (vm, newline, mut result) = (input.vm, input.newline, Buf::<u8>::new());
         while size > 0 && self.has_text(input)? {
-            let mut piece = &self.text[self.taken..];
-            if size != Size::ALL {
-                piece = &piece[..skip(piece, size)];
-            }
+            let rest = &self.text[self.taken..];
+            let rest = &rest[..rest.len().min(size.saturating_mul(MAX_CHAR_LEN))];
             let line_len = match newline {
                 // The two bytes may be in different chunks.
-                Newline::ReturnLineFeed => Newline::LineFeed.line_len(piece),
-                _ => newline.line_len(piece),
+                Newline::ReturnLineFeed => Newline::LineFeed.line_len(rest),
+                _ => newline.line_len(rest),
             };
-            piece = &piece[..line_len.unwrap_or(piece.len())];
+            let line = &rest[..line_len.unwrap_or(rest.len())];
+            let piece = if size < line.len() { &line[..skip(line, size)] } else { line };
+            // Cutting `\r\n` in two still leaves an ending.
+            let ends_line = line_len == Some(piece.len()) || newline.is_universal() && piece.ends_with(b"\r");
             self.taken += piece.len();
             if size != Size::ALL {
                 size -= Text::from_bytes(piece).count_code_points();
             }
             let is_plain =
                 !matches!(piece, [.., b'\r'] | [.., b'\r', b'\n']) && newline != Newline::ReturnLineFeed;
-            if is_plain && result.is_empty() && (size == 0 || one_line && line_len.is_some()) {
+            if is_plain && result.is_empty() && (size == 0 || one_line && ends_line) {
                 input.seen.note(if newline.is_universal() { piece } else { b"" });
                 return Str::new(vm, Text::from_bytes(piece));
             }
             vm.charge(1 + piece.len() / 64)?;
             let start = result.len();
             result.extend_from_slice(vm, piece)?;
-            if newline.is_universal() && line_len.is_some() {
+            if newline.is_universal() && ends_line {
                 self.finish_line(input, &mut result, start, &mut size)?;
             }
-            if one_line
-                && line_len.is_some()
-                && (newline != Newline::ReturnLineFeed || result.ends_with(b"\r\n"))
-            {
+            if one_line && ends_line && (newline != Newline::ReturnLineFeed || result.ends_with(b"\r\n")) {
                 break;
             }
         }

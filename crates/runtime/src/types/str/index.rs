@@ -5,6 +5,8 @@ use std::ops::Range;
 use crate::types::slice::Selection;
 use crate::{Bytes, Ref, Result, Str, StrBuilder, Text, Vm, raise};
 
+pub(crate) const MAX_CHAR_LEN: usize = 4;
+
 /// The index holds the offset of every code point whose position is a multiple of this.
 const STRIDE: usize = 32;
 

@@ -32,7 +32,7 @@ fn with_code_point_keys(vm: &Vm, mapping: &Value) -> Result<Ref<Dict>> {
         vm.charge(1)?;
         let key = match key.downcast::<Str>().map(|text| text.only_code_point()) {
             Some(Some(code)) => Value::from_len(code as usize),
-            Some(None) => raise!(vm, VALUE_ERROR, "string keys in translate table must be of length 1"),
+            Some(None) => raise!(vm, VALUE_ERROR, "string keys in translatetable must be of length 1"),
             None if key.is_a(&INT) => key,
             None => raise!(vm, TYPE_ERROR, "keys in translate table must be strings or integers"),
         };

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use super::bytearray::ByteArray;
 use super::str::unicode;
-use crate::{Borrowed, Bytes, BytesLike, FromValue, Ref, Result, Str, Text, Value, Vm, raise};
+use crate::{Borrowed, Bytes, BytesLike, Error, FromValue, Ref, Result, Str, Text, Value, Vm, error};
 
 /// The receiver of a shared method.
 #[derive(Clone, Copy)]
@@ -195,7 +195,7 @@ impl<'a> Subject<'a> {
     #[inline(never)]
     fn lent_operand(self, vm: &Vm, value: &Value, complaint: &str) -> Result<Operand<'static>> {
         if self.is_text() {
-            raise!(vm, TYPE_ERROR, "{complaint}, not {}", value.type_name());
+            return Err(not_text(vm, value, complaint));
         }
         BytesLike::new(vm, value).map(Operand::Lent)
     }
@@ -231,6 +231,16 @@ impl<'a> Subject<'a> {
             left = codes.rest().len();
         }
         left
+    }
+}
+
+/// A message about a numbered or only argument says "None" where others say "NoneType".
+#[cold]
+fn not_text(vm: &Vm, given: &Value, complaint: &str) -> Error {
+    if given.is_none() && complaint.contains("() argument") {
+        error!(vm, TYPE_ERROR, "{complaint}, not None")
+    } else {
+        error!(vm, TYPE_ERROR, "{complaint}, not {}", given.type_name())
     }
 }
 

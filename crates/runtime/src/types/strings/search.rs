@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::{Operand, Subject};
+use super::{Operand, Subject, not_text};
 use crate::types::bytearray::{BYTEARRAY, to_byte};
 use crate::types::{bytes::BYTES, str::STR};
 use crate::{ClampedIndex, Result, Special, Text, Tuple, Value, Vm, methods, raise};
@@ -97,7 +97,7 @@ impl Subject<'_> {
     fn byte_needle(self, vm: &Vm, value: &Value, method: &str) -> Result<Operand<'static>> {
         let class = value.class();
         if self.is_text() {
-            raise!(vm, TYPE_ERROR, "{method}() argument 1 must be str, not {class}");
+            return Err(not_text(vm, value, &format!("{method}() argument 1 must be str")));
         } else if !class.has_special(Special::Index) {
             raise!(vm, TYPE_ERROR, "argument should be integer or bytes-like object, not '{class}'");
         }
