@@ -70,10 +70,6 @@ impl Array {
         }
         Ok(())
     }
-
-    fn resolve(&self, index: i64) -> usize {
-        (if index < 0 { (index + self.len() as i64).max(0) } else { index }) as usize
-    }
 }
 
 #[methods(METHODS for ARRAY)]
@@ -155,7 +151,7 @@ impl Array {
     /// Puts one item before `index`.
     fn insert(&self, vm: &Vm, index: i64, value: &Value) -> Result<()> {
         let bits = self.pack(vm, value)?;
-        self.insert_bits(vm, self.resolve(index), bits)
+        self.insert_bits(vm, ClampedIndex(index).resolve(self.len()), bits)
     }
 
     /// Adds the items of an iterable, or of an array of the same type, at the end.
@@ -204,9 +200,7 @@ impl Array {
         start: Option<ClampedIndex>,
         stop: Option<ClampedIndex>,
     ) -> Result<usize> {
-        let positions =
-            start.map_or(0, |it| self.resolve(it.0))..stop.map_or(usize::MAX, |it| self.resolve(it.0));
-        match self.find(vm, value, positions)? {
+        match self.find(vm, value, ClampedIndex::range(start, stop, self.len()))? {
             Some(position) => Ok(position),
             None => raise!(vm, VALUE_ERROR, "array.index(x): x not in array"),
         }

@@ -199,8 +199,8 @@ impl ByteArray {
     /// Puts one byte before `index`.
     fn insert(&self, vm: &Vm, index: i64, item: &Value) -> Result<()> {
         let byte = to_byte(vm, item)?;
-        let len = self.len() as i64;
-        let position = if index < 0 { index + len } else { index }.clamp(0, len) as usize;
+
+        let position = crate::ClampedIndex(index).resolve(self.len()).min(self.len());
         self.splice(vm, position..position, &[byte])
     }
 

@@ -222,10 +222,7 @@ impl MemoryView {
         start: Option<ClampedIndex>,
         stop: Option<ClampedIndex>,
     ) -> Result<usize> {
-        let len = self.item_count(vm)?;
-        let resolve =
-            |ClampedIndex(index)| if index < 0 { (index + len as i64).max(0) } else { index } as usize;
-        for index in start.map_or(0, resolve)..stop.map_or(len, resolve).min(len) {
+        for index in ClampedIndex::range(start, stop, self.item_count(vm)?) {
             if self.has_at(vm, index, value)? {
                 return Ok(index);
             }

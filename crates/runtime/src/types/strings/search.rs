@@ -73,9 +73,8 @@ impl Subject<'_> {
     #[inline(always)]
     fn window(self, vm: &Vm, (start, end): Span) -> Result<Option<(Range<usize>, Range<usize>)>> {
         let len = self.len();
-        let resolve =
-            |ClampedIndex(index)| if index < 0 { (index + len as i64).max(0) } else { index } as usize;
-        let positions = start.map_or(0, resolve)..end.map_or(len, resolve).min(len);
+
+        let positions = ClampedIndex::range(start, end, len);
         if positions.start > positions.end {
             return Ok(None);
         }

@@ -5,7 +5,23 @@ use super::iterator::StringIterator;
 use crate::types::sequence::index_sized;
 use crate::types::slice::{Selection, Slice, position};
 use crate::types::{bytearray::BYTEARRAY, bytes::BYTES, str::STR};
-use crate::{BytesLike, CompareOp, Result, Special, Value, Vm, comparisons, exceptions, methods, raise};
+use crate::{
+    BytesLike, ClampedIndex, CompareOp, Result, Special, Value, Vm, comparisons, exceptions, methods, raise,
+};
+
+impl ClampedIndex {
+    /// The place in a sequence of `len` items, or beyond its end.
+    #[inline(always)]
+    pub fn resolve(self, len: usize) -> usize {
+        (if self.0 < 0 { (self.0 + len as i64).max(0) } else { self.0 }) as usize
+    }
+
+    /// The positions that a search's optional bounds cover. The start may lie beyond the end.
+    #[inline(always)]
+    pub fn range(start: Option<Self>, end: Option<Self>, len: usize) -> std::ops::Range<usize> {
+        start.map_or(0, |start| start.resolve(len))..end.map_or(len, |end| end.resolve(len).min(len))
+    }
+}
 
 /// A subscript, if it is an integer.
 #[inline(always)]
