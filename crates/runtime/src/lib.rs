@@ -7,6 +7,7 @@ mod builtins;
 pub mod codecs;
 mod dispatch;
 mod error;
+pub mod format;
 mod heap;
 pub mod host;
 mod interner;

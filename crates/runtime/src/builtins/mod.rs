@@ -1,6 +1,7 @@
 //! The `builtins` module.
 
 mod iteration;
+mod numeric;
 mod text;
 
 use crate::types;
@@ -14,6 +15,7 @@ pub(crate) static MODULE: NativeModule = NativeModule {
         &crate::io::open::OPEN,
         &iteration::FUNCTIONS,
         &text::FUNCTIONS,
+        &numeric::FUNCTIONS,
     ],
     types: &[
         // Sorted, one to a line.
@@ -22,6 +24,7 @@ pub(crate) static MODULE: NativeModule = NativeModule {
         &types::adapters::ZIP,
         &types::bytearray::BYTEARRAY,
         &types::bytes::BYTES,
+        &types::complex::COMPLEX,
         &types::dict::DICT,
         &types::enumerate::ENUMERATE,
         &types::float::FLOAT,
@@ -31,6 +34,7 @@ pub(crate) static MODULE: NativeModule = NativeModule {
         &types::list::LIST,
         &types::memoryview::MEMORYVIEW,
         &types::object::OBJECT,
+        &types::range::RANGE,
         &types::set::FROZENSET,
         &types::set::SET,
         &types::slice::SLICE,

@@ -2,11 +2,15 @@
 
 use std::num::NonZero;
 
-use crate::{ClampedIndex, FromValue, Kind, Payload, Ref, Result, Trace, Value, Vm, builtin_type, raise};
+use super::number::comparisons;
+use crate::{
+    BinaryOp, ClampedIndex, CompareOp, FromValue, IntoValue, Kind, Payload, Ref, Result, Special, Str,
+    StrBuilder, Trace, Tuple, Type, Value, Vm, builtin_type, methods, raise,
+};
 
 builtin_type! {
     /// The bounds and step of an extended subscript.
-    SLICE: Slice = "slice";
+    SLICE: Slice = "slice", members(METHODS, COMPARISONS);
 }
 
 #[derive(Trace)]
@@ -47,6 +51,107 @@ impl Slice {
     #[inline]
     pub fn bounds(&self, vm: &Vm) -> Result<Bounds> {
         Bounds::new(vm, &self.start, &self.stop, &self.step)
+    }
+
+    fn parts(&self) -> [&Value; 3] {
+        [&self.start, &self.stop, &self.step]
+    }
+
+    /// The start, stop and step for a sequence whose length, an `int`, may be of any size.
+    pub(crate) fn resolve(&self, vm: &Vm, len: &Value) -> Result<[Value; 3]> {
+        let integer = |part: &Value| {
+            if !part.class().has_special(Special::Index) {
+                raise!(vm, TYPE_ERROR, "slice indices must be integers or None or have an __index__ method");
+            }
+            vm.index(part)
+        };
+        let step = if self.step.is_none() { Value::from_i32(1) } else { integer(&self.step)? };
+        let lowest = match vm.clamped_index(&step)? {
+            0 => raise!(vm, VALUE_ERROR, "slice step cannot be zero"),
+            step => Value::from_i32(-i32::from(step < 0)),
+        };
+        let highest = vm.binary(BinaryOp::Add, len, &lowest)?;
+        let clamp = |part: &Value, default: &Value| {
+            if part.is_none() {
+                return Ok(default.clone());
+            }
+            let index = integer(part)?;
+            let (index, beyond, bound) = if vm.clamped_index(&index)? < 0 {
+                (vm.binary(BinaryOp::Add, &index, len)?, CompareOp::Lt, &lowest)
+            } else {
+                (index, CompareOp::Gt, &highest)
+            };
+            vm.holds(beyond, &index, bound).map(|is_beyond| if is_beyond { bound.clone() } else { index })
+        };
+        let (first, last) = if vm.truth(&lowest)? { (&highest, &lowest) } else { (&lowest, &highest) };
+        Ok([clamp(&self.start, first)?, clamp(&self.stop, last)?, step])
+    }
+}
+
+comparisons!(COMPARISONS for SLICE: &Slice, &Slice, [__lt__ Lt, __le__ Le, __gt__ Gt, __ge__ Ge], compare);
+
+fn compare(vm: &Vm, op: CompareOp, left: &Slice, right: &Slice) -> Result<Value> {
+    let [left, right] = [left, right].map(|slice| Tuple::new(vm, slice.parts().map(Value::clone)));
+    vm.compare(op, left?.as_value(), right?.as_value())
+}
+
+#[methods(METHODS for SLICE)]
+impl Slice {
+    fn __new__(
+        _: &Ref<Type>,
+        vm: &Vm,
+        first: &Value,
+        stop: Option<&Value>,
+        step: Option<&Value>,
+    ) -> Result<Ref<Self>> {
+        match stop {
+            Some(stop) => Self::new(vm, first.clone(), stop.clone(), step.cloned().unwrap_or_default()),
+            None => Self::new(vm, Value::NONE, first.clone(), Value::NONE),
+        }
+    }
+
+    #[getter]
+    fn start(&self) -> &Value {
+        &self.start
+    }
+
+    #[getter]
+    fn stop(&self) -> &Value {
+        &self.stop
+    }
+
+    #[getter]
+    fn step(&self) -> &Value {
+        &self.step
+    }
+
+    /// The start, stop and step that this slice means for a sequence of the given length.
+    fn indices(&self, vm: &Vm, length: &Value) -> Result<Ref<Tuple>> {
+        let length = vm.index(length)?;
+        if vm.clamped_index(&length)? < 0 {
+            raise!(vm, VALUE_ERROR, "length should not be negative");
+        }
+        Tuple::new(vm, self.resolve(vm, &length)?)
+    }
+
+    fn __repr__(&self, vm: &Vm) -> Result<Ref<Str>> {
+        let mut out = StrBuilder::new(vm);
+        for (before, part) in ["slice(", ", ", ", "].into_iter().zip(self.parts()) {
+            out.push(before)?;
+            out.push(&vm.repr(part)?)?;
+        }
+        out.push(")")?;
+        out.finish()
+    }
+
+    /// A tuple's hash, before the length is mixed in.
+    fn __hash__(&self, vm: &Vm) -> Result<i64> {
+        const LENGTH_TERM: i64 = 3 ^ 0x27D4_EB2F_1656_67C5 ^ 3_527_539;
+        Ok(Tuple::new(vm, self.parts().map(Value::clone))?.hash(vm)?.wrapping_sub(LENGTH_TERM))
+    }
+
+    fn __reduce__(&self) -> impl IntoValue {
+        (SLICE.to_value(), (&self.start, &self.stop, &self.step))
     }
 }
 

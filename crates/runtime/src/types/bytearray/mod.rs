@@ -20,6 +20,7 @@ builtin_type! {
     BYTEARRAY: ByteArray = "bytearray", flags(SUBCLASSABLE, UNHASHABLE, CONCATENATES, MATCHES_SELF), members(
         METHODS,
         bytes::BYTEARRAY_METHODS,
+        crate::format::BYTEARRAY_FORMATTING,
         strings::case::BYTEARRAY_METHODS,
         strings::combine::BYTEARRAY_METHODS,
         strings::pad::BYTEARRAY_METHODS,

@@ -19,6 +19,7 @@ builtin_type! {
     BYTES: Bytes = "bytes", flags(SUBCLASSABLE, CONCATENATES, MATCHES_SELF), members(
         METHODS,
         BYTES_METHODS,
+        crate::format::BYTES_FORMATTING,
         strings::case::BYTES_METHODS,
         strings::combine::BYTES_METHODS,
         strings::pad::BYTES_METHODS,

@@ -1,14 +1,22 @@
 //! `float`.
 
+mod arithmetic;
+mod hex;
+mod methods;
+
+pub(crate) use arithmetic::Real;
+pub use arithmetic::{compose, decompose, floor_div, hash, modulo, power};
+pub(crate) use methods::parse;
+
 use crate::{Kind, Payload, Result, Trace, Value, Vm, builtin_type};
 
 builtin_type! {
     /// A double-precision floating-point number.
-    FLOAT: Float = "float", flags(SUBCLASSABLE, MATCHES_SELF);
+    FLOAT: Float = "float", flags(SUBCLASSABLE, MATCHES_SELF), members(arithmetic::OPERATORS, arithmetic::COMPARISONS, methods::METHODS);
 }
 
 /// A `float` outside the tagged range, or an instance of a subclass.
-#[derive(Trace)]
+#[derive(Clone, Copy, Trace)]
 pub struct Float(pub f64);
 
 impl Payload for Float {

@@ -1,14 +1,27 @@
 //! `int` and `bool`.
 
-use dashu_int::IBig;
+mod arithmetic;
+pub mod big;
+mod boolean;
+mod digits;
+mod methods;
+mod modular;
+mod operand;
+mod real;
+
+pub(crate) use arithmetic::round_to_multiple;
+pub use dashu_int::{IBig, UBig};
+pub use digits::{DEFAULT_MAX_STR_DIGITS, from_digits, max_str_digits, set_max_str_digits};
+pub use operand::Integer;
+pub use real::whole_part;
 
 use crate::{Kind, Payload, Reservation, Result, Trace, Value, Vm, builtin_type};
 
 builtin_type! {
     /// An integer of any size.
-    INT: Int = "int", flags(SUBCLASSABLE, MATCHES_SELF);
+    INT: Int = "int", flags(SUBCLASSABLE, MATCHES_SELF), members(arithmetic::OPERATORS, arithmetic::COMPARISONS, methods::METHODS);
     /// `True` or `False`.
-    BOOL: Int = "bool", base(INT), flags(MATCHES_SELF);
+    BOOL: Int = "bool", base(INT), flags(MATCHES_SELF), members(boolean::METHODS);
 }
 
 /// An `int` too big to be immediate, or an instance of a subclass with any value.

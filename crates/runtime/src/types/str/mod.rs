@@ -14,6 +14,7 @@ builtin_type! {
     /// An immutable sequence of code points.
     STR: Str = "str", flags(SUBCLASSABLE, CONCATENATES, MATCHES_SELF), members(
         METHODS,
+        crate::format::STR_FORMATTING,
         strings::case::STR_METHODS,
         strings::combine::STR_METHODS,
         strings::pad::STR_METHODS,

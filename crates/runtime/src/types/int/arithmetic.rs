@@ -1,0 +1,131 @@
+//! The binary operators of `int`.
+
+use dashu_int::ops::BitTest;
+
+use super::Integer::{self, Small};
+use super::{IBig, INT, big, real};
+use crate::types::float;
+use crate::types::number::{comparisons, operators};
+use crate::{CompareOp, IntoValue, Result, Value, Vm, raise};
+
+operators! {
+    OPERATORS for INT: Integer, Integer,
+    __add__ __radd__ add,
+    __sub__ __rsub__ subtract,
+    __mul__ __rmul__ multiply,
+    __truediv__ __rtruediv__ divide,
+    __floordiv__ __rfloordiv__ floor_divide,
+    __mod__ __rmod__ modulo,
+    __divmod__ __rdivmod__ div_mod,
+    __lshift__ __rlshift__ shift_left,
+    __rshift__ __rrshift__ shift_right,
+    __and__ __rand__ and,
+    __or__ __ror__ or,
+    __xor__ __rxor__ xor,
+}
+
+comparisons!(COMPARISONS for INT: Integer, Integer, [__lt__ Lt, __le__ Le, __gt__ Gt, __ge__ Ge], compare);
+
+fn compare(vm: &Vm, op: CompareOp, left: Integer, right: Integer) -> Result<bool> {
+    Ok(op.holds(Some(left.order(vm, right)?)))
+}
+
+macro_rules! linear_operators {
+    ($($name:ident $op:tt),*) => {$(
+        pub(super) fn $name(vm: &Vm, left: Integer, right: Integer) -> Result<Value> {
+            if let (Small(left), Small(right)) = (left, right) {
+                return (i128::from(left) $op i128::from(right)).into_value(vm);
+            }
+            let (left, right) = (left.widen(), right.widen());
+            drop(big::afford(vm, big::words(&left).max(big::words(&right)))?);
+            vm.big_int(&*left $op &*right)
+        }
+    )*};
+}
+
+linear_operators!(add +, subtract -, and &, or |, xor ^);
+
+fn multiply(vm: &Vm, left: Integer, right: Integer) -> Result<Value> {
+    match (left, right) {
+        (Small(left), Small(right)) => (i128::from(left) * i128::from(right)).into_value(vm),
+        _ => big::multiply(vm, &left.widen(), &right.widen()).into_value(vm),
+    }
+}
+
+fn check_divisor(vm: &Vm, divisor: Integer) -> Result<()> {
+    if divisor.is_zero() {
+        raise!(vm, ZERO_DIVISION_ERROR, "division by zero");
+    }
+    Ok(())
+}
+
+fn divide(vm: &Vm, left: Integer, right: Integer) -> Result<f64> {
+    check_divisor(vm, right)?;
+    real::divide(vm, left, right)
+}
+
+fn div_mod(vm: &Vm, left: Integer, right: Integer) -> Result<(IBig, IBig)> {
+    if let (Small(left), Small(right @ 1..)) = (left, right) {
+        return Ok((left.div_euclid(right).into(), left.rem_euclid(right).into()));
+    }
+    check_divisor(vm, right)?;
+    big::div_mod(vm, &left.widen(), &right.widen())
+}
+
+fn floor_divide(vm: &Vm, left: Integer, right: Integer) -> Result<IBig> {
+    Ok(div_mod(vm, left, right)?.0)
+}
+
+fn modulo(vm: &Vm, left: Integer, right: Integer) -> Result<Value> {
+    // Hashes and modular products reduce a number of two words, which needs no quotient.
+    if let (Ok(left), Small(right @ 1..)) = (u128::try_from(&*left.widen()), right) {
+        return vm.int((left % right as u128) as i64);
+    }
+    vm.big_int(div_mod(vm, left, right)?.1)
+}
+
+fn shift_count(vm: &Vm, count: Integer) -> Result<usize> {
+    match usize::try_from(count.clamped()) {
+        Ok(count) => Ok(count),
+        Err(_) => raise!(vm, VALUE_ERROR, "negative shift count"),
+    }
+}
+
+fn shift_left(vm: &Vm, value: Integer, count: Integer) -> Result<Value> {
+    match (value, shift_count(vm, count)?) {
+        (Small(0), _) => Ok(Value::from_i32(0)),
+        (Small(value), count @ ..64) => (i128::from(value) << count).into_value(vm),
+        _ if matches!(count, Integer::Big(_)) => raise!(vm, OVERFLOW_ERROR, "too many digits in integer"),
+        (_, count) => big::shift_left(vm, &value.widen(), count).into_value(vm),
+    }
+}
+
+fn shift_right(vm: &Vm, value: Integer, count: Integer) -> Result<Value> {
+    match (value, shift_count(vm, count)?) {
+        (Small(value), count) => vm.int(value >> count.min(63)),
+        (Integer::Big(value), count) => {
+            drop(big::afford(vm, big::words(value))?);
+            vm.big_int(value >> count.min(big::bits(value)))
+        }
+    }
+}
+
+pub(super) fn power(vm: &Vm, base: Integer, exponent: Integer) -> Result<Value> {
+    let Ok(count) = usize::try_from(exponent.clamped()) else {
+        return float::power(vm, base.to_f64(vm)?, exponent.to_f64(vm)?);
+    };
+    match base {
+        _ if count == 0 => Ok(Value::from_i32(1)),
+        Small(-1) if !exponent.widen().bit(0) => Ok(Value::from_i32(1)),
+        Small(unit @ -1..=1) => vm.int(unit),
+        Small(base) if let Some(small) = base.checked_pow(count.min(64) as u32) => vm.int(small),
+        _ => big::power(vm, &base.widen(), count).into_value(vm),
+    }
+}
+
+/// The nearest multiple of a positive `unit`; of two, the even one.
+pub(crate) fn round_to_multiple(vm: &Vm, value: &IBig, unit: &IBig) -> Result<IBig> {
+    let (quotient, remainder) = big::div_mod(vm, value, unit)?;
+    let rounds_up = (&remainder << 1).cmp(unit).then(quotient.bit(0).cmp(&false)).is_gt();
+    Ok(if rounds_up { value - remainder + unit } else { value - remainder })
+}
