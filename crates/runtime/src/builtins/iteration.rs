@@ -1,5 +1,6 @@
 //! The built-in functions that start, step or consume an iteration.
 
+use crate::types::complex::Complex;
 use crate::types::float::FLOAT;
 use crate::types::int::{BOOL, INT};
 use crate::types::iterator::CallableIterator;
@@ -94,6 +95,23 @@ impl Iteration {
                     Some(addend) if item.is_exactly(&FLOAT) => sum.add(addend),
                     None if item.is_a(&INT) => sum.add(vm.to_f64(&vm.index(&item)?)?),
                     _ => break vm.add(&vm.float(sum.total())?, &item)?,
+                }
+            };
+        }
+        if let Some(start) = total.downcast_exact::<Complex>() {
+            let [mut real, mut imag] = [start.real, start.imag].map(CompensatedSum::new);
+            total = loop {
+                let Some(item) = items.next().transpose()? else {
+                    return vm.complex(real.total(), imag.total());
+                };
+                match (item.downcast_exact::<Complex>(), item.as_float()) {
+                    (Some(addend), _) => {
+                        real.add(addend.real);
+                        imag.add(addend.imag);
+                    }
+                    (_, Some(addend)) => real.add(addend),
+                    _ if item.is_a(&INT) => real.add(vm.to_f64(&vm.index(&item)?)?),
+                    _ => break vm.add(&vm.complex(real.total(), imag.total())?, &item)?,
                 }
             };
         }

@@ -127,9 +127,10 @@ pub(crate) fn joined(vm: &Vm, front: &[Value], back: &[Value]) -> Result<Buf<Val
 /// Lends the items of a list or a tuple. `borrower` must not run script code.
 #[inline]
 fn with_items<R>(sequence: &Value, borrower: impl FnOnce(&[Value]) -> R) -> R {
-    let list = sequence.downcast::<List>().map(|list| list.items.borrow());
-    let tuple = || sequence.downcast::<Tuple>().map_or(&[][..], |tuple| tuple);
-    borrower(list.as_ref().map_or_else(tuple, |items| items))
+    match sequence.downcast::<List>() {
+        Some(list) => borrower(&list.items.borrow()),
+        None => borrower(sequence.downcast::<Tuple>().map_or(&[], |tuple| tuple)),
+    }
 }
 
 /// The length of a list or a tuple, whatever a subclass's `__len__` says.

@@ -109,7 +109,7 @@ impl Value {
     pub fn is_number(&self) -> bool {
         let class = self.class();
         [Special::Index, Special::Int, Special::Float].into_iter().any(|special| class.has_special(special))
-            || class.builtin.name == "complex"
+            || self.downcast::<crate::types::complex::Complex>().is_some()
     }
 }
 

@@ -3,8 +3,8 @@
 use super::Exception;
 use super::details::attributes;
 use super::hierarchy::{UNICODE_DECODE_ERROR, UNICODE_ENCODE_ERROR, UNICODE_TRANSLATE_ERROR};
-use crate::types::{bytes::BYTES, int::INT};
-use crate::{Bytes, Keywords, Ref, Result, Str, StrBuilder, Value, Vm, methods, names, raise};
+use crate::types::{buffer::BytesLike, int::INT};
+use crate::{Bytes, Keywords, Ref, Result, Str, StrBuilder, Value, Vm, methods, raise};
 
 attributes! {
     ENCODE_ATTRIBUTES for UNICODE_ENCODE_ERROR: "encoding" "object" "reason";
@@ -32,17 +32,6 @@ fn set_position(vm: &Vm, this: &Exception, name: &str, value: Option<&Value>) ->
     }
 }
 
-/// A snapshot of what could not be decoded.
-fn to_bytes(vm: &Vm, object: &Value) -> Result<Value> {
-    if object.downcast::<Bytes>().is_some() {
-        Ok(object.clone())
-    } else if object.class().lookup(vm, &names::__buffer__).is_some() {
-        vm.call(BYTES.as_value(), [object])
-    } else {
-        raise!(vm, TYPE_ERROR, "a bytes-like object is required, not '{}'", object.type_name())
-    }
-}
-
 struct UnicodeError;
 
 #[methods(ENCODE for UNICODE_ENCODE_ERROR, DECODE for UNICODE_DECODE_ERROR, TRANSLATE for UNICODE_TRANSLATE_ERROR)]
@@ -57,7 +46,8 @@ impl UnicodeError {
         for (number, (&name, value)) in (1..).zip(names.iter().zip(args)) {
             let value = match name {
                 "start" | "end" => vm.int(vm.to_i64(value)?)?,
-                "object" if verb == "decode" => to_bytes(vm, value)?,
+                "object" if verb == "decode" && value.downcast::<Bytes>().is_some() => value.clone(),
+                "object" if verb == "decode" => BytesLike::new(vm, value)?.to_bytes(vm)?.into(),
                 _ if value.downcast::<Str>().is_some() => value.clone(),
                 _ if value.is_none() => raise!(vm, TYPE_ERROR, "argument {number} must be str, not None"),
                 _ => raise!(vm, TYPE_ERROR, "argument {number} must be str, not {}", value.type_name()),
