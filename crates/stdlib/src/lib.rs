@@ -3,6 +3,9 @@
 mod array;
 mod bisect;
 mod itertools;
+mod math;
+mod random;
+mod time;
 
 use vm_runtime::NativeModule;
 
@@ -12,5 +15,8 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &array::MODULE,
     &bisect::MODULE,
     &itertools::MODULE,
+    &math::MODULE,
+    &random::MODULE,
+    &time::MODULE,
     &vm_runtime::io::MODULE,
 ];

@@ -1,0 +1,155 @@
+//! Between seconds and calendar time, in UTC or in the host's zone.
+
+use std::path::Path;
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
+use vm_runtime::host::Access;
+use vm_runtime::{
+    Buf, Dict, IntoValue, Payload, Ref, Result, Trace, Tuple, Value, Vm, builtin_type, error, methods,
+};
+
+use super::clocks;
+use super::struct_time::{self, Fields};
+
+const DAY: i64 = 86_400;
+/// Far more than any real zone file holds.
+const MAX_ZONE_FILE: usize = 1 << 16;
+
+builtin_type! {
+    LOCAL_ZONE: LocalZone = "time.local_zone";
+}
+
+struct LocalZone(TimeZone);
+
+impl Trace for LocalZone {}
+
+impl Payload for LocalZone {
+    const NAME: &'static str = "time.local_zone";
+}
+
+fn read_zone(vm: &Vm, path: &Path) -> Option<TimeZone> {
+    let mut file = vm.host().open(path, Access { read: true, ..Access::default() }).ok()?;
+    let (mut data, mut len) = (vec![0; MAX_ZONE_FILE], 0);
+    while let read @ 1.. = file.read(data.get_mut(len..)?).ok()? {
+        len += read;
+    }
+    TimeZone::tzif("local", data.get(..len)?).ok()
+}
+
+/// What `TZ` or else the system names, as far as the host shows either. Otherwise UTC.
+fn local_zone(vm: &Vm) -> Result<TimeZone> {
+    let find = || {
+        let Some(setting) = vm.host().environment_variable("TZ") else {
+            return read_zone(vm, Path::new("/etc/localtime"));
+        };
+        let name = setting.to_str()?.trim_start_matches(':');
+        read_zone(vm, &Path::new("/usr/share/zoneinfo").join(name)).or_else(|| TimeZone::posix(name).ok())
+    };
+    let state = vm.state(|| vm.alloc(&LOCAL_ZONE, LocalZone(find().unwrap_or(TimeZone::UTC))))?;
+    Ok((*state).0.clone())
+}
+
+/// The name and the offset of standard time and of daylight saving time, around `year`.
+fn seasons(zone: &TimeZone, year: i64) -> [(String, i64); 2] {
+    let mut seasons = [15, 196].map(|day| {
+        let moment = Timestamp::from_second(((year - 1970) * 146_097 / 400 + day) * DAY).unwrap_or_default();
+        let info = zone.to_offset_info(moment);
+        (info.abbreviation().to_owned(), i64::from(info.offset().seconds()))
+    });
+    seasons.sort_by_key(|(_, offset)| *offset);
+    seasons
+}
+
+/// The local zone's name, when it is known whether daylight saving time is in force.
+pub(super) fn zone_name(vm: &Vm, fields: &Fields) -> Result<String> {
+    let [standard, daylight] = seasons(&local_zone(vm)?, fields.year);
+    Ok(match fields.is_dst {
+        ..0 => String::new(),
+        0 => standard.0,
+        1.. => daylight.0,
+    })
+}
+
+pub(super) fn describe_zone(vm: &Vm, namespace: &Dict) -> Result<()> {
+    let year = 1970 + (clocks::now(vm).unwrap_or(0.0) / DAY as f64 / 365.2425) as i64;
+    let [standard, daylight] = seasons(&local_zone(vm)?, year);
+    namespace.set_str(vm, "timezone", -standard.1)?;
+    namespace.set_str(vm, "altzone", -daylight.1)?;
+    namespace.set_str(vm, "daylight", i32::from(standard.1 != daylight.1))?;
+    namespace.set_str(vm, "tzname", (standard.0, daylight.0))
+}
+
+fn break_down(vm: &Vm, seconds: Option<&Value>, zone: Option<&TimeZone>) -> Result<Ref<Tuple>> {
+    let seconds = seconds.map_or_else(|| clocks::now(vm), |seconds| clocks::to_seconds(vm, seconds))?;
+    let moment = Timestamp::from_second(seconds.floor() as i64)
+        .map_err(|_| error!(vm, OVERFLOW_ERROR, "timestamp out of range for platform time_t"))?;
+    let info = zone.map(|zone| zone.to_offset_info(moment));
+    let (offset, is_dst, name) = info.as_ref().map_or((Offset::UTC, false, "GMT"), |info| {
+        (info.offset(), info.dst().is_dst(), info.abbreviation())
+    });
+    let time = offset.to_datetime(moment);
+    let small = [
+        time.month(),
+        time.day(),
+        time.hour(),
+        time.minute(),
+        time.second(),
+        time.weekday().to_monday_zero_offset(),
+    ];
+    let numbers =
+        [time.year()].into_iter().chain(small.map(i16::from)).chain([time.day_of_year(), is_dst.into()]);
+    let mut fields = Buf::collect(vm, numbers.map(|number| Value::from_i32(number.into())))?;
+    fields.extend(vm, [name.into_value(vm)?, Value::from_i32(offset.seconds())])?;
+    struct_time::new(vm, &fields)
+}
+
+pub(super) fn local_time(vm: &Vm, seconds: Option<&Value>) -> Result<Ref<Tuple>> {
+    break_down(vm, seconds, Some(&local_zone(vm)?))
+}
+
+/// A field that is out of range carries into the next.
+fn to_seconds(zone: &TimeZone, fields: &Fields) -> Option<i64> {
+    let months = fields.year * 12 + fields.month - 1;
+    let first = Date::new(months.div_euclid(12).try_into().ok()?, months.rem_euclid(12) as i8 + 1, 1).ok()?;
+    let clock = fields.hour * 3600 + fields.minute * 60 + fields.second;
+    let wall = Offset::UTC.to_timestamp(first.into()).ok()?.as_second() + (fields.day - 1) * DAY + clock;
+    let wall_time = Offset::UTC.to_datetime(Timestamp::from_second(wall).ok()?);
+    let (AmbiguousOffset::Unambiguous { offset }
+    | AmbiguousOffset::Gap { before: offset, .. }
+    | AmbiguousOffset::Fold { before: offset, .. }) = zone.to_ambiguous_timestamp(wall_time).offset();
+    let guess = wall - i64::from(offset.seconds());
+    let is_dst = zone.to_offset_info(Timestamp::from_second(guess).ok()?).dst().is_dst();
+    if fields.is_dst < 0 || is_dst == (fields.is_dst > 0) {
+        return Some(guess);
+    }
+    Some(wall - seasons(zone, fields.year)[usize::from(fields.is_dst > 0)].1)
+}
+
+pub(super) fn local_seconds(vm: &Vm, fields: &Fields) -> Result<i64> {
+    to_seconds(&local_zone(vm)?, fields)
+        .ok_or_else(|| error!(vm, OVERFLOW_ERROR, "mktime argument out of range"))
+}
+
+struct Functions;
+
+#[methods(FUNCTIONS for "time")]
+impl Functions {
+    /// The calendar time in UTC, at that many seconds since 1970 or now.
+    #[signature("(seconds=None, /)")]
+    fn gmtime(vm: &Vm, seconds: Option<&Value>) -> Result<Ref<Tuple>> {
+        break_down(vm, seconds, None)
+    }
+
+    /// The local calendar time, at that many seconds since 1970 or now.
+    #[signature("(seconds=None, /)")]
+    fn localtime(vm: &Vm, seconds: Option<&Value>) -> Result<Ref<Tuple>> {
+        local_time(vm, seconds)
+    }
+
+    /// The seconds since 1970 at a local calendar time.
+    fn mktime(vm: &Vm, time: &Value) -> Result<f64> {
+        Ok(local_seconds(vm, &Fields::read(vm, time, "mktime")?)? as f64)
+    }
+}
