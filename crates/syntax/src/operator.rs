@@ -1,4 +1,4 @@
-//! Python's operators, as instruction operands.
+//! The operators that have special methods.
 
 macro_rules! operators {
     ($($name:ident { $($variant:ident $symbol:literal),* })*) => {$(

@@ -1,0 +1,167 @@
+//! Code objects as bytes, which is how the library's Python modules are embedded.
+
+use std::sync::Arc;
+
+use crate::{Code, CodeFlags, Constant, Handler, Position, Variable};
+
+pub trait Encode: Sized {
+    fn write(&self, out: &mut Vec<u8>);
+
+    /// Takes one value off the front of `input`. `None` if the bytes are not one.
+    fn read(input: &mut &[u8]) -> Option<Self>;
+
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        self.write(&mut out);
+        out
+    }
+}
+
+/// Seven bits to a byte, lowest first.
+impl Encode for u64 {
+    fn write(&self, out: &mut Vec<u8>) {
+        let mut rest = *self;
+        while rest >= 0x80 {
+            out.push(rest as u8 | 0x80);
+            rest >>= 7;
+        }
+        out.push(rest as u8);
+    }
+
+    #[inline]
+    fn read(input: &mut &[u8]) -> Option<Self> {
+        let mut number = 0;
+        for shift in (0..Self::BITS).step_by(7) {
+            let byte = *input.split_off_first()?;
+            number |= Self::from(byte & 0x7F) << shift;
+            if byte < 0x80 {
+                return Some(number);
+            }
+        }
+        None
+    }
+}
+
+macro_rules! as_number {
+    ($($type:ty: |$value:ident| $encode:expr, |$number:ident| $decode:expr;)*) => {$(
+        impl Encode for $type {
+            fn write(&self, out: &mut Vec<u8>) {
+                let $value = *self;
+                u64::write(&$encode, out);
+            }
+
+            fn read(input: &mut &[u8]) -> Option<Self> {
+                let $number = u64::read(input)?;
+                $decode
+            }
+        }
+    )*};
+}
+
+as_number! {
+    bool: |value| value.into(), |number| Some(number != 0);
+    u8: |value| value.into(), |number| number.try_into().ok();
+    u32: |value| value.into(), |number| number.try_into().ok();
+    usize: |value| value as u64, |number| number.try_into().ok();
+    i64: |value| (value << 1 ^ value >> 63) as u64, |number| Some((number >> 1) as i64 ^ -(number as i64 & 1));
+    CodeFlags: |flags| flags.0.into(), |number| number.try_into().ok().map(CodeFlags);
+}
+
+fn write_items<T: Encode>(items: &[T], out: &mut Vec<u8>) {
+    items.len().write(out);
+    items.iter().for_each(|item| item.write(out));
+}
+
+fn write_bytes(bytes: &[u8], out: &mut Vec<u8>) {
+    bytes.len().write(out);
+    out.extend_from_slice(bytes);
+}
+
+fn read_bytes<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let len = usize::read(input)?;
+    input.split_off(..len)
+}
+
+fn read_items<T: Encode>(input: &mut &[u8]) -> Option<Vec<T>> {
+    // Every item takes a byte at least, which bounds what a length can claim.
+    let len = usize::read(input).filter(|&len| len <= input.len())?;
+    let mut items = Vec::with_capacity(len);
+    (0..len).try_for_each(|_| T::read(input).map(|item| items.push(item)))?;
+    Some(items)
+}
+
+macro_rules! containers {
+    ($($({$item:ident})? $type:ty: $write:expr, |$input:ident| $read:expr;)*) => {$(
+        impl$(<$item: Encode>)? Encode for $type {
+            fn write(&self, out: &mut Vec<u8>) {
+                $write(self, out);
+            }
+
+            fn read($input: &mut &[u8]) -> Option<Self> {
+                $read.map(Into::into)
+            }
+        }
+    )*};
+}
+
+containers! {
+    {T} Vec<T>: write_items, |input| read_items::<T>(input);
+    Arc<[Constant]>: write_items, |input| read_items::<Constant>(input);
+    Arc<[u8]>: write_bytes, |input| read_bytes(input);
+    Arc<str>: |text: &str, out| write_bytes(text.as_bytes(), out), |input| str::from_utf8(read_bytes(input)?).ok();
+    Arc<Code>: Code::write, |input| Code::read(input);
+}
+
+macro_rules! records {
+    ($($type:ident { $($field:ident),* })*) => {$(
+        impl Encode for $type {
+            fn write(&self, out: &mut Vec<u8>) {
+                $(self.$field.write(out);)*
+            }
+
+            fn read(input: &mut &[u8]) -> Option<Self> {
+                Some(Self { $($field: Encode::read(input)?),* })
+            }
+        }
+    )*};
+}
+
+records! {
+    Variable { name, kind }
+    Position { line, end_line, column, end_column }
+    Handler { start, end, target, depth }
+    Code {
+        name, qualified_name, first_line, flags, positional_only_count, positional_count, keyword_only_count,
+        variables, names, constants, ops, positions, handlers, stack_size
+    }
+}
+
+macro_rules! constants {
+    ($($tag:literal $variant:ident $(($($part:ident),*))?),*) => {
+        impl Encode for Constant {
+            fn write(&self, out: &mut Vec<u8>) {
+                match self {$(
+                    Self::$variant $(($($part),*))? => {
+                        out.push($tag);
+                        $($($part.write(out);)*)?
+                    }
+                )*}
+            }
+
+            fn read(input: &mut &[u8]) -> Option<Self> {
+                Some(match input.split_off_first()? {
+                    $($tag => {
+                        $($(let $part = Encode::read(input)?;)*)?
+                        Self::$variant $(($($part),*))?
+                    })*
+                    _ => return None,
+                })
+            }
+        }
+    };
+}
+
+constants! {
+    0 None, 1 Ellipsis, 2 Bool(truth), 3 Int(number), 4 BigInt(radix, digits), 5 Float(bits), 6 Complex(real, imaginary),
+    7 Str(text), 8 Bytes(bytes), 9 Tuple(items), 10 FrozenSet(items), 11 Code(code)
+}

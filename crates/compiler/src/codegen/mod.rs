@@ -1,0 +1,268 @@
+//! Code generation. This file holds the generator's state; each construct has a file of its own.
+
+mod annotation;
+mod call;
+mod comprehension;
+mod condition;
+mod control;
+mod definition;
+mod display;
+mod exception;
+mod expression;
+mod generic;
+mod name;
+mod pattern;
+mod statement;
+mod target;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use foldhash::fast::RandomState;
+use vm_bytecode::{CodeFlags, Constant, Count, FunctionAttribute, Label, Op, VariableIndex, VariableKind};
+use vm_syntax::ast::{StmtKind, Tree};
+use vm_syntax::source::Lines;
+use vm_syntax::{Error, Mode, Result, Span, Symbols, reject};
+
+use crate::emitter::Emitter;
+use crate::future::Futures;
+use crate::scope::{Binding, MODULE, ScopeId, ScopeKind, Scopes};
+use crate::{Compiled, Options, StackGuard};
+
+/// Longer displays and argument lists are built piece by piece, which keeps frames small.
+const MAX_GATHERED: usize = 30;
+/// `finally` blocks are compiled once for each way out, so nesting them multiplies the work.
+const MAX_STATEMENTS_PER_BYTE: usize = 64;
+
+pub struct Generator<'a> {
+    source: &'a str,
+    lines: Lines,
+    tree: &'a Tree,
+    symbols: Symbols,
+    scopes: &'a Scopes,
+    futures: Futures,
+    options: Options,
+    guard: StackGuard,
+    warnings: Vec<Error>,
+    statements_left: usize,
+    unit: Unit<'a>,
+}
+
+/// The code object being generated.
+struct Unit<'a> {
+    out: Emitter,
+    /// The unit's own scope, or that of a comprehension inside it.
+    scope: ScopeId,
+    /// What the qualified names of the functions and classes defined here start with.
+    name_prefix: String,
+    variables: HashMap<Binding, VariableIndex, RandomState>,
+    blocks: Vec<control::Block<'a>>,
+}
+
+impl Unit<'_> {
+    fn new(scope: ScopeId, name_prefix: String) -> Self {
+        Self {
+            out: Emitter::default(),
+            scope,
+            name_prefix,
+            variables: HashMap::default(),
+            blocks: Vec::new(),
+        }
+    }
+}
+
+const fn count(len: usize) -> Count {
+    Count(len as u32)
+}
+
+impl<'a> Generator<'a> {
+    #[allow(clippy::too_many_arguments)]
+    pub fn new(
+        source: &'a str,
+        tree: &'a Tree,
+        symbols: Symbols,
+        scopes: &'a Scopes,
+        futures: Futures,
+        options: Options,
+        guard: StackGuard,
+        warnings: Vec<Error>,
+    ) -> Self {
+        let (lines, unit) = (Lines::new(source), Unit::new(MODULE, String::new()));
+        let statements_left = (source.len() + 1024) * MAX_STATEMENTS_PER_BYTE;
+        Self {
+            source,
+            lines,
+            tree,
+            symbols,
+            scopes,
+            futures,
+            options,
+            guard,
+            warnings,
+            statements_left,
+            unit,
+        }
+    }
+
+    pub fn module(mut self) -> Result<Compiled> {
+        let body = &self.tree.body[..];
+        self.begin_code("<module>".into(), "<module>".into(), Span::default());
+        self.prologue()?;
+        match (self.options.mode, body) {
+            (Mode::Expression, &[only]) if let StmtKind::Expr(value) = self.tree[only].kind => {
+                self.expression(value)?
+            }
+            (Mode::Interactive, &[first, .., last])
+                if self.line_of(self.tree[last].span.start) > self.line_of(self.tree[first].span.end) =>
+            {
+                reject!(self.tree[first].span, "multiple statements found while compiling a single statement")
+            }
+            (mode, _) => {
+                self.prepare_annotations()?;
+                self.store_annotate_function("__annotate__")?;
+                let body = if mode == Mode::Module { self.store_docstring(body) } else { body };
+                self.block(body)?;
+                self.load_const(Constant::None);
+            }
+        }
+        self.emit(Op::ReturnValue);
+        self.warnings.sort_by_key(|warning| warning.span.start);
+        self.warnings.dedup_by_key(|warning| warning.span);
+        Ok(Compiled { code: self.unit.out.finish(&self.lines), warnings: self.warnings })
+    }
+
+    fn line_of(&self, offset: u32) -> u32 {
+        self.lines.locate(offset).0
+    }
+
+    fn emit(&mut self, op: Op) {
+        self.unit.out.emit(op);
+    }
+
+    fn emit_all<const N: usize>(&mut self, ops: [Op; N]) {
+        ops.into_iter().for_each(|op| self.emit(op));
+    }
+
+    /// Attributes the instructions that follow to `span`.
+    fn at(&mut self, span: Span) -> &mut Self {
+        self.unit.out.span = span;
+        self
+    }
+
+    fn labels<const N: usize>(&mut self) -> [Label; N] {
+        std::array::from_fn(|_| self.unit.out.label())
+    }
+
+    fn bind(&mut self, label: Label) {
+        self.unit.out.bind(label);
+    }
+
+    fn load_const(&mut self, constant: Constant) {
+        if self.unit.out.is_reachable() {
+            let index = self.unit.out.constant(constant);
+            self.emit(Op::LoadConst { index });
+        }
+    }
+
+    fn copy(&mut self, depth: usize) {
+        self.emit(Op::Copy { depth: count(depth) });
+    }
+
+    fn rotate(&mut self, len: usize) {
+        self.emit(Op::Rotate { len: count(len) });
+    }
+
+    fn begin_code(&mut self, name: Arc<str>, qualified_name: Arc<str>, span: Span) {
+        let scope = &self.scopes[self.unit.scope];
+        let is_function =
+            |scope: ScopeId| !matches!(self.scopes[scope].kind, ScopeKind::Module | ScopeKind::Class);
+        let mut flags = CodeFlags::default();
+        flags.set(CodeFlags::FUNCTION, is_function(self.unit.scope));
+        flags.set(
+            CodeFlags::NESTED,
+            is_function(self.unit.scope) && self.scopes.outwards(scope.parent).any(is_function),
+        );
+        flags.set(
+            CodeFlags::METHOD,
+            scope.kind == ScopeKind::Function && self.scopes[scope.parent].kind == ScopeKind::Class,
+        );
+        flags.set(CodeFlags::GENERATOR, scope.is_generator && !scope.is_async);
+        flags.set(CodeFlags::COROUTINE, scope.is_async && !scope.is_generator);
+        flags.set(CodeFlags::ASYNC_GENERATOR, scope.is_async && scope.is_generator);
+        flags.set(CodeFlags::FUTURE_ANNOTATIONS, self.options.future_annotations);
+        let first_line = self.line_of(span.start);
+        let code = &mut self.unit.out.code;
+        (code.name, code.qualified_name, code.first_line, code.flags) =
+            (name, qualified_name, first_line, flags);
+        self.at(Span { end: span.start, ..span });
+    }
+
+    /// Sets up cells and free variables, once the parameters have been declared.
+    fn prologue(&mut self) -> Result<()> {
+        let scope = &self.scopes[self.unit.scope];
+        for &binding in &scope.free {
+            self.declare(binding, VariableKind::Free);
+        }
+        if !scope.free.is_empty() {
+            self.emit(Op::CopyFreeVars);
+        }
+        self.make_cells();
+        if scope.is_generator || scope.is_async {
+            self.emit(Op::ReturnGenerator);
+        }
+        self.guard.check(self.unit.out.span)
+    }
+
+    fn make_cells(&mut self) {
+        for &name in &self.scopes[self.unit.scope].cells {
+            let variable = self.variable((self.unit.scope, name));
+            self.emit(Op::MakeCell { variable });
+        }
+    }
+
+    /// Generates a code object for `scope`, and pushes a function made from it.
+    ///
+    /// `generate` declares the parameters, calls `prologue`, and leaves the value to return.
+    fn function(
+        &mut self,
+        scope: ScopeId,
+        name: &str,
+        span: Span,
+        generate: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let kind = self.scopes[scope].kind;
+        let symbol = self.symbols.intern(name);
+        let is_global = self.scopes[self.unit.scope].usage(symbol) & crate::scope::usage::GLOBAL != 0;
+        let qualified_name = format!("{}{name}", if is_global { "" } else { &self.unit.name_prefix });
+        let name_prefix = match kind {
+            ScopeKind::Function => format!("{qualified_name}.<locals>."),
+            ScopeKind::Annotation(_) => self.unit.name_prefix.clone(),
+            _ => format!("{qualified_name}."),
+        };
+        let outer = std::mem::replace(&mut self.unit, Unit::new(scope, name_prefix));
+        self.begin_code(name.into(), qualified_name.into(), span);
+        generate(self)?;
+        self.emit(Op::ReturnValue);
+        let code = std::mem::replace(&mut self.unit, outer).out.finish(&self.lines);
+
+        self.at(span);
+        let free = &self.scopes[scope].free;
+        for &binding in free {
+            let variable = self.variable(binding);
+            self.emit(Op::LoadFast { variable });
+        }
+        if !free.is_empty() {
+            self.emit(Op::BuildTuple { len: count(free.len()) });
+        }
+        self.load_const(Constant::Code(Arc::new(code)));
+        self.emit(Op::MakeFunction);
+        if !free.is_empty() {
+            self.emit(Op::SetFunctionAttribute { which: FunctionAttribute::Closure });
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, span: Span, message: impl Into<String>) {
+        self.warnings.push(Error::new(span, message));
+    }
+}

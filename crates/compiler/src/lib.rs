@@ -1,0 +1,56 @@
+//! Python source to code objects: scope analysis, constant folding and code generation.
+
+mod codegen;
+mod emitter;
+mod fold;
+mod future;
+mod scope;
+mod stack_guard;
+
+use vm_bytecode::Code;
+pub use vm_syntax::{Error, ErrorKind, Mode, Result, Span, source};
+
+use stack_guard::StackGuard;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub mode: Mode,
+    /// As if the source began with `from __future__ import annotations`.
+    pub future_annotations: bool,
+    /// Whether annotations are compiled at all. The embedded library leaves them out.
+    pub keep_annotations: bool,
+    /// How many bytes of native stack the compiler may use. Deeper source is refused.
+    pub stack_budget: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            mode: Mode::Module,
+            future_annotations: false,
+            keep_annotations: true,
+            stack_budget: 256 << 10,
+        }
+    }
+}
+
+pub struct Compiled {
+    pub code: Code,
+    /// What deserves a `SyntaxWarning`.
+    pub warnings: Vec<Error>,
+}
+
+/// Compiles text whose lines end in `\n` alone; see `source::normalize_newlines`.
+pub fn compile(source: &str, options: Options) -> Result<Compiled> {
+    compile_tree(source, vm_syntax::parse(source, options.mode)?, options)
+}
+
+/// Compiles what `vm_syntax::parse` made of `source`.
+pub fn compile_tree(source: &str, mut tree: vm_syntax::ast::Tree, mut options: Options) -> Result<Compiled> {
+    let guard = StackGuard::new(options.stack_budget);
+    let futures = future::Futures::read(&tree)?;
+    options.future_annotations |= futures.annotations;
+    let (mut symbols, warnings) = (std::mem::take(&mut tree.symbols), std::mem::take(&mut tree.warnings));
+    let scopes = scope::analyze(&tree, &mut symbols, options, guard)?;
+    codegen::Generator::new(source, &tree, symbols, &scopes, futures, options, guard, warnings).module()
+}

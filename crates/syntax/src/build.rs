@@ -1,0 +1,317 @@
+//! The grammar's actions: making nodes, and the checks that are simpler here than as productions.
+
+use crate::ast::{
+    Argument, Block, Clause, Collection, Comprehension, Expr, ExprId, ExprKind, Field, Handler, Literal,
+    Name, Param, ParamKind, Pattern, PatternId, PatternKind, Stmt, StmtId, StmtKind, StringPart, Tree, Try,
+};
+use crate::lexer::Prefix;
+use crate::{Result, Span, literal, reject};
+
+pub struct Builder<'a> {
+    pub source: &'a str,
+    pub tree: Tree,
+}
+
+/// One comma-separated piece of a parameter list.
+pub enum ParamItem {
+    Named(Param),
+    Slash(Span),
+    Star(Span),
+}
+
+/// One of several adjacent string literals.
+pub struct StringPiece {
+    pub prefix: Prefix,
+    pub parts: Vec<StringPart>,
+}
+
+impl Builder<'_> {
+    pub fn expr(&mut self, start: u32, end: u32, kind: ExprKind) -> ExprId {
+        self.tree.expressions.push(Expr { kind, span: Span { start, end }, parenthesized: false });
+        ExprId(self.tree.expressions.len() as u32 - 1)
+    }
+
+    pub fn stmt(&mut self, start: u32, end: u32, kind: StmtKind) -> StmtId {
+        self.tree.statements.push(Stmt { kind, span: Span { start, end } });
+        StmtId(self.tree.statements.len() as u32 - 1)
+    }
+
+    /// A statement that ends with a block, and so with the statement made just before it.
+    pub fn compound(&mut self, start: u32, kind: StmtKind) -> StmtId {
+        self.stmt(start, self.tree.statements.last().map_or(start, |last| last.span.end), kind)
+    }
+
+    pub fn pattern(&mut self, start: u32, end: u32, kind: PatternKind) -> PatternId {
+        self.tree.patterns.push(Pattern { kind, span: Span { start, end } });
+        PatternId(self.tree.patterns.len() as u32 - 1)
+    }
+
+    /// `None` for the wildcard.
+    pub fn capture(&self, name: Name) -> Option<Name> {
+        Some(name).filter(|name| &self.tree.symbols[name.symbol] != "_")
+    }
+
+    pub fn dotted(&mut self, first: Name, last: Name) -> Name {
+        let text = format!("{}.{}", &self.tree.symbols[first.symbol], &self.tree.symbols[last.symbol]);
+        Name { symbol: self.tree.symbols.intern(&text), span: first.span.to(last.span) }
+    }
+
+    /// Marks `inner` as being in parentheses, which belong to it if it is a tuple or a generator.
+    pub fn parenthesized(&mut self, start: u32, end: u32, inner: ExprId) -> Result<ExprId> {
+        let node = &mut self.tree.expressions[inner.0 as usize];
+        match &node.kind {
+            ExprKind::Starred(_) => reject!(node.span, "cannot use starred expression here"),
+            ExprKind::Tuple(_) if !node.parenthesized => node.span = Span { start, end },
+            _ => {}
+        }
+        node.parenthesized = true;
+        Ok(inner)
+    }
+
+    pub fn named(&mut self, start: u32, end: u32, target: ExprId, value: ExprId) -> Result<ExprId> {
+        match self.tree[target] {
+            Expr { kind: ExprKind::Name(symbol), span, parenthesized: false } => {
+                Ok(self.expr(start, end, ExprKind::Named { target: Name { symbol, span }, value }))
+            }
+            ref other => {
+                reject!(other.span, "cannot use assignment expressions with {}", other.kind.description())
+            }
+        }
+    }
+
+    pub fn comprehension(
+        &mut self,
+        span: Span,
+        collection: Collection,
+        element: ExprId,
+        clauses: Vec<Clause>,
+    ) -> Result<ExprId> {
+        if matches!(self.tree[element].kind, ExprKind::Starred(_)) {
+            reject!(self.tree[element].span, "iterable unpacking cannot be used in comprehension");
+        }
+        Ok(self.expr(
+            span.start,
+            span.end,
+            ExprKind::Comprehension(Box::new(Comprehension { collection, element, clauses })),
+        ))
+    }
+
+    pub fn keyword_argument(&self, name: ExprId, value: ExprId) -> Result<Argument> {
+        let node = &self.tree[name];
+        match node.kind {
+            ExprKind::Name(symbol) if !node.parenthesized => {
+                Ok(Argument::Keyword(Name { symbol, span: node.span }, value))
+            }
+            ExprKind::Literal(Literal::None | Literal::Bool(_)) => {
+                reject!(node.span, "cannot assign to {}", node.kind.description())
+            }
+            _ => reject!(node.span, "expression cannot contain assignment, perhaps you meant \"==\"?"),
+        }
+    }
+
+    /// Checks the order of arguments. `span` covers their parentheses.
+    pub fn arguments(
+        &mut self,
+        span: Span,
+        arguments: Vec<Argument>,
+        is_alone: bool,
+    ) -> Result<Vec<Argument>> {
+        let (mut seen_keyword, mut seen_mapping) = (false, false);
+        for argument in &arguments {
+            let node = &mut self.tree.expressions[argument.value().0 as usize];
+            match (argument, &node.kind) {
+                (Argument::Keyword(..), _) => seen_keyword = true,
+                (Argument::Mapping(_), _) => seen_mapping = true,
+                (_, ExprKind::Comprehension(it))
+                    if it.collection == Collection::Generator && !node.parenthesized =>
+                {
+                    if !is_alone {
+                        reject!(node.span, "Generator expression must be parenthesized");
+                    }
+                    node.span = span;
+                }
+                (_, ExprKind::Starred(_)) if seen_mapping => {
+                    reject!(node.span, "iterable argument unpacking follows keyword argument unpacking")
+                }
+                (_, ExprKind::Starred(_)) => {}
+                _ if seen_mapping => {
+                    reject!(node.span, "positional argument follows keyword argument unpacking")
+                }
+                _ if seen_keyword => reject!(node.span, "positional argument follows keyword argument"),
+                _ => {}
+            }
+        }
+        Ok(arguments)
+    }
+
+    pub fn params(&self, items: Vec<ParamItem>) -> Result<Vec<Param>> {
+        let mut params: Vec<Param> = Vec::new();
+        let (mut seen_slash, mut seen_star, mut bare_star) = (false, false, None);
+        for item in items {
+            let (ParamItem::Slash(span)
+            | ParamItem::Star(span)
+            | ParamItem::Named(Param { name: Name { span, .. }, .. })) = item;
+            let follows_default = params.last().is_some_and(|last| last.default.is_some());
+            match item {
+                _ if params.last().is_some_and(|last| last.kind == ParamKind::Keywords) => {
+                    reject!(span, "arguments cannot follow var-keyword argument")
+                }
+                ParamItem::Slash(_) if seen_slash => reject!(span, "/ may appear only once"),
+                ParamItem::Slash(_) if seen_star => reject!(span, "/ must be ahead of *"),
+                ParamItem::Slash(_) if params.is_empty() => {
+                    reject!(span, "at least one argument must precede /")
+                }
+                ParamItem::Slash(_) => {
+                    seen_slash = true;
+                    params.iter_mut().for_each(|param| param.kind = ParamKind::PositionalOnly);
+                }
+                ParamItem::Star(_) | ParamItem::Named(Param { kind: ParamKind::Rest, .. }) if seen_star => {
+                    reject!(span, "* argument may appear only once")
+                }
+                ParamItem::Star(_) => (seen_star, bare_star) = (true, Some(span)),
+                ParamItem::Named(mut param) => {
+                    match (param.kind, param.default) {
+                        (ParamKind::Rest, Some(_)) => {
+                            reject!(span, "var-positional argument cannot have default value")
+                        }
+                        (ParamKind::Keywords, Some(_)) => {
+                            reject!(span, "var-keyword argument cannot have default value")
+                        }
+                        (ParamKind::Rest, None) => seen_star = true,
+                        (ParamKind::Positional, _) if seen_star => {
+                            (param.kind, bare_star) = (ParamKind::KeywordOnly, None)
+                        }
+                        (ParamKind::Positional, None) if follows_default => {
+                            reject!(span, "parameter without a default follows parameter with a default")
+                        }
+                        _ => {}
+                    }
+                    params.push(param);
+                }
+            }
+        }
+        match bare_star {
+            Some(span) => reject!(span, "named arguments must follow bare *"),
+            None => Ok(params),
+        }
+    }
+
+    pub fn try_statement(
+        &mut self,
+        start: u32,
+        body: Block,
+        handlers: Vec<Handler>,
+        otherwise: Block,
+        finally: Block,
+    ) -> Result<StmtId> {
+        for (index, handler) in handlers.iter().enumerate() {
+            if handler.is_star != handlers[0].is_star {
+                reject!(handler.span, "cannot have both 'except' and 'except*' on the same 'try'");
+            } else if handler.class.is_none() && index + 1 < handlers.len() {
+                reject!(handler.span, "default 'except:' must be last");
+            }
+            if let (Some(class), Some(_)) = (handler.class.map(|class| &self.tree[class]), handler.name)
+                && matches!(class, Expr { kind: ExprKind::Tuple(_), parenthesized: false, .. })
+            {
+                reject!(class.span, "multiple exception types must be parenthesized when using 'as'");
+            }
+        }
+        Ok(self.compound(start, StmtKind::Try(Box::new(Try { body, handlers, otherwise, finally }))))
+    }
+
+    pub fn number(&mut self, start: u32, end: u32) -> Result<ExprId> {
+        let span = Span { start, end };
+        Ok(self.expr(start, end, ExprKind::Literal(literal::number(span.of(self.source), span)?)))
+    }
+
+    /// Checks one half of a complex literal in a pattern.
+    pub fn complex_part(&self, part: ExprId, must_be_imaginary: bool) -> Result<ExprId> {
+        let digits = if let ExprKind::Unary { operand, .. } = self.tree[part].kind { operand } else { part };
+        if matches!(self.tree[digits].kind, ExprKind::Literal(Literal::Imaginary(_))) != must_be_imaginary {
+            let kind = if must_be_imaginary { "imaginary" } else { "real" };
+            reject!(self.tree[digits].span, "{kind} number required in complex literal");
+        }
+        Ok(part)
+    }
+
+    pub fn class_pattern(
+        &mut self,
+        span: Span,
+        class: ExprId,
+        parts: Vec<(Option<Name>, PatternId)>,
+    ) -> Result<PatternId> {
+        let (mut positional, mut keywords) = (Vec::new(), Vec::new());
+        for (name, pattern) in parts {
+            match name {
+                Some(name) => keywords.push((name, pattern)),
+                None if keywords.is_empty() => positional.push(pattern),
+                None => reject!(self.tree[pattern].span, "positional patterns follow keyword patterns"),
+            }
+        }
+        Ok(self.pattern(span.start, span.end, PatternKind::Class { class, positional, keywords }))
+    }
+
+    /// The text of a whole string token, or of an f-string's middle.
+    pub fn text(&mut self, span: Span, prefix: Prefix) -> Result<Vec<StringPart>> {
+        let token = span.of(self.source);
+        let text = if prefix.formatted || prefix.template { token } else { literal::unquote(token) };
+        Ok(vec![StringPart::Text(literal::unescape(text, prefix, span, &mut self.tree.warnings)?)])
+    }
+
+    /// A replacement field. `debug_end` is where the text of a `{value=}` field ends.
+    pub fn field(
+        &mut self,
+        span: Span,
+        (value, value_end): (ExprId, u32),
+        debug_end: Option<u32>,
+        conversion: Option<(u32, Name)>,
+        spec: Option<ExprId>,
+    ) -> Result<Vec<StringPart>> {
+        let conversion = match conversion
+            .map(|(bang_end, name)| (bang_end, name.span, &self.tree.symbols[name.symbol]))
+        {
+            None => (debug_end.is_some() && spec.is_none()).then_some(b'r'),
+            Some((bang_end, span, _)) if bang_end != span.start => {
+                reject!(span, "f-string: conversion type must come right after the exclamation mark")
+            }
+            Some((_, _, letter @ ("s" | "r" | "a"))) => Some(letter.as_bytes()[0]),
+            Some((_, span, other)) => {
+                reject!(span, "f-string: invalid conversion character '{other}': expected 's', 'r', or 'a'")
+            }
+        };
+        let written = |end| Span { start: span.start + 1, end };
+        let label = debug_end.map(|end| StringPart::Text(written(end).of(self.source).into()));
+        Ok(label
+            .into_iter()
+            .chain([StringPart::Field(Field { value, text: written(value_end), conversion, spec, span })])
+            .collect())
+    }
+
+    /// Joins adjacent string literals.
+    pub fn strings(&mut self, start: u32, end: u32, pieces: Vec<StringPiece>) -> Result<ExprId> {
+        let first = pieces.first().map(|piece| piece.prefix).unwrap_or_default();
+        if pieces.iter().any(|piece| piece.prefix.template != first.template) {
+            reject!(Span { start, end }, "cannot mix t-string literals with string or bytes literals");
+        } else if pieces.iter().any(|piece| piece.prefix.bytes != first.bytes) {
+            reject!(Span { start, end }, "cannot mix bytes and nonbytes literals");
+        }
+        let is_formatted = pieces.iter().any(|piece| piece.prefix.formatted);
+        let mut parts = Vec::new();
+        for part in pieces.into_iter().flat_map(|piece| piece.parts) {
+            match (parts.last_mut(), part) {
+                (_, StringPart::Text(text)) if text.is_empty() => {}
+                (Some(StringPart::Text(earlier)), StringPart::Text(text)) => earlier.extend(text),
+                (_, part) => parts.push(part),
+            }
+        }
+        let kind = if first.template {
+            ExprKind::TString(parts)
+        } else if is_formatted {
+            ExprKind::FString(parts)
+        } else {
+            let text = if let Some(StringPart::Text(text)) = parts.pop() { text } else { Vec::new() };
+            ExprKind::Literal(if first.bytes { Literal::Bytes(text) } else { Literal::Str(text) })
+        };
+        Ok(self.expr(start, end, kind))
+    }
+}

@@ -1,0 +1,42 @@
+//! What is wrong with a piece of source.
+
+use crate::Span;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Which Python exception stands for the error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    Syntax,
+    Indentation,
+    Tab,
+    /// The source is valid, but nested too deeply to compile.
+    Recursion,
+}
+
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub message: String,
+    pub span: Span,
+}
+
+impl Error {
+    #[cold]
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Syntax, message: message.into(), span }
+    }
+
+    #[must_use]
+    pub fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+}
+
+/// Returns a syntax error from the enclosing function.
+#[macro_export]
+macro_rules! reject {
+    ($span:expr, $($format:tt)+) => {
+        return Err($crate::Error::new($span, format!($($format)+)).into())
+    };
+}
