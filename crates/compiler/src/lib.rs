@@ -19,6 +19,8 @@ pub struct Options {
     pub future_annotations: bool,
     /// Whether annotations are compiled at all. The embedded library leaves them out.
     pub keep_annotations: bool,
+    /// 1 leaves out assertions, and 2 docstrings too.
+    pub optimize: u8,
     /// How many bytes of native stack the compiler may use. Deeper source is refused.
     pub stack_budget: usize,
 }
@@ -29,6 +31,7 @@ impl Default for Options {
             mode: Mode::Module,
             future_annotations: false,
             keep_annotations: true,
+            optimize: 0,
             stack_budget: 256 << 10,
         }
     }

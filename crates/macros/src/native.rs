@@ -82,7 +82,7 @@ pub fn expand(tables: &[Table], mut block: ItemImpl) -> Result<TokenStream> {
         }
     });
     Ok(quote! {
-        #[allow(clippy::unnecessary_wraps, clippy::wrong_self_convention, clippy::too_many_arguments)]
+        #[allow(non_snake_case, clippy::unnecessary_wraps, clippy::wrong_self_convention, clippy::too_many_arguments)]
         #block
         #[allow(non_snake_case, unused_variables)]
         impl #self_type { #(#wrappers)* }

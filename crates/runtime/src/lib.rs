@@ -5,17 +5,24 @@ extern crate self as vm_runtime;
 
 mod builtins;
 pub mod codecs;
+pub mod compile;
 mod dispatch;
 mod error;
+mod execute;
 pub mod format;
 mod heap;
 pub mod host;
+mod import;
 mod interner;
 pub mod io;
 mod limits;
+mod lower;
 pub mod names;
 mod object;
 mod protocol;
+mod report;
+mod suggest;
+mod sys;
 mod text;
 pub mod types;
 mod value;
@@ -23,6 +30,7 @@ mod vm;
 
 pub use error::{Error, Result};
 pub use heap::{Buf, Generation, HeapAllocator, MAX_MEMORY, OwnedVm, Reservation, Trace, Tracer, Weak};
+pub use import::FrozenModule;
 pub use limits::{Halt, Interrupt, Limits};
 pub use names::Special;
 pub use object::{
@@ -39,4 +47,5 @@ pub use types::module::{Module, NativeModule};
 pub use value::{Bytes, Constant, Field, Kind, Layout, Payload, Ref, Static, Str, Tuple, Value};
 pub use vm::{Config, Vm};
 pub use vm_bytecode::{BinaryOp, CompareOp, UnaryOp};
+pub use vm_compiler::Mode;
 pub use vm_macros::{Trace, methods};

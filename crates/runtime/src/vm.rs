@@ -20,8 +20,7 @@ pub struct Config {
     pub host: Box<dyn Host>,
     pub limits: Limits,
     pub native_modules: &'static [&'static NativeModule],
-    /// The modules written in Python, by name, as serialized code.
-    pub frozen_modules: &'static [(&'static str, &'static [u8])],
+    pub frozen_modules: &'static [crate::FrozenModule],
 }
 
 pub struct Collector {
@@ -42,7 +41,9 @@ pub struct Vm {
     pub(crate) classes: RefCell<Buf<Weak>>,
     /// The containers whose `repr` is being made.
     pub(crate) repr_stack: RefCell<Vec<usize>>,
+    pub(crate) importing: crate::import::InProgress,
     modules: Field,
+    sys: Field,
     builtins: Field,
     memory_error: Field,
     states: RefCell<Vec<(TypeId, Value)>>,
@@ -66,7 +67,9 @@ impl Vm {
             lookup_cache: LookupCache::new(),
             classes: RefCell::default(),
             repr_stack: RefCell::default(),
+            importing: <_>::default(),
             modules: Field::empty(),
+            sys: Field::empty(),
             builtins: Field::empty(),
             memory_error: Field::empty(),
             states: RefCell::default(),
@@ -94,7 +97,7 @@ impl Vm {
         self.enter(|| {
             self.tear_down_modules(&modules);
             drop(modules);
-            for root in [&self.modules, &self.builtins] {
+            for root in [&self.modules, &self.sys, &self.builtins] {
                 root.take();
             }
             self.run_finalizers();
@@ -116,9 +119,25 @@ impl Vm {
 
     /// Lets go of the scripts' modules while the library that their finalizers use is still whole.
     fn tear_down_modules(&self, modules: &Dict) {
-        _ = modules.remove(self, crate::names::__main__.as_value());
+        let main = modules.remove(self, crate::names::__main__.as_value()).ok().flatten();
+        // Functions tie the globals into a cycle, whose finalizers would otherwise run in no useful order.
+        if let Some(globals) = main.and_then(|main| main.instance_dict(self).ok().flatten()) {
+            let is_unfinalized =
+                |value: &Value| value.counted_header().is_some_and(|header| !header.has(flag::FINALIZED));
+            let is_only_here =
+                |value: &Value| value.reference_count() == Some(2) && !value.class().is_builtin();
+            globals
+                .items()
+                .filter(|(_, it)| is_only_here(it) && is_unfinalized(it))
+                .for_each(|(_, value)| self.finalize(&value));
+        }
+        let is_script = |module: &Value| module.own_attribute(self, &crate::names::__file__).is_some();
+        for (name, _) in modules.items().filter(|(_, module)| is_script(module)) {
+            _ = modules.remove(self, &name);
+        }
         self.run_finalizers();
         self.collect_garbage(Generation::All);
+        _ = self.flush_standard_streams();
     }
 
     pub fn host(&self) -> &dyn Host {
@@ -128,6 +147,32 @@ impl Vm {
     /// `sys.modules`.
     pub fn modules(&self) -> Result<Ref<Dict>> {
         self.modules.get_as().map_or_else(|| Dict::new(self), Ok)
+    }
+
+    /// The namespace of the `sys` module, which is made when it is first needed.
+    pub fn sys(&self) -> Result<Ref<Dict>> {
+        if let Some(namespace) = self.sys.get_as() {
+            return Ok(namespace);
+        }
+        let module = crate::sys::MODULE.instantiate(self)?;
+        self.sys.set(module.dict(self)?);
+        self.modules()?.set_str(self, "sys", &module)?;
+        module.dict(self)
+    }
+
+    /// Writes out what is waiting in `sys.stdout` and `sys.stderr`, and in the streams that they began as.
+    pub fn flush_standard_streams(&self) -> Result<()> {
+        let Some(sys) = self.sys.get_as::<Dict>() else { return Ok(()) };
+        let mut outcome = Ok(());
+        for name in ["stdout", "__stdout__", "stderr", "__stderr__"] {
+            let Some(stream) = sys.get_name(self, &self.intern(name)?) else { continue };
+            let is_closed =
+                self.try_attr(&stream, "closed")?.is_some_and(|closed| closed.as_bool() == Some(true));
+            if !is_closed && self.try_get_attr(&stream, &crate::names::flush)?.is_some() {
+                outcome = outcome.and(crate::io::flush(self, &stream));
+            }
+        }
+        outcome
     }
 
     /// The namespace of the `builtins` module.
@@ -183,6 +228,14 @@ impl Vm {
     #[inline(never)]
     pub fn safe_point(&self) -> Result<()> {
         self.check_limits()?;
+        self.do_housekeeping();
+        Ok(())
+    }
+
+    /// Runs due finalizers and collections.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn do_housekeeping(&self) {
         self.run_finalizers();
         if let Some(generation) = self.collection_due() {
             self.collect_garbage(generation);
@@ -190,7 +243,6 @@ impl Vm {
         if self.collector.constant.get() {
             self.heap.request_safe_point();
         }
-        Ok(())
     }
 
     /// Pays one tick, at a place where script code may run.

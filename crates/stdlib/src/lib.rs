@@ -7,7 +7,10 @@ mod math;
 mod random;
 mod time;
 
-use vm_runtime::NativeModule;
+use vm_runtime::{FrozenModule, NativeModule};
+
+/// The modules written in Python, which the build script compiles.
+pub static FROZEN_MODULES: &[FrozenModule] = include!(concat!(env!("OUT_DIR"), "/frozen.rs"));
 
 /// The modules written in Rust, by name.
 pub static NATIVE_MODULES: &[&NativeModule] = &[

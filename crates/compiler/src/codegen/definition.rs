@@ -18,7 +18,7 @@ impl Generator<'_> {
         self.with_type_params(id, &name, &function.type_params, |this| {
             let is_annotated = this.signature_annotations(id, function)?;
             this.function(this.scopes.owned_by(Owner::Body(id)), &name, span, |this| {
-                let doc = docstring(this.tree, &function.body);
+                let doc = docstring(this.tree, &function.body).filter(|_| this.options.optimize < 2);
                 if let Some(doc) = doc {
                     this.unit.out.constant(dedent(doc));
                     this.unit.out.code.flags.set(CodeFlags::HAS_DOCSTRING, true);
@@ -176,7 +176,7 @@ impl Generator<'_> {
 
     /// Stores a module's or class's docstring, and returns the rest of its body.
     pub(super) fn store_docstring<'b>(&mut self, body: &'b [StmtId]) -> &'b [StmtId] {
-        let Some(doc) = docstring(self.tree, body) else { return body };
+        let Some(doc) = docstring(self.tree, body).filter(|_| self.options.optimize < 2) else { return body };
         self.at(self.tree[body[0]].span).store_constant("__doc__", dedent(doc));
         &body[1..]
     }

@@ -32,7 +32,7 @@ impl Generator<'_> {
         match &tree[id].kind {
             ExprKind::Literal(_) => unreachable!("a literal always folds"),
             &ExprKind::Name(name) if &self.symbols[name] == "__debug__" => {
-                self.at(span).load_const(Constant::Bool(true))
+                self.load_const(Constant::Bool(self.options.optimize == 0))
             }
             &ExprKind::Name(name) => self.at(span).access(name, Access::Load),
             &ExprKind::Attribute { object, name } => {

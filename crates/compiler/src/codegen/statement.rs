@@ -43,6 +43,7 @@ impl<'a> Generator<'a> {
                 self.at(span).emit(Op::RaiseVarargs { len: count(operands.count()) });
                 Ok(())
             }
+            StmtKind::Assert { .. } if self.options.optimize > 0 => Ok(()),
             &StmtKind::Assert { test, message } => self.assertion(test, message, span),
             StmtKind::Import(aliases) => {
                 aliases.iter().for_each(|alias| self.import(alias, span));

@@ -26,6 +26,11 @@ impl Iteration {
 
     /// An iterator's next item. At its end, gives `default` or raises StopIteration.
     fn next(vm: &Vm, iterator: &Value, default: Option<&Value>) -> Result<Value> {
+        if let Some(generator) =
+            iterator.downcast().filter(|_| iterator.is_exactly(&crate::types::generator::GENERATOR))
+        {
+            return vm.request_resume(generator, Value::NONE, default.cloned());
+        }
         match default {
             Some(default) => Ok(vm.next(iterator)?.unwrap_or_else(|| default.clone())),
             None => vm.next_or_raise(iterator),

@@ -1,5 +1,7 @@
 //! The `builtins` module.
 
+mod evaluation;
+mod introspection;
 mod iteration;
 mod numeric;
 mod text;
@@ -13,6 +15,8 @@ pub(crate) static MODULE: NativeModule = NativeModule {
     functions: &[
         // Sorted, one to a line.
         &crate::io::open::OPEN,
+        &evaluation::FUNCTIONS,
+        &introspection::FUNCTIONS,
         &iteration::FUNCTIONS,
         &text::FUNCTIONS,
         &numeric::FUNCTIONS,
@@ -25,6 +29,9 @@ pub(crate) static MODULE: NativeModule = NativeModule {
         &types::bytearray::BYTEARRAY,
         &types::bytes::BYTES,
         &types::complex::COMPLEX,
+        &types::descriptor::CLASSMETHOD,
+        &types::descriptor::PROPERTY,
+        &types::descriptor::STATICMETHOD,
         &types::dict::DICT,
         &types::enumerate::ENUMERATE,
         &types::float::FLOAT,
@@ -39,11 +46,17 @@ pub(crate) static MODULE: NativeModule = NativeModule {
         &types::set::SET,
         &types::slice::SLICE,
         &types::str::STR,
+        &types::sup::SUPER,
         &types::tuple::TUPLE,
         &types::ty::TYPE,
     ],
     populate,
 };
+
+/// The types that have a name here.
+pub(crate) fn types() -> impl Iterator<Item = &'static crate::Builtin> {
+    MODULE.types.iter().chain(exceptions::ALL).copied()
+}
 
 fn populate(vm: &Vm, namespace: &Dict) -> Result<()> {
     for class in exceptions::ALL {

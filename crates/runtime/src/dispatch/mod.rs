@@ -1,41 +1,38 @@
-//! The interpreter loop. Until it lands, these entry points refuse to run script code.
+//! The interpreter loop, and the frames that it runs.
+//!
+//! These invariants make the unsafe code here sound:
+//!
+//! - Lowering names only registers that the frame has, and jumps only to instructions.
+//! - A variable or temporary owns the value in it. A resident constant is borrowed from the code
+//!   object, which the frame owns.
+//! - Only a frame's own instructions free what its registers hold, so an operand can be lent for
+//!   as long as its instruction lasts. `f_locals` keeps what it overwrites alive for that reason.
+//! - A cache that borrows from a class or a dict is used only while that one's version is current.
+//!
+//! Each handler takes a `Cursor` and returns the next. What is not common goes out of line through
+//! `Cursor::slowly`, which also deals with exceptions, so the loop itself has no error path.
 
-use crate::{Args, Builtin, Error, Result, Value, Vm, raise};
+#![allow(unsafe_code)]
 
-#[derive(Default)]
-pub(crate) struct CallStack;
+mod arithmetic;
+mod attribute;
+mod attribute_plan;
+mod call;
+mod collection;
+mod compare;
+mod cursor;
+mod frame;
+mod generator;
+mod program;
+mod request;
+mod resume;
+mod run;
+mod stack;
+mod unwind;
+mod variable;
 
-impl CallStack {
-    pub fn clear(&self) {}
-}
-
-impl Vm {
-    pub(crate) fn call_function(&self, _function: &Value, _args: Args) -> Result<Value> {
-        raise!(self, NOT_IMPLEMENTED_ERROR, "script code cannot run yet")
-    }
-
-    pub(crate) fn serve_request(&self, error: Error) -> Result<Value> {
-        Err(error)
-    }
-
-    pub(crate) fn advance_generator(&self, generator: &Value) -> Result<Value> {
-        self.next_or_raise(generator)
-    }
-
-    /// `importlib.import_module(name)`.
-    pub fn import(&self, name: &str) -> Result<Value> {
-        raise!(self, MODULE_NOT_FOUND_ERROR, "No module named '{name}'")
-    }
-
-    /// An attribute of `sys`, such as `stdout`.
-    pub fn sys_attribute(&self, name: &crate::Ref<crate::Str>) -> Result<Option<Value>> {
-        self.try_get_attr(&self.import("sys")?, name)
-    }
-
-    pub fn warn(&self, _category: &'static Builtin, _message: &str) -> Result<()> {
-        Ok(())
-    }
-
-    /// Prints an error that has nowhere to go: "Exception ignored {during} {object!r}".
-    pub fn report_unraisable(&self, _error: Error, _during: &str, _object: &Value) {}
-}
+pub(crate) use frame::{FrameLink, FrameRef};
+pub use generator::{Generator, State};
+pub(crate) use program::LazyProgram;
+pub(crate) use resume::Step;
+pub(crate) use stack::CallStack;

@@ -2,7 +2,7 @@
 
 use crate::types::method::Method;
 use crate::types::{object::OBJECT, ty::TYPE};
-use crate::{Args, Buf, Dict, Kind, Native, Ref, Result, Special, Str, Type, Value, Vm, raise};
+use crate::{Args, Buf, Dict, Native, Ref, Result, Special, Str, Type, Value, Vm, raise};
 
 impl Vm {
     #[inline]
@@ -12,8 +12,8 @@ impl Vm {
 
     pub fn call_with(&self, callable: &Value, args: Args) -> Result<Value> {
         self.check_stack("")?;
-        if callable.kind() == Kind::FUNCTION {
-            self.call_function(callable, args)
+        if let Some(function) = callable.downcast() {
+            self.call_function(function, args)
         } else if let Some(native) = callable.downcast::<Native>() {
             native.call(self, args).or_else(|error| self.serve_request(error))
         } else if let Some(method) = callable.downcast::<Method>() {

@@ -2,13 +2,13 @@
 
 mod attribute;
 mod call;
-mod compare;
+pub(crate) mod compare;
 mod container;
 mod display;
 mod instance_check;
 mod iterate;
 mod number;
-mod operator;
+pub(crate) mod operator;
 
 pub use display::ReprGuard;
 pub use iterate::Iter;

@@ -1,15 +1,22 @@
 //! The built-in types, a module for each.
 
 pub mod adapters;
+mod annotations;
 pub mod buffer;
 pub mod bytearray;
 pub mod bytes;
+pub mod cell;
+pub mod code;
 mod comparisons;
 pub mod complex;
+pub mod descriptor;
 pub mod dict;
 pub mod enumerate;
 pub mod exception;
 pub mod float;
+pub mod frame;
+pub mod function;
+pub mod generator;
 pub mod generic_alias;
 pub mod int;
 pub mod iterator;
@@ -22,11 +29,14 @@ pub mod native;
 mod number;
 pub mod object;
 pub mod range;
+mod reduce;
 pub mod sequence;
 pub mod set;
 pub mod singletons;
 pub mod slice;
 pub mod str;
 pub mod strings;
+pub mod sup;
+pub mod traceback;
 pub mod tuple;
 pub mod ty;

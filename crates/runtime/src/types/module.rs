@@ -1,12 +1,14 @@
 //! Modules, and the description of one that is written in Rust.
 
+use super::annotations::{checked_annotate, evaluate};
 use crate::{
-    Builtin, Dict, Error, Member, Payload, Ref, Result, Str, Trace, Value, Vm, builtin_type, error, names,
+    Args, Builtin, Dict, Error, IntoValue, Member, Payload, Ref, Result, Str, Trace, Type, Value, Vm,
+    builtin_type, error, methods, names,
 };
 
 builtin_type! {
     /// A namespace that `import` makes.
-    MODULE: Module = "module", flags(SUBCLASSABLE, DICT, WEAKREF);
+    MODULE: Module = "module", flags(SUBCLASSABLE, DICT, WEAKREF), members(METHODS);
 }
 
 #[derive(Trace)]
@@ -64,12 +66,120 @@ impl Ref<Module> {
             .try_for_each(|key| namespace.set(vm, key.as_value(), Value::NONE))
     }
 
+    fn entry(&self, vm: &Vm, key: &Ref<Str>) -> Option<Value> {
+        self.as_value().own_attribute(vm, key)
+    }
+
+    fn text_entry(&self, vm: &Vm, key: &Ref<Str>) -> Option<Ref<Str>> {
+        self.entry(vm, key)?.into_ref().ok()
+    }
+
     pub(crate) fn no_attribute(&self, vm: &Vm, name: &Ref<Str>) -> Error {
-        error!(vm, ATTRIBUTE_ERROR, "module has no attribute '{name}'")
+        match self.text_entry(vm, &names::__name__).map(|module| module.to_string()) {
+            Some(module) if vm.importing.contains(&module) => {
+                let file = self
+                    .text_entry(vm, &names::__file__)
+                    .map(|file| format!(" from '{file}'"))
+                    .unwrap_or_default();
+                let cause = "most likely due to a circular import";
+                error!(
+                    vm,
+                    ATTRIBUTE_ERROR,
+                    "partially initialized module '{module}'{file} has no attribute '{name}' ({cause})"
+                )
+            }
+            Some(module) => error!(vm, ATTRIBUTE_ERROR, "module '{module}' has no attribute '{name}'"),
+            None => error!(vm, ATTRIBUTE_ERROR, "module has no attribute '{name}'"),
+        }
+    }
+}
+
+#[methods(METHODS for MODULE)]
+impl Module {
+    fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<Ref<Self>> {
+        vm.alloc_instance(class, Self)
+    }
+
+    #[signature("(self, /, name, doc=None)")]
+    fn __init__(this: &Ref<Self>, vm: &Vm, name: &Ref<Str>, doc: Option<&Value>) -> Result<()> {
+        this.reset(vm, name, doc.unwrap_or(&Value::NONE))
+    }
+
+    fn __repr__(this: &Ref<Self>, vm: &Vm) -> Result<String> {
+        let name = this.entry(vm, &names::__name__).unwrap_or_else(|| Str::latin1(b'?').into());
+        let is_named = |other: &str| name.downcast::<Str>().is_some_and(|name| name.text() == other);
+        let origin = match this.entry(vm, &names::__file__) {
+            Some(file) => format!(" from {}", vm.repr(&file)?),
+            None if vm.native_module_names().any(is_named) => " (built-in)".to_owned(),
+            None if vm.config.frozen_modules.iter().any(|frozen| is_named(frozen.name)) => {
+                " (frozen)".to_owned()
+            }
+            None => String::new(),
+        };
+        Ok(format!("<module {}{origin}>", vm.repr(&name)?))
+    }
+
+    fn __dir__(this: &Ref<Self>, vm: &Vm) -> Result<Value> {
+        match this.entry(vm, &names::__dir__) {
+            Some(hook) => vm.call(&hook, []),
+            None => vm.collect(this.dict(vm)?.as_value()).into_value(vm),
+        }
+    }
+
+    #[getter]
+    fn __dict__(this: &Ref<Self>, vm: &Vm) -> Result<Ref<Dict>> {
+        this.dict(vm)
+    }
+
+    #[getter]
+    fn __annotate__(this: &Ref<Self>, vm: &Vm) -> Option<Value> {
+        this.entry(vm, &names::__annotate__)
+    }
+
+    #[setter]
+    fn set___annotate__(this: &Ref<Self>, vm: &Vm, value: Option<&Value>) -> Result<()> {
+        let (namespace, value) = (this.dict(vm)?, checked_annotate(vm, value)?);
+        if !value.is_none() {
+            namespace.remove(vm, names::__annotations__.as_value())?;
+        }
+        namespace.set(vm, names::__annotate__.as_value(), value.clone())
+    }
+
+    #[getter]
+    fn __annotations__(this: &Ref<Self>, vm: &Vm) -> Result<Value> {
+        if let Some(known) = this.entry(vm, &names::__annotations__) {
+            return Ok(known);
+        }
+        let annotations = evaluate(vm, this.entry(vm, &names::__annotate__))?;
+        // A module that is still running may have more to come.
+        if !this.text_entry(vm, &names::__name__).is_some_and(|name| vm.importing.contains(&name.to_string()))
+        {
+            this.dict(vm)?.set(vm, names::__annotations__.as_value(), annotations.clone())?;
+        }
+        Ok(annotations)
+    }
+
+    #[setter]
+    fn set___annotations__(this: &Ref<Self>, vm: &Vm, value: Option<&Value>) -> Result<()> {
+        let (namespace, key) = (this.dict(vm)?, names::__annotations__);
+        match value {
+            Some(value) => namespace.set(vm, key.as_value(), value.clone())?,
+            None => drop(
+                namespace
+                    .remove(vm, key.as_value())?
+                    .ok_or_else(|| error!(vm, ATTRIBUTE_ERROR, "__annotations__"))?,
+            ),
+        }
+        namespace.remove(vm, names::__annotate__.as_value()).map(drop)
     }
 }
 
 impl Vm {
+    /// The names of the modules that are written in Rust.
+    pub fn native_module_names(&self) -> impl Iterator<Item = &'static str> {
+        ["builtins", "sys"].into_iter().chain(self.config.native_modules.iter().map(|module| module.name))
+    }
+
     /// Asks a module's own `__getattr__` for an attribute that it lacks.
     pub(crate) fn module_fallback(&self, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
         let hook = object.downcast::<Module>().and_then(|_| object.own_attribute(self, &names::__getattr__));

@@ -158,7 +158,7 @@ impl Value {
     pub(crate) fn replace_class(&self, class: &Ref<Type>) -> bool {
         let Some(header) = self.counted_header() else { return false };
         let old = header.class();
-        let fits = old.layout.same_as(&class.layout) && !old.is_builtin() && !class.is_builtin();
+        let fits = old.layout.same_as(&class.layout) && header.has(super::flag::ATTRIBUTES);
         if fits {
             // SAFETY: the header owns the reference that it held, and takes a new one.
             unsafe { header.class.replace(class.raw().retain()).release() };

@@ -87,7 +87,7 @@ macro_rules! kinds {
 
 kinds! {
     OTHER PLAIN INT FLOAT STR BYTES TUPLE LIST DICT SET SLICE TYPE FUNCTION NATIVE METHOD CELL
-    GENERATOR EXCEPTION RANGE_ITERATOR SEQUENCE_ITERATOR ENUMERATE
+    CODE GENERATOR EXCEPTION RANGE_ITERATOR SEQUENCE_ITERATOR ENUMERATE
 }
 
 /// The Rust data inside an object.
@@ -116,7 +116,6 @@ pub struct Private;
 #[derive(Clone, Copy)]
 pub struct Layout {
     pub(crate) id: TypeId,
-    pub(crate) holds_values: bool,
     /// The offset of the end of the payload and its inline data.
     pub(crate) end: unsafe fn(Raw) -> usize,
     pub(crate) drop: unsafe fn(Raw),
@@ -132,7 +131,6 @@ impl Layout {
         unsafe {
             Self {
                 id: TypeId::of::<T>(),
-                holds_values: T::HOLDS_VALUES,
                 end: |raw| end_of::<T>(raw.payload::<T>().inline_size(Private)),
                 drop: |raw| (&raw mut (*raw.pointer().cast::<Object<T>>()).payload).drop_in_place(),
                 trace: |raw, tracer| raw.payload::<T>().trace(tracer),

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::ptr::NonNull;
 
-use super::{Header, Kind, Object};
+use super::{Header, Object};
 use crate::heap;
 
 /// A value whose reference count is the user's business.
@@ -124,16 +124,6 @@ impl Raw {
     pub unsafe fn payload<'a, T>(self) -> &'a T {
         // SAFETY: the caller's promise.
         unsafe { &(*self.0.as_ptr().map_addr(|address| address & !7).cast::<Object<T>>()).payload }
-    }
-
-    /// Whether this is a counted object of that kind.
-    ///
-    /// # Safety
-    /// The value must be alive.
-    #[inline(always)]
-    pub unsafe fn is_counted_kind(self, kind: Kind) -> bool {
-        // SAFETY: a live counted value points at a header.
-        self.is_counted() && unsafe { (*self.pointer()).kind == kind }
     }
 
     /// Adds a reference. The heap's size limit keeps the count from overflowing.

@@ -242,6 +242,15 @@ impl Dict {
         self.position_of_name(vm, name).map(|position| self.value_at(position))
     }
 
+    /// Looks an integer up without running script code. Keys of other types are never asked.
+    pub(crate) fn get_small_int(&self, key: i64) -> Option<Value> {
+        let position = self
+            .table
+            .borrow()
+            .probe(crate::types::int::hash_i64(key), |_, other| other.as_small_int() == Some(key));
+        position.map(|position| self.value_at(position))
+    }
+
     #[inline]
     pub fn contains(&self, vm: &Vm, key: &Value) -> Result<bool> {
         Ok(self.find(vm, key, Self::hash_key(vm, key)?)?.is_some())

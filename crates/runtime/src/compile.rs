@@ -1,0 +1,143 @@
+//! From source, as text or as the bytes of a file, to a code object or a `SyntaxError`.
+
+use std::sync::Arc;
+
+use vm_compiler::source::{Lines, declared_encoding, normalize_newlines};
+use vm_compiler::{ErrorKind, Mode, Options};
+
+use crate::codecs::Codec;
+use crate::exceptions::{INDENTATION_ERROR, SYNTAX_ERROR, SYNTAX_WARNING, TAB_ERROR};
+use crate::types::code::{Code, Origin};
+use crate::{Error, IntoValue, Ref, Result, Str, Tuple, Value, Vm, error};
+
+/// An upper bound on what the tokens, the tree and the bytecode take for each byte of ordinary source.
+const MEMORY_PER_BYTE: usize = 64;
+
+pub enum Source<'a> {
+    Text(&'a str),
+    Bytes(&'a [u8]),
+}
+
+pub struct Request {
+    pub filename: Ref<Str>,
+    pub mode: Mode,
+    pub future_annotations: bool,
+    /// 1 leaves out assertions, and 2 docstrings too.
+    pub optimize: u8,
+    /// Whether the code keeps its source, for tracebacks.
+    pub is_file: bool,
+}
+
+impl Request {
+    pub fn new(filename: Ref<Str>, mode: Mode) -> Self {
+        Self { filename, mode, future_annotations: false, optimize: 0, is_file: false }
+    }
+
+    pub fn file(filename: Ref<Str>) -> Self {
+        Self { is_file: true, ..Self::new(filename, Mode::Module) }
+    }
+}
+
+impl Vm {
+    pub fn compile(&self, source: Source, request: Request) -> Result<Ref<Code>> {
+        let decoded;
+        let text = normalize_newlines(match source {
+            Source::Text(text) => text.strip_prefix('\u{FEFF}').unwrap_or(text),
+            Source::Bytes(bytes) => {
+                decoded = self.decode_source(bytes, &request.filename)?;
+                decoded.to_utf8(self)?
+            }
+        });
+        let _scratch = self.reserve(text.len().saturating_mul(MEMORY_PER_BYTE))?;
+        self.charge(text.len())?;
+        let Request { mode, future_annotations, optimize, .. } = request;
+        let options = Options {
+            mode,
+            future_annotations,
+            optimize,
+            stack_budget: self.stack_left(),
+            ..Options::default()
+        };
+        let compiled = vm_compiler::compile(&text, options)
+            .map_err(|error| self.syntax_error(&error, &text, &request.filename))?;
+        let source = request.is_file.then(|| Str::new(self, &*text)).transpose()?;
+        let origin = Origin { filename: request.filename, source, is_hidden: false };
+        let lines = (!compiled.warnings.is_empty()).then(|| Lines::new(&text));
+        for (warning, lines) in compiled.warnings.iter().zip(lines.iter().cycle()) {
+            let warned =
+                self.warn_at(&SYNTAX_WARNING, &warning.message, &origin, lines.locate(warning.span.start).0);
+            warned.map_err(|error| {
+                if error.matches(&SYNTAX_WARNING) {
+                    self.syntax_error(warning, &text, &origin.filename)
+                } else {
+                    error
+                }
+            })?;
+        }
+        Code::load(self, &Arc::new(compiled.code), &origin)
+    }
+
+    /// Source is UTF-8, with or without a byte order mark, unless it declares otherwise.
+    fn decode_source(&self, bytes: &[u8], filename: &Ref<Str>) -> Result<Ref<Str>> {
+        let refuse =
+            |line: usize, message: String| self.error_from(&SYNTAX_ERROR, (message, (filename, line, 0, ())));
+        if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
+            return Err(refuse(1, "the file is encoded as UTF-16; save it as UTF-8".to_owned()));
+        }
+        let unmarked = bytes.strip_prefix(b"\xEF\xBB\xBF");
+        let bytes = unmarked.unwrap_or(bytes);
+        let Some(name) = declared_encoding(bytes) else {
+            return str::from_utf8(bytes).map_or_else(
+                |fault| {
+                    let (valid, rest) = bytes.split_at(fault.valid_up_to());
+                    let (line, byte) = (valid.split(|&byte| byte == b'\n').count(), rest[0]);
+                    let place = format!("in file {filename} on line {line}, but no encoding declared");
+                    Err(refuse(line, format!("Non-UTF-8 code starting with '\\x{byte:02x}' {place}; see https://peps.python.org/pep-0263/ for details")))
+                },
+                |text| Str::new(self, text),
+            );
+        };
+        // Editors add their line-ending style to the name.
+        let family =
+            ["-unix", "-dos", "-mac"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
+        match Codec::find(family).filter(|codec| codec.extends_ascii()) {
+            Some(codec) if unmarked.is_some() && (codec != Codec::Utf8 || family == "utf8") => {
+                Err(refuse(1, format!("encoding problem: {name} with BOM")))
+            }
+            Some(codec) => codec.decode(self, bytes, "strict").or_else(|error| match error.exception() {
+                Some(cause) => Err(refuse(1, self.str(cause.as_value())?.to_string())),
+                None => Err(error),
+            }),
+            None => Err(refuse(1, format!("unknown encoding: {name}"))),
+        }
+    }
+
+    fn syntax_error(&self, error: &vm_compiler::Error, source: &str, filename: &Ref<Str>) -> Error {
+        let class = match error.kind {
+            ErrorKind::Syntax => &SYNTAX_ERROR,
+            ErrorKind::Indentation => &INDENTATION_ERROR,
+            ErrorKind::Tab => &TAB_ERROR,
+            ErrorKind::Recursion => return error!(self, RECURSION_ERROR, "{}", error.message),
+        };
+        let lines = Lines::new(source);
+        // Offsets count characters, from one.
+        let locate = |offset: u32| {
+            let (line, column) = lines.locate(offset);
+            let text = source[(offset - column) as usize..].split_inclusive('\n').next().unwrap_or_default();
+            (line, 1 + text.char_indices().take_while(|&(at, _)| at < column as usize).count(), text)
+        };
+        let ((line, offset, text), (end_line, end_offset, _)) =
+            (locate(error.span.start), locate(error.span.end));
+        let is_line_end = error.span.of(source) == "\n";
+        let (end_line, end_offset) = if is_line_end { (line, offset + 1) } else { (end_line, end_offset) };
+        let place: [Result<Value>; 6] = [
+            filename.into_value(self),
+            line.into_value(self),
+            offset.into_value(self),
+            text.into_value(self),
+            end_line.into_value(self),
+            end_offset.into_value(self),
+        ];
+        self.error_from(class, (&*error.message, Tuple::try_collect(self, place)))
+    }
+}

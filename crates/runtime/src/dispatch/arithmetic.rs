@@ -1,0 +1,193 @@
+//! Handlers for arithmetic.
+
+use super::cursor::{Cursor, counted, lend};
+use super::frame::Then;
+use super::{attribute, call, variable};
+use crate::lower::instruction::{Opcode, flag};
+use crate::protocol::operator::attempts;
+use crate::types::cell::Cell;
+use crate::value::Raw;
+use crate::{BinaryOp, Dict, Kind, List, Result, Special, UnaryOp, Value, Vm};
+
+/// The result for two immediate integers, if it is one too.
+#[inline(always)]
+fn on_integers(op: BinaryOp, left: Raw, right: Raw) -> Option<Raw> {
+    // A tagged integer is twice its value, plus one.
+    let (tagged_left, tagged_right) = (left.bits() as i64, right.bits() as i64);
+    let (left, right) = (left.int_value(), right.int_value());
+    let tagged = match op {
+        BinaryOp::Add => (tagged_left - 1).checked_add(tagged_right)?,
+        BinaryOp::Sub => tagged_left.checked_sub(tagged_right - 1)?,
+        BinaryOp::Mul => (tagged_left - 1).checked_mul(right)? | 1,
+        BinaryOp::And => tagged_left & tagged_right,
+        BinaryOp::Or => tagged_left | tagged_right,
+        BinaryOp::Xor => (tagged_left ^ tagged_right) | 1,
+        BinaryOp::FloorDiv if right > 0 => left.div_euclid(right) << 1 | 1,
+        BinaryOp::Mod if right > 0 => left.rem_euclid(right) << 1 | 1,
+        BinaryOp::RShift if right >= 0 => tagged_left >> right.min(63) | 1,
+        BinaryOp::LShift if (0..62).contains(&right) => (tagged_left - 1).checked_mul(1 << right)? | 1,
+        BinaryOp::Pow => return Raw::int(left.checked_pow(right.try_into().ok()?)?),
+        // Beyond 53 bits, converting each operand first would round twice.
+        BinaryOp::TrueDiv if right != 0 && (left.unsigned_abs() | right.unsigned_abs()) >> 53 == 0 => {
+            return Raw::float(left as f64 / right as f64);
+        }
+        _ => return None,
+    };
+    Some(Raw::immediate(tagged as usize))
+}
+
+/// The result for two floats, unless it needs an exception, a complex number or care over signs.
+#[inline(always)]
+fn on_floats(op: BinaryOp, left: f64, right: f64) -> Option<f64> {
+    match op {
+        BinaryOp::Add => Some(left + right),
+        BinaryOp::Sub => Some(left - right),
+        BinaryOp::Mul => Some(left * right),
+        BinaryOp::TrueDiv if right != 0.0 => Some(left / right),
+        BinaryOp::Pow if left > 0.0 || right == 2.0 => {
+            Some(left.powf(right)).filter(|power| power.is_finite())
+        }
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn immediate_number(value: Raw) -> Option<f64> {
+    if value.is_float() {
+        Some(value.float_value())
+    } else {
+        value.is_int().then(|| value.int_value() as f64)
+    }
+}
+
+#[inline(always)]
+fn on_immediates(op: BinaryOp, left: Raw, right: Raw) -> Option<Raw> {
+    if left.bits() & right.bits() & 1 != 0 {
+        on_integers(op, left, right)
+    } else {
+        Raw::float(on_floats(op, immediate_number(left)?, immediate_number(right)?)?)
+    }
+}
+
+#[inline(always)]
+pub fn binary(vm: &Vm, at: Cursor, op: BinaryOp) -> Cursor {
+    let Some(result) = on_immediates(op, at.b().raw(), at.c().raw()) else { return general(vm, at) };
+    at.store(vm, std::mem::ManuallyDrop::into_inner(lend(result)));
+    at.next()
+}
+
+fn operator(at: Cursor) -> BinaryOp {
+    BinaryOp::ALL[at.instruction().y as usize]
+}
+
+#[inline(never)]
+pub fn general(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || {
+        let (op, left, right) = (operator(at), at.b(), at.c());
+        let plain_number = |value: &Value| {
+            immediate_number(value.raw())
+                .or_else(|| value.downcast_exact::<crate::types::float::Float>().map(|it| it.0))
+        };
+        let result = if left.raw().is_int() && right.raw().is_int() {
+            on_integers(op, left.raw(), right.raw()).map(|result| Ok(Value::clone(&lend(result))))
+        } else if let (Some(left), Some(right)) = (plain_number(&left), plain_number(&right)) {
+            on_floats(op, left, right).map(|result| vm.float(result))
+        } else if op == BinaryOp::Add && is_dying_string(vm, at, &left) {
+            // SAFETY: the result is about to take the place of the string's only holder.
+            unsafe { left.append_in_place(vm, &right) }
+        } else {
+            None
+        };
+        if let Some(result) = result {
+            return Ok(finish(at, result?));
+        }
+        let in_place = at.has(flag::IN_PLACE).then(|| Special::in_place(op));
+        let attempts = attempts(in_place, Special::forward(op), Special::reflected(op), &left, &right);
+        let Some((method, is_reflected)) = attempts.iter().flatten().next() else {
+            return conclude(vm, at, Value::NOT_IMPLEMENTED);
+        };
+        let operands: [&Value; 2] = if *is_reflected { [&right, &left] } else { [&left, &right] };
+        if method.kind() == Kind::FUNCTION {
+            return call::enter_method(vm, at, method, operands, Then::Conclude, at.next());
+        }
+        conclude(vm, at, vm.invoke(method, operands)?)
+    })
+}
+
+/// Ends a binary operation, given what the first method that was tried returned.
+pub(super) fn conclude(vm: &Vm, at: Cursor, answer: Value) -> Result<Cursor> {
+    if answer.is_not_implemented() {
+        return Ok(finish(at, vm.arithmetic(operator(at), at.has(flag::IN_PLACE), &at.b(), &at.c(), 1)?));
+    }
+    Ok(finish(at, answer))
+}
+
+/// Ends a one-word instruction in a slow path.
+#[inline(always)]
+pub(super) fn finish(at: Cursor, result: Value) -> Cursor {
+    at.consume();
+    at.deliver(result);
+    at.next()
+}
+
+/// Whether `left` is a string that nothing will refer to once the sum has been stored.
+fn is_dying_string(vm: &Vm, at: Cursor, left: &Value) -> bool {
+    let (sum, is_temporary) = (at.instruction(), at.has(flag::CONSUMES_B));
+    match left
+        .counted_header()
+        .filter(|header| header.kind == Kind::STR || header.kind == Kind::BYTES)
+        .map(|it| it.count.get())
+    {
+        Some(1) => is_temporary || sum.a == sum.b,
+        Some(2) => is_temporary && overwritten_by(vm, at.next(), sum.a).is_some_and(|old| old.is(left)),
+        _ => false,
+    }
+}
+
+/// If the instruction does nothing but store the temporary `source` somewhere, what is there now.
+fn overwritten_by(vm: &Vm, at: Cursor, source: u16) -> Option<Value> {
+    let store = at.instruction();
+    if store.is(Opcode::StoreGlobal) && store.b == source {
+        // SAFETY: a current cache points at a live entry.
+        variable::cached_global(at).map(|entry| Value::clone(&lend(unsafe { entry.read() })))
+    } else if store.is(Opcode::StoreCell) && store.c == source {
+        counted::<Cell>(&at.b())?.contents.get()
+    } else if store.is(Opcode::SetItem) && store.a == source && store.b != source && store.c != source {
+        let (container, key) = (at.b(), at.c());
+        match container.downcast_exact::<List>() {
+            Some(list) => list.get(crate::types::slice::position(key.as_small_int()?, list.len())?),
+            None if key.as_small_int().is_some() => {
+                container.downcast_exact::<Dict>()?.get_small_int(key.as_small_int()?)
+            }
+            None => container.downcast_exact::<Dict>()?.get_name(vm, key.downcast_exact()?),
+        }
+    } else if store.c == source && store.b != source {
+        attribute::about_to_be_replaced(at)
+    } else {
+        None
+    }
+}
+
+#[inline(always)]
+pub fn unary(vm: &Vm, at: Cursor) -> Cursor {
+    let operand = at.b().raw();
+    let result = match at.instruction().y {
+        op if op != UnaryOp::Neg as u32 => None,
+        _ if operand.is_float() => Value::small_float(-operand.float_value()),
+        _ => operand.is_int().then(|| Value::small_int(-operand.int_value())).flatten(),
+    };
+    let Some(result) = result else { return general_unary(vm, at) };
+    at.store(vm, result);
+    at.next()
+}
+
+#[inline(never)]
+fn general_unary(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || {
+        let (op, operand) = (UnaryOp::ALL[at.instruction().y as usize], at.b());
+        match operand.special(Special::unary(op)) {
+            Some(method) => call::delegate_to_method(vm, at, &method, [&operand], Then::Store, at.next()),
+            None => Ok(finish(at, vm.unary(op, &operand)?)),
+        }
+    })
+}

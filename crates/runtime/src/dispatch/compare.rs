@@ -1,0 +1,193 @@
+//! Handlers for comparisons and truth tests, as values and as jumps.
+
+use super::arithmetic::finish;
+use super::call;
+use super::cursor::Cursor;
+use super::frame::Then;
+use crate::lower::instruction::{Opcode, flag};
+use crate::protocol::compare::{attempts, builtin_len};
+use crate::types::object::OBJECT;
+use crate::value::Raw;
+use crate::{CompareOp, Dict, Kind, Result, Special, Value, Vm};
+
+#[inline(always)]
+fn compare<T: PartialOrd>(op: CompareOp, left: T, right: T) -> bool {
+    match op {
+        CompareOp::Lt => left < right,
+        CompareOp::Le => left <= right,
+        CompareOp::Eq => left == right,
+        CompareOp::Ne => left != right,
+        CompareOp::Gt => left > right,
+        CompareOp::Ge => left >= right,
+    }
+}
+
+/// An immediate that a float can stand for exactly.
+#[inline(always)]
+fn exact_float(value: Raw) -> Option<f64> {
+    if value.is_float() {
+        return Some(value.float_value());
+    }
+    i32::try_from(value.int_value()).ok().filter(|_| value.is_int()).map(f64::from)
+}
+
+#[inline(always)]
+fn on_immediates(op: CompareOp, left: Raw, right: Raw) -> Option<bool> {
+    if left.bits() & right.bits() & 1 != 0 {
+        return Some(compare(op, left.bits() as i64, right.bits() as i64));
+    }
+    Some(compare(op, exact_float(left)?, exact_float(right)?))
+}
+
+#[inline(always)]
+pub fn jump_if(vm: &Vm, at: Cursor, op: CompareOp) -> Cursor {
+    match on_immediates(op, at.b().raw(), at.c().raw()) {
+        Some(holds) => at.branch(vm, holds),
+        None => general(vm, at),
+    }
+}
+
+fn operator(at: Cursor) -> CompareOp {
+    CompareOp::ALL[at.instruction().y as usize]
+}
+
+#[inline(never)]
+pub fn value(vm: &Vm, at: Cursor) -> Cursor {
+    let Some(holds) = on_immediates(operator(at), at.b().raw(), at.c().raw()) else { return general(vm, at) };
+    at.store(vm, holds.into());
+    at.next()
+}
+
+#[inline(never)]
+fn general(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || {
+        let (op, left, right) = (operator(at), at.b(), at.c());
+        if let Some(holds) = simple_comparison(op, &left, &right) {
+            return decide(vm, at, holds);
+        }
+        let attempts = attempts(op, &left, &right);
+        let Some((method, is_reflected)) = attempts.iter().flatten().next() else {
+            return conclude(vm, at, Value::NOT_IMPLEMENTED);
+        };
+        let operands: [&Value; 2] = if *is_reflected { [&right, &left] } else { [&left, &right] };
+        if method.kind() == Kind::FUNCTION {
+            return call::enter_method(vm, at, method, operands, Then::Conclude, at.next());
+        }
+        conclude(vm, at, vm.invoke(method, operands)?)
+    })
+}
+
+#[inline(always)]
+fn simple_comparison(op: CompareOp, left: &Value, right: &Value) -> Option<bool> {
+    if !op.is_equality() {
+        return left.simple_order(right).map(|order| op.holds(Some(order)));
+    }
+    let compares_by_identity = |value: &Value| {
+        let class = value.class();
+        class.inherits(Special::Eq, &OBJECT) && class.inherits(Special::Ne, &OBJECT)
+    };
+    let equal = match (left.downcast_exact::<crate::Str>(), right.downcast_exact::<crate::Str>()) {
+        (Some(left), Some(right)) => left.is(right) || left.as_bytes() == right.as_bytes(),
+        // The built-in types all decline to be compared with `None` or a plain instance.
+        _ if compares_by_identity(right) && (!left.raw().is_counted() || compares_by_identity(left)) => {
+            left.is(right)
+        }
+        _ => return None,
+    };
+    Some(equal == (op == CompareOp::Eq))
+}
+
+/// Ends a comparison, given what the first method that was tried returned.
+pub(super) fn conclude(vm: &Vm, at: Cursor, mut answer: Value) -> Result<Cursor> {
+    if answer.is_not_implemented() {
+        answer = vm.compare_by_methods(operator(at), &at.b(), &at.c(), 1)?;
+    }
+    if at.instruction().is(Opcode::Compare) {
+        Ok(finish(at, answer))
+    } else {
+        decide(vm, at, vm.truth(&answer)?)
+    }
+}
+
+/// Ends a test in a slow path, with a jump or a `bool` as the instruction has it.
+#[inline(always)]
+pub(super) fn decide(vm: &Vm, at: Cursor, holds: bool) -> Result<Cursor> {
+    let holds = holds != at.has(flag::NEGATED);
+    if at.instruction().opcode < Opcode::Jump as u8 {
+        return Ok(finish(at, holds.into()));
+    }
+    at.consume();
+    if holds { vm.tick().map(|()| at.target()) } else { Ok(at.next()) }
+}
+
+#[inline(always)]
+pub fn jump_if_true(vm: &Vm, at: Cursor) -> Cursor {
+    let value = at.b().raw();
+    if value == Raw::TRUE {
+        at.branch(vm, true)
+    } else if value == Raw::FALSE || value == Raw::NONE {
+        at.branch(vm, false)
+    } else if value.is_int() {
+        at.branch(vm, value.int_value() != 0)
+    } else {
+        truth(vm, at)
+    }
+}
+
+#[inline(never)]
+pub fn truth(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || {
+        let value = at.b();
+        if let Some(holds) = value.as_bool().or_else(|| builtin_len(&value).map(|len| len != 0)) {
+            return decide(vm, at, holds);
+        }
+        match value.special(Special::Bool).or_else(|| value.special(Special::Len)) {
+            Some(method) if method.kind() == Kind::FUNCTION => {
+                call::enter_method(vm, at, &method, [&value], Then::Conclude, at.next())
+            }
+            Some(_) => decide(vm, at, vm.truth(&value)?),
+            None => decide(vm, at, true),
+        }
+    })
+}
+
+/// Ends a truth test, given what `__bool__` or `__len__` returned.
+pub(super) fn conclude_truth(vm: &Vm, at: Cursor, answer: &Value) -> Result<Cursor> {
+    let has_bool = at.b().class().has_special(Special::Bool);
+    decide(vm, at, if has_bool { vm.checked_bool(answer)? } else { vm.checked_len(answer)? != 0 })
+}
+
+#[inline(always)]
+fn are_identical(vm: &Vm, at: Cursor) -> bool {
+    let identical = at.b().is(&at.c());
+    at.release_b(vm);
+    at.release_c(vm);
+    identical
+}
+
+#[inline(always)]
+pub fn jump_if_identical(vm: &Vm, at: Cursor) -> Cursor {
+    at.branch(vm, are_identical(vm, at))
+}
+
+#[inline(never)]
+pub fn identity(vm: &Vm, at: Cursor) -> Cursor {
+    at.store(vm, (are_identical(vm, at) != at.has(flag::NEGATED)).into());
+    at.next()
+}
+
+#[inline(never)]
+pub fn membership(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || {
+        let (item, container) = (at.b(), at.c());
+        if let Some(dict) = container.downcast_exact::<Dict>() {
+            return decide(vm, at, dict.contains(vm, &item)?);
+        }
+        match container.special(Special::Contains).filter(|method| method.kind() == Kind::FUNCTION) {
+            Some(method) => {
+                call::enter_method(vm, at, &method, [&container, &item], Then::Conclude, at.next())
+            }
+            None => decide(vm, at, vm.contains(&container, &item)?),
+        }
+    })
+}

@@ -1,0 +1,165 @@
+//! The object that holds a suspended frame: a generator, a coroutine or an asynchronous generator.
+
+use std::cell::{Cell, UnsafeCell};
+use std::mem::{MaybeUninit, offset_of};
+use std::ptr::NonNull;
+
+use vm_bytecode::CodeFlags;
+
+use super::cursor::Cursor;
+use super::frame::{Frame, FrameRef};
+use crate::lower::instruction::Opcode;
+use crate::types::code::Code;
+use crate::types::generator::{ASYNC_GENERATOR, COROUTINE, GENERATOR};
+use crate::value::{Object, Raw};
+use crate::{Field, Kind, Payload, Ref, Result, Trace, Tracer, Value, Vm};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Created,
+    Suspended,
+    Running,
+    Finished,
+}
+
+#[repr(C)]
+pub struct Generator {
+    pub(super) state: Cell<State>,
+    /// The code's flags, which tell the three kinds apart.
+    pub flags: CodeFlags,
+    pub code: Ref<Code>,
+    /// The function, until `__name__` or `__qualname__` is set; then the pair of them.
+    pub names: Field,
+    /// Alive unless the state is `Finished`. Its registers follow the payload.
+    frame: UnsafeCell<MaybeUninit<Frame>>,
+}
+
+impl Payload for Generator {
+    const NAME: &'static str = "generator";
+    const KIND: Kind = Kind::GENERATOR;
+
+    fn needs_finalizer(&self) -> bool {
+        match self.state() {
+            State::Created => self.flags.has(CodeFlags::COROUTINE),
+            State::Suspended => {
+                self.delegate().is_some()
+                    || self.with_frame(|frame| self.code.bytecode.handler_at(frame.position()).is_some())
+                        == Some(true)
+            }
+            State::Running | State::Finished => false,
+        }
+    }
+}
+
+impl Generator {
+    /// Moves the frame at the top of the stack into a new generator. The caller then pops it.
+    pub(super) fn adopt(vm: &Vm, at: Cursor) -> Result<Ref<Self>> {
+        let (code, function) = (at.frame_ref().code(), at.frame_ref().function());
+        let flags = code.bytecode.flags;
+        let class = match () {
+            () if flags.has(CodeFlags::COROUTINE) => &COROUTINE,
+            () if flags.has(CodeFlags::ASYNC_GENERATOR) => &ASYNC_GENERATOR,
+            () => &GENERATOR,
+        };
+        let size = code.lazy.entry.get().frame_size();
+        let frame = UnsafeCell::new(MaybeUninit::uninit());
+        let payload = Self {
+            state: Cell::new(State::Finished),
+            flags,
+            code: code.clone(),
+            names: Field::new(function.clone()),
+            frame,
+        };
+        // SAFETY: the object has room for the registers, and takes over all that the frame owns.
+        unsafe {
+            let generator = vm.alloc_inline(class, payload, size - size_of::<Frame>())?;
+            let frame = generator.frame();
+            frame.cast::<u8>().copy_from_nonoverlapping(at.frame.cast(), size);
+            ((*frame).caller, (*frame).pc, (*frame).is_in_generator) = (std::ptr::null_mut(), at.pc, true);
+            generator.state.set(State::Created);
+            if let Some(object) = generator.with_frame(FrameRef::existing_object).flatten() {
+                object.link.0.set(frame);
+            }
+            Ok(generator)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn frame(&self) -> *mut Frame {
+        self.frame.get().cast()
+    }
+
+    /// The object that a generator's frame lies in.
+    #[inline(always)]
+    pub(super) fn owning(frame: *mut Frame) -> Raw {
+        let object = frame.wrapping_byte_sub(offset_of!(Object<Self>, payload) + offset_of!(Self, frame));
+        // SAFETY: the frame lies in an object, whose address is not null.
+        Raw::counted(unsafe { NonNull::new_unchecked(object.cast()) })
+    }
+
+    #[inline(always)]
+    pub fn state(&self) -> State {
+        self.state.get()
+    }
+
+    /// Whether a `for` loop can resume it directly.
+    #[inline(always)]
+    pub(super) fn can_be_iterated(&self) -> bool {
+        self.flags.has(CodeFlags::GENERATOR) && matches!(self.state(), State::Created | State::Suspended)
+    }
+
+    /// `inspect` must not run script code, which could end the frame.
+    pub(crate) fn with_frame<'a, R>(&'a self, inspect: impl FnOnce(FrameRef<'a>) -> R) -> Option<R> {
+        // SAFETY: the frame is alive in every other state.
+        (self.state() != State::Finished).then(|| unsafe { FrameRef::new(self.frame()) })?.map(inspect)
+    }
+
+    /// Where it stopped. Only for one that is not finished.
+    #[inline(always)]
+    pub(super) fn cursor(&self) -> Cursor {
+        // SAFETY: the frame is alive, and saved its position.
+        Cursor { frame: self.frame(), pc: unsafe { (*self.frame()).pc } }
+    }
+
+    /// What it is suspended in `yield from` or `await` on.
+    pub fn delegate(&self) -> Option<Value> {
+        let is_delegating =
+            self.state() == State::Suspended && self.cursor().instruction().is(Opcode::YieldFrom);
+        is_delegating.then(|| Value::clone(&self.cursor().b()))
+    }
+
+    /// Ends it without running any more of it. `back` is what its frame object's `f_back` becomes.
+    pub(super) fn retire(&self, back: Option<Value>) {
+        if self.state.replace(State::Finished) != State::Finished {
+            // SAFETY: the frame was alive, and the state now says that it is not.
+            unsafe { FrameRef::new(self.frame()).inspect(|frame| frame.retire(back)) };
+        }
+    }
+
+    /// Ends it without running any more of it, unless it is running.
+    pub fn abandon(&self) {
+        if self.state() != State::Running {
+            self.retire(None);
+        }
+    }
+}
+
+impl Trace for Generator {
+    const HOLDS_VALUES: bool = true;
+
+    fn trace(&self, tracer: &mut Tracer) {
+        self.names.trace(tracer);
+        self.with_frame(|frame| frame.trace(tracer));
+    }
+
+    fn unlink(&self) {
+        self.names.unlink();
+        self.abandon();
+    }
+}
+
+impl Drop for Generator {
+    fn drop(&mut self) {
+        self.retire(None);
+    }
+}

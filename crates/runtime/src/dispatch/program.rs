@@ -1,0 +1,119 @@
+//! A code object's register code, made when it first runs.
+
+use std::cell::{Cell, OnceCell};
+use std::ptr;
+
+use vm_bytecode::CodeFlags;
+
+use super::frame::Frame;
+use crate::lower::instruction::Instruction;
+use crate::lower::lower;
+use crate::types::code::Code;
+use crate::value::Raw;
+use crate::{Buf, Result, Trace, Vm, raise};
+
+/// Registers are initialised this many at a time.
+pub(super) const REGISTER_GROUP: usize = 4;
+
+pub(super) struct Program {
+    words: Buf<Cell<Instruction>>,
+    origins: Buf<u32>,
+    pub handler_targets: Buf<u32>,
+    /// What a new frame's registers hold: the resident constants, and nothing elsewhere.
+    template: Buf<Raw>,
+    pub variable_count: usize,
+    pub first_temporary: usize,
+}
+
+/// What a call needs to know, kept in the code object itself.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub start: *const Instruction,
+    pub template: *const Raw,
+    pub register_count: u32,
+    /// How many positional arguments fill all the parameters. `u32::MAX` if it takes more than that.
+    pub arity: u32,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub fn frame_size(self) -> usize {
+        size_of::<Frame>() + self.register_count as usize * size_of::<Raw>()
+    }
+}
+
+pub(crate) struct LazyProgram {
+    pub(super) entry: Cell<Entry>,
+    program: OnceCell<Program>,
+}
+
+impl Default for LazyProgram {
+    fn default() -> Self {
+        let entry = Entry { start: ptr::null(), template: ptr::null(), register_count: 0, arity: u32::MAX };
+        Self { entry: Cell::new(entry), program: OnceCell::new() }
+    }
+}
+
+impl Trace for LazyProgram {}
+
+impl Program {
+    pub fn start(&self) -> *const Instruction {
+        self.words.as_ptr().cast()
+    }
+
+    pub fn register_count(&self) -> usize {
+        self.template.len()
+    }
+
+    /// The index of the stack instruction that `pc`, which points into this program, came from.
+    pub fn origin(&self, pc: *const Instruction) -> usize {
+        self.origins[(pc.addr() - self.start().addr()) / size_of::<Instruction>()] as usize
+    }
+}
+
+impl Code {
+    /// Only for code that a frame has been made for.
+    pub(super) fn program(&self) -> &Program {
+        self.lazy.program.get().expect("a frame's code has been lowered")
+    }
+
+    #[inline]
+    pub(super) fn entry(&self, vm: &Vm) -> Result<Entry> {
+        if self.lazy.program.get().is_none() {
+            self.lower(vm)?;
+        }
+        Ok(self.lazy.entry.get())
+    }
+
+    #[cold]
+    fn lower(&self, vm: &Vm) -> Result<()> {
+        let code = &*self.bytecode;
+        let _scratch = vm.reserve(code.ops.len() * 96)?;
+        let Some(lowered) = lower(code) else {
+            raise!(vm, SYSTEM_ERROR, "'{}' needs more than 32767 variables and temporaries", code.name);
+        };
+        let (variable_count, mut template) = (code.variables.len(), Buf::new());
+        template.resize(vm, lowered.register_count.max(1).next_multiple_of(REGISTER_GROUP), Raw::UNBOUND)?;
+        for (register, &constant) in template[variable_count..].iter_mut().zip(&lowered.resident_constants) {
+            *register = self.constants[constant as usize].raw();
+        }
+        let program = Program {
+            words: Buf::collect(vm, lowered.words.into_iter().map(Cell::new))?,
+            origins: Buf::from_slice(vm, &lowered.origins)?,
+            handler_targets: Buf::from_slice(vm, &lowered.handler_targets)?,
+            template,
+            variable_count,
+            first_temporary: variable_count + lowered.resident_constants.len(),
+        };
+        let program = self.lazy.program.get_or_init(|| program);
+        let is_simple =
+            code.flags.has(CodeFlags::FUNCTION) && code.parameter_count() == code.positional_count as usize;
+        self.lazy.entry.set(Entry {
+            start: program.start(),
+            template: program.template.as_ptr(),
+            register_count: program.register_count() as u32,
+            arity: if is_simple { code.positional_count } else { u32::MAX },
+        });
+        Ok(())
+    }
+}

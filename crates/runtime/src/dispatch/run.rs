@@ -1,0 +1,107 @@
+//! The loop.
+
+use super::cursor::Cursor;
+use super::{arithmetic, attribute, call, collection, compare, resume, variable};
+use crate::lower::instruction::Opcode;
+use crate::{BinaryOp, CompareOp, Error, Result, Value, Vm, execute};
+
+/// Runs until a frame whose result is to exit ends or yields.
+#[inline(never)]
+pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
+    loop {
+        // SAFETY: a cursor points at an instruction's first word, which holds an opcode.
+        at = match unsafe { std::mem::transmute::<u8, Opcode>(at.instruction().opcode) } {
+            Opcode::Exit => {
+                vm.stack.current.set(at.frame);
+                return vm.stack.outcome.take().unwrap_or(Err(Error::HALT));
+            }
+            Opcode::Copy => variable::copy(vm, at),
+            Opcode::Move => variable::take(vm, at),
+            Opcode::Clear => variable::clear(vm, at),
+            Opcode::LoadConst => variable::load_constant(vm, at),
+            Opcode::CheckBound => variable::check_bound(vm, at),
+            Opcode::LoadCell => variable::load_cell(vm, at),
+            Opcode::StoreCell => variable::store_cell(vm, at),
+            Opcode::MakeCell => variable::make_cell(vm, at),
+            Opcode::CopyFreeVars => variable::copy_free_variables(vm, at),
+            Opcode::Generic => generic(vm, at),
+
+            Opcode::LoadGlobal => variable::load_global(vm, at),
+            Opcode::LoadBuiltin => variable::load_builtin(vm, at),
+            Opcode::StoreGlobal => variable::store_global(vm, at),
+            Opcode::GetAttr => attribute::get(vm, at),
+            Opcode::GetSlot => attribute::get_slot(vm, at).unwrap_or_else(|| attribute::get(vm, at)),
+            Opcode::GetFromDict => attribute::get_from_dict(vm, at).unwrap_or_else(|| attribute::get(vm, at)),
+            Opcode::GetFromClass => {
+                attribute::get_from_class(vm, at).unwrap_or_else(|| attribute::get(vm, at))
+            }
+            Opcode::GetMethod => attribute::get_method(vm, at).unwrap_or_else(|| attribute::get(vm, at)),
+            Opcode::GetFromType => attribute::get_from_type(vm, at).unwrap_or_else(|| attribute::get(vm, at)),
+            Opcode::GetProperty => attribute::get_property(vm, at),
+            Opcode::SetAttr => attribute::set(vm, at),
+            Opcode::SetSlot => attribute::set_slot::<true>(vm, at).unwrap_or_else(|| attribute::set(vm, at)),
+            Opcode::SetMember => {
+                attribute::set_slot::<false>(vm, at).unwrap_or_else(|| attribute::set(vm, at))
+            }
+            Opcode::SetInDict => attribute::set_in_dict(vm, at).unwrap_or_else(|| attribute::set(vm, at)),
+            Opcode::GetSuperMethod => attribute::get_super_method(vm, at),
+
+            Opcode::Add => arithmetic::binary(vm, at, BinaryOp::Add),
+            Opcode::Sub => arithmetic::binary(vm, at, BinaryOp::Sub),
+            Opcode::Mul => arithmetic::binary(vm, at, BinaryOp::Mul),
+            Opcode::TrueDiv => arithmetic::binary(vm, at, BinaryOp::TrueDiv),
+            Opcode::FloorDiv => arithmetic::binary(vm, at, BinaryOp::FloorDiv),
+            Opcode::Mod => arithmetic::binary(vm, at, BinaryOp::Mod),
+            Opcode::And => arithmetic::binary(vm, at, BinaryOp::And),
+            Opcode::Or => arithmetic::binary(vm, at, BinaryOp::Or),
+            Opcode::Xor => arithmetic::binary(vm, at, BinaryOp::Xor),
+            Opcode::LShift => arithmetic::binary(vm, at, BinaryOp::LShift),
+            Opcode::RShift => arithmetic::binary(vm, at, BinaryOp::RShift),
+            Opcode::OtherBinary => arithmetic::general(vm, at),
+            Opcode::Unary => arithmetic::unary(vm, at),
+            Opcode::Not => compare::truth(vm, at),
+            Opcode::Compare => compare::value(vm, at),
+            Opcode::Is => compare::identity(vm, at),
+            Opcode::In | Opcode::JumpIfIn => compare::membership(vm, at),
+
+            Opcode::Jump => at.paying(vm, at.target()),
+            Opcode::JumpIfTrue => compare::jump_if_true(vm, at),
+            Opcode::JumpIfIs => compare::jump_if_identical(vm, at),
+            Opcode::JumpIfLt => compare::jump_if(vm, at, CompareOp::Lt),
+            Opcode::JumpIfLe => compare::jump_if(vm, at, CompareOp::Le),
+            Opcode::JumpIfEq => compare::jump_if(vm, at, CompareOp::Eq),
+            Opcode::JumpIfNe => compare::jump_if(vm, at, CompareOp::Ne),
+            Opcode::JumpIfGt => compare::jump_if(vm, at, CompareOp::Gt),
+            Opcode::JumpIfGe => compare::jump_if(vm, at, CompareOp::Ge),
+
+            Opcode::GetItem => collection::get_item(vm, at),
+            Opcode::SetItem => collection::set_item(vm, at),
+            Opcode::BuildTuple => collection::build_tuple(vm, at),
+            Opcode::BuildList => collection::build_list(vm, at),
+            Opcode::Append => collection::append(vm, at),
+            Opcode::Unpack => collection::unpack(vm, at),
+            Opcode::GetIter => collection::get_iterator(vm, at),
+            Opcode::Loop => collection::next_turn(vm, at),
+
+            Opcode::Call => call::call(vm, at),
+            Opcode::CallUnpacked => call::call_unpacked(vm, at),
+            Opcode::Return => call::return_value(vm, at),
+            Opcode::ReturnGenerator => resume::return_generator(vm, at),
+            Opcode::Yield => resume::yield_value(vm, at.frame, at.pc, at.own_b()),
+            Opcode::YieldFrom => resume::start_delegating(vm, at),
+            Opcode::GetAwaitable => resume::get_awaitable(vm, at),
+        };
+    }
+}
+
+#[inline(never)]
+fn generic(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || {
+        let (frame, list) = (at.frame_ref(), at.list(at.instruction().c.into()));
+        let op = frame.code().bytecode.ops[frame.position()];
+        let result = at.with_listed(list, |operands| execute::execute(vm, frame, op, operands))?;
+        at.consume_listed(list);
+        at.deliver(result);
+        Ok(at.after_list())
+    })
+}

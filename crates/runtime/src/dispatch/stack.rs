@@ -1,0 +1,177 @@
+//! The heap stack that frames are pushed on. It grows by whole segments, so a frame never moves.
+
+use std::cell::{Cell, RefCell};
+use std::ptr;
+
+use super::attribute_plan::PlanCache;
+use super::frame::{Frame, Then};
+use super::program::{Entry, REGISTER_GROUP};
+use super::request::Request;
+use crate::value::Raw;
+use crate::{Buf, Dict, Error, Field, Result, Value, Vm};
+
+const FIRST_SEGMENT: usize = 8 << 10;
+const LARGEST_SEGMENT: usize = 1 << 20;
+const DEFAULT_RECURSION_LIMIT: i64 = 1000;
+
+pub(crate) struct CallStack {
+    /// The frame that last called out of the loop.
+    pub(super) current: Cell<*mut Frame>,
+    pub(super) top: Cell<*mut u8>,
+    /// The segment that `top` was last seen in. Popping can leave these behind.
+    base: Cell<usize>,
+    size: Cell<usize>,
+    /// How many more frames the recursion limit allows.
+    pub(super) headroom: Cell<i64>,
+    recursion_limit: Cell<i64>,
+    segments: RefCell<Vec<Buf<u64>>>,
+    /// How many frames are handling an exception, or more.
+    pub(crate) handling: Cell<usize>,
+    /// What the frame that left the loop gave.
+    pub(super) outcome: Cell<Option<Result<Value>>>,
+    pub(super) request: Cell<Option<Request>>,
+    pub(super) plans: PlanCache,
+    /// The built-ins that global caches point into, once one does.
+    pub(super) builtins: Field,
+    /// The `scope` of frames whose names cannot be cached.
+    pub(super) no_scope: Dict,
+}
+
+impl Default for CallStack {
+    fn default() -> Self {
+        Self {
+            current: Cell::new(ptr::null_mut()),
+            top: Cell::new(ptr::null_mut()),
+            base: Cell::new(0),
+            size: Cell::new(0),
+            headroom: Cell::new(DEFAULT_RECURSION_LIMIT),
+            recursion_limit: Cell::new(DEFAULT_RECURSION_LIMIT),
+            segments: RefCell::default(),
+            handling: Cell::new(0),
+            outcome: Cell::new(None),
+            request: Cell::new(None),
+            plans: PlanCache::new(),
+            builtins: Field::empty(),
+            no_scope: Dict::default(),
+        }
+    }
+}
+
+impl CallStack {
+    /// Gives up all memory. No frame may be left, and no code may run afterwards.
+    pub fn clear(&self) {
+        self.segments.take();
+        self.size.set(0);
+        self.plans.clear();
+        self.builtins.take();
+    }
+
+    /// Whether `push` can go ahead.
+    #[inline(always)]
+    pub(super) fn has_room(&self, entry: Entry) -> bool {
+        let used = self.top.get().addr().wrapping_sub(self.base.get());
+        self.headroom.get() > 0 && used.saturating_add(entry.frame_size()) <= self.size.get()
+    }
+
+    /// Pushes a frame with no arguments yet, which takes the caller's references to `function` and `code`.
+    ///
+    /// # Safety
+    /// There must be room, and `entry` must be that of `code`.
+    #[inline(always)]
+    pub(super) unsafe fn push(
+        &self,
+        function: Raw,
+        code: Raw,
+        entry: Entry,
+        scope: &Dict,
+        then: Then,
+    ) -> *mut Frame {
+        let frame = self.top.get().cast::<Frame>();
+        self.top.set(self.top.get().wrapping_add(entry.frame_size()));
+        self.headroom.set(self.headroom.get() - 1);
+        // SAFETY: the segment has room for the header and the registers, whose count is a
+        // non-zero multiple of the group. The caller fills in the header's other fields.
+        unsafe {
+            (*frame).function = function;
+            (*frame).code = code;
+            (*frame).scope = scope;
+            (*frame).then = then;
+            (*frame).is_in_generator = false;
+            (&raw mut (*frame).object).write(Field::empty());
+            (&raw mut (*frame).handled).write(Field::empty());
+            (&raw mut (*frame).held).write(Field::empty());
+            let mut from = entry.template.cast::<[Raw; REGISTER_GROUP]>();
+            let mut to = Frame::registers(frame).cast::<[Raw; REGISTER_GROUP]>();
+            loop {
+                to.write(from.read());
+                (from, to) = (from.add(1), to.add(1));
+                // Reading `top` again keeps this short loop from being turned into a call.
+                if to.addr() >= self.top.get().addr() {
+                    return frame;
+                }
+            }
+        }
+    }
+
+    /// Gives back the memory of the topmost frame.
+    #[inline(always)]
+    pub(super) fn pop(&self, frame: *mut Frame) {
+        self.top.set(frame.cast());
+        self.headroom.set(self.headroom.get() + 1);
+    }
+}
+
+impl Vm {
+    #[inline]
+    pub(super) fn make_room(&self, entry: Entry) -> Result<()> {
+        if self.stack.has_room(entry) { Ok(()) } else { self.change_segment(entry) }
+    }
+
+    #[cold]
+    fn change_segment(&self, entry: Entry) -> Result<()> {
+        let stack = &self.stack;
+        if stack.headroom.get() <= 0 {
+            return self.too_deep("");
+        }
+        let mut segments = stack.segments.borrow_mut();
+        let size = |segment: &Buf<u64>| segment.capacity() * size_of::<u64>();
+        let select =
+            |segment: &Buf<u64>| (stack.base.set(segment.as_ptr().addr()), stack.size.set(size(segment)));
+        let holds_top = |segment: &Buf<u64>| {
+            stack.top.get().addr().wrapping_sub(segment.as_ptr().addr()) <= size(segment)
+        };
+        let next = segments.iter().rposition(holds_top).map_or(0, |index| index + 1);
+        if let Some(current) = next.checked_sub(1) {
+            select(&segments[current]);
+            // One spare segment stops a loop at a boundary from allocating on every call.
+            segments.truncate(next + 1);
+            if stack.has_room(entry) {
+                return Ok(());
+            }
+        }
+        if segments.get(next).is_none_or(|spare| size(spare) < entry.frame_size()) {
+            let wanted =
+                FIRST_SEGMENT.saturating_mul(1 << next.min(16)).min(LARGEST_SEGMENT).max(entry.frame_size());
+            segments.truncate(next);
+            segments.try_reserve(1).map_err(|_| Error::OUT_OF_MEMORY)?;
+            segments.push(Buf::with_capacity(self, wanted / size_of::<u64>())?);
+        }
+        select(&segments[next]);
+        stack.top.set(segments[next].as_mut_ptr().cast());
+        Ok(())
+    }
+
+    pub fn recursion_limit(&self) -> i64 {
+        self.stack.recursion_limit.get()
+    }
+
+    /// How many frames are running.
+    pub fn recursion_depth(&self) -> i64 {
+        self.recursion_limit() - self.stack.headroom.get()
+    }
+
+    pub fn set_recursion_limit(&self, limit: i32) {
+        self.stack.headroom.set(i64::from(limit) - self.recursion_depth());
+        self.stack.recursion_limit.set(limit.into());
+    }
+}

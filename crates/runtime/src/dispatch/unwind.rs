@@ -1,0 +1,73 @@
+//! Carries an exception up through frames until something handles it.
+
+use vm_bytecode::Op;
+
+use super::call::{self, Return};
+use super::collection::end_loop;
+use super::cursor::Cursor;
+use super::frame::Then;
+use super::resume::retire_generator;
+use crate::exceptions::STOP_ITERATION;
+use crate::execute::{awaiting, raising};
+use crate::lower::instruction::Opcode;
+use crate::types::traceback::Traceback;
+use crate::{Error, Vm};
+
+impl Cursor {
+    /// Raises `error` at this instruction, whose position has been saved.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn raise(self, vm: &Vm, mut error: Error) -> Self {
+        let mut at = self;
+        let op = self.frame_ref().code().bytecode.ops[self.frame_ref().position()];
+        // An exception that is raised again already has this frame in its traceback.
+        let mut is_recorded =
+            matches!(op, Op::Reraise | Op::EndAsyncFor | Op::RaiseVarargs { len: vm_bytecode::Count(0) });
+        loop {
+            at.save(vm);
+            let frame = at.frame_ref();
+            if vm.halted().is_some() {
+                error = Error::HALT;
+            } else {
+                let exception = error.into_exception(vm);
+                if exception.traceback.is_empty() && at.frame == self.frame {
+                    is_recorded &= op == Op::Reraise;
+                    if !is_recorded && exception.context.is_empty() {
+                        raising::chain(&exception, vm.handled_exception());
+                    }
+                }
+                if !std::mem::take(&mut is_recorded) && !frame.code().origin.is_hidden {
+                    // With no memory for an entry, the exception still has to travel.
+                    _ = Traceback::record(vm, &exception, frame);
+                }
+                let (code, program) = (&frame.code().bytecode, frame.code().program());
+                if let Some(handler) = code.handler_at(frame.position()) {
+                    let abandoned = &frame.temporaries()[handler.depth as usize..];
+                    abandoned.iter().rev().for_each(|temporary| _ = temporary.take());
+                    abandoned[0].set(exception);
+                    let target = program.handler_targets[code.handlers.element_offset(handler).unwrap_or(0)];
+                    at.tidy(vm);
+                    return Self { frame: at.frame, pc: program.start().wrapping_add(target as usize) };
+                }
+                error = exception.into();
+            }
+
+            let back = if frame.is_in_generator() {
+                error = awaiting::escaping(vm, error, frame.code().bytecode.flags);
+                retire_generator(vm, at.frame)
+            } else {
+                let back = Return::of(at.frame);
+                call::leave(vm, at.frame);
+                back
+            };
+            if back.then == Then::Exit {
+                return Self::exit(vm, back.caller, Err(error));
+            }
+            at = back.call_site();
+            if at.instruction().is(Opcode::Loop) && error.matches(&STOP_ITERATION) {
+                drop(error);
+                return at.slowly(vm, || Ok(end_loop(at)));
+            }
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Handlers for registers, cells and globals.
+
+use vm_bytecode::Op;
+
+use super::cursor::{Cache, Cursor, counted, lend};
+use crate::execute::names;
+use crate::lower::instruction::Opcode;
+use crate::types::cell::Cell;
+use crate::value::Raw;
+use crate::{Dict, Ref, Str, Tuple, Value, Vm, raise};
+
+#[inline(always)]
+pub fn copy(vm: &Vm, at: Cursor) -> Cursor {
+    at.store(vm, Value::clone(&at.b()));
+    at.next()
+}
+
+#[inline(always)]
+pub fn take(vm: &Vm, at: Cursor) -> Cursor {
+    at.store(vm, at.take(at.instruction().b));
+    at.next()
+}
+
+#[inline(always)]
+pub fn clear(vm: &Vm, at: Cursor) -> Cursor {
+    at.release(vm, at.take(at.instruction().a));
+    at.next()
+}
+
+#[inline(always)]
+pub fn load_constant(vm: &Vm, at: Cursor) -> Cursor {
+    at.store(vm, at.frame_ref().code().constants[at.instruction().x as usize].clone());
+    at.next()
+}
+
+#[inline(always)]
+pub fn check_bound(vm: &Vm, at: Cursor) -> Cursor {
+    if at.b().raw() == Raw::UNBOUND { unbound(vm, at) } else { at.next() }
+}
+
+#[cold]
+#[inline(never)]
+fn unbound(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || Err(names::unbound_variable(vm, at.frame_ref().code(), at.instruction().b.into())))
+}
+
+#[inline(always)]
+pub fn load_cell(vm: &Vm, at: Cursor) -> Cursor {
+    let Some(value) = counted::<Cell>(&at.b()).and_then(|cell| cell.contents.get()) else {
+        return unbound(vm, at);
+    };
+    at.store(vm, value);
+    at.next()
+}
+
+#[inline(always)]
+pub fn store_cell(vm: &Vm, at: Cursor) -> Cursor {
+    let holder = at.b();
+    let Some(cell) = counted::<Cell>(&holder) else { return unbound(vm, at) };
+    if let Some(old) = cell.contents.replace(Some(at.own_c())) {
+        at.release(vm, old);
+    }
+    at.next()
+}
+
+#[inline(never)]
+pub fn make_cell(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || {
+        let contents = Some(at.take(at.instruction().a)).filter(|value| value.raw() != Raw::UNBOUND);
+        at.deliver(Cell::new(vm, contents)?.into());
+        Ok(at.next())
+    })
+}
+
+#[inline(never)]
+pub fn copy_free_variables(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || {
+        let (first, len) = (at.instruction().a, at.instruction().c);
+        let Some(closure) =
+            at.frame_ref().function().closure.get_as::<Tuple>().filter(|it| it.len() == len.into())
+        else {
+            raise!(vm, TYPE_ERROR, "code object requires a closure of exactly length {len}");
+        };
+        (first..).zip(closure.iter()).for_each(|(register, cell)| drop(at.replace(register, cell.clone())));
+        Ok(at.next())
+    })
+}
+
+/// The dict entry that a global's cache points at, if the frame's globals still have the same keys.
+#[inline(always)]
+pub(super) fn cached_global(at: Cursor) -> Option<*mut Raw> {
+    let cache = at.cache();
+    // SAFETY: the frame's function keeps its scope alive.
+    (unsafe { (*(*at.frame).scope).stamp.get() } == cache.key as u64).then(|| cache.data.cast_mut().cast())
+}
+
+#[inline(always)]
+pub fn load_global(vm: &Vm, at: Cursor) -> Cursor {
+    let Some(entry) = cached_global(at) else { return load_by_name(vm, at) };
+    // SAFETY: entries move only when keys change.
+    at.store(vm, Value::clone(&lend(unsafe { entry.read() })));
+    at.skip(2)
+}
+
+#[inline(always)]
+pub fn load_builtin(vm: &Vm, at: Cursor) -> Cursor {
+    // SAFETY: the field was filled before any instruction became a `LoadBuiltin`.
+    let builtins = unsafe { &*vm.stack.builtins.0.get().pointer().add(1).cast::<Dict>() };
+    if builtins.stamp.get() == at.instruction().y.into() { load_global(vm, at) } else { load_by_name(vm, at) }
+}
+
+#[inline(always)]
+pub fn store_global(vm: &Vm, at: Cursor) -> Cursor {
+    let Some(entry) = cached_global(at) else { return store_by_name(vm, at) };
+    // SAFETY: entries move only when keys change, and an entry owns its value.
+    at.release(vm, unsafe { Value::from_raw(entry.replace(at.own_b().into_raw())) });
+    at.skip(2)
+}
+
+fn stamp(vm: &Vm, dict: &Dict) -> u64 {
+    if dict.stamp.get() == 0 {
+        dict.stamp.set(vm.next_serial());
+    }
+    dict.stamp.get()
+}
+
+fn entry_address(vm: &Vm, dict: &Dict, name: &Ref<Str>) -> Option<*const ()> {
+    let position = dict.position_of_name(vm, name)?;
+    Some(std::ptr::from_mut(&mut dict.table.borrow_mut().entries[position].value).cast_const().cast())
+}
+
+/// Points the instruction's cache at its name's entry, if the frame's names can be cached.
+fn remember(vm: &Vm, at: Cursor, is_load: bool) -> Option<()> {
+    let function = at.frame_ref().function();
+    let (globals, name) = (function.globals.as_value().downcast_exact::<Dict>()?, at.name());
+    // SAFETY: a cursor's frame is alive.
+    if !std::ptr::eq(unsafe { (*at.frame).scope }, &raw const **globals) {
+        return None;
+    }
+    let key = stamp(vm, globals) as usize;
+    if let Some(data) = entry_address(vm, globals, name) {
+        at.rewrite(if is_load { Opcode::LoadGlobal } else { Opcode::StoreGlobal }, 0, Cache { key, data });
+    } else if is_load {
+        let builtins = vm.builtins().ok().filter(|builtins| function.builtins.is(builtins.as_value()))?;
+        let (data, version) = (entry_address(vm, &builtins, name)?, stamp(vm, &builtins).try_into().ok()?);
+        vm.stack.builtins.set(builtins);
+        at.rewrite(Opcode::LoadBuiltin, version, Cache { key, data });
+    }
+    Some(())
+}
+
+/// Whether the stack instruction behind this one names a global outright.
+fn is_global(at: Cursor) -> bool {
+    let frame = at.frame_ref();
+    matches!(frame.code().bytecode.ops[frame.position()], Op::LoadGlobal { .. } | Op::StoreGlobal { .. })
+}
+
+#[inline(never)]
+fn load_by_name(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || {
+        remember(vm, at, true);
+        let namespace = if is_global(at) { None } else { Some(names::namespace(at.frame_ref())) };
+        at.deliver(names::load(vm, at.frame_ref(), namespace.as_ref(), at.name())?);
+        Ok(at.skip(2))
+    })
+}
+
+#[inline(never)]
+fn store_by_name(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || {
+        if is_global(at) {
+            at.frame_ref().function().globals.set(vm, at.name().as_value(), at.own_b())?;
+        } else {
+            names::store(vm, &names::namespace(at.frame_ref()), at.name(), at.own_b())?;
+        }
+        remember(vm, at, false);
+        Ok(at.skip(2))
+    })
+}

@@ -1,0 +1,225 @@
+//! What instructions mean, in safe code. The loop keeps only the fast paths of the commonest.
+
+pub(crate) mod awaiting;
+pub(crate) mod binding;
+mod matching;
+pub(crate) mod names;
+pub(crate) mod raising;
+pub(crate) mod unpacking;
+
+use vm_bytecode::{ContextMethod, Conversion, FunctionAttribute, Intrinsic, Op};
+
+use crate::dispatch::FrameRef;
+use crate::exceptions::{ASSERTION_ERROR, NOT_IMPLEMENTED_ERROR, STOP_ASYNC_ITERATION};
+use crate::types::exception::group;
+use crate::types::function::Function;
+use crate::types::set::{SET, Set};
+use crate::types::slice::{Bounds, Slice};
+use crate::{Dict, Error, IntoValue, List, Payload, Ref, Result, Str, Tuple, Value, Vm, error, raise};
+
+/// An operand whose type the compiler guarantees.
+fn expect<'a, T: Payload>(vm: &Vm, operand: &'a Value) -> Result<&'a Ref<T>> {
+    operand.downcast().ok_or_else(|| error!(vm, SYSTEM_ERROR, "an instruction expected a {}", T::NAME))
+}
+
+/// Runs one of the instructions that lowering leaves generic. `operands` are what it pops, deepest first.
+#[inline(always)]
+pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> Result<Value> {
+    let name = |index: vm_bytecode::NameIndex| &frame.code().names[index.get()];
+    match (op, operands) {
+        (Op::LoadIntrinsic { which }, []) => intrinsic(vm, which),
+        (Op::LoadBuildClass, []) => names::builtin(vm, frame, &crate::names::__build_class__)?
+            .ok_or_else(|| error!(vm, NAME_ERROR, "__build_class__ not found")),
+        (Op::LoadLocals, []) => Ok(names::namespace(frame)),
+        (Op::DeleteName { name: index }, []) => {
+            names::delete(vm, &names::namespace(frame), name(index)).into_value(vm)
+        }
+        (Op::DeleteGlobal { name: index }, []) => {
+            names::delete(vm, frame.function().globals.as_value(), name(index)).into_value(vm)
+        }
+        (Op::DeleteDeref { variable }, []) => {
+            names::with_cell(vm, frame, variable.get(), crate::Field::take).map(|_| Value::NONE)
+        }
+        (Op::LoadFromDictOrGlobal { name: index }, [mapping]) => {
+            names::load(vm, frame, Some(mapping), name(index))
+        }
+        (Op::LoadFromDictOrDeref { variable }, [mapping]) => {
+            let found = vm.try_get_item(mapping, frame.code().variables[variable.get()].as_value())?;
+            found.map_or_else(|| names::with_cell(vm, frame, variable.get(), crate::Field::get), Ok)
+        }
+        (Op::SetupAnnotations, []) => {
+            let (namespace, key) = (names::namespace(frame), crate::names::__annotations__);
+            if vm.try_get_item(&namespace, key.as_value())?.is_none() {
+                names::store(vm, &namespace, &key, Dict::new(vm)?.into())?;
+            }
+            Ok(Value::NONE)
+        }
+
+        (Op::DeleteAttr { name: index }, [object]) => vm.del_attr(object, name(index)).into_value(vm),
+        (Op::DeleteSubscr, [container, key]) => vm.del_item(container, key).into_value(vm),
+        (Op::BinarySlice, [container, start, stop, step]) => match container.downcast_exact::<List>() {
+            Some(list) => list.get_slice(vm, Bounds::new(vm, start, stop, step)?).into_value(vm),
+            None => vm.get_item(container, &slice(vm, start, stop, step)?),
+        },
+        (Op::StoreSlice, [value, container, start, stop, step]) => match container.downcast_exact::<List>() {
+            Some(list) => list.set_slice(vm, Bounds::new(vm, start, stop, step)?, value).into_value(vm),
+            None => vm.set_item(container, &slice(vm, start, stop, step)?, value).into_value(vm),
+        },
+        (Op::BuildSlice, [start, stop, step]) => slice(vm, start, stop, step),
+        (Op::BuildSet { .. }, items) => {
+            let set = Set::new(vm, &SET)?;
+            items.iter().try_for_each(|item| set.add(vm, item)).map(|()| set.into())
+        }
+        (Op::BuildMap { .. }, items) => {
+            let dict = Dict::new(vm)?;
+            items
+                .as_chunks()
+                .0
+                .iter()
+                .try_for_each(|[key, value]| dict.set(vm, key, value.clone()))
+                .map(|()| dict.into())
+        }
+        (Op::BuildString { .. }, parts) => {
+            let parts = || parts.iter().filter_map(Value::downcast::<Str>).map(|part| part.as_bytes());
+            let fill =
+                |mut rest: &mut [u8]| parts().for_each(|part| _ = std::io::Write::write(&mut rest, part));
+            Str::build(vm, parts().map(<[u8]>::len).sum(), fill).into_value(vm)
+        }
+        (Op::ListExtend, [_, iterable]) if !iterable.is_iterable() => {
+            raise!(vm, TYPE_ERROR, "Value after * must be an iterable, not {}", iterable.type_name())
+        }
+        (Op::ListExtend, [list, iterable]) => expect::<List>(vm, list)?.extend(vm, iterable).into_value(vm),
+        (Op::SetAdd, [set, item]) => expect::<Set>(vm, set)?.add(vm, item).into_value(vm),
+        (Op::SetUpdate, [set, iterable]) => expect::<Set>(vm, set)?.update(vm, iterable).into_value(vm),
+        (Op::MapAdd, [dict, key, value]) => {
+            expect::<Dict>(vm, dict)?.set(vm, key, value.clone()).into_value(vm)
+        }
+        (Op::DictUpdate, [_, mapping]) if !unpacking::is_mapping(vm, mapping)? => {
+            raise!(vm, TYPE_ERROR, "'{}' object is not a mapping", mapping.type_name())
+        }
+        (Op::DictUpdate, [dict, mapping]) => expect::<Dict>(vm, dict)?.update(vm, mapping).into_value(vm),
+        (Op::DictMerge, [callee, dict, mapping]) => {
+            unpacking::merge_keywords(vm, callee, expect(vm, dict)?, mapping).into_value(vm)
+        }
+        (Op::ListToTuple, [list]) => Tuple::new(vm, expect::<List>(vm, list)?.items.take()).into_value(vm),
+        (Op::UnpackEx { before, after }, [iterable]) => {
+            unpacking::around_star(vm, iterable, before.get(), after.get())
+        }
+        (Op::ConvertValue { conversion: Conversion::Str }, [value]) => vm.str(value).into_value(vm),
+        (Op::ConvertValue { conversion: Conversion::Repr }, [value]) => vm.repr(value).into_value(vm),
+        (Op::ConvertValue { conversion: Conversion::Ascii }, [value]) => vm.ascii(value).into_value(vm),
+        (Op::FormatValue, [value]) => vm.format(value, &Str::empty()).into_value(vm),
+        (Op::FormatWithSpec, [value, spec]) => vm.format(value, expect(vm, spec)?).into_value(vm),
+
+        (Op::MakeFunction, [code]) => {
+            let outer = frame.function();
+            Function::with_builtins(vm, expect(vm, code)?, &outer.globals, outer.builtins.clone())
+                .into_value(vm)
+        }
+        (Op::SetFunctionAttribute { which }, [value, target]) => {
+            let function = expect::<Function>(vm, target)?;
+            let field = match which {
+                FunctionAttribute::Defaults => &function.defaults,
+                FunctionAttribute::KeywordDefaults => &function.keyword_defaults,
+                FunctionAttribute::Annotate => &function.annotate,
+                FunctionAttribute::Closure => &function.closure,
+                FunctionAttribute::TypeParams => &function.type_params,
+            };
+            field.set(value.clone());
+            Ok(target.clone())
+        }
+        (Op::GetYieldFromIter, [source]) => awaiting::delegate(vm, source, frame.code().bytecode.flags),
+        (Op::GetAiter, [iterable]) => awaiting::async_iterator(vm, iterable),
+        (Op::GetAnext, [iterator]) => match iterator.special(crate::Special::ANext) {
+            Some(method) => vm.invoke(&method, [iterator]),
+            None => raise!(
+                vm,
+                TYPE_ERROR,
+                "'async for' requires an iterator with __anext__ method, got {}",
+                iterator.type_name()
+            ),
+        },
+        (Op::EndAsyncFor, [_, exception]) if exception.is_a(&STOP_ASYNC_ITERATION) => Ok(Value::NONE),
+        (Op::EndAsyncFor, [_, exception]) | (Op::Reraise, [exception]) => {
+            Err(Error::from(expect::<crate::Exception>(vm, exception)?.clone()))
+        }
+
+        (Op::RaiseVarargs { .. }, operands) => Err(raising::raise(vm, operands.first(), operands.get(1))?),
+        (Op::PushExcInfo, [exception]) => Ok(raising::set_handled(vm, frame, exception)),
+        (Op::PopExcept, [previous]) => Ok(raising::set_handled(vm, frame, previous)),
+        (Op::CheckExcMatch, [exception, classes]) => raising::matches(vm, exception, classes).into_value(vm),
+        (Op::CheckEgMatch, [exception, classes]) => {
+            group::split_for_handler(vm, exception, classes).into_value(vm)
+        }
+        (Op::PrepReraiseStar, [original, raised]) => group::recombine(vm, original, &vm.collect(raised)?),
+        (Op::LoadSpecial { method }, [manager]) => context_method(vm, manager, method),
+        (Op::ExitArguments, [exception]) => raising::exc_info(vm, exception.downcast()),
+
+        (Op::ImportName { name: index }, [level, wanted]) => {
+            crate::import::statement::name(vm, frame, name(index), wanted, level)
+        }
+        (Op::ImportFrom { name: index }, [module]) => crate::import::statement::from(vm, module, name(index)),
+        (Op::ImportStar, [module]) => {
+            crate::import::statement::star(vm, module, &names::namespace(frame)).into_value(vm)
+        }
+        (Op::PrintExpr, [value]) => vm.call_method(&vm.import("sys")?, "displayhook", [value]),
+
+        (Op::MatchSequence { len, open }, [subject]) => {
+            matching::sequence(vm, subject, len.get(), open).into_value(vm)
+        }
+        (Op::MatchKeys, [subject, keys]) => {
+            matching::values_for_keys(vm, subject, expect::<Tuple>(vm, keys)?).into_value(vm)
+        }
+        (Op::CopyDictWithoutKeys, [subject, keys]) => {
+            matching::without_keys(vm, subject, expect::<Tuple>(vm, keys)?).into_value(vm)
+        }
+        (Op::MatchClass { positional }, [subject, class, keywords]) => {
+            matching::class(vm, subject, class, positional.get(), expect::<Tuple>(vm, keywords)?)
+                .into_value(vm)
+        }
+        _ => raise!(vm, SYSTEM_ERROR, "an instruction has no generic form"),
+    }
+}
+
+fn slice(vm: &Vm, start: &Value, stop: &Value, step: &Value) -> Result<Value> {
+    Slice::new(vm, start.clone(), stop.clone(), step.clone()).map(Into::into)
+}
+
+fn intrinsic(vm: &Vm, which: Intrinsic) -> Result<Value> {
+    let (module, name) = match which {
+        Intrinsic::AssertionError => return Ok(ASSERTION_ERROR.to_value()),
+        Intrinsic::NotImplementedError => return Ok(NOT_IMPLEMENTED_ERROR.to_value()),
+        Intrinsic::Template => ("_template", "Template"),
+        Intrinsic::Interpolation => ("_template", "Interpolation"),
+        Intrinsic::TypeVar => ("_typing", "_make_type_var"),
+        Intrinsic::TypeVarTuple => ("_typing", "_make_type_var_tuple"),
+        Intrinsic::ParamSpec => ("_typing", "_make_param_spec"),
+        Intrinsic::TypeAlias => ("_typing", "_make_type_alias"),
+        Intrinsic::Generic => ("_typing", "_make_generic_base"),
+    };
+    vm.attr(&vm.import(module)?, name)
+}
+
+fn context_method(vm: &Vm, manager: &Value, method: ContextMethod) -> Result<Value> {
+    use crate::names::{__aenter__, __aexit__, __enter__, __exit__};
+    let (class, pairs) = (manager.class(), [[__enter__, __exit__], [__aenter__, __aexit__]]);
+    let (is_async, name) = (method as usize >= 2, pairs.as_flattened()[method as usize].handle());
+    if let Some(found) = class.lookup(vm, &name) {
+        return vm.bind(&found, Some(manager), &class);
+    }
+    let [(this, _), (other, statement)] = {
+        let kinds = [("", "with"), ("asynchronous ", "async with")];
+        [kinds[usize::from(is_async)], kinds[usize::from(!is_async)]]
+    };
+    let fits_other = pairs[usize::from(!is_async)].iter().all(|name| class.lookup(vm, name).is_some());
+    let hint = fits_other.then(|| {
+        format!(" but it supports the {other}context manager protocol. Did you mean to use '{statement}'?")
+    });
+    let class = class.full_name(vm, true);
+    raise!(
+        vm,
+        TYPE_ERROR,
+        "'{class}' object does not support the {this}context manager protocol (missed {name} method){}",
+        hint.unwrap_or_default()
+    )
+}

@@ -1,0 +1,206 @@
+//! Register code: what the interpreter loop executes.
+//!
+//! An instruction is one 16-byte word, followed by a word for its inline cache if it has one, or by
+//! the rest of its operand list. Unless its row says otherwise, `a` is the destination, `b` and `c`
+//! are the operands, and `x` is a jump's distance in words or an index.
+
+use crate::{BinaryOp, CompareOp};
+
+pub type Register = u16;
+
+/// In an operand list, marks a temporary that the instruction uses up.
+pub const CONSUMED: u16 = 1 << 15;
+
+pub mod flag {
+    pub const CONSUMES_A: u8 = 1;
+    pub const CONSUMES_B: u8 = 2;
+    pub const CONSUMES_C: u8 = 4;
+    /// Inverts a test.
+    pub const NEGATED: u8 = 8;
+    /// Nobody wants the result.
+    pub const DISCARDS: u8 = 16;
+    /// An attribute read also sets `c` to the receiver, or leaves it unbound if there is none to
+    /// pass. A call's first operand is such a receiver.
+    pub const METHOD: u8 = 32;
+    /// An augmented assignment.
+    pub const IN_PLACE: u8 = 64;
+    /// The last of a call's operands is the tuple of keyword names.
+    pub const KEYWORDS: u8 = 128;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Opcode {
+    /// Leaves the loop. Only the interpreter's own last word has it.
+    Exit,
+    Copy,
+    Move,
+    Clear,
+    LoadConst,
+    CheckBound,
+    LoadCell,
+    /// Stores `c` in the cell `b`.
+    StoreCell,
+    MakeCell,
+    CopyFreeVars,
+    /// Runs the stack instruction that it came from, on its operand list; see `execute`.
+    Generic,
+
+    // These have a cache word, and the loop rewrites each group's opcodes into one another.
+    LoadGlobal,
+    LoadBuiltin,
+    StoreGlobal,
+    GetAttr,
+    GetSlot,
+    GetFromDict,
+    GetFromClass,
+    GetMethod,
+    GetFromType,
+    GetProperty,
+    /// Stores `c` in an attribute of `b`.
+    SetAttr,
+    SetSlot,
+    SetMember,
+    SetInDict,
+    /// `GetMethod` on `super`; its operand list has the three values, and comes before the cache.
+    GetSuperMethod,
+
+    // `y` is the `BinaryOp`.
+    Add,
+    Sub,
+    Mul,
+    TrueDiv,
+    FloorDiv,
+    Mod,
+    And,
+    Or,
+    Xor,
+    LShift,
+    RShift,
+    OtherBinary,
+    /// `y` is the `UnaryOp`.
+    Unary,
+    Not,
+    /// `y` is the `CompareOp`.
+    Compare,
+    Is,
+    In,
+
+    Jump,
+    JumpIfTrue,
+    JumpIfIs,
+    JumpIfIn,
+    JumpIfLt,
+    JumpIfLe,
+    JumpIfEq,
+    JumpIfNe,
+    JumpIfGt,
+    JumpIfGe,
+
+    GetItem,
+    /// `b[c] = a`.
+    SetItem,
+    BuildTuple,
+    BuildList,
+    Append,
+    /// The operand list holds the `c` destinations.
+    Unpack,
+    GetIter,
+    /// Jumps with the next item of `b` or, at its end, clears `b` and goes on.
+    Loop,
+
+    /// Calls `b` with the `c` operands of its list.
+    Call,
+    /// Its list holds the callee, the arguments and the keyword arguments.
+    CallUnpacked,
+    /// `x` is the number of variables.
+    Return,
+    ReturnGenerator,
+    Yield,
+    /// Passes values to and from the delegate `b` until it ends.
+    YieldFrom,
+    GetAwaitable,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(8))]
+pub struct Instruction {
+    /// An `Opcode`, except in the words that follow an instruction.
+    pub opcode: u8,
+    pub flags: u8,
+    pub a: Register,
+    pub b: Register,
+    pub c: Register,
+    /// An operand list starts here.
+    pub x: i32,
+    pub y: u32,
+}
+
+const _: () = assert!(size_of::<Instruction>() == 16);
+
+impl Instruction {
+    /// A cache that matches nothing.
+    pub const EMPTY_CACHE: Self = Self::of_list([u16::MAX; 8]);
+
+    pub const fn new(opcode: Opcode) -> Self {
+        Self { opcode: opcode as u8, flags: 0, a: 0, b: 0, c: 0, x: 0, y: 0 }
+    }
+
+    /// The word whose memory holds these numbers.
+    pub const fn of_list(list: [u16; 8]) -> Self {
+        const fn join(first: u16, second: u16) -> u32 {
+            let ([a, b], [c, d]) = (first.to_ne_bytes(), second.to_ne_bytes());
+            u32::from_ne_bytes([a, b, c, d])
+        }
+        let [opcode, flags] = list[0].to_ne_bytes();
+        Self {
+            opcode,
+            flags,
+            a: list[1],
+            b: list[2],
+            c: list[3],
+            x: join(list[4], list[5]) as i32,
+            y: join(list[6], list[7]),
+        }
+    }
+
+    /// How many words an instruction with a list of `len` takes.
+    #[inline(always)]
+    pub const fn words_with_list(len: usize) -> usize {
+        (len + 11) / 8
+    }
+
+    #[inline(always)]
+    pub const fn has(&self, flag: u8) -> bool {
+        self.flags & flag != 0
+    }
+
+    #[inline(always)]
+    pub const fn is(&self, opcode: Opcode) -> bool {
+        self.opcode == opcode as u8
+    }
+}
+
+impl Opcode {
+    pub const fn of_binary(op: BinaryOp) -> Self {
+        match op {
+            BinaryOp::Add => Self::Add,
+            BinaryOp::Sub => Self::Sub,
+            BinaryOp::Mul => Self::Mul,
+            BinaryOp::TrueDiv => Self::TrueDiv,
+            BinaryOp::FloorDiv => Self::FloorDiv,
+            BinaryOp::Mod => Self::Mod,
+            BinaryOp::And => Self::And,
+            BinaryOp::Or => Self::Or,
+            BinaryOp::Xor => Self::Xor,
+            BinaryOp::LShift => Self::LShift,
+            BinaryOp::RShift => Self::RShift,
+            BinaryOp::Pow | BinaryOp::MatMul => Self::OtherBinary,
+        }
+    }
+
+    pub const fn jump_if(op: CompareOp) -> Self {
+        [Self::JumpIfLt, Self::JumpIfLe, Self::JumpIfEq, Self::JumpIfNe, Self::JumpIfGt, Self::JumpIfGe]
+            [op as usize]
+    }
+}

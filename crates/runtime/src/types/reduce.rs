@@ -1,0 +1,89 @@
+//! The default way to take an object apart for pickling and copying.
+
+use super::descriptor::MemberDescriptor;
+use super::object::OBJECT;
+use crate::{Dict, IntoValue, List, Ref, Result, Special, Tuple, Value, Vm, names, raise};
+
+/// `object.__getstate__`: the `__dict__` or None, paired with the `__slots__` if any is set.
+pub fn state(vm: &Vm, object: &Value) -> Result<Value> {
+    let attributes =
+        object.instance_dict(vm)?.filter(|dict| !dict.is_empty()).map(|dict| dict.copy(vm)).transpose()?;
+    let slots = Dict::new(vm)?;
+    for ancestor in object.class().ancestry() {
+        for (name, member) in ancestor.class.iter().flat_map(|class| class.namespace.items()) {
+            if let Some(member) = member.downcast::<MemberDescriptor>()
+                && let Some(value) = vm.try_get_attr(object, &member.name)?
+            {
+                slots.set(vm, &name, value)?;
+            }
+        }
+    }
+    if slots.is_empty() { attributes.into_value(vm) } else { (attributes, slots).into_value(vm) }
+}
+
+/// The positional and keyword arguments for `__new__`, if the object says what they are.
+fn constructor_arguments(vm: &Vm, object: &Value) -> Result<Option<(Ref<Tuple>, Option<Ref<Dict>>)>> {
+    if let Some(both) = vm.invoke_named(&vm.intern("__getnewargs_ex__")?, [object])? {
+        let Some([positional, keywords]) = both.downcast::<Tuple>().map(|pair| &pair[..]) else {
+            raise!(vm, TYPE_ERROR, "__getnewargs_ex__ should return a tuple of length 2");
+        };
+        let (Some(positional), Some(keywords)) =
+            (positional.downcast::<Tuple>(), keywords.downcast::<Dict>())
+        else {
+            raise!(vm, TYPE_ERROR, "__getnewargs_ex__ should return a tuple and a dict");
+        };
+        return Ok(Some((
+            positional.clone(),
+            Some(keywords.clone()).filter(|keywords| !keywords.is_empty()),
+        )));
+    }
+    match vm.invoke_named(&vm.intern("__getnewargs__")?, [object])?.map(Value::into_ref) {
+        Some(Err(other)) => {
+            raise!(vm, TYPE_ERROR, "__getnewargs__ should return a tuple, not '{}'", other.type_name())
+        }
+        found => Ok(found.and_then(Result::ok).map(|positional| (positional, None))),
+    }
+}
+
+pub fn reduce(vm: &Vm, object: &Value, protocol: i64) -> Result<Value> {
+    let class = object.class();
+    let (is_list, is_dict) = (object.downcast::<List>().is_some(), object.downcast::<Dict>().is_some());
+    let arguments = if protocol < 2 { None } else { constructor_arguments(vm, object)? };
+    let has_own_state = class
+        .lookup(vm, &names::__getstate__)
+        .zip(OBJECT.lookup(vm, &names::__getstate__))
+        .is_some_and(|(own, default)| !own.is(&default));
+    let is_rebuildable = class.builtin.is(&OBJECT)
+        || if protocol < 2 {
+            !class.is_builtin()
+        } else {
+            arguments.is_some() || is_list || is_dict || has_own_state
+        };
+    if !is_rebuildable || !class.has_special(Special::New) {
+        raise!(vm, TYPE_ERROR, "cannot pickle '{class}' object");
+    }
+    let helper = |name| vm.attr(&vm.import("copyreg")?, name);
+    let state = vm.call_method(object, "__getstate__", [])?;
+    if protocol < 2 {
+        let base = class.builtin.as_value();
+        let value = (!class.builtin.is(&OBJECT)).then(|| vm.call(base, [object])).transpose()?;
+        let (function, args) = (helper("_reconstructor")?, (&class, base, value));
+        return if vm.truth(&state)? {
+            (function, args, state).into_value(vm)
+        } else {
+            (function, args).into_value(vm)
+        };
+    }
+    let (function, args) = match arguments.unwrap_or_else(|| (Tuple::empty(), None)) {
+        (positional, Some(keywords)) => {
+            (helper("__newobj_ex__")?, (&class, positional, keywords).into_value(vm)?)
+        }
+        (positional, None) => (
+            helper("__newobj__")?,
+            Value::prepended(class.as_value(), &positional, |all| Tuple::from_slice(vm, all))?.into(),
+        ),
+    };
+    let items = is_list.then(|| vm.iter(object));
+    let pairs = is_dict.then(|| vm.iter(&vm.call_method(object, "items", [])?));
+    (function, args, state, items, pairs).into_value(vm)
+}

@@ -1,0 +1,88 @@
+//! Traceback objects: the frames that an exception has passed through, outermost first.
+
+use super::frame::FrameObject;
+use crate::dispatch::FrameRef;
+use crate::{Exception, Field, Payload, Ref, Result, Trace, Type, Value, Vm, builtin_type, methods, raise};
+
+builtin_type! {
+    /// One frame that an exception passed through, linked to the next one in.
+    TRACEBACK: Traceback = "traceback", members(METHODS);
+}
+
+#[derive(Trace)]
+pub struct Traceback {
+    pub next: Field,
+    pub frame: Ref<FrameObject>,
+    /// The index of the stack instruction that failed.
+    pub position: usize,
+    pub line: i64,
+}
+
+impl Payload for Traceback {
+    const NAME: &'static str = "traceback";
+}
+
+impl Traceback {
+    pub(crate) fn record(vm: &Vm, exception: &Exception, frame: FrameRef) -> Result<()> {
+        let position = frame.position();
+        let line = frame.code().position(position).line.into();
+        let entry = Self { next: exception.traceback.get().into(), frame: frame.object(vm)?, position, line };
+        exception.traceback.set(vm.alloc(&TRACEBACK, entry)?);
+        Ok(())
+    }
+
+    /// The entries from `first` inwards.
+    pub fn chain(first: Option<Ref<Self>>) -> impl Iterator<Item = Ref<Self>> {
+        std::iter::successors(first, |entry| entry.next.get_as())
+    }
+}
+
+#[methods(METHODS for TRACEBACK)]
+impl Traceback {
+    #[signature("(cls, /, tb_next, tb_frame, tb_lasti, tb_lineno)")]
+    fn __new__(
+        _: &Ref<Type>,
+        vm: &Vm,
+        next: &Value,
+        frame: &Ref<FrameObject>,
+        offset: i64,
+        line: i64,
+    ) -> Result<Ref<Self>> {
+        let position = usize::try_from(offset / 2).unwrap_or(usize::MAX / 4);
+        let entry =
+            vm.alloc(&TRACEBACK, Self { next: Field::empty(), frame: frame.clone(), position, line })?;
+        Self::set_tb_next(&entry, vm, next).map(|()| entry)
+    }
+
+    #[getter]
+    fn tb_next(&self) -> Value {
+        self.next.or_none()
+    }
+
+    #[setter]
+    fn set_tb_next(this: &Ref<Self>, vm: &Vm, next: &Value) -> Result<()> {
+        let entry = next.downcast::<Self>().cloned();
+        if entry.is_none() && !next.is_none() {
+            raise!(vm, TYPE_ERROR, "expected traceback object, got '{}'", next.type_name());
+        } else if Self::chain(entry.clone()).any(|inner| inner.is(this)) {
+            raise!(vm, VALUE_ERROR, "traceback loop detected");
+        }
+        this.next.replace(entry.map(Into::into));
+        Ok(())
+    }
+
+    #[getter]
+    fn tb_frame(&self) -> &Ref<FrameObject> {
+        &self.frame
+    }
+
+    #[getter]
+    fn tb_lasti(&self) -> usize {
+        2 * self.position
+    }
+
+    #[getter]
+    fn tb_lineno(&self) -> i64 {
+        self.line
+    }
+}
