@@ -54,17 +54,11 @@ fn make_run<T: Copy>(
     shortest: usize,
     is_less: &mut impl FnMut(T, T) -> Result<bool>,
 ) -> Result<usize> {
-    if items.len() < 2 {
-        return Ok(items.len());
-    }
-    // Only a strictly falling run can be reversed without disturbing equal items.
-    let falls = is_less(items[1], items[0])?;
-    let mut len = 2;
-    while len < items.len() && is_less(items[len], items[len - 1])? == falls {
-        len += 1;
-    }
-    if falls {
-        items[..len].reverse();
+    let mut len = rise_end(items, 1, is_less)?;
+    // A run that has not really risen may be the start of a fall.
+    if len < items.len() && (len == 1 || !is_less(items[0], items[len - 1])?) {
+        len = reverse_fall(items, len, is_less)?;
+        len = rise_end(items, len, is_less)?;
     }
     while len < shortest.min(items.len()) {
         let item = items[len];
@@ -74,6 +68,39 @@ fn make_run<T: Copy>(
         len += 1;
     }
     Ok(len)
+}
+
+/// The first position from `start` on whose item is less than the one before it.
+fn rise_end<T: Copy>(items: &[T], start: usize, is_less: &mut impl FnMut(T, T) -> Result<bool>) -> Result<usize> {
+    for position in start..items.len() {
+        if is_less(items[position], items[position - 1])? {
+            return Ok(position);
+        }
+    }
+    Ok(items.len())
+}
+
+/// Turns around the falling prefix whose first drop is at `first_drop`, and gives its length.
+fn reverse_fall<T: Copy>(
+    items: &mut [T],
+    first_drop: usize,
+    is_less: &mut impl FnMut(T, T) -> Result<bool>,
+) -> Result<usize> {
+    // Each stretch of equal items is reversed twice, and so keeps its order.
+    items[..first_drop].reverse();
+    let mut level = first_drop..first_drop + 1;
+    while let Some(&item) = items.get(level.end) {
+        if is_less(item, items[level.end - 1])? {
+            items[level.clone()].reverse();
+            level.start = level.end;
+        } else if is_less(items[level.end - 1], item)? {
+            break;
+        }
+        level.end += 1;
+    }
+    items[level.clone()].reverse();
+    items[..level.end].reverse();
+    Ok(level.end)
 }
 
 /// The first position in `range` whose item `precedes` refuses.
