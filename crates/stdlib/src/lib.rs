@@ -2,6 +2,7 @@
 
 mod array;
 mod bisect;
+mod gc;
 mod itertools;
 mod math;
 mod random;
@@ -17,6 +18,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     // Sorted, one to a line.
     &array::MODULE,
     &bisect::MODULE,
+    &gc::MODULE,
     &itertools::MODULE,
     &math::MODULE,
     &random::MODULE,

@@ -1,0 +1,3 @@
+print("shop", __name__, __package__)
+__all__ = ["orders", "NAME"]
+NAME = "shop"

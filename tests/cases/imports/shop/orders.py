@@ -1,0 +1,4 @@
+from . import prices
+from .stock.shelf import COUNT
+
+TOTAL = COUNT * prices.UNIT

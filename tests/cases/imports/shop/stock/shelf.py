@@ -1,0 +1,3 @@
+from .. import NAME
+
+COUNT = len(NAME)
