@@ -115,7 +115,8 @@ impl Codec {
                         Self::Cp1252 => "character maps to <undefined>",
                         _ => "surrogates not allowed",
                     };
-                    let details = (self.error_name(), text, position, positions.end, reason);
+                    let start = if self == Self::Cp1252 { positions.start } else { position };
+                    let details = (self.error_name(), text, start, positions.end, reason);
                     return Err(vm.error_from(&UNICODE_ENCODE_ERROR, details));
                 }
             }

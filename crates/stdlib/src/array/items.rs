@@ -35,6 +35,9 @@ fn out_of_range(vm: &Vm, code: u8, number: &Value) -> Error {
         (b'I' | b'L', _) if is_negative => Err("can't convert negative value to unsigned int"),
         (b'Q', _) if is_negative => Err("can't convert negative int to unsigned"),
         (b'q' | b'Q', _) => Err("int too big to convert"),
+        (b'I', None) if ItemFormat::of(b'L').is_some_and(|long| long.pack_integer(number).is_some()) => {
+            Ok("unsigned int")
+        }
         (b'I' | b'L', None) => Err("Python int too large to convert to C unsigned long"),
         (b'l' | b'L', _) | (_, None) => Err("Python int too large to convert to C long"),
         (b'b', Some(-0x8000..0x8000)) => Ok("signed char"),

@@ -16,7 +16,7 @@ use crate::{
 };
 
 builtin_type! {
-    /// A mutable sequence of bytes.
+    /// bytearray(source, encoding, errors) makes a mutable sequence of bytes.
     BYTEARRAY: ByteArray = "bytearray", flags(SUBCLASSABLE, UNHASHABLE, CONCATENATES, MATCHES_SELF), members(
         METHODS,
         bytes::BYTEARRAY_METHODS,

@@ -15,7 +15,7 @@ use crate::{
 };
 
 builtin_type! {
-    /// An immutable sequence of bytes.
+    /// bytes(source, encoding, errors) makes an immutable sequence of bytes.
     BYTES: Bytes = "bytes", flags(SUBCLASSABLE, CONCATENATES, MATCHES_SELF), members(
         METHODS,
         BYTES_METHODS,
