@@ -71,7 +71,11 @@ fn make_run<T: Copy>(
 }
 
 /// The first position from `start` on whose item is less than the one before it.
-fn rise_end<T: Copy>(items: &[T], start: usize, is_less: &mut impl FnMut(T, T) -> Result<bool>) -> Result<usize> {
+fn rise_end<T: Copy>(
+    items: &[T],
+    start: usize,
+    is_less: &mut impl FnMut(T, T) -> Result<bool>,
+) -> Result<usize> {
     for position in start..items.len() {
         if is_less(items[position], items[position - 1])? {
             return Ok(position);
