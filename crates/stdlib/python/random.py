@@ -12,7 +12,9 @@ from itertools import accumulate
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, MutableSequence, Sequence
-    from typing import Any, NoReturn, SupportsIndex
+    from typing import Any, NoReturn, SupportsIndex, TypeVar
+
+    T = TypeVar("T")
 
 _FLOAT_BITS = 53
 _FLOAT_STEPS = 1 << _FLOAT_BITS
@@ -136,7 +138,7 @@ class Random(_random.Random):
             raise ValueError(f"empty range in randint({a}, {b})")
         return a + self._randbelow(b - a + 1)
 
-    def choice[T](self, seq: Sequence[T]) -> T:
+    def choice(self, seq: Sequence[T]) -> T:
         """A random item of a sequence."""
         size = len(seq)
         if size == 0:
@@ -150,7 +152,7 @@ class Random(_random.Random):
             other = below(last + 1)
             x[last], x[other] = x[other], x[last]
 
-    def sample[T](self, population: Sequence[T], k: int, *, counts: Iterable[int] | None = None) -> list[T]:
+    def sample(self, population: Sequence[T], k: int, *, counts: Iterable[int] | None = None) -> list[T]:
         """k items from distinct positions, in random order. `counts` says how often each item occurs."""
         if not isinstance(population, (list, tuple, range, str)):
             from collections import abc
@@ -188,7 +190,7 @@ class Random(_random.Random):
             left.pop()
         return taken
 
-    def choices[T](
+    def choices(
         self,
         population: Sequence[T],
         weights: Iterable[float] | None = None,

@@ -131,6 +131,8 @@ impl Functions {
     fn sumprod(vm: &Vm, p: &Value, q: &Value) -> Result<Value> {
         let (mut lefts, mut rights) = (vm.iterate(p)?, vm.iterate(q)?);
         let (mut total, mut floats) = (Value::from_i32(0), None::<DotProduct>);
+        // Extra precision ends for good at the first pair that it cannot take.
+        let mut is_precise = true;
         let settle = |total: Value, floats: Option<DotProduct>| match floats {
             Some(floats) => vm.binary(BinaryOp::Add, &total, &vm.float(floats.value())?),
             None => Ok(total),
@@ -143,13 +145,14 @@ impl Functions {
             };
             let extended =
                 float_pair(&left, &right).map(|(left, right)| floats.unwrap_or_default().plus(left, right));
-            if let Some(extended) = extended.filter(|sum| sum.value().is_finite()) {
+            if let Some(extended) = extended.filter(|sum| is_precise && sum.value().is_finite()) {
                 floats = Some(extended);
             } else if let (None, [Some(sum), Some(left), Some(right)]) =
                 (floats, [&total, &left, &right].map(Value::as_small_int))
             {
                 total = (i128::from(sum) + i128::from(left) * i128::from(right)).into_value(vm)?;
             } else {
+                is_precise = false;
                 total = vm.binary(
                     BinaryOp::Add,
                     &settle(total, floats.take())?,

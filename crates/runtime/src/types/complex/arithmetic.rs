@@ -177,7 +177,7 @@ impl Complex {
                 power => quotient((&Self::from(1.0)).into(), power),
             }
         } else if !self.is_zero() {
-            self.polar_power(exponent)
+            self.polar_power(exponent).ok_or_else(undefined)?
         } else if exponent.imag != 0.0 || exponent.real < 0.0 {
             return Err(undefined());
         } else {
@@ -200,13 +200,14 @@ impl Complex {
         result
     }
 
-    fn polar_power(self, exponent: Self) -> Self {
+    /// `None` if the angle is infinite.
+    fn polar_power(self, exponent: Self) -> Option<Self> {
         let (radius, angle) = (self.real.hypot(self.imag), self.imag.atan2(self.real));
         let (mut length, mut phase) = (radius.powf(exponent.real), angle * exponent.real);
         if exponent.imag != 0.0 {
             length *= (-angle * exponent.imag).exp();
             phase += exponent.imag * radius.ln();
         }
-        Self::new(length * phase.cos(), length * phase.sin())
+        (!phase.is_infinite()).then(|| Self::new(length * phase.cos(), length * phase.sin()))
     }
 }

@@ -55,6 +55,9 @@ fn power(vm: &Vm, base: Integer, exponent: Integer, modulus: Option<&Value>) -> 
     match modulus.map(Value::as_integer) {
         None => arithmetic::power(vm, base, exponent),
         Some(Some(modulus)) => modular::power(vm, base, exponent, modulus),
+        Some(None) if modulus.and_then(Value::as_float).is_some() => {
+            raise!(vm, TYPE_ERROR, "pow() 3rd argument not allowed unless all arguments are integers")
+        }
         Some(None) => Ok(Value::NOT_IMPLEMENTED),
     }
 }
