@@ -1,6 +1,6 @@
 //! `isinstance()` and `issubclass()`.
 
-use crate::types::ty::TYPE;
+use crate::types::{ty::TYPE, union::Union};
 use crate::{Ref, Result, Tuple, Type, Value, Vm, names, raise};
 
 impl Vm {
@@ -22,7 +22,7 @@ impl Vm {
         self.ask(class, &names::__subclasscheck__, derived, Self::is_subclass, Self::is_plain_subclass)
     }
 
-    /// Asks each member of a tuple, or else the hook of `class`'s type, or else applies `plain`.
+    /// Asks each member of a tuple or a union, or else the hook of `class`'s type, or else applies `plain`.
     fn ask(
         &self,
         class: &Value,
@@ -31,7 +31,8 @@ impl Vm {
         each: fn(&Self, &Value, &Value) -> Result<bool>,
         plain: fn(&Self, &Value, &Value) -> Result<bool>,
     ) -> Result<bool> {
-        if let Some(members) = class.downcast::<Tuple>() {
+        if let Some(members) = class.downcast::<Tuple>().or_else(|| Some(&class.downcast::<Union>()?.members))
+        {
             return self.any_member(members, |member| each(self, subject, member));
         }
         match self.invoke_named(hook, [class, subject])? {

@@ -40,3 +40,4 @@ pub mod sup;
 pub mod traceback;
 pub mod tuple;
 pub mod ty;
+pub mod union;

@@ -2,6 +2,7 @@
 
 use super::Exception;
 use super::hierarchy::BASE_EXCEPTION;
+use crate::types::traceback::Traceback;
 use crate::{
     Args, Buf, Dict, Field, IntoValue, Keywords, List, Ref, Result, Str, StrBuilder, Tuple, Type, Value, Vm,
     error, methods, names, raise,
@@ -136,7 +137,7 @@ impl Exception {
     #[name("__traceback__")]
     fn set_traceback(&self, vm: &Vm, value: Option<&Value>) -> Result<()> {
         let value = undeleted(vm, "__traceback__", value)?;
-        if !value.is_none() && value.class().builtin.name != "traceback" {
+        if !value.is_none() && value.downcast::<Traceback>().is_none() {
             raise!(vm, TYPE_ERROR, "__traceback__ must be a traceback or None");
         }
         self.traceback.replace((!value.is_none()).then(|| value.clone()));

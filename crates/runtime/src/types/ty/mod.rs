@@ -15,7 +15,7 @@ use crate::{
 
 builtin_type! {
     /// The type of types. type(object) gives an object's type; type(name, bases, namespace) makes a class.
-    TYPE: Type = "type", flags(SUBCLASSABLE, WEAKREF), members(METHODS);
+    TYPE: Type = "type", flags(SUBCLASSABLE, WEAKREF), members(METHODS, super::union::TYPE_OR);
 }
 
 impl Type {
