@@ -46,6 +46,7 @@ impl CodeFlags {
     pub const HAS_DOCSTRING: Self = Self(0x400_0000);
     pub const METHOD: Self = Self(0x800_0000);
 
+    #[inline]
     pub const fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
     }

@@ -1,10 +1,10 @@
-//! Handlers for attributes. A specialised one returns `None`, having done nothing, if its cache misses.
+//! Handlers for attributes.
 
 use std::ptr::NonNull;
 
 use vm_bytecode::Op;
 
-use super::attribute_plan::{Plan, Purpose, plan};
+use super::attribute_plan::{Plan, Purpose, specialise};
 use super::call;
 use super::cursor::{Cache, Cursor, Lent, counted, lend};
 use super::frame::Then;
@@ -15,37 +15,58 @@ use crate::types::sup::{SUPER, Super};
 use crate::value::{Header, Raw, flag::DICT};
 use crate::{Dict, Field, Kind, Special, Type, Value, Vm};
 
-/// The header of `object`, if it is counted and of the class and version that were cached.
-#[inline(always)]
-fn expected(at: Cursor, object: &Value) -> Option<&Header> {
-    object.counted_header().filter(|header| header.class().version.get().bits() == at.cache().key)
+/// What a specialised instruction has cached, or a plan that it is following for once.
+#[derive(Clone, Copy)]
+pub struct Guess {
+    y: u32,
+    cache: Cache,
 }
 
-/// The value that the cache borrows from a class. Only for use once its version has been checked.
-#[inline(always)]
-fn cached_value(at: Cursor) -> Lent {
-    // SAFETY: the data was made from a value, which is never null.
-    lend(Raw::counted(unsafe { NonNull::new_unchecked(at.cache().data.cast_mut().cast()) }))
-}
+impl Guess {
+    #[inline(always)]
+    pub fn of(at: Cursor) -> Self {
+        Self { y: at.instruction().y, cache: at.cache() }
+    }
 
-#[inline(always)]
-fn cached_slot(at: Cursor, object: &Value) -> Option<(&Header, &Field)> {
-    let header =
-        expected(at, object).filter(|header| at.cache().data.addr() < header.capacity.get().into())?;
-    // SAFETY: instances of one class have their slots at one offset, and this one has that slot.
-    Some((header, unsafe { &*object.raw().pointer().byte_add(at.instruction().y as usize).cast() }))
-}
+    /// The header of `object`, if it is counted and of the expected class and version.
+    #[inline(always)]
+    fn header(self, object: &Value) -> Option<&Header> {
+        object.counted_header().filter(|header| header.class().version.get().bits() == self.cache.key)
+    }
 
-#[inline(always)]
-fn cached_entry(at: Cursor, object: &Value) -> Option<&Field> {
-    expected(at, object).filter(|header| header.has(DICT))?;
-    let holder = lend(object.attributes()?.spare.0.get());
-    // SAFETY: the table is not borrowed while the loop runs, and the entry is used at once.
-    let table = unsafe { &mut *counted::<Dict>(&holder)?.table.as_ptr() };
-    let entry = table.entries.get_mut(at.instruction().y as usize)?;
-    let is_expected = entry.key.as_ref().is_some_and(|key| key.is(&cached_value(at)));
-    // SAFETY: `Field` and `Value` both wrap an owned `Raw`, and nobody empties it.
-    is_expected.then(|| unsafe { &*(&raw mut entry.value).cast() })
+    /// The value that is borrowed from a class. Only for use once its version has been checked.
+    #[inline(always)]
+    fn value(self) -> Lent {
+        // SAFETY: the data was made from a value, which is never null.
+        lend(Raw::counted(unsafe { NonNull::new_unchecked(self.cache.data.cast_mut().cast()) }))
+    }
+
+    #[inline(always)]
+    fn slot(self, object: &Value) -> Option<(&Header, &Field)> {
+        let header =
+            self.header(object).filter(|header| self.cache.data.addr() < header.capacity.get().into())?;
+        // SAFETY: instances of one class have their slots at one offset, and this one has that slot.
+        Some((header, unsafe { &*object.raw().pointer().byte_add(self.y as usize).cast() }))
+    }
+
+    #[inline(always)]
+    fn entry(self, object: &Value) -> Option<&Field> {
+        self.header(object).filter(|header| header.has(DICT))?;
+        let holder = lend(object.attributes()?.spare.0.get());
+        // SAFETY: the table is not borrowed while the loop runs, and the entry is used at once.
+        let table = unsafe { &mut *counted::<Dict>(&holder)?.table.as_ptr() };
+        let entry = table.entries.get_mut(self.y as usize)?;
+        let is_expected = entry.key.as_ref().is_some_and(|key| key.is(&self.value()));
+        // SAFETY: `Field` and `Value` both wrap an owned `Raw`, and nobody empties it.
+        is_expected.then(|| unsafe { &*(&raw mut entry.value).cast() })
+    }
+
+    /// Whether the object is of the expected class, and has no `__dict__` that could hide the class's attribute.
+    #[inline(always)]
+    fn is_inherited_by(self, object: &Value) -> bool {
+        object.class_version() == self.cache.key
+            && !object.counted_header().is_some_and(|header| header.has(DICT))
+    }
 }
 
 /// Ends a read whose result takes no receiver.
@@ -66,52 +87,40 @@ fn found_method(at: Cursor, method: Value) -> Cursor {
     at.skip(2)
 }
 
+/// Reads an attribute in the way that `opcode` stands for. `None`, with nothing done, if the guess is wrong.
 #[inline(always)]
-pub fn get_slot(vm: &Vm, at: Cursor) -> Option<Cursor> {
-    Some(found(vm, at, cached_slot(at, &at.b())?.1.get()?))
-}
-
-#[inline(always)]
-pub fn get_from_dict(vm: &Vm, at: Cursor) -> Option<Cursor> {
-    Some(found(vm, at, cached_entry(at, &at.b())?.get()?))
-}
-
-/// Whether the object is of the cached class, and has no `__dict__` that could hide the class's attribute.
-#[inline(always)]
-fn inherits_cached(at: Cursor, object: &Value) -> bool {
-    match object.counted_header() {
-        Some(header) => header.class().version.get().bits() == at.cache().key && !header.has(DICT),
-        None => object.class().version.get().bits() == at.cache().key,
+fn read(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
+    let object = at.b();
+    match opcode {
+        Opcode::GetSlot => Some(found(vm, at, guess.slot(&object)?.1.get()?)),
+        Opcode::GetFromDict => Some(found(vm, at, guess.entry(&object)?.get()?)),
+        Opcode::GetFromClass => {
+            guess.is_inherited_by(&object).then(|| found(vm, at, Value::clone(&guess.value())))
+        }
+        Opcode::GetMethod => {
+            guess.is_inherited_by(&object).then(|| found_method(at, Value::clone(&guess.value())))
+        }
+        Opcode::GetFromType => {
+            object.downcast::<Type>().filter(|class| class.version.get().bits() == guess.cache.key)?;
+            let value = Value::clone(&guess.value());
+            Some(if guess.y == 0 { found(vm, at, value) } else { found_method(at, value) })
+        }
+        Opcode::GetProperty => call_getter(vm, at, guess),
+        _ => None,
     }
 }
 
 #[inline(always)]
-pub fn get_from_class(vm: &Vm, at: Cursor) -> Option<Cursor> {
-    inherits_cached(at, &at.b()).then(|| found(vm, at, Value::clone(&cached_value(at))))
-}
-
-#[inline(always)]
-pub fn get_method(_: &Vm, at: Cursor) -> Option<Cursor> {
-    inherits_cached(at, &at.b()).then(|| found_method(at, Value::clone(&cached_value(at))))
-}
-
-#[inline(always)]
-pub fn get_from_type(vm: &Vm, at: Cursor) -> Option<Cursor> {
-    at.b().downcast::<Type>().filter(|class| class.version.get().bits() == at.cache().key)?;
-    let value = Value::clone(&cached_value(at));
-    Some(if at.instruction().y == 0 { found(vm, at, value) } else { found_method(at, value) })
+pub fn get(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
+    read(vm, at, opcode, Guess::of(at)).unwrap_or_else(|| get_any(vm, at))
 }
 
 #[inline(never)]
-pub fn get_property(vm: &Vm, at: Cursor) -> Cursor {
-    call_getter(vm, at).unwrap_or_else(|| get(vm, at))
-}
-
-#[inline(always)]
-fn call_getter(vm: &Vm, at: Cursor) -> Option<Cursor> {
+fn call_getter(vm: &Vm, at: Cursor, guess: Guess) -> Option<Cursor> {
     let object = at.b();
-    expected(at, &object)?;
-    let getter = cached_value(at)
+    guess.header(&object)?;
+    let getter = guess
+        .value()
         .downcast::<Property>()?
         .getter
         .get()
@@ -125,94 +134,89 @@ fn call_getter(vm: &Vm, at: Cursor) -> Option<Cursor> {
     }))
 }
 
-fn specialise(vm: &Vm, at: Cursor, purpose: Purpose) -> Opcode {
-    let Plan(opcode, y, cache) = plan(vm, &at.b(), at.name(), purpose);
-    at.rewrite(opcode, y, cache);
-    opcode
+#[inline(always)]
+fn plan(vm: &Vm, at: Cursor, purpose: Purpose) -> (Opcode, Guess) {
+    let Plan(opcode, y, cache) =
+        vm.stack.plans.recall(&at.b(), at.name(), purpose).unwrap_or_else(|| specialise(vm, at, purpose));
+    (opcode, Guess { y, cache })
 }
 
 #[inline(never)]
-pub fn get(vm: &Vm, at: Cursor) -> Cursor {
-    let retried = match specialise(vm, at, if at.has(flag::METHOD) { Purpose::Call } else { Purpose::Read }) {
-        Opcode::GetSlot => get_slot(vm, at),
+pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
+    let retried = match plan(vm, at, if at.has(flag::METHOD) { Purpose::Call } else { Purpose::Read }) {
         // The plan has just looked in any `__dict__`.
-        Opcode::GetMethod => Some(found_method(at, Value::clone(&cached_value(at)))),
-        Opcode::GetFromClass => Some(found(vm, at, Value::clone(&cached_value(at)))),
-        Opcode::GetFromDict => get_from_dict(vm, at),
-        Opcode::GetFromType => get_from_type(vm, at),
-        Opcode::GetProperty => call_getter(vm, at),
-        _ => None,
+        (Opcode::GetMethod, guess) => Some(found_method(at, Value::clone(&guess.value()))),
+        (opcode, guess) => read(vm, at, opcode, guess),
     };
-    retried.unwrap_or_else(|| at.slowly(vm, || Ok(found(vm, at, vm.get_attr(&at.b(), at.name())?))))
+    retried.unwrap_or_else(|| get_slowly(vm, at))
 }
 
+#[inline(never)]
+fn get_slowly(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || Ok(found(vm, at, vm.get_attr(&at.b(), at.name())?)))
+}
+
+/// Writes an attribute in the way that `opcode` stands for. `None`, with nothing done, if the guess is wrong.
 #[inline(always)]
-fn assign(vm: &Vm, at: Cursor, place: &Field) -> Cursor {
+fn write(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
+    let object = at.b();
+    let place = match opcode {
+        Opcode::SetInDict => guess.entry(&object)?,
+        Opcode::SetMember => guess.slot(&object)?.1,
+        Opcode::SetSlot => {
+            let (header, slot) = guess.slot(&object)?;
+            if slot.is_empty() {
+                let number =
+                    Some(guess.cache.data.addr() as u8).filter(|&number| number >= header.next_slot.get())?;
+                header.next_slot.set(number + 1);
+            }
+            slot
+        }
+        _ => return None,
+    };
     if let Some(old) = place.replace(Some(at.own_c())) {
         at.release(vm, old);
     }
     at.release_b(vm);
-    at.skip(2)
-}
-
-/// `ORDERED` is for the attributes that a `__dict__` would list, as opposed to `__slots__`.
-#[inline(always)]
-pub fn set_slot<const ORDERED: bool>(vm: &Vm, at: Cursor) -> Option<Cursor> {
-    let object = at.b();
-    let (header, slot) = cached_slot(at, &object)?;
-    if ORDERED && slot.is_empty() {
-        let number = Some(at.cache().data.addr() as u8).filter(|&number| number >= header.next_slot.get())?;
-        header.next_slot.set(number + 1);
-    }
-    Some(assign(vm, at, slot))
+    Some(at.skip(2))
 }
 
 #[inline(always)]
-pub fn set_in_dict(vm: &Vm, at: Cursor) -> Option<Cursor> {
-    Some(assign(vm, at, cached_entry(at, &at.b())?))
+pub fn set(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
+    write(vm, at, opcode, Guess::of(at)).unwrap_or_else(|| set_any(vm, at))
 }
 
 /// If the instruction is a cached store that will hit, the value that it will replace.
 pub(super) fn about_to_be_replaced(at: Cursor) -> Option<Value> {
     match at.instruction() {
         store if store.is(Opcode::SetSlot) || store.is(Opcode::SetMember) => {
-            cached_slot(at, &at.b())?.1.get()
+            Guess::of(at).slot(&at.b())?.1.get()
         }
-        store if store.is(Opcode::SetInDict) => cached_entry(at, &at.b())?.get(),
+        store if store.is(Opcode::SetInDict) => Guess::of(at).entry(&at.b())?.get(),
         _ => None,
     }
 }
 
 #[inline(never)]
-pub fn set(vm: &Vm, at: Cursor) -> Cursor {
-    let retried = match specialise(vm, at, Purpose::Write) {
-        Opcode::SetSlot => set_slot::<true>(vm, at),
-        Opcode::SetMember => set_slot::<false>(vm, at),
-        Opcode::SetInDict => set_in_dict(vm, at),
-        _ => None,
-    };
-    retried.unwrap_or_else(|| {
-        at.slowly(vm, || {
-            let (object, value, class) = (at.b(), at.c(), at.b().class());
-            let setter = class
-                .lookup(vm, at.name())
-                .and_then(|found| found.downcast_exact::<Property>()?.setter.get());
-            if let Some(setter) =
-                setter.filter(|it| it.kind() == Kind::FUNCTION && class.inherits(Special::SetAttr, &OBJECT))
-            {
-                return call::delegate_to_method(
-                    vm,
-                    at,
-                    &setter,
-                    [&object, &value],
-                    Then::Discard,
-                    at.skip(2),
-                );
-            }
-            vm.set_attr(&object, at.name(), &value)?;
-            at.consume();
-            Ok(at.skip(2))
-        })
+pub fn set_any(vm: &Vm, at: Cursor) -> Cursor {
+    let (opcode, guess) = plan(vm, at, Purpose::Write);
+    write(vm, at, opcode, guess).unwrap_or_else(|| set_slowly(vm, at))
+}
+
+#[inline(never)]
+fn set_slowly(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || {
+        let (object, value, class) = (at.b(), at.c(), at.b().class());
+        let setter =
+            class.lookup(vm, at.name()).and_then(|found| found.downcast_exact::<Property>()?.setter.get());
+        if let Some(setter) =
+            setter.filter(|it| it.kind() == Kind::FUNCTION && class.inherits(Special::SetAttr, &OBJECT))
+        {
+            return call::delegate_to_method(vm, at, &setter, [&object, &value], Then::Discard, at.skip(2));
+        }
+        vm.set_attr(&object, at.name(), &value)?;
+        at.consume();
+        Ok(at.skip(2))
     })
 }
 
@@ -259,7 +263,7 @@ fn super_method(
         .map(|(high, low)| (high as usize) << 32 | low as usize)
         .filter(|&key| key != usize::MAX);
     if key == Some(at.cache().key) {
-        return Some(Value::clone(&cached_value(at)));
+        return Some(Value::clone(&Guess::of(at).value()));
     }
     let method = Super::find(vm, class, &actual, name)
         .filter(|method| method.is_plain_method() && instance.kind() != Kind::TYPE)?;

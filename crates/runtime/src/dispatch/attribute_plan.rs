@@ -3,10 +3,10 @@
 //! An instruction caches the plan for the last class that it saw. A site that sees several finds
 //! the others' plans in a table that the whole interpreter shares.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::ptr;
 
-use super::cursor::Cache;
+use super::cursor::{Cache, Cursor};
 use crate::lower::instruction::Opcode;
 use crate::types::descriptor::{ClassMethod, MemberDescriptor, Property, StaticMethod};
 use crate::types::{object::OBJECT, ty::TYPE};
@@ -30,45 +30,71 @@ struct Remembered {
     plan: Cell<Plan>,
 }
 
-const ENTRIES: usize = 512;
+const BUCKETS: usize = 256;
 
-pub(super) struct PlanCache([Remembered; ENTRIES]);
+/// Made when a site first sees a second class. Each bucket has its newer entry first.
+#[derive(Default)]
+pub(super) struct PlanCache(OnceCell<Box<[[Remembered; 2]; BUCKETS]>>);
+
+impl Remembered {
+    const fn empty() -> Self {
+        let plan = Plan(Opcode::GetAttr, 0, Cache { key: 0, data: ptr::null() });
+        Self { name: Field::empty(), purpose: Cell::new(Purpose::Read), plan: Cell::new(plan) }
+    }
+}
+
+fn bucket_of(key: usize, name: &Ref<Str>) -> usize {
+    (key ^ name.raw().bits() << 12).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (usize::BITS - BUCKETS.ilog2())
+}
+
+/// Whether a plan for this object holds for all of its class. What a type or a `__dict__` has does not.
+#[inline(always)]
+fn is_typical(object: &Value) -> bool {
+    !object.header().is_some_and(|header| header.kind == Kind::TYPE || header.has(flag::DICT))
+}
 
 impl PlanCache {
-    pub fn new() -> Self {
-        const NONE: Plan = Plan(Opcode::GetAttr, 0, Cache { key: 0, data: ptr::null() });
-        Self(
-            [const {
-                Remembered { name: Field::empty(), purpose: Cell::new(Purpose::Read), plan: Cell::new(NONE) }
-            }; ENTRIES],
-        )
-    }
-
     pub fn clear(&self) {
-        self.0.iter().for_each(|entry| _ = entry.name.take());
+        self.0
+            .get()
+            .into_iter()
+            .flat_map(|buckets| buckets.as_flattened())
+            .for_each(|entry| _ = entry.name.take());
+    }
+
+    #[inline(always)]
+    pub fn recall(&self, object: &Value, name: &Ref<Str>, purpose: Purpose) -> Option<Plan> {
+        let key = object.class_version();
+        let bucket = &self.0.get().filter(|_| is_typical(object))?[bucket_of(key, name)];
+        let fits = |it: &&Remembered| {
+            it.plan.get().2.key == key && it.name.0.get() == name.raw() && it.purpose.get() == purpose
+        };
+        bucket.iter().find(fits).map(|entry| entry.plan.get())
+    }
+
+    fn remember(&self, name: &Ref<Str>, purpose: Purpose, plan: Plan) {
+        let buckets =
+            self.0.get_or_init(|| Box::new([const { [Remembered::empty(), Remembered::empty()] }; BUCKETS]));
+        let [newer, older] = &buckets[bucket_of(plan.2.key, name)];
+        older.name.replace(newer.name.replace(Some(name.to_value())));
+        older.purpose.set(newer.purpose.replace(purpose));
+        older.plan.set(newer.plan.replace(plan));
     }
 }
 
-/// The plan for this object. Its opcode is the general one if nothing better applies.
-#[inline]
-pub(super) fn plan(vm: &Vm, object: &Value, name: &Ref<Str>, purpose: Purpose) -> Plan {
-    let class = object.class();
-    let key = class.version.get().bits();
-    // What a type or a `__dict__` holds does not follow from the object's class.
-    if object.header().is_some_and(|header| header.kind == Kind::TYPE || header.has(flag::DICT)) {
-        return work_out(vm, object, &class, name, purpose);
-    }
-    let mixed = (key ^ (name.raw().bits() + purpose as usize) << 12).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let entry = &vm.stack.plans.0[mixed >> (usize::BITS - ENTRIES.ilog2())];
-    if entry.plan.get().2.key != key || entry.name.0.get() != name.raw() || entry.purpose.get() != purpose {
-        entry.plan.set(work_out(vm, object, &class, name, purpose));
-        entry.purpose.set(purpose);
-        entry.name.set(name.clone());
-    }
-    entry.plan.get()
-}
-
+/// Works out the plan for the instruction's object, and rewrites the instruction to follow it.
 #[inline(never)]
+pub(super) fn specialise(vm: &Vm, at: Cursor, purpose: Purpose) -> Plan {
+    let (object, name) = (at.b(), at.name());
+    let plan @ Plan(opcode, y, cache) = work_out(vm, &object, &object.class(), name, purpose);
+    if at.cache().key != usize::MAX && is_typical(&object) {
+        vm.stack.plans.remember(name, purpose, plan);
+    }
+    at.rewrite(opcode, y, cache);
+    plan
+}
+
+/// The opcode is the general one if nothing better applies.
 fn work_out(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Purpose) -> Plan {
     let subject = object.downcast::<Type>().filter(|_| purpose != Purpose::Write && object.is_exactly(&TYPE));
     let specialised = match subject {

@@ -28,8 +28,36 @@ fn arguments<'a>(at: Cursor) -> &'a [u16] {
     }
 }
 
-/// Pushes a frame if `function` takes exactly `len` positional arguments and nothing needs checking.
-/// The caller fills the parameters. `own` gives the frame its reference to the function.
+#[inline(always)]
+fn code_of(function: &Function) -> &Code {
+    // SAFETY: the field always holds a code object, and only script code can replace it.
+    unsafe { &*function.code.0.get().pointer().add(1).cast() }
+}
+
+/// Whether `function` takes exactly `len` positional arguments, and a frame can be pushed with no checks.
+#[inline(always)]
+fn simple_entry(vm: &Vm, function: &Function, len: usize) -> Option<()> {
+    let entry = code_of(function).lazy.entry.get();
+    (entry.arity as usize == len && vm.heap.ticks.get() > 0 && vm.stack.has_room(entry)).then_some(())
+}
+
+/// Pushes the frame that `simple_entry` has allowed. The caller fills the parameters. `own` gives the
+/// frame its reference to the function.
+#[inline(always)]
+fn push_checked(vm: &Vm, at: Cursor, function: &Function, then: Then, own: impl FnOnce() -> Value) -> Cursor {
+    let entry = code_of(function).lazy.entry.get();
+    vm.heap.ticks.update(|ticks| ticks - 1);
+    // SAFETY: there is room, the entry is the code's, and the frame gets a reference to both.
+    unsafe {
+        let code = function.code.0.get();
+        (*code.pointer()).count.update(|count| count + 1);
+        let frame = vm.stack.push(own().into_raw(), code, entry, &function.globals, then);
+        (*at.frame).pc = at.pc;
+        (*frame).caller = at.frame;
+        Cursor { frame, pc: entry.start }
+    }
+}
+
 #[inline(always)]
 fn push_simple(
     vm: &Vm,
@@ -39,20 +67,7 @@ fn push_simple(
     then: Then,
     own: impl FnOnce() -> Value,
 ) -> Option<Cursor> {
-    let holder = lend(function.code.0.get());
-    let entry = counted::<Code>(&holder)?.lazy.entry.get();
-    let ticks = vm.heap.ticks.get();
-    if entry.arity as usize != len || ticks <= 0 || !vm.stack.has_room(entry) {
-        return None;
-    }
-    vm.heap.ticks.set(ticks - 1);
-    // SAFETY: there is room, the entry is the code's, and the frame gets a reference to both.
-    unsafe {
-        let frame = vm.stack.push(own().into_raw(), holder.raw().retain(), entry, &function.globals, then);
-        (*at.frame).pc = at.pc;
-        (*frame).caller = at.frame;
-        Some(Cursor { frame, pc: entry.start })
-    }
+    simple_entry(vm, function, len).map(|()| push_checked(vm, at, function, then, own))
 }
 
 impl Cursor {
@@ -85,8 +100,14 @@ pub fn call(vm: &Vm, at: Cursor) -> Cursor {
     }
     match callee.downcast::<Native>() {
         Some(native) => call_native(vm, at, native, operands),
+        None if callee.kind() == Kind::TYPE => call_class(vm, at),
         None => call_any(vm, at),
     }
+}
+
+#[inline(never)]
+fn call_class(vm: &Vm, at: Cursor) -> Cursor {
+    construct_simple(vm, at, arguments(at)).unwrap_or_else(|| call_any(vm, at))
 }
 
 #[inline(never)]
@@ -112,9 +133,6 @@ fn take_request(vm: &Vm, at: Cursor, error: Error) -> Result<Cursor> {
 fn call_any(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let operands = arguments(at);
-        if let Some(entered) = construct_simple(vm, at, operands)? {
-            return Ok(entered);
-        }
         let started = at.with_listed(operands, |values| {
             let args = match values.split_last() {
                 Some((names, values)) if at.has(flag::KEYWORDS) => {
@@ -178,29 +196,20 @@ fn holding(entered: Cursor, instance: Value) -> Cursor {
     entered
 }
 
+/// `None`, with nothing done, unless the class is plain and its `__init__` takes just these arguments.
 #[inline(always)]
-fn construct_simple(vm: &Vm, at: Cursor, operands: &[u16]) -> Result<Option<Cursor>> {
+fn construct_simple(vm: &Vm, at: Cursor, operands: &[u16]) -> Option<Cursor> {
     let callee = at.b();
-    let Some(class) = callee.downcast::<Type>().filter(|_| !at.has(flag::KEYWORDS)) else { return Ok(None) };
-    let Some(init) = plain_initializer(class)
-        .filter(|init| init.code().lazy.entry.get().arity as usize == operands.len() + 1)
-    else {
-        return Ok(None);
-    };
-    vm.tick()?;
-    let entry = init.code().entry(vm)?;
-    vm.make_room(entry)?;
-    let instance = Value::from(vm.alloc_instance(class, Plain)?);
-    let Some(entered) = push_simple(vm, at, &init, operands.len() + 1, Then::Initialized, || init.to_value())
-    else {
-        // It was never initialised, so its `__del__` must not see it.
-        instance.counted_header().inspect(|header| header.set(crate::value::flag::FINALIZED, true));
-        return Ok(None);
-    };
+    let class = callee.downcast::<Type>()?;
+    let init = plain_initializer(class)?;
+    simple_entry(vm, &init, operands.len() + 1)?;
+    let instance = Value::from(vm.alloc_instance(class, Plain).ok()?);
+    // Allocating may have asked for a safe point, which the next jump or call will reach.
+    let entered = push_checked(vm, at, &init, Then::Initialized, || init.to_value());
     entered.fill(0, std::iter::once(instance.clone()));
     entered.fill(1, operands.iter().map(|&operand| at.own_listed(operand)));
     at.consume();
-    Ok(Some(holding(entered, instance).returning_to(at.after_list())))
+    Some(holding(entered, instance).returning_to(at.after_list()))
 }
 
 /// Starts any call for the instruction `at`.

@@ -1,16 +1,17 @@
 //! Handlers for subscripts, displays, unpacking and loops.
 
 use super::arithmetic::finish;
-use super::cursor::{Cursor, counted, exactly};
+use super::cursor::{Cursor, Lent, counted, exactly, lend};
 use super::frame::Then;
 use super::{Generator, call, resume};
 use crate::execute::unpacking;
-use crate::lower::instruction::{Opcode, flag};
-use crate::types::enumerate::Enumerate;
+use crate::lower::instruction::{CONSUMED, Instruction, Opcode, flag};
+use crate::types::dict::{DictIterator, Part};
+use crate::types::enumerate::{ENUMERATE, Enumerate};
 use crate::types::iterator::SequenceIterator;
 use crate::types::list::LIST;
 use crate::types::range::RangeIterator;
-use crate::types::slice::position;
+use crate::types::slice::{Bounds, Slice, position};
 use crate::types::tuple::TUPLE;
 use crate::{Buf, Dict, Kind, List, Result, Special, Str, Tuple, Value, Vm};
 
@@ -81,7 +82,7 @@ pub fn set_item(vm: &Vm, at: Cursor) -> Cursor {
 #[inline(never)]
 fn set_any_item(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
-        let (container, key, value) = (at.b(), at.c(), super::cursor::lend(at.get(at.instruction().a)));
+        let (container, key, value) = (at.b(), at.c(), lend(at.get(at.instruction().a)));
         if let Some(dict) = container.downcast_exact::<Dict>() {
             dict.set(vm, &key, Value::clone(&value))?;
         } else if let Some(method) = container.special(Special::SetItem) {
@@ -98,6 +99,48 @@ fn set_any_item(vm: &Vm, at: Cursor) -> Cursor {
         }
         at.consume();
         Ok(at.next())
+    })
+}
+
+/// Runs a slicing instruction, whose list ends with the container and the slice's three parts.
+#[inline(always)]
+fn with_slice<const N: usize>(
+    vm: &Vm,
+    at: Cursor,
+    apply: impl FnOnce(&Value, [&Value; 3], &Value) -> Result<Value>,
+) -> Cursor {
+    at.slowly(vm, || {
+        let operands: [Lent; N] = std::array::from_fn(|index| lend(at.get(at.list(N)[index] & !CONSUMED)));
+        let result =
+            apply(&operands[N - 4], [&operands[N - 3], &operands[N - 2], &operands[N - 1]], &operands[0])?;
+        at.consume_listed(at.list(N));
+        at.deliver(result);
+        Ok(at.skip(Instruction::words_with_list(N)))
+    })
+}
+
+fn slice_object(vm: &Vm, [start, stop, step]: [&Value; 3]) -> Result<Value> {
+    Slice::new(vm, start.clone(), stop.clone(), step.clone()).map(Into::into)
+}
+
+#[inline(never)]
+pub fn get_slice(vm: &Vm, at: Cursor) -> Cursor {
+    with_slice::<4>(vm, at, |container, parts @ [start, stop, step], _| {
+        match exactly::<List>(container, &LIST) {
+            Some(list) => list.get_slice(vm, Bounds::new(vm, start, stop, step)?).map(Into::into),
+            None => vm.get_item(container, &slice_object(vm, parts)?),
+        }
+    })
+}
+
+#[inline(never)]
+pub fn set_slice(vm: &Vm, at: Cursor) -> Cursor {
+    with_slice::<5>(vm, at, |container, parts @ [start, stop, step], value| {
+        match exactly::<List>(container, &LIST) {
+            Some(list) => list.set_slice(vm, Bounds::new(vm, start, stop, step)?, value)?,
+            None => vm.set_item(container, &slice_object(vm, parts)?, value)?,
+        }
+        Ok(Value::NONE)
     })
 }
 
@@ -180,9 +223,12 @@ fn quick_item(iterator: &Value) -> Option<Value> {
         return range.advance();
     }
     let iterator = counted::<SequenceIterator>(iterator)?;
-    let item = sequence_items(&super::cursor::lend(iterator.sequence.0.get()))?
-        .get(iterator.position.get())?
-        .clone();
+    let sequence = lend(iterator.sequence.0.get());
+    let items: &[Value] = match counted::<List>(&sequence) {
+        Some(list) => items_of(list),
+        None => counted::<Tuple>(&sequence)?,
+    };
+    let item = items.get(iterator.position.get())?.clone();
     iterator.position.update(|position| position + 1);
     Some(item)
 }
@@ -202,8 +248,9 @@ fn next_turn_of_any(vm: &Vm, at: Cursor) -> Cursor {
             iterator.downcast::<Generator>().filter(|generator| generator.can_be_iterated())
         {
             return resume::enter_generator(vm, at, generator, Value::NONE, Then::Store, at.target());
-        } else if let Some(next) = count_off(at, &iterator) {
-            return vm.tick().map(|()| next);
+        } else if let Some(pair) = unpacks_pair(at).then(|| next_pair(vm, &iterator)).transpose()?.flatten() {
+            scatter(at.target(), &pair);
+            return vm.tick().map(|()| at.target().after_list());
         } else if iterator.kind() == Kind::PLAIN
             && let Some(method) =
                 iterator.special(Special::Next).filter(|method| method.kind() == Kind::FUNCTION)
@@ -216,25 +263,29 @@ fn next_turn_of_any(vm: &Vm, at: Cursor) -> Cursor {
     })
 }
 
-/// A turn of `for i, x in enumerate(...)`, without the tuple that the body would unpack at once.
+/// Whether the body of a `Loop` starts by unpacking its item into two.
 #[inline(always)]
-fn count_off(at: Cursor, iterator: &Value) -> Option<Cursor> {
-    let (enumerate, body) =
-        (exactly::<Enumerate>(iterator, &crate::types::enumerate::ENUMERATE)?, at.target());
-    let unpack = body.instruction();
-    if !(unpack.is(Opcode::Unpack)
+fn unpacks_pair(at: Cursor) -> bool {
+    let unpack = at.target().instruction();
+    unpack.is(Opcode::Unpack)
         && unpack.c == 2
         && unpack.b == at.instruction().a
-        && unpack.has(flag::CONSUMES_B))
-    {
-        return None;
+        && unpack.has(flag::CONSUMES_B)
+}
+
+/// The next item of `enumerate` or `dict.items`, without its tuple. `None` leaves it to the general path.
+#[inline(always)]
+fn next_pair(vm: &Vm, iterator: &Value) -> Result<Option<[Value; 2]>> {
+    if let Some(items) = counted::<DictIterator>(iterator).filter(|items| matches!(items.part, Part::Items)) {
+        return Ok(items.advance_pair(vm)?.map(Into::into));
     }
-    let count = enumerate.count.get()?;
-    let following = Value::small_int(count.as_small_int()? + 1)?;
-    let item = quick_item(&enumerate.iterator)?;
-    enumerate.count.set(following);
-    scatter(body, &[count, item]);
-    Some(body.after_list())
+    Ok(exactly::<Enumerate>(iterator, &ENUMERATE).and_then(|enumerate| {
+        let count = enumerate.count.get()?;
+        let following = Value::small_int(count.as_small_int()? + 1)?;
+        let item = quick_item(&enumerate.iterator)?;
+        enumerate.count.set(following);
+        Some([count, item])
+    }))
 }
 
 /// Goes on after a `Loop` whose iterator is exhausted.

@@ -109,6 +109,7 @@ impl<'a> FrameRef<'a> {
         std::iter::successors(Some(self), |frame| frame.caller())
     }
 
+    #[inline(always)]
     pub(super) fn registers(self) -> &'a [Field] {
         // SAFETY: the registers follow the header, and `Field` wraps `Raw` transparently.
         unsafe {
@@ -120,10 +121,12 @@ impl<'a> FrameRef<'a> {
     }
 
     /// Whoever overwrites one must keep the old value alive for as long as the frame lasts.
+    #[inline(always)]
     pub fn variables(self) -> &'a [Field] {
         &self.registers()[..self.code().program().variable_count]
     }
 
+    #[inline(always)]
     pub(super) fn temporaries(self) -> &'a [Field] {
         &self.registers()[self.code().program().first_temporary..]
     }
@@ -142,14 +145,18 @@ impl<'a> FrameRef<'a> {
         Ok(object)
     }
 
-    fn owned_fields(self) -> impl Iterator<Item = &'a Field> {
+    /// The fields that own their values, in the order in which they are released.
+    #[inline(always)]
+    fn for_each_owned(self, mut visit: impl FnMut(&Field)) {
         let Frame { object, handled, held, .. } = self.header();
-        self.variables().iter().chain(self.temporaries()).chain([handled, held, object])
+        self.variables().iter().for_each(&mut visit);
+        self.temporaries().iter().for_each(&mut visit);
+        [handled, held, object].into_iter().for_each(visit);
     }
 
     pub(super) fn trace(self, tracer: &mut Tracer) {
         self.function().trace(tracer);
-        self.owned_fields().for_each(|field| field.trace(tracer));
+        self.for_each_owned(|field| field.trace(tracer));
     }
 
     /// Releases everything that the frame owns. Its frame object, if that lives on, takes the variables.
@@ -165,9 +172,9 @@ impl<'a> FrameRef<'a> {
                 object.inherit(self.variables(), self.position(), back);
             }
         }
-        self.owned_fields().for_each(|field| _ = field.take());
-        // SAFETY: the frame owns both, and is not used again.
+        // SAFETY: the frame owns all of these, and is not used again.
         unsafe {
+            self.for_each_owned(|field| field.0.get().release());
             self.header().function.release();
             self.header().code.release();
         }

@@ -1,7 +1,7 @@
 //! The object that holds a suspended frame: a generator, a coroutine or an asynchronous generator.
 
-use std::cell::{Cell, UnsafeCell};
-use std::mem::{MaybeUninit, offset_of};
+use std::cell::Cell;
+use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
 use vm_bytecode::CodeFlags;
@@ -22,7 +22,7 @@ pub enum State {
     Finished,
 }
 
-#[repr(C)]
+/// The frame follows the payload, and is alive unless the state is `Finished`.
 pub struct Generator {
     pub(super) state: Cell<State>,
     /// The code's flags, which tell the three kinds apart.
@@ -30,8 +30,6 @@ pub struct Generator {
     pub code: Ref<Code>,
     /// The function, until `__name__` or `__qualname__` is set; then the pair of them.
     pub names: Field,
-    /// Alive unless the state is `Finished`. Its registers follow the payload.
-    frame: UnsafeCell<MaybeUninit<Frame>>,
 }
 
 impl Payload for Generator {
@@ -53,6 +51,7 @@ impl Payload for Generator {
 
 impl Generator {
     /// Moves the frame at the top of the stack into a new generator. The caller then pops it.
+    #[inline(always)]
     pub(super) fn adopt(vm: &Vm, at: Cursor) -> Result<Ref<Self>> {
         let (code, function) = (at.frame_ref().code(), at.frame_ref().function());
         let flags = code.bytecode.flags;
@@ -62,19 +61,21 @@ impl Generator {
             () => &GENERATOR,
         };
         let size = code.lazy.entry.get().frame_size();
-        let frame = UnsafeCell::new(MaybeUninit::uninit());
         let payload = Self {
             state: Cell::new(State::Finished),
             flags,
             code: code.clone(),
             names: Field::new(function.clone()),
-            frame,
         };
         // SAFETY: the object has room for the registers, and takes over all that the frame owns.
         unsafe {
-            let generator = vm.alloc_inline(class, payload, size - size_of::<Frame>())?;
+            let generator = vm.alloc_inline(class, payload, size)?;
             let frame = generator.frame();
-            frame.cast::<u8>().copy_from_nonoverlapping(at.frame.cast(), size);
+            // The words were written a moment ago, and reading several at once would wait for them.
+            for word in 0..size / size_of::<usize>() {
+                let source = at.frame.cast::<MaybeUninit<*const ()>>().add(word);
+                frame.cast::<MaybeUninit<*const ()>>().add(word).write(source.read_volatile());
+            }
             ((*frame).caller, (*frame).pc, (*frame).is_in_generator) = (std::ptr::null_mut(), at.pc, true);
             generator.state.set(State::Created);
             if let Some(object) = generator.with_frame(FrameRef::existing_object).flatten() {
@@ -86,13 +87,13 @@ impl Generator {
 
     #[inline(always)]
     pub(super) fn frame(&self) -> *mut Frame {
-        self.frame.get().cast()
+        std::ptr::from_ref(self).wrapping_add(1).cast_mut().cast()
     }
 
     /// The object that a generator's frame lies in.
     #[inline(always)]
     pub(super) fn owning(frame: *mut Frame) -> Raw {
-        let object = frame.wrapping_byte_sub(offset_of!(Object<Self>, payload) + offset_of!(Self, frame));
+        let object = frame.wrapping_byte_sub(size_of::<Object<Self>>());
         // SAFETY: the frame lies in an object, whose address is not null.
         Raw::counted(unsafe { NonNull::new_unchecked(object.cast()) })
     }

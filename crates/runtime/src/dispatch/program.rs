@@ -73,6 +73,7 @@ impl Program {
 
 impl Code {
     /// Only for code that a frame has been made for.
+    #[inline(always)]
     pub(super) fn program(&self) -> &Program {
         self.lazy.program.get().expect("a frame's code has been lowered")
     }

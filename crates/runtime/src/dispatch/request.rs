@@ -66,6 +66,7 @@ impl Vm {
     }
 
     /// Does from Rust what a built-in requested, if its "error" was a request.
+    #[inline(never)]
     pub(crate) fn serve_request(&self, error: Error) -> Result<Value> {
         match self.take_request(error)? {
             Request::Resume { generator, sent, default } => match generator.resume(self, sent)? {

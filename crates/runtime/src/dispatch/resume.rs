@@ -39,7 +39,11 @@ pub fn return_generator(vm: &Vm, at: Cursor) -> Cursor {
     match Generator::adopt(vm, at) {
         Ok(generator) => {
             vm.stack.pop(at.frame);
-            call::conclude(vm, back, held, generator.into())
+            if back.then == Then::Store {
+                back.deliver(vm, generator.into())
+            } else {
+                call::conclude(vm, back, held, generator.into())
+            }
         }
         Err(error) => at.slowly(vm, || Err(error)),
     }

@@ -29,21 +29,17 @@ pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
             Opcode::LoadGlobal => variable::load_global(vm, at),
             Opcode::LoadBuiltin => variable::load_builtin(vm, at),
             Opcode::StoreGlobal => variable::store_global(vm, at),
-            Opcode::GetAttr => attribute::get(vm, at),
-            Opcode::GetSlot => attribute::get_slot(vm, at).unwrap_or_else(|| attribute::get(vm, at)),
-            Opcode::GetFromDict => attribute::get_from_dict(vm, at).unwrap_or_else(|| attribute::get(vm, at)),
-            Opcode::GetFromClass => {
-                attribute::get_from_class(vm, at).unwrap_or_else(|| attribute::get(vm, at))
-            }
-            Opcode::GetMethod => attribute::get_method(vm, at).unwrap_or_else(|| attribute::get(vm, at)),
-            Opcode::GetFromType => attribute::get_from_type(vm, at).unwrap_or_else(|| attribute::get(vm, at)),
-            Opcode::GetProperty => attribute::get_property(vm, at),
-            Opcode::SetAttr => attribute::set(vm, at),
-            Opcode::SetSlot => attribute::set_slot::<true>(vm, at).unwrap_or_else(|| attribute::set(vm, at)),
-            Opcode::SetMember => {
-                attribute::set_slot::<false>(vm, at).unwrap_or_else(|| attribute::set(vm, at))
-            }
-            Opcode::SetInDict => attribute::set_in_dict(vm, at).unwrap_or_else(|| attribute::set(vm, at)),
+            Opcode::GetAttr => attribute::get_any(vm, at),
+            Opcode::GetSlot => attribute::get(vm, at, Opcode::GetSlot),
+            Opcode::GetFromDict => attribute::get(vm, at, Opcode::GetFromDict),
+            Opcode::GetFromClass => attribute::get(vm, at, Opcode::GetFromClass),
+            Opcode::GetMethod => attribute::get(vm, at, Opcode::GetMethod),
+            Opcode::GetFromType => attribute::get(vm, at, Opcode::GetFromType),
+            Opcode::GetProperty => attribute::get(vm, at, Opcode::GetProperty),
+            Opcode::SetAttr => attribute::set_any(vm, at),
+            Opcode::SetSlot => attribute::set(vm, at, Opcode::SetSlot),
+            Opcode::SetMember => attribute::set(vm, at, Opcode::SetMember),
+            Opcode::SetInDict => attribute::set(vm, at, Opcode::SetInDict),
             Opcode::GetSuperMethod => attribute::get_super_method(vm, at),
 
             Opcode::Add => arithmetic::binary(vm, at, BinaryOp::Add),
@@ -76,6 +72,8 @@ pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
 
             Opcode::GetItem => collection::get_item(vm, at),
             Opcode::SetItem => collection::set_item(vm, at),
+            Opcode::GetSlice => collection::get_slice(vm, at),
+            Opcode::SetSlice => collection::set_slice(vm, at),
             Opcode::BuildTuple => collection::build_tuple(vm, at),
             Opcode::BuildList => collection::build_list(vm, at),
             Opcode::Append => collection::append(vm, at),

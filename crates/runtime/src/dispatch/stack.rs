@@ -50,7 +50,7 @@ impl Default for CallStack {
             handling: Cell::new(0),
             outcome: Cell::new(None),
             request: Cell::new(None),
-            plans: PlanCache::new(),
+            plans: PlanCache::default(),
             builtins: Field::empty(),
             no_scope: Dict::default(),
         }

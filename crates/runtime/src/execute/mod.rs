@@ -14,7 +14,7 @@ use crate::exceptions::{ASSERTION_ERROR, NOT_IMPLEMENTED_ERROR, STOP_ASYNC_ITERA
 use crate::types::exception::group;
 use crate::types::function::Function;
 use crate::types::set::{SET, Set};
-use crate::types::slice::{Bounds, Slice};
+use crate::types::slice::Slice;
 use crate::{Dict, Error, IntoValue, List, Payload, Ref, Result, Str, Tuple, Value, Vm, error, raise};
 
 /// An operand whose type the compiler guarantees.
@@ -57,15 +57,9 @@ pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> R
 
         (Op::DeleteAttr { name: index }, [object]) => vm.del_attr(object, name(index)).into_value(vm),
         (Op::DeleteSubscr, [container, key]) => vm.del_item(container, key).into_value(vm),
-        (Op::BinarySlice, [container, start, stop, step]) => match container.downcast_exact::<List>() {
-            Some(list) => list.get_slice(vm, Bounds::new(vm, start, stop, step)?).into_value(vm),
-            None => vm.get_item(container, &slice(vm, start, stop, step)?),
-        },
-        (Op::StoreSlice, [value, container, start, stop, step]) => match container.downcast_exact::<List>() {
-            Some(list) => list.set_slice(vm, Bounds::new(vm, start, stop, step)?, value).into_value(vm),
-            None => vm.set_item(container, &slice(vm, start, stop, step)?, value).into_value(vm),
-        },
-        (Op::BuildSlice, [start, stop, step]) => slice(vm, start, stop, step),
+        (Op::BuildSlice, [start, stop, step]) => {
+            Slice::new(vm, start.clone(), stop.clone(), step.clone()).into_value(vm)
+        }
         (Op::BuildSet { .. }, items) => {
             let set = Set::new(vm, &SET)?;
             items.iter().try_for_each(|item| set.add(vm, item)).map(|()| set.into())
@@ -179,10 +173,6 @@ pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> R
         }
         _ => raise!(vm, SYSTEM_ERROR, "an instruction has no generic form"),
     }
-}
-
-fn slice(vm: &Vm, start: &Value, stop: &Value, step: &Value) -> Result<Value> {
-    Slice::new(vm, start.clone(), stop.clone(), step.clone()).map(Into::into)
 }
 
 fn intrinsic(vm: &Vm, which: Intrinsic) -> Result<Value> {

@@ -100,6 +100,9 @@ pub enum Opcode {
     GetItem,
     /// `b[c] = a`.
     SetItem,
+    /// These two list the operands of the stack instructions that they come from.
+    GetSlice,
+    SetSlice,
     BuildTuple,
     BuildList,
     Append,

@@ -355,6 +355,8 @@ impl Lowering<'_> {
                 self.emit(instruction);
             }
 
+            Op::BinarySlice => self.gather(Opcode::GetSlice, op.stack_effect()),
+            Op::StoreSlice => self.gather(Opcode::SetSlice, op.stack_effect()),
             Op::BuildTuple { .. } => self.gather(Opcode::BuildTuple, op.stack_effect()),
             Op::BuildList { .. } => self.gather(Opcode::BuildList, op.stack_effect()),
             Op::ListAppend => {
@@ -428,8 +430,6 @@ impl Lowering<'_> {
             | Op::SetupAnnotations
             | Op::DeleteAttr { .. }
             | Op::DeleteSubscr
-            | Op::BinarySlice
-            | Op::StoreSlice
             | Op::BuildSet { .. }
             | Op::BuildMap { .. }
             | Op::BuildString { .. }

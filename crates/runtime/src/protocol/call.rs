@@ -15,7 +15,7 @@ impl Vm {
         if let Some(function) = callable.downcast() {
             self.call_function(function, args)
         } else if let Some(native) = callable.downcast::<Native>() {
-            native.call(self, args).or_else(|error| self.serve_request(error))
+            self.call_native(native, args)
         } else if let Some(method) = callable.downcast::<Method>() {
             args.prepended(&method.receiver, |args| self.call_with(&method.function, args))
         } else if let Some(class) =
@@ -68,7 +68,20 @@ impl Vm {
         Value::as_slice(args, |args| self.invoke_with(method, Args::new(args)))
     }
 
+    #[inline]
     pub fn invoke_with(&self, method: &Value, args: Args) -> Result<Value> {
+        match method.downcast::<Native>().filter(|native| matches!(native.role, crate::Role::Method)) {
+            Some(native) => self.check_stack("").and_then(|()| self.call_native(native, args)),
+            None => self.invoke_any(method, args),
+        }
+    }
+
+    #[inline]
+    fn call_native(&self, native: &Native, args: Args) -> Result<Value> {
+        native.call(self, args).or_else(|error| self.serve_request(error))
+    }
+
+    fn invoke_any(&self, method: &Value, args: Args) -> Result<Value> {
         match args.split_first() {
             Some((receiver, rest)) if !method.is_plain_method() => {
                 self.call_with(&self.bind(method, Some(receiver), &receiver.class())?, rest)

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::operator::Attempt;
-use crate::types::int;
-use crate::{Bytes, CompareOp, Dict, List, Result, Special, Str, Tuple, Value, Vm, raise};
+use crate::types::{int, set::Set};
+use crate::{Bytes, CompareOp, Dict, Kind, List, Result, Special, Str, Tuple, Value, Vm, raise};
 
 impl Value {
     /// The order of two small integers, two floats or two exact strings, found without any call.
@@ -173,12 +173,16 @@ impl Vm {
     }
 }
 
-/// The length of an exact `list`, `str`, `tuple`, `dict` or `bytes`.
-#[inline]
+/// The length of an instance of one of the core containers themselves, as opposed to a subclass.
+#[inline(always)]
 pub(crate) fn builtin_len(value: &Value) -> Option<usize> {
-    (value.downcast_exact::<List>().map(|list| list.len()))
-        .or_else(|| value.downcast_exact::<Str>().map(|text| text.char_count()))
-        .or_else(|| value.downcast_exact::<Tuple>().map(|tuple| tuple.len()))
-        .or_else(|| value.downcast_exact::<Dict>().map(|dict| dict.len()))
-        .or_else(|| value.downcast_exact::<Bytes>().map(|bytes| bytes.len()))
+    match value.header().filter(|header| !header.class.get().is_counted())?.kind {
+        Kind::LIST => value.downcast::<List>().map(|list| list.len()),
+        Kind::STR => value.downcast::<Str>().map(|text| text.char_count()),
+        Kind::TUPLE => value.downcast::<Tuple>().map(|tuple| tuple.len()),
+        Kind::DICT => value.downcast::<Dict>().map(|dict| dict.len()),
+        Kind::SET => value.downcast::<Set>().map(|set| set.len()),
+        Kind::BYTES => value.downcast::<Bytes>().map(|bytes| bytes.len()),
+        _ => None,
+    }
 }

@@ -1,8 +1,10 @@
 //! Iteration.
 
 use crate::exceptions::STOP_ITERATION;
+use crate::types::dict::DictIterator;
 use crate::types::iterator::{GetItemIterator, SequenceIterator};
 use crate::types::range::RangeIterator;
+use crate::types::set::SetIterator;
 use crate::{Buf, Kind, List, Result, Special, Tuple, Value, Vm, raise};
 
 /// A Rust iterator over any Python iterable. Each step is a safe point and pays a tick.
@@ -78,6 +80,10 @@ impl Vm {
             return Ok(sequence.advance());
         } else if let Some(range) = iterator.downcast::<RangeIterator>() {
             return Ok(range.advance());
+        } else if let Some(dict) = iterator.downcast::<DictIterator>() {
+            return dict.advance(self);
+        } else if let Some(set) = iterator.downcast::<SetIterator>() {
+            return set.advance(self);
         }
         let item = if iterator.kind() == Kind::GENERATOR {
             self.advance_generator(iterator)

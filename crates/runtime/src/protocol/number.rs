@@ -12,8 +12,11 @@ pub struct ClampedIndex(pub i64);
 impl FromValue<'_> for ClampedIndex {
     const EXPECTED: &'static str = "int";
 
+    #[inline]
     fn from_value(vm: &Vm, value: &Value) -> Result<Option<Self>> {
-        if value.as_small_int().is_none() && !value.class().has_special(Special::Index) {
+        if let Some(small) = value.as_small_int() {
+            return Ok(Some(Self(small)));
+        } else if !value.class().has_special(Special::Index) {
             raise!(vm, TYPE_ERROR, "slice indices must be integers or None or have an __index__ method");
         }
         vm.clamped_index(value).map(|index| Some(Self(index)))

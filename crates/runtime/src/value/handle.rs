@@ -146,6 +146,15 @@ impl Value {
         class.constant().raw()
     }
 
+    /// The version of this value's type, as inline caches hold it.
+    #[inline(always)]
+    pub(crate) fn class_version(&self) -> usize {
+        match self.counted_header() {
+            Some(header) => header.class().version.get().bits(),
+            None => self.class().version.get().bits(),
+        }
+    }
+
     /// What `type()` returns.
     #[inline(always)]
     pub fn class(&self) -> Ref<Type> {
@@ -207,9 +216,15 @@ impl Value {
     /// Lends `first` and `rest` as one slice, without touching their counts.
     #[inline]
     pub fn prepended<R>(first: &Self, rest: &[Self], borrower: impl FnOnce(&[Self]) -> R) -> R {
-        let mut joined = smallvec::SmallVec::<[Raw; 8]>::new();
-        joined.push(first.0);
-        joined.extend(rest.iter().map(Self::raw));
+        let (mut few, many): ([Raw; 8], Vec<Raw>);
+        let joined = if rest.len() < 8 {
+            few = [first.0; 8];
+            few[1..].iter_mut().zip(rest).for_each(|(slot, value)| *slot = value.0);
+            &few[..=rest.len()]
+        } else {
+            many = std::iter::once(first).chain(rest).map(Self::raw).collect();
+            &many[..]
+        };
         // SAFETY: `Value` wraps `Raw` transparently, and the borrowed originals outlive the slice.
         borrower(unsafe { std::slice::from_raw_parts(joined.as_ptr().cast(), joined.len()) })
     }

@@ -37,6 +37,7 @@ pub struct DictIterator {
 
 impl Payload for DictIterator {
     const NAME: &'static str = "dict_iterator";
+    const KIND: crate::Kind = crate::Kind::DICT_ITERATOR;
 }
 
 impl DictIterator {

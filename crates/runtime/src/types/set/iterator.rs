@@ -21,6 +21,7 @@ pub struct SetIterator {
 
 impl Payload for SetIterator {
     const NAME: &'static str = "set_iterator";
+    const KIND: crate::Kind = crate::Kind::SET_ITERATOR;
 }
 
 impl SetIterator {

@@ -290,10 +290,11 @@ impl Set {
     /// The first member from `position` on, with its hash. `position` moves past it.
     #[inline]
     pub(super) fn next_entry(&self, position: &mut usize) -> Option<(Value, i64)> {
-        self.table.borrow().slots.get(*position..)?.iter().find_map(|slot| {
-            *position += 1;
-            Some((slot.member.clone()?, slot.hash))
-        })
+        let table = self.table.borrow();
+        let rest = table.slots.get(*position..)?;
+        let found = rest.iter().position(|slot| slot.member.is_some());
+        *position += found.map_or(rest.len(), |offset| offset + 1);
+        found.and_then(|offset| Some((rest[offset].member.clone()?, rest[offset].hash)))
     }
 
     /// The members and their hashes. The set may change meanwhile.
