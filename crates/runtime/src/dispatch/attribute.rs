@@ -8,7 +8,8 @@ use super::attribute_plan::{Plan, Purpose, specialise};
 use super::call;
 use super::cursor::{Cache, Cursor, Lent, counted, lend};
 use super::frame::Then;
-use crate::lower::instruction::{CONSUMED, Opcode, flag};
+use crate::lower::instruction::{Opcode, flag};
+use crate::object::PLAIN_FIELDS;
 use crate::types::descriptor::Property;
 use crate::types::object::OBJECT;
 use crate::types::sup::{SUPER, Super};
@@ -47,6 +48,15 @@ impl Guess {
             self.header(object).filter(|header| self.cache.data.addr() < header.capacity.get().into())?;
         // SAFETY: instances of one class have their slots at one offset, and this one has that slot.
         Some((header, unsafe { &*object.raw().pointer().byte_add(self.y as usize).cast() }))
+    }
+
+    #[inline(always)]
+    fn field(self, object: &Value) -> Option<(&Header, &Field)> {
+        let (header, slot) = (object.counted_header()?, self.y as usize % PLAIN_FIELDS);
+        let is_there = header.class().plain_fields.as_array_of_cells()[slot].get() == self.cache.data.addr();
+        // SAFETY: only classes of plain instances list fields, and this instance has that slot, after the spare word.
+        (is_there && slot < header.capacity.get().into())
+            .then(|| (header, unsafe { &*object.raw().pointer().add(1).cast::<Field>().add(1 + slot) }))
     }
 
     #[inline(always)]
@@ -92,6 +102,7 @@ fn found_method(at: Cursor, method: Value) -> Cursor {
 fn read(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
     let object = at.b();
     match opcode {
+        Opcode::GetField => Some(found(vm, at, guess.field(&object)?.1.get()?)),
         Opcode::GetSlot => Some(found(vm, at, guess.slot(&object)?.1.get()?)),
         Opcode::GetFromDict => Some(found(vm, at, guess.entry(&object)?.get()?)),
         Opcode::GetFromClass => {
@@ -143,6 +154,25 @@ fn plan(vm: &Vm, at: Cursor, purpose: Purpose) -> (Opcode, Guess) {
 
 #[inline(never)]
 pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
+    let object = at.b();
+    if at.instruction().is(Opcode::GetMethod)
+        && let Some(Plan(Opcode::GetMethod, y, cache)) =
+            vm.stack.plans.recall(&object, at.name(), Purpose::Call)
+    {
+        return found_method(at, Value::clone(&Guess { y, cache }.value()));
+    }
+    get_by_plan(vm, at)
+}
+
+#[inline(never)]
+fn get_by_plan(vm: &Vm, at: Cursor) -> Cursor {
+    let (object, guess) = (at.b(), Guess::of(at));
+    if at.instruction().is(Opcode::GetMethod)
+        && guess.header(&object).is_some()
+        && object.own_attribute(vm, at.name()).is_none()
+    {
+        return found_method(at, Value::clone(&guess.value()));
+    }
     let retried = match plan(vm, at, if at.has(flag::METHOD) { Purpose::Call } else { Purpose::Read }) {
         // The plan has just looked in any `__dict__`.
         (Opcode::GetMethod, guess) => Some(found_method(at, Value::clone(&guess.value()))),
@@ -156,6 +186,15 @@ fn get_slowly(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || Ok(found(vm, at, vm.get_attr(&at.b(), at.name())?)))
 }
 
+/// The slot, unless filling it now would make insertion order differ from slot order.
+#[inline(always)]
+fn in_order<'a>((header, slot): (&Header, &'a Field), number: u8) -> Option<&'a Field> {
+    if slot.is_empty() {
+        header.next_slot.set((number >= header.next_slot.get()).then(|| number + 1)?);
+    }
+    Some(slot)
+}
+
 /// Writes an attribute in the way that `opcode` stands for. `None`, with nothing done, if the guess is wrong.
 #[inline(always)]
 fn write(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
@@ -163,15 +202,8 @@ fn write(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
     let place = match opcode {
         Opcode::SetInDict => guess.entry(&object)?,
         Opcode::SetMember => guess.slot(&object)?.1,
-        Opcode::SetSlot => {
-            let (header, slot) = guess.slot(&object)?;
-            if slot.is_empty() {
-                let number =
-                    Some(guess.cache.data.addr() as u8).filter(|&number| number >= header.next_slot.get())?;
-                header.next_slot.set(number + 1);
-            }
-            slot
-        }
+        Opcode::SetField => in_order(guess.field(&object)?, guess.y as u8)?,
+        Opcode::SetSlot => in_order(guess.slot(&object)?, guess.cache.data.addr() as u8)?,
         _ => return None,
     };
     if let Some(old) = place.replace(Some(at.own_c())) {
@@ -192,6 +224,7 @@ pub(super) fn about_to_be_replaced(at: Cursor) -> Option<Value> {
         store if store.is(Opcode::SetSlot) || store.is(Opcode::SetMember) => {
             Guess::of(at).slot(&at.b())?.1.get()
         }
+        store if store.is(Opcode::SetField) => Guess::of(at).field(&at.b())?.1.get(),
         store if store.is(Opcode::SetInDict) => Guess::of(at).entry(&at.b())?.get(),
         _ => None,
     }
@@ -224,7 +257,7 @@ fn set_slowly(vm: &Vm, at: Cursor) -> Cursor {
 pub fn get_super_method(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let (frame, list) = (at.frame_ref(), at.list(3));
-        let [callee, class, instance] = [0, 1, 2].map(|index| lend(at.get(list[index] & !CONSUMED)));
+        let [callee, class, instance] = [0, 1, 2].map(|index| at.listed(list[index]));
         let Op::LoadSuperMethod { name, implicit } = frame.code().bytecode.ops[frame.position()] else {
             return Ok(at.skip(2));
         };

@@ -64,8 +64,9 @@ impl PlanCache {
 
     #[inline(always)]
     pub fn recall(&self, object: &Value, name: &Ref<Str>, purpose: Purpose) -> Option<Plan> {
+        let buckets = self.0.get().filter(|_| is_typical(object))?;
         let key = object.class_version();
-        let bucket = &self.0.get().filter(|_| is_typical(object))?[bucket_of(key, name)];
+        let bucket = &buckets[bucket_of(key, name)];
         let fits = |it: &&Remembered| {
             it.plan.get().2.key == key && it.name.0.get() == name.raw() && it.purpose.get() == purpose
         };
@@ -121,18 +122,25 @@ fn in_slot(opcode: Opcode, object: &Value, slot: usize) -> Specialised {
     Some((opcode, offset as u32, ptr::without_provenance(slot)))
 }
 
-/// `y` is the position where the name is expected in the `__dict__`, and the data the name.
+/// For a field or a `__dict__`, `y` is the position where the name is expected, and the data the name.
 fn own(
     vm: &Vm,
-    [inline, in_dict]: [Opcode; 2],
+    [field, inline, in_dict]: [Opcode; 3],
     object: &Value,
     class: &Type,
     name: &Ref<Str>,
 ) -> Specialised {
-    match object.attributes()?.dict() {
-        Some(dict) => Some((in_dict, dict.position_of_name(vm, name)? as u32, borrowed(name.as_value()))),
-        None => in_slot(inline, object, class.class.as_ref()?.key_slot(name)?),
+    if let Some(dict) = object.attributes()?.dict() {
+        return Some((in_dict, dict.position_of_name(vm, name)? as u32, borrowed(name.as_value())));
     }
+    let slot = class.class.as_ref()?.key_slot(name)?;
+    let is_plain =
+        object.kind() == Kind::PLAIN && class.reads_plainly() && class.inherits(Special::SetAttr, &OBJECT);
+    let Some(known) = class.plain_fields.as_array_of_cells().get(slot).filter(|_| is_plain) else {
+        return in_slot(inline, object, slot);
+    };
+    known.set(name.raw().bits());
+    Some((field, slot as u32, borrowed(name.as_value())))
 }
 
 fn member_slot(descriptor: &Value, class: &Type) -> Option<usize> {
@@ -158,7 +166,7 @@ fn read(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Purpose
     if object.own_attribute(vm, name).is_some()
         || class.class.as_ref().is_some_and(|class| class.key_slot(name).is_some())
     {
-        return own(vm, [Opcode::GetSlot, Opcode::GetFromDict], object, class, name);
+        return own(vm, [Opcode::GetField, Opcode::GetSlot, Opcode::GetFromDict], object, class, name);
     }
     let inherited = inherited?;
     if inherited.is_plain_method() {
@@ -199,7 +207,9 @@ fn write(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>) -> Specialised 
     }
     match class.lookup(vm, name).filter(Value::is_data_descriptor) {
         Some(descriptor) => in_slot(Opcode::SetMember, object, member_slot(&descriptor, class)?),
-        None if class.has(Flags::DICT) => own(vm, [Opcode::SetSlot, Opcode::SetInDict], object, class, name),
+        None if class.has(Flags::DICT) => {
+            own(vm, [Opcode::SetField, Opcode::SetSlot, Opcode::SetInDict], object, class, name)
+        }
         None => None,
     }
 }

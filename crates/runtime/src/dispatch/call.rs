@@ -1,18 +1,20 @@
 //! Calls and returns. Calling script code pushes a frame, and never recurses natively.
 
-use super::cursor::{Cursor, counted, lend};
+use super::cursor::{Cursor, counted};
 use super::frame::{Frame, FrameRef, Then};
 use super::run::run;
 use super::{arithmetic, collection, compare, resume};
 use crate::execute::{binding, unpacking};
 use crate::lower::instruction::{CONSUMED, Opcode, flag};
+use crate::object::Shortcut;
+use crate::protocol::compare::builtin_len;
 use crate::types::code::Code;
 use crate::types::function::Function;
 use crate::types::method::Method;
 use crate::types::object::{OBJECT, Plain};
 use crate::types::ty::TYPE;
 use crate::value::Raw;
-use crate::{Args, Dict, Error, Flags, Kind, Native, Ref, Result, Special, Tuple, Type, Value, Vm};
+use crate::{Args, Dict, Error, Flags, Kind, List, Native, Ref, Result, Special, Tuple, Type, Value, Vm};
 
 #[inline(always)]
 fn then_of(at: Cursor) -> Then {
@@ -86,41 +88,94 @@ impl Cursor {
     }
 }
 
+/// A call with a list of `N` and no keywords.
 #[inline(always)]
-pub fn call(vm: &Vm, at: Cursor) -> Cursor {
-    let (callee, operands) = (at.b(), arguments(at));
-    if at.has(flag::KEYWORDS) {
-        return call_any(vm, at);
+pub fn call<const N: usize>(vm: &Vm, at: Cursor) -> Cursor {
+    match at.list(N) {
+        [receiver, rest @ ..] if at.has(flag::METHOD) && at.get(receiver & !CONSUMED) == Raw::UNBOUND => {
+            call_short(vm, at, rest)
+        }
+        all => call_short(vm, at, all),
     }
-    if let Some(function) = counted::<Function>(&callee)
-        && let Some(entered) = push_simple(vm, at, function, operands.len(), then_of(at), || at.own_b())
-    {
+}
+
+/// Inlined, so that the number of operands is a constant.
+#[inline(always)]
+fn call_short(vm: &Vm, at: Cursor, operands: &[u16]) -> Cursor {
+    let callee = at.b();
+    if let Some(function) = counted::<Function>(&callee) {
+        let Some(entered) = push_simple(vm, at, function, operands.len(), then_of(at), || at.own_b()) else {
+            return call_any(vm, at);
+        };
         entered.fill(0, operands.iter().map(|&operand| at.own_listed(operand)));
-        return entered.returning_to(at.after_list());
+        return entered.returning_to(at.next());
     }
-    match callee.downcast::<Native>() {
-        Some(native) => call_native(vm, at, native, operands),
-        None if callee.kind() == Kind::TYPE => call_class(vm, at),
-        None => call_any(vm, at),
+    match (callee.downcast::<Native>(), operands) {
+        (Some(native), &[]) => call_native(vm, at, native, []),
+        (Some(native), &[only]) if native.shortcut == Shortcut::Len => len(vm, at, native, only),
+        (Some(native), &[only]) => call_native(vm, at, native, [only]),
+        (Some(native), &[first, second]) if native.shortcut != Shortcut::None => {
+            take_shortcut(vm, at, native, [first, second])
+        }
+        (Some(native), &[first, second]) => call_native(vm, at, native, [first, second]),
+        (Some(native), &[first, second, third]) => call_native(vm, at, native, [first, second, third]),
+        _ if callee.kind() == Kind::TYPE => call_class(vm, at),
+        _ => call_any(vm, at),
     }
+}
+
+/// Ends a short call that has run no script code.
+#[inline(always)]
+fn finish_quickly(vm: &Vm, at: Cursor, operands: &[u16], result: Value) -> Cursor {
+    at.consume_listed(operands);
+    at.deliver(result);
+    at.tidy(vm);
+    at.next()
+}
+
+#[inline(never)]
+fn len(vm: &Vm, at: Cursor, native: &Native, operand: u16) -> Cursor {
+    match builtin_len(&at.listed(operand)) {
+        Some(len) => finish_quickly(vm, at, &[operand], Value::from_len(len)),
+        None => call_native(vm, at, native, [operand]),
+    }
+}
+
+#[inline(never)]
+fn take_shortcut(vm: &Vm, at: Cursor, native: &Native, operands: [u16; 2]) -> Cursor {
+    let [first, second] = operands.map(|operand| at.listed(operand));
+    let result = match native.shortcut {
+        Shortcut::IsInstance => first.simple_instance_check(&second).map(Value::from),
+        Shortcut::Append => counted::<List>(&first)
+            .and_then(|list| list.push(vm, Value::clone(&second)).ok())
+            .map(|()| Value::NONE),
+        Shortcut::None | Shortcut::Len => None,
+    };
+    result.map_or_else(
+        || call_native(vm, at, native, operands),
+        |result| finish_quickly(vm, at, &operands, result),
+    )
+}
+
+#[inline(never)]
+fn call_native<const N: usize>(vm: &Vm, at: Cursor, native: &Native, operands: [u16; N]) -> Cursor {
+    at.slowly(vm, || {
+        let values = operands.map(|operand| at.listed(operand));
+        let result = Value::as_slice(values.each_ref().map(|value| &**value), |values| {
+            native.call(vm, Args::new(values))
+        });
+        at.consume_listed(&operands);
+        match result {
+            Ok(result) => at.deliver(result),
+            Err(error) => return take_request(vm, at, error),
+        }
+        Ok(at.next())
+    })
 }
 
 #[inline(never)]
 fn call_class(vm: &Vm, at: Cursor) -> Cursor {
     construct_simple(vm, at, arguments(at)).unwrap_or_else(|| call_any(vm, at))
-}
-
-#[inline(never)]
-fn call_native(vm: &Vm, at: Cursor, native: &Native, operands: &[u16]) -> Cursor {
-    at.slowly(vm, || {
-        let result = at.with_listed(operands, |values| native.call(vm, Args::new(values)));
-        at.consume_listed(operands);
-        match result {
-            Ok(result) => at.deliver(result),
-            Err(error) => return take_request(vm, at, error),
-        }
-        Ok(at.after_list())
-    })
 }
 
 /// Carries on with what a native handed over, if its "error" was that.
@@ -130,7 +185,7 @@ fn take_request(vm: &Vm, at: Cursor, error: Error) -> Result<Cursor> {
 }
 
 #[inline(never)]
-fn call_any(vm: &Vm, at: Cursor) -> Cursor {
+pub fn call_any(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let operands = arguments(at);
         let started = at.with_listed(operands, |values| {
@@ -152,7 +207,7 @@ fn call_any(vm: &Vm, at: Cursor) -> Cursor {
 pub fn call_unpacked(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let operands = at.list(3);
-        let [callee, positional, keywords] = [0, 1, 2].map(|index| lend(at.get(operands[index] & !CONSUMED)));
+        let [callee, positional, keywords] = [0, 1, 2].map(|index| at.listed(operands[index]));
         let positional = unpacking::positional_arguments(vm, &callee, &positional)?;
         let started = match keywords.downcast::<Dict>() {
             Some(keywords) => {
@@ -209,7 +264,7 @@ fn construct_simple(vm: &Vm, at: Cursor, operands: &[u16]) -> Option<Cursor> {
     entered.fill(0, std::iter::once(instance.clone()));
     entered.fill(1, operands.iter().map(|&operand| at.own_listed(operand)));
     at.consume();
-    Some(holding(entered, instance).returning_to(at.after_list()))
+    Some(holding(entered, instance).returning_to(at.next()))
 }
 
 /// Starts any call for the instruction `at`.
@@ -227,6 +282,8 @@ fn start(vm: &Vm, at: Cursor, callee: &Value, args: Args) -> Result<Started> {
             let entered =
                 args.prepended(&instance, |args| enter(vm, at.frame, &init, args, Then::Initialized))?;
             return Ok(Started::Entered(holding(entered, instance)));
+        } else if callee.is_exactly(&TYPE) {
+            return vm.construct(class, args).map(Started::Returned);
         }
     }
     match callee.special(Special::Call).filter(|method| method.kind() == Kind::FUNCTION) {
@@ -347,36 +404,48 @@ impl Return {
 
 #[inline(always)]
 pub fn return_value(vm: &Vm, at: Cursor) -> Cursor {
-    let back = Return::of(at.frame);
-    // SAFETY: the frame is alive until it is popped, and owns what is released here. Its
-    // temporaries are dead, and it is handling no exception.
-    unsafe {
-        if !(*at.frame).object.is_empty() || (*at.frame).is_in_generator {
-            return return_slowly(vm, at);
-        }
-        let result = at.own_b();
-        (0..at.instruction().x as u16).for_each(|variable| at.get(variable).release());
-        (*at.frame).function.release();
-        (*at.frame).code.release();
-        vm.stack.pop(at.frame);
-        if back.then as u8 <= Then::Exit as u8 {
-            back.deliver(vm, result)
-        } else {
-            conclude(vm, back, (*at.frame).held.take(), result)
-        }
+    // SAFETY: the frame is alive until it is popped.
+    let (then, is_watched) = unsafe { ((*at.frame).then, (*at.frame).is_watched) };
+    if is_watched || then as u8 > Then::Discard as u8 {
+        return return_slowly(vm, at);
     }
+    let result = pop_unwatched(vm, at);
+    // SAFETY: nothing has been pushed over the frame yet.
+    let next = unsafe { Cursor { frame: (*at.frame).caller, pc: (*at.frame).resume } };
+    // SAFETY: a caller outlives the call, and saved its position.
+    let site = Cursor { pc: unsafe { (*next.frame).pc }, ..next };
+    drop(if then == Then::Store { site.replace(site.instruction().a, result) } else { result });
+    site.tidy(vm);
+    next
 }
 
-/// Returns from a generator, or from a frame that has a frame object.
+/// Ends a returning frame that nothing else refers to, and gives its result.
+#[inline(always)]
+fn pop_unwatched(vm: &Vm, at: Cursor) -> Value {
+    let result = at.own_b();
+    // SAFETY: the frame owns these. Its temporaries are dead, and it is handling no exception.
+    unsafe {
+        (0..at.instruction().x as u16).for_each(|variable| at.get(variable).release());
+        (*at.frame).function.release_counted();
+        (*at.frame).code.release_counted();
+    }
+    vm.stack.pop(at.frame);
+    result
+}
+
 #[inline(never)]
 fn return_slowly(vm: &Vm, at: Cursor) -> Cursor {
-    at.save(vm);
-    let (back, result) = (Return::of(at.frame), Value::clone(&at.b()));
-    if at.frame_ref().is_in_generator() {
-        return resume::finish_generator(vm, at.frame, result);
-    }
+    let back = Return::of(at.frame);
     // SAFETY: the frame is alive until it is left.
-    let held = unsafe { (*at.frame).held.take() };
+    let (held, is_watched) = unsafe { ((*at.frame).held.take(), (*at.frame).is_watched) };
+    if !is_watched {
+        return conclude(vm, back, held, pop_unwatched(vm, at));
+    }
+    at.save(vm);
+    let result = Value::clone(&at.b());
+    if at.frame_ref().is_in_generator() {
+        return resume::finish_generator(vm, at.frame, held, result);
+    }
     leave(vm, at.frame);
     conclude(vm, back, held, result)
 }
@@ -398,7 +467,7 @@ pub(super) fn leave(vm: &Vm, frame: *mut Frame) {
 }
 
 /// Passes on any result of a frame that has gone.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn conclude(vm: &Vm, back: Return, held: Option<Value>, result: Value) -> Cursor {
     if back.then as u8 <= Then::Exit as u8 {
         return back.deliver(vm, result);

@@ -5,7 +5,7 @@ use super::cursor::{Cursor, Lent, counted, exactly, lend};
 use super::frame::Then;
 use super::{Generator, call, resume};
 use crate::execute::unpacking;
-use crate::lower::instruction::{CONSUMED, Instruction, Opcode, flag};
+use crate::lower::instruction::{Instruction, Opcode, flag};
 use crate::types::dict::{DictIterator, Part};
 use crate::types::enumerate::{ENUMERATE, Enumerate};
 use crate::types::iterator::SequenceIterator;
@@ -110,7 +110,7 @@ fn with_slice<const N: usize>(
     apply: impl FnOnce(&Value, [&Value; 3], &Value) -> Result<Value>,
 ) -> Cursor {
     at.slowly(vm, || {
-        let operands: [Lent; N] = std::array::from_fn(|index| lend(at.get(at.list(N)[index] & !CONSUMED)));
+        let operands: [Lent; N] = std::array::from_fn(|index| at.listed(at.list(N)[index]));
         let result =
             apply(&operands[N - 4], [&operands[N - 3], &operands[N - 2], &operands[N - 1]], &operands[0])?;
         at.consume_listed(at.list(N));

@@ -6,7 +6,7 @@ use super::cursor::Cursor;
 use super::frame::Then;
 use crate::lower::instruction::{Opcode, flag};
 use crate::protocol::compare::{attempts, builtin_len};
-use crate::types::object::OBJECT;
+use crate::types::{object::OBJECT, sequence, set::Set};
 use crate::value::Raw;
 use crate::{CompareOp, Dict, Kind, Result, Special, Value, Vm};
 
@@ -182,6 +182,10 @@ pub fn membership(vm: &Vm, at: Cursor) -> Cursor {
         let (item, container) = (at.b(), at.c());
         if let Some(dict) = container.downcast_exact::<Dict>() {
             return decide(vm, at, dict.contains(vm, &item)?);
+        } else if let Some(set) = container.downcast_exact::<Set>().filter(|_| item.kind() != Kind::SET) {
+            return decide(vm, at, set.contains(vm, &item)?);
+        } else if container.is_exact_list_or_tuple() {
+            return decide(vm, at, sequence::find(vm, &container, &item, 0..usize::MAX)?.is_some());
         }
         match container.special(Special::Contains).filter(|method| method.kind() == Kind::FUNCTION) {
             Some(method) => {

@@ -179,6 +179,11 @@ impl Cursor {
     }
 
     #[inline(always)]
+    pub fn listed(self, operand: u16) -> Lent {
+        lend(self.get(operand & !CONSUMED))
+    }
+
+    #[inline(always)]
     pub fn own_listed(self, operand: u16) -> Value {
         self.own(operand & !CONSUMED, operand & CONSUMED != 0)
     }

@@ -45,6 +45,8 @@ pub(super) struct Frame {
     pub handled: Field,
     pub held: Field,
     pub then: Then,
+    /// Whether it has a frame object or lies in a generator, either of which makes leaving it more work.
+    pub is_watched: bool,
     /// Whether the frame lies in a generator, and not on the stack.
     pub is_in_generator: bool,
 }
@@ -142,6 +144,8 @@ impl<'a> FrameRef<'a> {
         let object =
             FrameObject::new(vm, FrameLink(Cell::new(self.0.as_ptr())), self.function(), self.code())?;
         self.header().object.set(object.clone());
+        // SAFETY: the frame is alive, and the header is not borrowed.
+        unsafe { (*self.0.as_ptr()).is_watched = true };
         Ok(object)
     }
 

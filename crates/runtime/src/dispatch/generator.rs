@@ -77,6 +77,7 @@ impl Generator {
                 frame.cast::<MaybeUninit<*const ()>>().add(word).write(source.read_volatile());
             }
             ((*frame).caller, (*frame).pc, (*frame).is_in_generator) = (std::ptr::null_mut(), at.pc, true);
+            (*frame).is_watched = true;
             generator.state.set(State::Created);
             if let Some(object) = generator.with_frame(FrameRef::existing_object).flatten() {
                 object.link.0.set(frame);

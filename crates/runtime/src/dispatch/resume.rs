@@ -39,11 +39,7 @@ pub fn return_generator(vm: &Vm, at: Cursor) -> Cursor {
     match Generator::adopt(vm, at) {
         Ok(generator) => {
             vm.stack.pop(at.frame);
-            if back.then == Then::Store {
-                back.deliver(vm, generator.into())
-            } else {
-                call::conclude(vm, back, held, generator.into())
-            }
+            call::conclude(vm, back, held, generator.into())
         }
         Err(error) => at.slowly(vm, || Err(error)),
     }
@@ -171,9 +167,8 @@ pub(super) fn retire_generator(vm: &Vm, frame: *mut Frame) -> Return {
     back
 }
 
-pub(super) fn finish_generator(vm: &Vm, frame: *mut Frame, result: Value) -> Cursor {
-    // SAFETY: the frame is alive.
-    let default = unsafe { (*frame).held.take() };
+/// `default` is what `next()` was told to give at the end.
+pub(super) fn finish_generator(vm: &Vm, frame: *mut Frame, default: Option<Value>, result: Value) -> Cursor {
     let back = retire_generator(vm, frame);
     if back.then == Then::Exit {
         return Cursor::exit(vm, back.caller, Ok(result));

@@ -70,7 +70,10 @@ impl CallStack {
     #[inline(always)]
     pub(super) fn has_room(&self, entry: Entry) -> bool {
         let used = self.top.get().addr().wrapping_sub(self.base.get());
-        self.headroom.get() > 0 && used.saturating_add(entry.frame_size()) <= self.size.get()
+        // A segment is far smaller than the address space, so the sum wraps only if the first test has failed.
+        self.headroom.get() > 0
+            && used <= self.size.get()
+            && used.wrapping_add(entry.frame_size()) <= self.size.get()
     }
 
     /// Pushes a frame with no arguments yet, which takes the caller's references to `function` and `code`.
@@ -87,7 +90,8 @@ impl CallStack {
         then: Then,
     ) -> *mut Frame {
         let frame = self.top.get().cast::<Frame>();
-        self.top.set(self.top.get().wrapping_add(entry.frame_size()));
+        let end = self.top.get().wrapping_add(entry.frame_size());
+        self.top.set(end);
         self.headroom.set(self.headroom.get() - 1);
         // SAFETY: the segment has room for the header and the registers, whose count is a
         // non-zero multiple of the group. The caller fills in the header's other fields.
@@ -96,7 +100,7 @@ impl CallStack {
             (*frame).code = code;
             (*frame).scope = scope;
             (*frame).then = then;
-            (*frame).is_in_generator = false;
+            ((*frame).is_watched, (*frame).is_in_generator) = (false, false);
             (&raw mut (*frame).object).write(Field::empty());
             (&raw mut (*frame).handled).write(Field::empty());
             (&raw mut (*frame).held).write(Field::empty());
@@ -105,8 +109,9 @@ impl CallStack {
             loop {
                 to.write(from.read());
                 (from, to) = (from.add(1), to.add(1));
-                // Reading `top` again keeps this short loop from being turned into a call.
-                if to.addr() >= self.top.get().addr() {
+                // The empty fence keeps this short loop from being turned into a call.
+                std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Release);
+                if to.addr() >= end.addr() {
                     return frame;
                 }
             }

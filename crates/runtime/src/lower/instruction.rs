@@ -51,6 +51,7 @@ pub enum Opcode {
     LoadBuiltin,
     StoreGlobal,
     GetAttr,
+    GetField,
     GetSlot,
     GetFromDict,
     GetFromClass,
@@ -59,6 +60,7 @@ pub enum Opcode {
     GetProperty,
     /// Stores `c` in an attribute of `b`.
     SetAttr,
+    SetField,
     SetSlot,
     SetMember,
     SetInDict,
@@ -114,6 +116,12 @@ pub enum Opcode {
 
     /// Calls `b` with the `c` operands of its list.
     Call,
+    /// `Call` without keywords, for each short length of list.
+    Call0,
+    Call1,
+    Call2,
+    Call3,
+    Call4,
     /// Its list holds the callee, the arguments and the keyword arguments.
     CallUnpacked,
     /// `x` is the number of variables.

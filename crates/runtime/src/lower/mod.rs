@@ -220,7 +220,9 @@ impl Lowering<'_> {
         names.inspect(|&names| self.push_constant(names));
         let len = len as usize + usize::from(is_method) + usize::from(names.is_some());
         let operands = self.pop_many(len + 1);
-        let call = Instruction { c: len as Register, ..unary(Opcode::Call, operands[0]) };
+        let short = [Opcode::Call0, Opcode::Call1, Opcode::Call2, Opcode::Call3, Opcode::Call4];
+        let opcode = short.get(len).filter(|_| names.is_none()).copied().unwrap_or(Opcode::Call);
+        let call = Instruction { c: len as Register, ..unary(opcode, operands[0]) };
         let call =
             self.maybe_producing(call.with(flag::METHOD, is_method).with(flag::KEYWORDS, names.is_some()));
         self.emit_listed(call, operands[1..].iter().map(|operand| operand.listed()));

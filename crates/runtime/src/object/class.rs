@@ -80,6 +80,7 @@ impl Type {
         let payload = Self {
             version: Cell::new(Version::numbered(vm.next_serial())),
             flags: Cell::new(flags),
+            plain_fields: Cell::default(),
             layout: base.layout,
             builtin: base.builtin,
             specials: [const { Field::empty() }; Special::COUNT],
@@ -101,6 +102,7 @@ impl Type {
     pub(crate) fn renew_version(&self, vm: &Vm) {
         if !self.is_builtin() {
             self.version.set(Version::numbered(vm.next_serial()));
+            self.plain_fields.take();
         }
     }
 

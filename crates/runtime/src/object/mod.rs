@@ -12,5 +12,7 @@ pub use args::{Args, Keywords, Parameters};
 pub use builtin::{Builtin, Flags};
 pub(crate) use class::{Class, MAX_SLOTS};
 pub use convert::{FromValue, IntoValue, Next};
+pub(crate) use native::Shortcut;
 pub use native::{Member, Native, NativeFn, Owner, Role};
+pub(crate) use ty::PLAIN_FIELDS;
 pub use ty::Type;

@@ -33,6 +33,30 @@ pub enum Owner {
     Module(&'static str),
 }
 
+/// The few built-ins that are so small and so common that the loop does their simplest cases itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shortcut {
+    None,
+    Len,
+    IsInstance,
+    Append,
+}
+
+impl Shortcut {
+    const fn of(owner: Owner, name: &str) -> Self {
+        let owner = match owner {
+            Owner::Type(class) => class.name,
+            Owner::Module(module) => module,
+        };
+        match (owner.as_bytes(), name.as_bytes()) {
+            (b"builtins", b"len") => Self::Len,
+            (b"builtins", b"isinstance") => Self::IsInstance,
+            (b"list", b"append") => Self::Append,
+            _ => Self::None,
+        }
+    }
+}
+
 pub struct Native {
     pub function: NativeFn,
     pub role: Role,
@@ -41,6 +65,7 @@ pub struct Native {
     pub parameters: &'static Parameters,
     pub doc: &'static str,
     pub special: Option<Special>,
+    pub(crate) shortcut: Shortcut,
 }
 
 impl Trace for Native {}
@@ -67,7 +92,19 @@ impl Native {
             Role::ClassMethod => &CLASSMETHOD_DESCRIPTOR,
             Role::Property(_) => &GETSET_DESCRIPTOR,
         };
-        Static::new(class, Self { function, role, owner, name, parameters, doc, special })
+        Static::new(
+            class,
+            Self {
+                function,
+                role,
+                owner,
+                name,
+                parameters,
+                doc,
+                special,
+                shortcut: Shortcut::of(owner, name),
+            },
+        )
     }
 
     pub fn owner_type(&self) -> Option<&'static Builtin> {
@@ -78,7 +115,7 @@ impl Native {
     }
 
     /// Calls the function once its receiver is known to be of the owner's type.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
         if let (Owner::Type(owner), Some(receiver)) = (self.owner, args.positional().first()) {
             let is_exact = match self.role {
@@ -93,7 +130,11 @@ impl Native {
         (self.function)(vm, self, args)
     }
 
+    #[inline(never)]
     pub(crate) fn check_receiver(&self, vm: &Vm, owner: &'static Builtin, receiver: &Value) -> Result<()> {
+        if matches!(self.role, Role::Method) && std::ptr::eq(receiver.class().builtin, owner) {
+            return Ok(());
+        }
         let (name, expected, given) = (self.name, owner.name, receiver.type_name());
         match (self.role, receiver.downcast::<Type>()) {
             (Role::ClassMethod | Role::Constructor, Some(class)) if class.is_subtype(owner) => Ok(()),

@@ -11,11 +11,16 @@ use crate::{
     Trace, Tuple, Value, Vm, error, names,
 };
 
+pub(crate) const PLAIN_FIELDS: usize = 16;
+
 #[derive(Trace)]
 #[repr(C)]
 pub struct Type {
     pub(crate) version: Cell<Version>,
     pub(crate) flags: Cell<Flags>,
+    /// For each of an instance's first slots, the address of its name once a cache has found that
+    /// reading and writing the name mean just that slot. Classes that agree can share a cached site.
+    pub(crate) plain_fields: Cell<[usize; PLAIN_FIELDS]>,
     #[untraced]
     pub layout: Layout,
     /// This type, or the built-in that a class gets its payload from.
@@ -71,6 +76,7 @@ impl Type {
         Self {
             version: Cell::new(Version::of_builtin(builtin)),
             flags: Cell::new(builtin.flags),
+            plain_fields: Cell::new([0; PLAIN_FIELDS]),
             layout: builtin.layout,
             builtin,
             specials: Field::of_constants(specials),

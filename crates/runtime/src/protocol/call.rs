@@ -103,8 +103,10 @@ impl Vm {
         let Some(new) = class.special(Special::New) else {
             raise!(self, TYPE_ERROR, "cannot create '{class}' instances");
         };
-        let new = self.bind(&new, None, class)?;
-        let instance = args.prepended(class.as_value(), |args| self.call_with(&new, args))?;
+        let instance = args.prepended(class.as_value(), |args| match new.downcast::<Native>() {
+            Some(native) if matches!(native.role, crate::Role::Constructor) => self.call_native(native, args),
+            _ => self.call_with(&self.bind(&new, None, class)?, args),
+        })?;
         let made = instance.class();
         if !made.inherits(Special::Init, &OBJECT)
             && made.is_subtype(class)

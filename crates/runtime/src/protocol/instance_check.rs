@@ -3,11 +3,27 @@
 use crate::types::{ty::TYPE, union::Union};
 use crate::{Ref, Result, Tuple, Type, Value, Vm, names, raise};
 
+impl Value {
+    /// `isinstance(self, class)`, where that can be told without any call.
+    #[inline(always)]
+    pub(crate) fn simple_instance_check(&self, class: &Self) -> Option<bool> {
+        if self.raw_class() == class.raw() {
+            return Some(true);
+        }
+        let (actual, class) = (self.class(), class.downcast::<Type>().filter(|_| class.is_exactly(&TYPE))?);
+        if actual.is_subtype(class) {
+            Some(true)
+        } else {
+            (actual.is_builtin() && actual.reads_plainly()).then_some(false)
+        }
+    }
+}
+
 impl Vm {
     #[inline]
     pub fn is_instance(&self, object: &Value, class: &Value) -> Result<bool> {
-        if object.raw_class() == class.raw() {
-            Ok(true)
+        if let Some(answer) = object.simple_instance_check(class) {
+            Ok(answer)
         } else if class.is_exactly(&TYPE) {
             self.is_plain_instance(object, class)
         } else {
@@ -52,7 +68,6 @@ impl Vm {
         let actual = object.class();
         match class.downcast::<Type>() {
             Some(class) if actual.is_subtype(class) => return Ok(true),
-            Some(_) if actual.is_builtin() && actual.reads_plainly() => return Ok(false),
             None if self.declared_bases(class)?.is_none() => {
                 raise!(self, TYPE_ERROR, "isinstance() arg 2 must be a type, a tuple of types, or a union")
             }

@@ -151,8 +151,13 @@ impl Value {
     pub(crate) fn class_version(&self) -> usize {
         match self.counted_header() {
             Some(header) => header.class().version.get().bits(),
-            None => self.class().version.get().bits(),
+            None => self.uncounted_class_version(),
         }
+    }
+
+    #[inline(never)]
+    fn uncounted_class_version(&self) -> usize {
+        self.class().version.get().bits()
     }
 
     /// What `type()` returns.

@@ -155,6 +155,17 @@ impl Raw {
     }
 
     /// # Safety
+    /// The value must be counted, and the caller must own the reference that it gives up.
+    #[inline(always)]
+    pub unsafe fn release_counted(self) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            std::hint::assert_unchecked(self.is_counted());
+            self.release();
+        }
+    }
+
+    /// # Safety
     /// The caller must own the reference that it gives up.
     #[inline(always)]
     pub unsafe fn release(self) {

@@ -66,7 +66,8 @@ impl<'a> FromValue<'a> for Receiver<'a> {
 
 #[methods(METHODS for FLOAT)]
 impl Float {
-    fn __new__(class: &Ref<Type>, vm: &Vm, x: Option<&Value>) -> Result<Value> {
+    fn __new__(class: &Ref<Type>, vm: &Vm, x: Option<&Value>, keywords: crate::Keywords) -> Result<Value> {
+        keywords.refuse_unless_overridden(vm, class, crate::Special::Init)?;
         let value = x.map_or_else(|| vm.float(0.0), |x| vm.to_float(x))?;
         if class.is(&FLOAT) {
             Ok(value)
