@@ -42,6 +42,7 @@ pub struct Vm {
     /// The containers whose `repr` is being made.
     pub(crate) repr_stack: RefCell<Vec<usize>>,
     pub(crate) importing: crate::import::InProgress,
+    pub(crate) is_finalizing: Cell<bool>,
     modules: Field,
     sys: Field,
     builtins: Field,
@@ -68,6 +69,7 @@ impl Vm {
             classes: RefCell::default(),
             repr_stack: RefCell::default(),
             importing: <_>::default(),
+            is_finalizing: Cell::new(false),
             modules: Field::empty(),
             sys: Field::empty(),
             builtins: Field::empty(),
@@ -94,6 +96,7 @@ impl Vm {
     /// Releases everything, running finalizers. Only the first call does anything.
     pub fn shut_down(&self) {
         let Some(modules) = self.modules.get_as::<Dict>() else { return };
+        self.is_finalizing.set(true);
         self.enter(|| {
             self.tear_down_modules(&modules);
             drop(modules);

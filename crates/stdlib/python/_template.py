@@ -22,7 +22,7 @@ class Interpolation:
     __module__ = "string.templatelib"
     __slots__ = ("_conversion", "_expression", "_format_spec", "_value")
     __match_args__ = ("value", "expression", "conversion", "format_spec")
-    __class_getitem__: object = classmethod(_GenericAlias)  # type: ignore[arg-type]
+    __class_getitem__: object = classmethod(_GenericAlias)
 
     def __init__(
         self, value: object, expression: str = "", conversion: str | None = None, format_spec: str = ""
@@ -60,7 +60,7 @@ class Template:
 
     __module__ = "string.templatelib"
     __slots__ = ("_interpolations", "_strings")
-    __class_getitem__: object = classmethod(_GenericAlias)  # type: ignore[arg-type]
+    __class_getitem__: object = classmethod(_GenericAlias)
 
     def __init__(self, *parts: str | Interpolation) -> None:
         strings, interpolations = [""], []

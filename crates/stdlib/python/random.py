@@ -11,7 +11,7 @@ from itertools import accumulate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, MutableSequence, Sequence
+    from collections.abc import Callable, Iterable, MutableSequence, Sequence
     from typing import Any, NoReturn, SupportsIndex, TypeVar
 
     T = TypeVar("T")
@@ -61,6 +61,7 @@ class Random(_random.Random):
 
     VERSION = 3
     gauss_next: float | None = None
+    _randbelow: Callable[..., int]
 
     def __init__(self, x: float | str | bytes | bytearray | None = None) -> None:
         self.seed(x)
@@ -73,7 +74,7 @@ class Random(_random.Random):
         if source := sources[name]:
             cls._randbelow = source
 
-    def seed(self, a: float | str | bytes | bytearray | None = None, version: int = 2) -> None:
+    def seed(self, a: float | str | bytes | bytearray | None = None, version: int = 2) -> None:  # type: ignore[override]
         """Restarts the stream from a number, text or bytes, or unpredictably from None."""
         if version == 1 and isinstance(a, (str, bytes)):
             a = _legacy_text_seed(a if isinstance(a, str) else a.decode("latin-1"))
@@ -81,7 +82,9 @@ class Random(_random.Random):
             data = a.encode() if isinstance(a, str) else a
             a = int.from_bytes(data + _random.sha512(data))
         elif a is not None and not isinstance(a, (int, float, str, bytes, bytearray)):
-            raise TypeError("The only supported seed types are:\nNone, int, float, str, bytes, and bytearray.")
+            raise TypeError(
+                "The only supported seed types are:\nNone, int, float, str, bytes, and bytearray."
+            )
         super().seed(a)
         self.gauss_next = None
 
@@ -92,7 +95,9 @@ class Random(_random.Random):
     def setstate(self, state: tuple[Any, ...]) -> None:
         """Returns to the point at which getstate() gave `state`."""
         if state[0] not in (2, 3):
-            raise ValueError(f"state with version {state[0]} passed to Random.setstate() of version {self.VERSION}")
+            raise ValueError(
+                f"state with version {state[0]} passed to Random.setstate() of version {self.VERSION}"
+            )
         version, words, self.gauss_next = state
         # Version 2 stored signed words.
         super().setstate(tuple(word % 2**32 for word in words) if version == 2 else words)
@@ -259,11 +264,11 @@ class Random(_random.Random):
 
     def paretovariate(self, alpha: float) -> float:
         """A Pareto variate with shape alpha."""
-        return (1.0 - self.random()) ** (-1.0 / alpha)
+        return float((1.0 - self.random()) ** (-1.0 / alpha))
 
     def weibullvariate(self, alpha: float, beta: float) -> float:
         """A Weibull variate with scale alpha and shape beta."""
-        return alpha * (-math.log(1.0 - self.random())) ** (1.0 / beta)
+        return alpha * float((-math.log(1.0 - self.random())) ** (1.0 / beta))
 
     def vonmisesvariate(self, mu: float, kappa: float) -> float:
         """An angle around mu with concentration kappa, by Best and Fisher's method."""
@@ -308,7 +313,7 @@ class Random(_random.Random):
         while True:
             point = reach * self.random()
             if point <= 1.0:
-                candidate = point ** (1.0 / shape)
+                candidate: float = point ** (1.0 / shape)
                 chance = math.exp(-candidate)
             else:
                 candidate = -math.log((reach - point) / shape)

@@ -1,5 +1,6 @@
 //! The library modules.
 
+mod abc;
 mod array;
 mod bisect;
 mod gc;
@@ -16,6 +17,7 @@ pub static FROZEN_MODULES: &[FrozenModule] = include!(concat!(env!("OUT_DIR"), "
 /// The modules written in Rust, by name.
 pub static NATIVE_MODULES: &[&NativeModule] = &[
     // Sorted, one to a line.
+    &abc::MODULE,
     &array::MODULE,
     &bisect::MODULE,
     &gc::MODULE,

@@ -4,6 +4,7 @@ mod evaluation;
 mod introspection;
 mod iteration;
 mod numeric;
+mod stopping;
 mod text;
 
 use crate::types;
@@ -18,6 +19,7 @@ pub(crate) static MODULE: NativeModule = NativeModule {
         &evaluation::FUNCTIONS,
         &introspection::FUNCTIONS,
         &iteration::FUNCTIONS,
+        &stopping::FUNCTIONS,
         &text::FUNCTIONS,
         &numeric::FUNCTIONS,
     ],

@@ -1,9 +1,15 @@
-//! `sys`.
+//! `sys`. It is made at every start, so most of its attributes wait until they are asked for.
 
+mod facts;
+mod hooks;
+mod settings;
+
+use self::{facts::FACTS, hooks::HOOKS, settings::SETTINGS};
 use crate::execute::raising;
 use crate::host::Stream;
 use crate::{
-    Buf, Dict, Exception, NativeModule, Ref, Result, Str, Value, Vm, exceptions, methods, names, raise,
+    Buf, Dict, Exception, Member, NativeModule, Ref, Result, Str, Value, Vm, error, exceptions, methods,
+    names, raise,
 };
 
 pub(crate) static MODULE: NativeModule = NativeModule {
@@ -40,6 +46,13 @@ impl Sys {
         }
     }
 
+    /// The name of the module whose code is running, or is the caller `depth` calls out.
+    #[signature("(depth=0)")]
+    fn _getframemodulename(vm: &Vm, depth: i64) -> Result<Option<Value>> {
+        let Some(frame) = vm.frame_object(depth.max(0) as usize)? else { return Ok(None) };
+        vm.try_get_item(&vm.attr(frame.as_value(), "f_globals")?, names::__name__.as_value())
+    }
+
     /// The exception that is being handled, or None.
     fn exception(vm: &Vm) -> Option<Ref<Exception>> {
         vm.handled_exception()
@@ -69,43 +82,34 @@ impl Sys {
         vm.intern_str(text)
     }
 
-    /// How many references there are to an object. It is very large for one that is never freed.
-    fn getrefcount(object: &Value) -> u32 {
-        object.reference_count().unwrap_or(u32::MAX)
+    /// Makes an attribute that is seldom needed, when it is first read.
+    fn __getattr__(vm: &Vm, name: &Ref<Str>) -> Result<Value> {
+        let wanted = name.to_string();
+        let original = wanted.strip_prefix("__").and_then(|name| name.strip_suffix("__"));
+        let value = match FACTS.iter().find(|(name, _)| *name == wanted) {
+            Some((_, make)) => make(vm)?,
+            None => find(&HOOKS, original.unwrap_or(&wanted))
+                .or_else(|| find(&SETTINGS, &wanted))
+                .ok_or_else(|| error!(vm, ATTRIBUTE_ERROR, "module 'sys' has no attribute '{name}'"))?,
+        };
+        vm.sys()?.set_str(vm, &wanted, &value).map(|()| value)
     }
 
-    /// How deep calls may nest.
-    fn getrecursionlimit(vm: &Vm) -> i64 {
-        vm.recursion_limit()
+    /// The module's names, with those that have not been made yet.
+    fn __dir__(vm: &Vm) -> Result<Buf<Value>> {
+        let all = vm.sys()?.copy(vm)?;
+        let functions = HOOKS.iter().chain(&SETTINGS).map(|function| function.get().name);
+        functions
+            .chain(FACTS.iter().map(|(name, _)| *name))
+            .try_for_each(|name| all.set_str(vm, name, ()))?;
+        HOOKS.iter().try_for_each(|hook| all.set_str(vm, &format!("__{}__", hook.get().name), ()))?;
+        vm.collect(all.as_value())
     }
+}
 
-    /// Sets how deep calls may nest.
-    fn setrecursionlimit(vm: &Vm, limit: i64) -> Result<()> {
-        let depth = vm.recursion_depth();
-        match i32::try_from(limit) {
-            Err(_) => raise!(vm, OVERFLOW_ERROR, "Python int too large to convert to C int"),
-            Ok(..1) => raise!(vm, VALUE_ERROR, "recursion limit must be greater or equal than 1"),
-            Ok(_) if limit <= depth => {
-                raise!(
-                    vm,
-                    RECURSION_ERROR,
-                    "cannot set the recursion limit to {limit} at the recursion depth {depth}: the limit is too low"
-                )
-            }
-            Ok(limit) => vm.set_recursion_limit(limit),
-        }
-        Ok(())
-    }
-
-    /// Prints the value of an expression typed at the prompt, and keeps it as `_`.
-    fn displayhook(vm: &Vm, value: &Value) -> Result<()> {
-        if !value.is_none() {
-            let stdout = vm.sys_attribute(&names::stdout)?.unwrap_or_default();
-            [vm.repr(value)?, Str::latin1(b'\n')]
-                .iter()
-                .try_for_each(|text| crate::io::write_text(vm, &stdout, text))?;
-            vm.builtins()?.set_str(vm, "_", value)?;
-        }
-        Ok(())
-    }
+fn find(functions: &'static [Member], name: &str) -> Option<Value> {
+    functions
+        .iter()
+        .find(|function| function.get().name == name)
+        .map(|function| function.constant().to_value())
 }

@@ -36,6 +36,7 @@ pub mod singletons;
 pub mod slice;
 pub mod str;
 pub mod strings;
+pub mod struct_sequence;
 pub mod sup;
 pub mod traceback;
 pub mod tuple;

@@ -22,24 +22,7 @@ macro_rules! operators {
     };
 }
 
-/// Declares a table of `==`, `!=` and the listed orderings, from one function of `(vm, op, left, right)`.
-macro_rules! comparisons {
-    ($table:ident for $class:ident: $receiver:ty, $operand:ty, [$($method:ident $op:ident),*], $function:ident) => {
-        comparisons!(@all $table $class $receiver, $operand, $function, __eq__ Eq $(, $method $op)*, __ne__ Ne);
-    };
-    (@all $table:ident $class:ident $receiver:ty, $operand:ty, $function:ident, $($method:ident $op:ident),*) => {
-        struct Comparisons;
-
-        #[$crate::methods($table for $class)]
-        impl Comparisons {$(
-            fn $method(this: $receiver, vm: &Vm, value: $operand) -> Result<Value> {
-                $crate::IntoValue::into_value($function(vm, $crate::CompareOp::$op, this, value), vm)
-            }
-        )*}
-    };
-}
-
-pub(super) use {comparisons, operators};
+pub(super) use operators;
 
 /// Lends `read` a `str` or a buffer as bytes, without the whitespace around it and with Unicode's
 /// digits and spaces as ASCII. `None` for any other type.

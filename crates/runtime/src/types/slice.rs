@@ -2,7 +2,6 @@
 
 use std::num::NonZero;
 
-use super::number::comparisons;
 use crate::{
     BinaryOp, ClampedIndex, CompareOp, FromValue, IntoValue, Kind, Payload, Ref, Result, Special, Str,
     StrBuilder, Trace, Tuple, Type, Value, Vm, builtin_type, methods, raise,
@@ -88,7 +87,7 @@ impl Slice {
     }
 }
 
-comparisons!(COMPARISONS for SLICE: &Slice, &Slice, [__lt__ Lt, __le__ Le, __gt__ Gt, __ge__ Ge], compare);
+crate::comparisons!(Order(&Slice, &Slice), compare; COMPARISONS for SLICE);
 
 fn compare(vm: &Vm, op: CompareOp, left: &Slice, right: &Slice) -> Result<Value> {
     let [left, right] = [left, right].map(|slice| Tuple::new(vm, slice.parts().map(Value::clone)));

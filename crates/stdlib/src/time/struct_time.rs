@@ -1,35 +1,20 @@
 //! `struct_time`, and reading the tuples that stand for it.
 
-use vm_runtime::types::tuple::TUPLE;
 use vm_runtime::{
-    Dict, IntoValue, Ref, Result, Str, StrBuilder, Tuple, Type, Value, Vm, builtin_type, methods, raise,
+    Dict, IntoValue, Ref, Result, Str, Tuple, Type, Value, Vm, methods, raise, struct_sequence,
 };
 
-builtin_type! {
+struct_sequence! {
     /// A moment in calendar form: a tuple of nine numbers, with its zone as two more attributes.
-    STRUCT_TIME: Tuple = "time.struct_time", base(TUPLE), flags(DICT, SEQUENCE, CONCATENATES), members(METHODS, GETTERS);
+    named = "time.struct_time" [tm_year tm_mon tm_mday tm_hour tm_min tm_sec tm_wday tm_yday tm_isdst],
+        flags(DICT), members(METHODS);
 }
+
+use named::ITEMS;
+pub(super) use named::TYPE as STRUCT_TIME;
 
 /// The attributes that are not items. They are kept in the instance's dictionary.
 const EXTRAS: [&str; 2] = ["tm_zone", "tm_gmtoff"];
-
-macro_rules! items {
-    ($($index:literal $name:ident),*) => {
-        const ITEMS: [&str; 9] = [$(stringify!($name)),*];
-
-        struct Getters;
-
-        #[methods(GETTERS for STRUCT_TIME)]
-        impl Getters {$(
-            #[getter]
-            fn $name(this: &Tuple) -> Option<&Value> {
-                this.get($index)
-            }
-        )*}
-    };
-}
-
-items!(0 tm_year, 1 tm_mon, 2 tm_mday, 3 tm_hour, 4 tm_min, 5 tm_sec, 6 tm_wday, 7 tm_yday, 8 tm_isdst);
 
 /// Takes the items, and then any of the extras.
 pub(super) fn new(vm: &Vm, fields: &[Value]) -> Result<Ref<Tuple>> {
@@ -76,15 +61,6 @@ impl StructTime {
     #[getter]
     fn tm_gmtoff(this: &Value, vm: &Vm) -> Result<Value> {
         extra(vm, this, 1)
-    }
-
-    fn __repr__(this: &Tuple, vm: &Vm) -> Result<Ref<Str>> {
-        let mut out = StrBuilder::new(vm);
-        for (index, (name, item)) in ITEMS.iter().zip(this.iter()).enumerate() {
-            write!(out, "{}{name}={}", if index == 0 { "time.struct_time(" } else { ", " }, vm.repr(item)?)?;
-        }
-        out.push(")")?;
-        out.finish()
     }
 
     fn __reduce__(this: &Ref<Tuple>, vm: &Vm) -> Result<Value> {

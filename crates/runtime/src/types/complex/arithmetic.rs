@@ -5,7 +5,7 @@
 
 use super::{COMPLEX, Complex};
 use crate::types::float::Real;
-use crate::types::number::{comparisons, operators};
+use crate::types::number::operators;
 use crate::{CompareOp, FromValue, Result, Value, Vm, raise};
 
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ operators! {
     __truediv__ __rtruediv__ divide,
 }
 
-comparisons!(COMPARISONS for COMPLEX: &Complex, &Value, [], compare);
+crate::comparisons!(Order(&Complex, &Value) [], compare; COMPARISONS for COMPLEX);
 
 fn compare(_: &Vm, op: CompareOp, left: &Complex, right: &Value) -> Value {
     let is_equal = if let Some(right) = right.downcast::<Complex>() {

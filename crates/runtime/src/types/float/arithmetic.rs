@@ -4,7 +4,7 @@ use super::{FLOAT, Float};
 use crate::exceptions::OVERFLOW_ERROR;
 use crate::types::complex::Complex;
 use crate::types::int::{self, HASH_MODULUS, IBig, Integer};
-use crate::types::number::{comparisons, operators};
+use crate::types::number::operators;
 use crate::{CompareOp, FromValue, IntoValue, Result, Value, Vm, raise};
 
 impl FromValue<'_> for Float {
@@ -48,7 +48,7 @@ operators! {
     __divmod__ __rdivmod__ div_mod,
 }
 
-comparisons!(COMPARISONS for FLOAT: Float, &Value, [__lt__ Lt, __le__ Le, __gt__ Gt, __ge__ Ge], compare);
+crate::comparisons!(Order(Float, &Value), compare; COMPARISONS for FLOAT);
 
 fn compare(_: &Vm, op: CompareOp, left: Float, right: &Value) -> Value {
     match (right.as_float(), right.as_integer()) {

@@ -5,7 +5,7 @@ use dashu_int::ops::BitTest;
 use super::Integer::{self, Small};
 use super::{IBig, INT, big, real};
 use crate::types::float;
-use crate::types::number::{comparisons, operators};
+use crate::types::number::operators;
 use crate::{CompareOp, IntoValue, Result, Value, Vm, raise};
 
 operators! {
@@ -24,7 +24,7 @@ operators! {
     __xor__ __rxor__ xor,
 }
 
-comparisons!(COMPARISONS for INT: Integer, Integer, [__lt__ Lt, __le__ Le, __gt__ Gt, __ge__ Ge], compare);
+crate::comparisons!(Order(Integer, Integer), compare; COMPARISONS for INT);
 
 fn compare(vm: &Vm, op: CompareOp, left: Integer, right: Integer) -> Result<bool> {
     Ok(op.holds(Some(left.order(vm, right)?)))

@@ -5,7 +5,6 @@ mod iterator;
 pub use iterator::{RANGE_ITERATOR, RangeIterator};
 
 use super::int::INT;
-use super::number::comparisons;
 use super::slice::Slice;
 use crate::BinaryOp::{Add, FloorDiv, Mod, Mul, Sub};
 use crate::{
@@ -109,7 +108,7 @@ fn search(vm: &Vm, range: &Ref<Range>, value: &Value) -> Result<Option<usize>> {
     Ok(None)
 }
 
-comparisons!(COMPARISONS for RANGE: &Range, &Range, [], compare);
+crate::comparisons!(Order(&Range, &Range) [], compare; COMPARISONS for RANGE);
 
 fn compare(vm: &Vm, op: CompareOp, left: &Range, right: &Range) -> Result<Value> {
     vm.compare(op, Tuple::new(vm, left.essence())?.as_value(), Tuple::new(vm, right.essence())?.as_value())

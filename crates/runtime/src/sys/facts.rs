@@ -1,0 +1,117 @@
+//! The attributes of `sys` that describe the interpreter. Each is made when it is first read.
+
+use crate::types::{int, set::FROZENSET};
+use crate::{
+    Args, Buf, Builtin, IntoValue, Ref, Result, Tuple, Type, Value, Vm, methods, raise, struct_sequence,
+};
+
+struct_sequence! {
+    /// The version of the language.
+    version_info = "sys.version_info" [major minor micro releaselevel serial], members(VERSION_NEW);
+    /// The limits and precision of `float`.
+    float_info = "sys.float_info"
+        [max max_exp max_10_exp min min_exp min_10_exp dig mant_dig epsilon radix rounds], members(FLOAT_NEW);
+    /// How `int` is stored, and the limits on converting it to and from text.
+    int_info = "sys.int_info"
+        [bits_per_digit sizeof_digit default_max_str_digits str_digits_check_threshold], members(INT_NEW);
+    /// The constants of hashing.
+    hash_info = "sys.hash_info" [width modulus inf nan imag algorithm hash_bits seed_bits cutoff], members(HASH_NEW);
+    /// The settings that CPython takes from its command line.
+    flags = "sys.flags" [
+        debug inspect interactive optimize dont_write_bytecode no_user_site no_site ignore_environment verbose
+        bytes_warning quiet hash_randomization isolated dev_mode utf8_mode warn_default_encoding safe_path
+        int_max_str_digits
+    ], members(FLAGS_NEW, UNLISTED_FLAGS);
+}
+
+use {flags::TYPE as FLAGS, float_info::TYPE as FLOAT, hash_info::TYPE as HASH};
+use {int_info::TYPE as INT, version_info::TYPE as VERSION};
+
+struct Unique;
+
+#[methods(VERSION_NEW for VERSION, FLOAT_NEW for FLOAT, INT_NEW for INT, HASH_NEW for HASH, FLAGS_NEW for FLAGS)]
+impl Unique {
+    fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<()> {
+        raise!(vm, TYPE_ERROR, "cannot create '{class}' instances")
+    }
+}
+
+struct UnlistedFlags;
+
+#[methods(UNLISTED_FLAGS for FLAGS)]
+impl UnlistedFlags {
+    #[getter]
+    #[name("context_aware_warnings")]
+    #[name("thread_inherit_context")]
+    fn off(_this: &Value) -> i64 {
+        0
+    }
+}
+
+macro_rules! record {
+    ($vm:ident, $class:ident: $($item:expr),+) => {
+        record($vm, &$class, &[$($item.into_value($vm)?),+])
+    };
+}
+
+fn record(vm: &Vm, class: &'static Builtin, items: &[Value]) -> Result<Value> {
+    Tuple::instance(vm, class, items).map(Into::into)
+}
+
+const HEX_VERSION: i64 = 0x030E_00F0;
+
+fn version(vm: &Vm) -> Result<Value> {
+    record!(vm, VERSION: 3, 14, 0, "final", 0)
+}
+
+fn implementation(vm: &Vm) -> Result<Value> {
+    let fields = (("name", "vm"), ("cache_tag", ()), ("version", version(vm)?), ("hexversion", HEX_VERSION));
+    vm.call_method(&vm.import("types")?, "SimpleNamespace", [&fields.into_value(vm)?])
+}
+
+fn sorted_names(vm: &Vm, names: impl Iterator<Item = &'static str>) -> Result<Value> {
+    let mut names: Vec<_> = names.collect();
+    names.sort_unstable();
+    Tuple::new(vm, Buf::try_collect(vm, names.into_iter().map(|name| name.into_value(vm)))?).map(Into::into)
+}
+
+fn library_names(vm: &Vm) -> Result<Value> {
+    let frozen = vm.config.frozen_modules.iter().map(|module| module.name).filter(|name| !name.contains('.'));
+    vm.call(FROZENSET.as_value(), [&sorted_names(vm, vm.native_module_names().chain(frozen))?])
+}
+
+fn platform() -> &'static str {
+    match std::env::consts::OS {
+        "macos" => "darwin",
+        "windows" => "win32",
+        other => other,
+    }
+}
+
+type Make = fn(&Vm) -> Result<Value>;
+
+pub(super) static FACTS: &[(&str, Make)] = &[
+    ("builtin_module_names", |vm| sorted_names(vm, vm.native_module_names())),
+    ("byteorder", |vm| if cfg!(target_endian = "big") { "big" } else { "little" }.into_value(vm)),
+    ("dont_write_bytecode", |_| Ok(Value::TRUE)),
+    // No program here takes CPython's command line, and empty is how that is said.
+    ("executable", |vm| "".into_value(vm)),
+    (
+        "flags",
+        |vm| record!(vm, FLAGS: 0, 0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 1, 0, false, 1, 0, false, int::DEFAULT_MAX_STR_DIGITS),
+    ),
+    ("float_info", |vm| {
+        record!(vm, FLOAT: f64::MAX, f64::MAX_EXP, f64::MAX_10_EXP, f64::MIN_POSITIVE, f64::MIN_EXP,
+            f64::MIN_10_EXP, f64::DIGITS, f64::MANTISSA_DIGITS, f64::EPSILON, f64::RADIX, 1)
+    }),
+    ("float_repr_style", |vm| "short".into_value(vm)),
+    ("hash_info", |vm| record!(vm, HASH: 64, i64::MAX >> 2, 314_159, 0, 1_000_003, "foldhash", 64, 64, 0)),
+    ("hexversion", |vm| HEX_VERSION.into_value(vm)),
+    ("implementation", implementation),
+    ("int_info", |vm| record!(vm, INT: 64, 8, int::DEFAULT_MAX_STR_DIGITS, 640)),
+    ("platform", |vm| platform().into_value(vm)),
+    ("stdlib_module_names", library_names),
+    ("version", |vm| concat!("3.14.0 (vm ", env!("CARGO_PKG_VERSION"), ")").into_value(vm)),
+    ("version_info", version),
+    ("warnoptions", |vm| Buf::<Value>::new().into_value(vm)),
+];

@@ -1,0 +1,36 @@
+//! The functions of `sys` that a program may replace. Each is also kept as `__NAME__`.
+
+use crate::{Args, Exception, Result, Str, Value, Vm, methods, names, raise};
+
+struct Hooks;
+
+#[methods(HOOKS for "sys")]
+impl Hooks {
+    /// What `breakpoint()` calls.
+    fn breakpointhook(vm: &Vm, _: Args) -> Result<()> {
+        raise!(vm, NOT_IMPLEMENTED_ERROR, "there is no debugger; set sys.breakpointhook to supply one")
+    }
+
+    /// Prints the value of an expression typed at the prompt, and keeps it as `_`.
+    fn displayhook(vm: &Vm, value: &Value) -> Result<()> {
+        if !value.is_none() {
+            let stdout = vm.sys_attribute(&names::stdout)?.unwrap_or_default();
+            [vm.repr(value)?, Str::latin1(b'\n')]
+                .iter()
+                .try_for_each(|text| crate::io::write_text(vm, &stdout, text))?;
+            vm.builtins()?.set_str(vm, "_", value)?;
+        }
+        Ok(())
+    }
+
+    /// Prints an exception and its traceback to `sys.stderr`.
+    fn excepthook(vm: &Vm, _class: &Value, value: &Value, _traceback: &Value) -> Result<()> {
+        vm.write_error(&match value.downcast::<Exception>() {
+            Some(exception) => vm.format_exception(exception),
+            None => format!(
+                "TypeError: print_exception(): Exception expected for value, {} found\n",
+                value.type_name()
+            ),
+        })
+    }
+}

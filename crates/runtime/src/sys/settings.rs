@@ -1,0 +1,100 @@
+//! The functions of `sys` that report on the interpreter or adjust it.
+
+use crate::types::int;
+use crate::{Result, Value, Vm, exceptions, methods, raise};
+
+struct Settings;
+
+#[methods(SETTINGS for "sys")]
+impl Settings {
+    /// How many references there are to an object. It is very large for one that is never freed.
+    fn getrefcount(object: &Value) -> u32 {
+        object.reference_count().unwrap_or(u32::MAX)
+    }
+
+    /// How deep calls may nest.
+    fn getrecursionlimit(vm: &Vm) -> i64 {
+        vm.recursion_limit()
+    }
+
+    /// Sets how deep calls may nest.
+    fn setrecursionlimit(vm: &Vm, limit: i64) -> Result<()> {
+        let depth = vm.recursion_depth();
+        match i32::try_from(limit) {
+            Err(_) => raise!(vm, OVERFLOW_ERROR, "Python int too large to convert to C int"),
+            Ok(..1) => raise!(vm, VALUE_ERROR, "recursion limit must be greater or equal than 1"),
+            Ok(_) if limit <= depth => {
+                raise!(
+                    vm,
+                    RECURSION_ERROR,
+                    "cannot set the recursion limit to {limit} at the recursion depth {depth}: the limit is too low"
+                )
+            }
+            Ok(limit) => vm.set_recursion_limit(limit),
+        }
+        Ok(())
+    }
+
+    /// The bytes that an object takes, without those of the objects that it refers to.
+    #[signature("(object, default=...)")]
+    fn getsizeof(vm: &Vm, object: &Value, default: Option<&Value>) -> Result<Value> {
+        let size = vm.invoke_named(&vm.intern("__sizeof__")?, [object]).and_then(|size| {
+            let Some(size) = size.filter(|size| size.as_integer().is_some()) else {
+                raise!(vm, TYPE_ERROR, "an integer is required")
+            };
+            if vm.to_i64(&size)? < 0 {
+                raise!(vm, VALUE_ERROR, "__sizeof__() should return >= 0");
+            }
+            Ok(size)
+        });
+        size.or_else(|error| default.filter(|_| error.matches(&exceptions::TYPE_ERROR)).cloned().ok_or(error))
+    }
+
+    /// The most digits that an integer may have as decimal text, or 0 for any number.
+    fn get_int_max_str_digits(vm: &Vm) -> Result<usize> {
+        int::max_str_digits(vm)
+    }
+
+    /// Sets the most digits that an integer may have as decimal text.
+    #[signature("(maxdigits)")]
+    fn set_int_max_str_digits(vm: &Vm, maxdigits: i64) -> Result<()> {
+        int::set_max_str_digits(vm, maxdigits)
+    }
+
+    /// Always UTF-8.
+    #[name("getdefaultencoding")]
+    #[name("getfilesystemencoding")]
+    fn encoding() -> &'static str {
+        "utf-8"
+    }
+
+    /// The error handler for file names.
+    fn getfilesystemencodeerrors() -> &'static str {
+        "surrogateescape"
+    }
+
+    /// None, because code cannot be traced or profiled.
+    #[name("getprofile")]
+    #[name("gettrace")]
+    fn tracer() -> Value {
+        Value::NONE
+    }
+
+    /// Accepts only None, because code cannot be traced or profiled.
+    #[name("setprofile")]
+    #[name("settrace")]
+    fn set_tracer(vm: &Vm, function: &Value) -> Result<()> {
+        if !function.is_none() {
+            raise!(vm, NOT_IMPLEMENTED_ERROR, "tracing and profiling are not supported");
+        }
+        Ok(())
+    }
+
+    /// Whether the interpreter is shutting down.
+    fn is_finalizing(vm: &Vm) -> bool {
+        vm.is_finalizing.get()
+    }
+
+    /// Announces an event to the audit hooks, of which there are none.
+    fn audit(_event: &str, _args: &[Value]) {}
+}

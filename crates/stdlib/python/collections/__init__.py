@@ -1,0 +1,1 @@
+"""Containers beyond the built-in ones."""

@@ -1,0 +1,698 @@
+"""Abstract base classes for containers, iterators and their like."""
+
+from _abc import match_as_mapping, match_as_sequence
+from abc import ABCMeta, abstractmethod
+from array import array
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+__all__ = [
+    "AsyncGenerator", "AsyncIterable", "AsyncIterator", "Awaitable", "Buffer", "ByteString", "Callable",
+    "Collection", "Container", "Coroutine", "Generator", "Hashable", "ItemsView", "Iterable", "Iterator",
+    "KeysView", "Mapping", "MappingView", "MutableMapping", "MutableSequence", "MutableSet", "Reversible",
+    "Sequence", "Set", "Sized", "ValuesView",
+]  # fmt: skip
+
+_GenericAlias: Any = type(list[int])
+_subscript: Any = classmethod(_GenericAlias)
+_MISSING: Any = object()
+
+
+def _recognized_by(owner: str, methods: str) -> Any:
+    """A `__subclasshook__` by which the class `owner` here takes in whatever has the methods."""
+
+    def __subclasshook__(cls: type, candidate: type) -> Any:
+        if cls is not globals()[owner]:
+            return NotImplemented
+        for name in methods.split():
+            for ancestor in candidate.__mro__:
+                if (method := ancestor.__dict__.get(name, _MISSING)) is not _MISSING:
+                    break
+            if method is None or method is _MISSING:
+                return NotImplemented
+        return True
+
+    return classmethod(__subclasshook__)
+
+
+def _throw(kind: Any, value: Any, traceback: Any) -> None:
+    if value is None and traceback is None:
+        raise kind
+    error = kind() if value is None else value
+    raise error if traceback is None else error.with_traceback(traceback)
+
+
+def _close(resumable: Any, noun: str) -> None:
+    try:
+        resumable.throw(GeneratorExit)
+    except GeneratorExit, StopIteration:
+        return
+    raise RuntimeError(f"{noun} ignored GeneratorExit")
+
+
+class Hashable(metaclass=ABCMeta):
+    """What `hash()` accepts."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("Hashable", "__hash__")
+
+    @abstractmethod
+    def __hash__(self) -> int:
+        return 0
+
+
+class Awaitable(metaclass=ABCMeta):
+    """What `await` accepts."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("Awaitable", "__await__")
+    __class_getitem__ = _subscript
+
+    @abstractmethod
+    def __await__(self) -> Any:
+        yield
+
+
+class Coroutine(Awaitable):
+    """What an `async def` function returns."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("Coroutine", "__await__ send throw close")
+
+    @abstractmethod
+    def send(self, value: Any) -> Any:
+        raise StopIteration
+
+    @abstractmethod
+    def throw(self, typ: Any, val: Any = None, tb: Any = None) -> Any:
+        _throw(typ, val, tb)
+
+    def close(self) -> None:
+        _close(self, "coroutine")
+
+
+class AsyncIterable(metaclass=ABCMeta):
+    """What `async for` accepts."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("AsyncIterable", "__aiter__")
+    __class_getitem__ = _subscript
+
+    @abstractmethod
+    def __aiter__(self) -> Any:
+        raise NotImplementedError
+
+
+class AsyncIterator(AsyncIterable):
+    """What `anext()` accepts."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("AsyncIterator", "__aiter__ __anext__")
+
+    @abstractmethod
+    async def __anext__(self) -> Any:
+        raise StopAsyncIteration
+
+    def __aiter__(self) -> Any:
+        return self
+
+
+class AsyncGenerator(AsyncIterator):
+    """What an `async def` function that yields returns."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("AsyncGenerator", "__aiter__ __anext__ asend athrow aclose")
+
+    async def __anext__(self) -> Any:
+        return await self.asend(None)
+
+    @abstractmethod
+    async def asend(self, value: Any) -> Any:
+        raise StopAsyncIteration
+
+    @abstractmethod
+    async def athrow(self, typ: Any, val: Any = None, tb: Any = None) -> Any:
+        _throw(typ, val, tb)
+
+    async def aclose(self) -> None:
+        try:
+            await self.athrow(GeneratorExit)
+        except GeneratorExit, StopAsyncIteration:
+            return
+        raise RuntimeError("asynchronous generator ignored GeneratorExit")
+
+
+class Iterable(metaclass=ABCMeta):
+    """What has an `__iter__` method."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("Iterable", "__iter__")
+    __class_getitem__ = _subscript
+
+    @abstractmethod
+    def __iter__(self) -> Any:
+        yield from ()
+
+
+class Iterator(Iterable):
+    """What `next()` accepts."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("Iterator", "__iter__ __next__")
+
+    @abstractmethod
+    def __next__(self) -> Any:
+        raise StopIteration
+
+    def __iter__(self) -> Any:
+        return self
+
+
+class Reversible(Iterable):
+    """What can also be iterated backwards."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("Reversible", "__iter__ __reversed__")
+
+    @abstractmethod
+    def __reversed__(self) -> Any:
+        yield from ()
+
+
+class Generator(Iterator):
+    """What a function that yields returns."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("Generator", "__iter__ __next__ send throw close")
+
+    def __next__(self) -> Any:
+        return self.send(None)
+
+    @abstractmethod
+    def send(self, value: Any) -> Any:
+        raise StopIteration
+
+    @abstractmethod
+    def throw(self, typ: Any, val: Any = None, tb: Any = None) -> Any:
+        _throw(typ, val, tb)
+
+    def close(self) -> None:
+        _close(self, "generator")
+
+
+class Sized(metaclass=ABCMeta):
+    """What `len()` accepts."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("Sized", "__len__")
+
+    @abstractmethod
+    def __len__(self) -> int:
+        return 0
+
+
+class Container(metaclass=ABCMeta):
+    """What has a `__contains__` method."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("Container", "__contains__")
+    __class_getitem__ = _subscript
+
+    @abstractmethod
+    def __contains__(self, x: Any) -> bool:
+        return False
+
+
+class Collection(Sized, Iterable, Container):
+    """A container with a length, which can be iterated."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("Collection", "__len__ __iter__ __contains__")
+
+
+class Buffer(metaclass=ABCMeta):
+    """What `memoryview()` accepts."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("Buffer", "__buffer__")
+
+    @abstractmethod
+    def __buffer__(self, flags: int, /) -> memoryview:
+        raise NotImplementedError
+
+
+def _is_parameter_list(value: Any) -> bool:
+    """Whether a value stands for all of a callable's parameters."""
+    return value is ... or type(value).__name__ in ("ParamSpec", "_ConcatenateGenericAlias")
+
+
+class _CallableGenericAlias(_GenericAlias):  # type: ignore[misc]
+    """`Callable[[int, str], float]`, whose `__args__` are flat: `(int, str, float)`."""
+
+    __slots__ = ()
+
+    def __new__(cls, origin: type, args: Any) -> Any:
+        if not isinstance(args, tuple) or len(args) != 2:
+            raise TypeError("Callable must be used as Callable[[arg, ...], result].")
+        if isinstance(args[0], (list, tuple)):
+            args = (*args[0], args[1])
+        elif not _is_parameter_list(args[0]):
+            raise TypeError(
+                f"Expected a list of types, an ellipsis, ParamSpec, or Concatenate. Got {args[0]}"
+            )
+        return super().__new__(cls, origin, args)
+
+    def __repr__(self) -> str:
+        return repr(_GenericAlias(self.__origin__, _as_written(self.__args__)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _CallableGenericAlias, (self.__origin__, _as_written(self.__args__))
+
+    def __getitem__(self, key: Any) -> Any:
+        return _CallableGenericAlias(self.__origin__, _as_written(super().__getitem__(key).__args__))
+
+
+def _as_written(args: tuple[Any, ...]) -> tuple[Any, ...]:
+    if len(args) == 2 and (isinstance(args[0], (list, tuple)) or _is_parameter_list(args[0])):
+        return args
+    return list(args[:-1]), args[-1]
+
+
+class Callable(metaclass=ABCMeta):
+    """What can be called."""
+
+    __slots__ = ()
+    __subclasshook__ = _recognized_by("Callable", "__call__")
+    __class_getitem__: Any = classmethod(_CallableGenericAlias)
+
+    @abstractmethod
+    def __call__(self, *args: Any, **kwds: Any) -> Any:
+        return False
+
+
+def _is_within(items: Any, container: Any) -> bool:
+    return all(item in container for item in items)
+
+
+class Set(Collection):
+    """A collection of distinct items. Operators build their results with `_from_iterable`."""
+
+    __slots__ = ()
+
+    @classmethod
+    def _from_iterable(cls: Any, it: Any) -> Any:
+        return cls(it)
+
+    def _as_set(self, items: Any) -> Any:
+        return items if isinstance(items, Set) else self._from_iterable(items)
+
+    def __le__(self, other: Any) -> bool:
+        if not isinstance(other, Set):
+            return NotImplemented
+        return len(self) <= len(other) and _is_within(self, other)
+
+    def __ge__(self, other: Any) -> bool:
+        if not isinstance(other, Set):
+            return NotImplemented
+        return len(self) >= len(other) and _is_within(other, self)
+
+    def __lt__(self, other: Any) -> bool:
+        return len(self) < len(other) and self.__le__(other) if isinstance(other, Set) else NotImplemented
+
+    def __gt__(self, other: Any) -> bool:
+        return len(self) > len(other) and self.__ge__(other) if isinstance(other, Set) else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        return len(self) == len(other) and self.__le__(other) if isinstance(other, Set) else NotImplemented
+
+    def __and__(self, other: Any) -> Any:
+        if not isinstance(other, Iterable):
+            return NotImplemented
+        return self._from_iterable(item for item in other if item in self)
+
+    def __or__(self, other: Any) -> Any:
+        if not isinstance(other, Iterable):
+            return NotImplemented
+        return self._from_iterable(item for side in (self, other) for item in side)
+
+    def __sub__(self, other: Any) -> Any:
+        if not isinstance(other, Iterable):
+            return NotImplemented
+        unwanted = self._as_set(other)
+        return self._from_iterable(item for item in self if item not in unwanted)
+
+    def __rsub__(self, other: Any) -> Any:
+        if not isinstance(other, Iterable):
+            return NotImplemented
+        return self._from_iterable(item for item in self._as_set(other) if item not in self)
+
+    def __xor__(self, other: Any) -> Any:
+        if not isinstance(other, Iterable):
+            return NotImplemented
+        items = self._as_set(other)
+        return (self - items) | (items - self)
+
+    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+
+    def isdisjoint(self, other: Any) -> bool:
+        """Whether no item of `other` is in this set."""
+        return not any(item in self for item in other)
+
+    def _hash(self) -> int:
+        """The hash of an equal `frozenset`, for a subclass to use as its `__hash__`."""
+        return hash(frozenset(self))
+
+
+class MutableSet(Set):
+    """A set that `add` and `discard` change."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def add(self, value: Any) -> None:
+        raise NotImplementedError
+
+    @abstractmethod
+    def discard(self, value: Any) -> None:
+        raise NotImplementedError
+
+    def remove(self, value: Any) -> None:
+        """Discards an item that must be there."""
+        if value not in self:
+            raise KeyError(value)
+        self.discard(value)
+
+    def pop(self) -> Any:
+        """Removes and returns the first item."""
+        for item in self:
+            self.discard(item)
+            return item
+        raise KeyError
+
+    def clear(self) -> None:
+        _drain(self.pop, KeyError)
+
+    def __ior__(self, it: Any) -> Any:
+        for item in it:
+            self.add(item)
+        return self
+
+    def __iand__(self, it: Any) -> Any:
+        for item in self - it:
+            self.discard(item)
+        return self
+
+    def __ixor__(self, it: Any) -> Any:
+        if it is self:
+            self.clear()
+            return self
+        for item in self._as_set(it):
+            (self.discard if item in self else self.add)(item)
+        return self
+
+    def __isub__(self, it: Any) -> Any:
+        if it is self:
+            self.clear()
+            return self
+        for item in it:
+            self.discard(item)
+        return self
+
+
+def _drain(pop: Any, when_empty: type[Exception]) -> None:
+    try:
+        while True:
+            pop()
+    except when_empty:
+        pass
+
+
+def _look_up(mapping: Any, key: Any, default: Any = _MISSING) -> Any:
+    try:
+        return mapping[key]
+    except KeyError:
+        return default
+
+
+class Mapping(Collection):
+    """A collection of keys, each with a value."""
+
+    __slots__ = ()
+    __reversed__ = None
+
+    @abstractmethod
+    def __getitem__(self, key: Any) -> Any:
+        raise KeyError
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        """The value for a key, or `default`."""
+        return _look_up(self, key, default)
+
+    def __contains__(self, key: Any) -> bool:
+        return _look_up(self, key) is not _MISSING
+
+    def keys(self) -> KeysView:
+        return KeysView(self)
+
+    def items(self) -> ItemsView:
+        return ItemsView(self)
+
+    def values(self) -> ValuesView:
+        return ValuesView(self)
+
+    def __eq__(self, other: object) -> bool:
+        return dict(self.items()) == dict(other.items()) if isinstance(other, Mapping) else NotImplemented
+
+
+class MappingView(Sized):
+    """A live view of part of a mapping."""
+
+    __slots__ = ("_mapping",)
+    __class_getitem__ = _subscript
+
+    def __init__(self, mapping: Any) -> None:
+        self._mapping = mapping
+
+    def __len__(self) -> int:
+        return len(self._mapping)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._mapping!r})"
+
+
+class KeysView(MappingView, Set):
+    """A mapping's keys."""
+
+    __slots__ = ()
+
+    @classmethod
+    def _from_iterable(cls, it: Any) -> Any:
+        return set(it)
+
+    def __contains__(self, key: Any) -> bool:
+        return key in self._mapping
+
+    def __iter__(self) -> Any:
+        yield from self._mapping
+
+
+class ItemsView(MappingView, Set):
+    """A mapping's pairs of key and value."""
+
+    __slots__ = ()
+
+    @classmethod
+    def _from_iterable(cls, it: Any) -> Any:
+        return set(it)
+
+    def __contains__(self, item: Any) -> bool:
+        key, value = item
+        found = _look_up(self._mapping, key)
+        return found is not _MISSING and value in (found,)
+
+    def __iter__(self) -> Any:
+        return ((key, self._mapping[key]) for key in self._mapping)
+
+
+class ValuesView(MappingView, Collection):
+    """A mapping's values."""
+
+    __slots__ = ()
+
+    def __contains__(self, value: Any) -> bool:
+        return value in iter(self)
+
+    def __iter__(self) -> Any:
+        return (self._mapping[key] for key in self._mapping)
+
+
+class MutableMapping(Mapping):
+    """A mapping whose items can be set and deleted."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def __setitem__(self, key: Any, value: Any) -> None:
+        raise KeyError
+
+    @abstractmethod
+    def __delitem__(self, key: Any) -> None:
+        raise KeyError
+
+    def pop(self, key: Any, default: Any = _MISSING) -> Any:
+        """Removes a key and returns its value, or returns `default` if one is given."""
+        value = self[key] if default is _MISSING else _look_up(self, key)
+        if value is _MISSING:
+            return default
+        del self[key]
+        return value
+
+    def popitem(self) -> tuple[Any, Any]:
+        """Removes and returns the first pair."""
+        for key in self:
+            pair = key, self[key]
+            del self[key]
+            return pair
+        raise KeyError
+
+    def clear(self) -> None:
+        _drain(self.popitem, KeyError)
+
+    def update(self, other: Any = (), /, **kwds: Any) -> None:
+        """Sets items from a mapping or from pairs, and then from keywords."""
+        if isinstance(other, Mapping) or hasattr(other, "keys"):
+            for key in other if isinstance(other, Mapping) else other.keys():
+                self[key] = other[key]
+            other = ()
+        for pairs in (other, kwds.items()):
+            for key, value in pairs:
+                self[key] = value
+
+    def setdefault(self, key: Any, default: Any = None) -> Any:
+        """The value for a key, which is first set to `default` if it is absent."""
+        if (value := _look_up(self, key)) is _MISSING:
+            value = self[key] = default
+        return value
+
+
+class Sequence(Reversible, Collection):
+    """A collection whose items are numbered from zero."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def __getitem__(self, index: Any) -> Any:
+        raise IndexError
+
+    def __iter__(self) -> Any:
+        return _items_from(self, 0)
+
+    def __contains__(self, value: Any) -> bool:
+        return value in iter(self)
+
+    def __reversed__(self) -> Any:
+        return (self[index] for index in range(len(self) - 1, -1, -1))
+
+    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
+        """The first position of a value, from `start` and before `stop`."""
+        if start < 0:
+            start = max(start + len(self), 0)
+        if stop is not None and stop < 0:
+            stop += len(self)
+        for position, item in enumerate(_items_from(self, start, stop), start):
+            if item is value or item == value:
+                return position
+        raise ValueError
+
+    def count(self, value: Any) -> int:
+        """How many items are equal to a value."""
+        return sum(1 for item in self if item is value or item == value)
+
+
+def _items_from(sequence: Sequence, position: int, stop: int | None = None) -> Any:
+    while stop is None or position < stop:
+        try:
+            item = sequence[position]
+        except IndexError:
+            return
+        yield item
+        position += 1
+
+
+class ByteString(Sequence):
+    """The deprecated common base of `bytes` and `bytearray`."""
+
+    __slots__ = ()
+
+
+class MutableSequence(Sequence):
+    """A sequence whose items can be set, deleted and inserted."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def __setitem__(self, index: Any, value: Any) -> None:
+        raise IndexError
+
+    @abstractmethod
+    def __delitem__(self, index: Any) -> None:
+        raise IndexError
+
+    @abstractmethod
+    def insert(self, index: int, value: Any) -> None:
+        raise IndexError
+
+    def append(self, value: Any) -> None:
+        self.insert(len(self), value)
+
+    def clear(self) -> None:
+        _drain(self.pop, IndexError)
+
+    def reverse(self) -> None:
+        last = len(self) - 1
+        for low in range((last + 1) // 2):
+            self[low], self[last - low] = self[last - low], self[low]
+
+    def extend(self, values: Any) -> None:
+        for item in list(values) if values is self else values:
+            self.append(item)
+
+    def pop(self, index: int = -1) -> Any:
+        """Removes and returns an item, by default the last."""
+        item = self[index]
+        del self[index]
+        return item
+
+    def remove(self, value: Any) -> None:
+        """Removes the first item that is equal to a value."""
+        del self[self.index(value)]
+
+    def __iadd__(self, values: Any) -> Any:
+        self.extend(values)
+        return self
+
+
+def _register_built_ins() -> None:
+    match_as_sequence(Sequence)
+    match_as_mapping(Mapping)
+    sample: dict[Any, Any] = {}
+    members: dict[Any, tuple[type, ...]] = {
+        Set: (frozenset,),
+        MutableSet: (set,),
+        Mapping: (type(type.__dict__),),
+        KeysView: (type(sample.keys()),),
+        ItemsView: (type(sample.items()),),
+        ValuesView: (type(sample.values()),),
+        MutableMapping: (dict,),
+        Sequence: (tuple, str, bytes, range, memoryview),
+        ByteString: (bytes, bytearray),
+        MutableSequence: (list, bytearray, array),
+    }
+    for abstract, classes in members.items():
+        for concrete in classes:
+            abstract.register(concrete)
+
+
+_register_built_ins()
