@@ -279,7 +279,11 @@ impl Builder<'_> {
                 reject!(span, "f-string: invalid conversion character '{other}': expected 's', 'r', or 'a'")
             }
         };
-        let written = |end| Span { start: span.start + 1, end };
+        // The space after the expression, or after the `=`, is part of what was written.
+        let written = |end| {
+            let rest = Span { start: end, end: span.end }.of(self.source);
+            Span { start: span.start + 1, end: span.end - rest.trim_ascii_start().len() as u32 }
+        };
         let label = debug_end.map(|end| StringPart::Text(written(end).of(self.source).into()));
         Ok(label
             .into_iter()
