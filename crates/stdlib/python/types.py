@@ -94,7 +94,7 @@ class SimpleNamespace:
         return f"{title}({', '.join(shown)})"
 
     def __eq__(self, other: object) -> bool:
-        return self.__dict__ == other.__dict__ if isinstance(other, SimpleNamespace) else NotImplemented
+        return vars(self) == vars(other) if issubclass(type(other), SimpleNamespace) else NotImplemented
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (), self.__dict__

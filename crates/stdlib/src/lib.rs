@@ -7,6 +7,7 @@ mod gc;
 mod itertools;
 mod math;
 mod random;
+mod template;
 mod time;
 
 use vm_runtime::{FrozenModule, NativeModule};
@@ -24,6 +25,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &itertools::MODULE,
     &math::MODULE,
     &random::MODULE,
+    &template::MODULE,
     &time::MODULE,
     &vm_runtime::io::MODULE,
 ];

@@ -37,6 +37,14 @@ pub fn without_keys(vm: &Vm, subject: &Value, keys: &[Value]) -> Result<Ref<Dict
     keys.iter().try_for_each(|key| rest.remove(vm, key).map(drop)).map(|()| rest)
 }
 
+fn match_args(vm: &Vm, class: &Ref<Type>, subject: &Value) -> Result<Option<Value>> {
+    match vm.try_get_attr(class.as_value(), &names::__match_args__)? {
+        // A built-in type holds no data, so it gives the names through a getter.
+        Some(getter) if class.is_builtin() => vm.bind(&getter, Some(subject), class).map(Some),
+        declared => Ok(declared),
+    }
+}
+
 /// The attributes that a class pattern's parts are matched against.
 pub fn class(
     vm: &Vm,
@@ -51,11 +59,7 @@ pub fn class(
     if !vm.is_instance(subject, class.as_value())? {
         return Ok(None);
     }
-    let declared = match (positional > 0)
-        .then(|| vm.try_get_attr(class.as_value(), &names::__match_args__))
-        .transpose()?
-        .flatten()
-    {
+    let declared = match (positional > 0).then(|| match_args(vm, class, subject)).transpose()?.flatten() {
         Some(other) if other.downcast_exact::<Tuple>().is_none() => {
             raise!(vm, TYPE_ERROR, "{class}.__match_args__ must be a tuple (got {})", other.type_name())
         }
