@@ -78,7 +78,7 @@ impl Vm {
     }
 
     /// Source is UTF-8, with or without a byte order mark, unless it declares otherwise.
-    fn decode_source(&self, bytes: &[u8], filename: &Ref<Str>) -> Result<Ref<Str>> {
+    pub(crate) fn decode_source(&self, bytes: &[u8], filename: &Ref<Str>) -> Result<Ref<Str>> {
         let refuse =
             |line: usize, message: String| self.error_from(&SYNTAX_ERROR, (message, (filename, line, 0, ())));
         if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
@@ -138,6 +138,11 @@ impl Vm {
             end_line.into_value(self),
             end_offset.into_value(self),
         ];
-        self.error_from(class, (&*error.message, Tuple::try_collect(self, place)))
+        let raised = self.error_from(class, (&*error.message, Tuple::try_collect(self, place)));
+        // The printed report tries keywords in place of the names that resemble them.
+        if let (Some(exception), Ok(metadata)) = (raised.exception(), (0, 0, source).into_value(self)) {
+            _ = exception.store_detail(self, "_metadata", Some(&metadata));
+        }
+        raised
     }
 }

@@ -118,7 +118,7 @@ fn explain(vm: &Vm, error: vm_runtime::Error) -> Error {
     if !exception.as_value().is_a(&SYSTEM_EXIT) {
         return Error::Exception {
             class: exception.as_value().type_name().to_string(),
-            report: vm.format_exception(&exception),
+            report: vm.format_exception(&exception, false),
         };
     }
     let code = vm.attr(exception.as_value(), "code").unwrap_or_default();

@@ -1,0 +1,91 @@
+//! Errors that have nowhere to go, such as those in `__del__`.
+
+use super::page::Page;
+use super::shown;
+use crate::{Error, Exception, Payload, Ref, Result, Str, Trace, Type, Value, Vm, builtin_type, methods};
+
+builtin_type! {
+    /// What `sys.unraisablehook` is told.
+    HOOK_ARGUMENTS: Unraisable = "UnraisableHookArgs", members(METHODS);
+}
+
+#[derive(Trace)]
+pub struct Unraisable {
+    exception: Ref<Exception>,
+    heading: Ref<Str>,
+}
+
+impl Payload for Unraisable {
+    const NAME: &'static str = "UnraisableHookArgs";
+}
+
+#[methods(METHODS for HOOK_ARGUMENTS)]
+impl Unraisable {
+    #[getter]
+    fn exc_type(&self) -> Ref<Type> {
+        self.exception.as_value().class()
+    }
+
+    #[getter]
+    fn exc_value(&self) -> &Ref<Exception> {
+        &self.exception
+    }
+
+    #[getter]
+    fn exc_traceback(&self) -> Value {
+        self.exception.traceback.or_none()
+    }
+
+    #[getter]
+    fn err_msg(&self) -> &Ref<Str> {
+        &self.heading
+    }
+
+    /// Always None: the message describes the object.
+    #[getter]
+    fn object(&self) -> Value {
+        Value::NONE
+    }
+}
+
+impl Unraisable {
+    /// What the default `sys.unraisablehook` does.
+    pub fn print(&self, vm: &Vm) -> Result<()> {
+        print(vm, &format!("{}:", self.heading), &self.exception)
+    }
+}
+
+fn print(vm: &Vm, heading: &str, exception: &Ref<Exception>) -> Result<()> {
+    let mut page = Page::new(vm, false);
+    page.line(heading);
+    let entries = page.entries(exception);
+    if !entries.is_empty() {
+        page.line("Traceback (most recent call last):");
+    }
+    page.frames(&entries, false);
+    let message = shown(vm.str(exception.as_value()), "exception str()");
+    page.line(&format!("{}: {message}", exception.as_value().class().full_name(vm, true)));
+    vm.write_error(&page.finish())
+}
+
+impl Vm {
+    /// Hands an error to `sys.unraisablehook`, headed "Exception ignored {during} {object!r}".
+    pub fn report_unraisable(&self, error: Error, during: &str, object: &Value) {
+        if self.halted().is_some() {
+            return;
+        }
+        let describe = |object| shown(self.repr(object), "object repr()");
+        _ = crate::format_str!(self, "Exception ignored {during} {}", describe(object)).and_then(|heading| {
+            let report = Unraisable { exception: error.into_exception(self), heading };
+            let Some(hook) = self.setting("unraisablehook") else { return report.print(self) };
+            match self.call(&hook, [self.alloc(&HOOK_ARGUMENTS, report)?.as_value()]) {
+                Err(error) if self.halted().is_none() => {
+                    let hook = shown(self.repr(&hook), "object repr()");
+                    let heading = format!("Exception ignored in sys.unraisablehook: {hook}");
+                    print(self, &heading, &error.into_exception(self))
+                }
+                _ => Ok(()),
+            }
+        });
+    }
+}
