@@ -55,5 +55,8 @@ pub fn compile_tree(source: &str, mut tree: vm_syntax::ast::Tree, mut options: O
     options.future_annotations |= futures.annotations;
     let (mut symbols, warnings) = (std::mem::take(&mut tree.symbols), std::mem::take(&mut tree.warnings));
     let scopes = scope::analyze(&tree, &mut symbols, options, guard)?;
-    codegen::Generator::new(source, &tree, symbols, &scopes, futures, options, guard, warnings).module()
+    let mut compiled =
+        codegen::Generator::new(source, &tree, symbols, &scopes, futures, options, guard).module()?;
+    compiled.warnings.splice(..0, warnings);
+    Ok(compiled)
 }

@@ -68,7 +68,12 @@ impl Vm {
                 self.warn_at(&SYNTAX_WARNING, &warning.message, &origin, lines.locate(warning.span.start).0);
             warned.map_err(|error| {
                 if error.matches(&SYNTAX_WARNING) {
-                    self.syntax_error(warning, &text, &origin.filename)
+                    let message = warning.message.replace(" Such sequences will not work in the future.", "");
+                    self.syntax_error(
+                        &vm_compiler::Error::new(warning.span, message),
+                        &text,
+                        &origin.filename,
+                    )
                 } else {
                     error
                 }
@@ -129,7 +134,11 @@ impl Vm {
         let ((line, offset, text), (end_line, end_offset, _)) =
             (locate(error.span.start), locate(error.span.end));
         let is_line_end = error.span.of(source) == "\n";
-        let (end_line, end_offset) = if is_line_end { (line, offset + 1) } else { (end_line, end_offset) };
+        let (end_line, end_offset) = match error.end_offset {
+            Some(none) => (line, none.into()),
+            None if is_line_end => (line, offset as i64 + 1),
+            None => (end_line, end_offset as i64),
+        };
         let place: [Result<Value>; 6] = [
             filename.into_value(self),
             line.into_value(self),

@@ -4,8 +4,8 @@ use crate::ast::{
     Argument, Block, Clause, Collection, Comprehension, Expr, ExprId, ExprKind, Field, Handler, Literal,
     Name, Param, ParamKind, Pattern, PatternId, PatternKind, Stmt, StmtId, StmtKind, StringPart, Tree, Try,
 };
-use crate::lexer::Prefix;
-use crate::{Result, Span, literal, reject};
+use crate::lexer::{Prefix, enclosing_noun, lex, without_comments};
+use crate::{Result, Span, Symbols, literal, reject};
 
 pub struct Builder<'a> {
     pub source: &'a str,
@@ -51,9 +51,20 @@ impl Builder<'_> {
         Some(name).filter(|name| &self.tree.symbols[name.symbol] != "_")
     }
 
-    pub fn dotted(&mut self, first: Name, last: Name) -> Name {
-        let text = format!("{}.{}", &self.tree.symbols[first.symbol], &self.tree.symbols[last.symbol]);
-        Name { symbol: self.tree.symbols.intern(&text), span: first.span.to(last.span) }
+    pub fn dotted(&mut self, start: u32, end: u32, parts: &[Name]) -> Name {
+        let text = parts.iter().map(|part| &self.tree.symbols[part.symbol]).collect::<Vec<_>>().join(".");
+        Name { symbol: self.tree.symbols.intern(&text), span: Span { start, end } }
+    }
+
+    /// The first character from `offset` on that is not a space.
+    pub fn mark_after(&self, offset: u32) -> Span {
+        let start = self.source.len() - self.source[offset as usize..].trim_start_matches([' ', '\t']).len();
+        Span::new(start, self.source.ceil_char_boundary(start + 1))
+    }
+
+    /// The last `mark` before `span`.
+    pub fn mark_before(&self, mark: &str, span: Span) -> Span {
+        self.source[..span.start as usize].rfind(mark).map_or(span, |at| Span::new(at, at + mark.len()))
     }
 
     /// Marks `inner` as being in parentheses, which belong to it if it is a tuple or a generator.
@@ -98,14 +109,15 @@ impl Builder<'_> {
 
     pub fn keyword_argument(&self, name: ExprId, value: ExprId) -> Result<Argument> {
         let node = &self.tree[name];
+        let through_equals = || node.span.to(self.mark_before("=", self.tree[value].span));
         match node.kind {
             ExprKind::Name(symbol) if !node.parenthesized => {
                 Ok(Argument::Keyword(Name { symbol, span: node.span }, value))
             }
             ExprKind::Literal(Literal::None | Literal::Bool(_)) => {
-                reject!(node.span, "cannot assign to {}", node.kind.description())
+                reject!(through_equals(), "cannot assign to {}", node.kind.description())
             }
-            _ => reject!(node.span, "expression cannot contain assignment, perhaps you meant \"==\"?"),
+            _ => reject!(through_equals(), "expression cannot contain assignment, perhaps you meant \"==\"?"),
         }
     }
 
@@ -117,6 +129,7 @@ impl Builder<'_> {
         is_alone: bool,
     ) -> Result<Vec<Argument>> {
         let (mut seen_keyword, mut seen_mapping) = (false, false);
+        let closer = Span { start: span.end - 1, ..span };
         for argument in &arguments {
             let node = &mut self.tree.expressions[argument.value().0 as usize];
             match (argument, &node.kind) {
@@ -131,13 +144,17 @@ impl Builder<'_> {
                     node.span = span;
                 }
                 (_, ExprKind::Starred(_)) if seen_mapping => {
-                    reject!(node.span, "iterable argument unpacking follows keyword argument unpacking")
+                    let span = node.span;
+                    reject!(
+                        self.mark_before(",", span).to(span),
+                        "iterable argument unpacking follows keyword argument unpacking"
+                    )
                 }
                 (_, ExprKind::Starred(_)) => {}
                 _ if seen_mapping => {
-                    reject!(node.span, "positional argument follows keyword argument unpacking")
+                    reject!(closer, "positional argument follows keyword argument unpacking")
                 }
-                _ if seen_keyword => reject!(node.span, "positional argument follows keyword argument"),
+                _ if seen_keyword => reject!(closer, "positional argument follows keyword argument"),
                 _ => {}
             }
         }
@@ -166,16 +183,25 @@ impl Builder<'_> {
                     params.iter_mut().for_each(|param| param.kind = ParamKind::PositionalOnly);
                 }
                 ParamItem::Star(_) | ParamItem::Named(Param { kind: ParamKind::Rest, .. }) if seen_star => {
-                    reject!(span, "* argument may appear only once")
+                    reject!(
+                        self.mark_before("*", Span { start: span.end, ..span }),
+                        "* argument may appear only once"
+                    )
                 }
                 ParamItem::Star(_) => (seen_star, bare_star) = (true, Some(span)),
                 ParamItem::Named(mut param) => {
                     match (param.kind, param.default) {
-                        (ParamKind::Rest, Some(_)) => {
-                            reject!(span, "var-positional argument cannot have default value")
+                        (ParamKind::Rest, Some(default)) => {
+                            reject!(
+                                self.mark_before("=", self.tree[default].span),
+                                "var-positional argument cannot have default value"
+                            )
                         }
-                        (ParamKind::Keywords, Some(_)) => {
-                            reject!(span, "var-keyword argument cannot have default value")
+                        (ParamKind::Keywords, Some(default)) => {
+                            reject!(
+                                self.mark_before("=", self.tree[default].span),
+                                "var-keyword argument cannot have default value"
+                            )
                         }
                         (ParamKind::Rest, None) => seen_star = true,
                         (ParamKind::Positional, _) if seen_star => {
@@ -206,14 +232,24 @@ impl Builder<'_> {
     ) -> Result<StmtId> {
         for (index, handler) in handlers.iter().enumerate() {
             if handler.is_star != handlers[0].is_star {
-                reject!(handler.span, "cannot have both 'except' and 'except*' on the same 'try'");
+                let end = handler
+                    .class
+                    .filter(|_| handler.is_star)
+                    .map(|class| self.mark_before("*", self.tree[class].span).end);
+                let keyword =
+                    Span { end: end.unwrap_or(handler.span.start + "except".len() as u32), ..handler.span };
+                reject!(keyword, "cannot have both 'except' and 'except*' on the same 'try'");
             } else if handler.class.is_none() && index + 1 < handlers.len() {
-                reject!(handler.span, "default 'except:' must be last");
+                let last = handler.body.last().map_or(handler.span, |&last| self.tree[last].span);
+                reject!(handler.span.to(last), "default 'except:' must be last");
             }
-            if let (Some(class), Some(_)) = (handler.class.map(|class| &self.tree[class]), handler.name)
+            if let (Some(class), Some(name)) = (handler.class.map(|class| &self.tree[class]), handler.name)
                 && matches!(class, Expr { kind: ExprKind::Tuple(_), parenthesized: false, .. })
             {
-                reject!(class.span, "multiple exception types must be parenthesized when using 'as'");
+                reject!(
+                    class.span.to(name.span),
+                    "multiple exception types must be parenthesized when using 'as'"
+                );
             }
         }
         Ok(self.compound(start, StmtKind::Try(Box::new(Try { body, handlers, otherwise, finally }))))
@@ -253,42 +289,63 @@ impl Builder<'_> {
 
     /// The text of a whole string token, or of an f-string's middle.
     pub fn text(&mut self, span: Span, prefix: Prefix) -> Result<Vec<StringPart>> {
-        let token = span.of(self.source);
-        let text = if prefix.formatted || prefix.template { token } else { literal::unquote(token) };
+        let text = span.of(self.source);
         Ok(vec![StringPart::Text(literal::unescape(text, prefix, span, &mut self.tree.warnings)?)])
     }
 
-    /// A replacement field. `debug_end` is where the text of a `{value=}` field ends.
+    /// A replacement field. `equals` is where the sign of a `{value=}` field is.
     pub fn field(
         &mut self,
         span: Span,
-        (value, value_end): (ExprId, u32),
-        debug_end: Option<u32>,
+        value: ExprId,
+        equals: Option<u32>,
         conversion: Option<(u32, Name)>,
         spec: Option<ExprId>,
     ) -> Result<Vec<StringPart>> {
-        let conversion = match conversion
-            .map(|(bang_end, name)| (bang_end, name.span, &self.tree.symbols[name.symbol]))
-        {
-            None => (debug_end.is_some() && spec.is_none()).then_some(b'r'),
-            Some((bang_end, span, _)) if bang_end != span.start => {
-                reject!(span, "f-string: conversion type must come right after the exclamation mark")
-            }
-            Some((_, _, letter @ ("s" | "r" | "a"))) => Some(letter.as_bytes()[0]),
-            Some((_, span, other)) => {
-                reject!(span, "f-string: invalid conversion character '{other}': expected 's', 'r', or 'a'")
-            }
+        let text_end = match (conversion, spec) {
+            (Some((bang_end, _)), _) => bang_end - 1,
+            (None, Some(spec)) => self.tree[spec].span.start,
+            (None, None) => span.end - 1,
         };
-        // The space after the expression, or after the `=`, is part of what was written.
-        let written = |end| {
-            let rest = Span { start: end, end: span.end }.of(self.source);
-            Span { start: span.start + 1, end: span.end - rest.trim_ascii_start().len() as u32 }
-        };
-        let label = debug_end.map(|end| StringPart::Text(written(end).of(self.source).into()));
+        let conversion =
+            match conversion.map(|(bang_end, name)| (bang_end, name.span, &self.tree.symbols[name.symbol])) {
+                None => (equals.is_some() && spec.is_none()).then_some(b'r'),
+                Some((bang_end, span, _)) if bang_end != span.start => {
+                    let place = Span { start: bang_end - 1, ..span };
+                    reject!(
+                        place,
+                        "{}: conversion type must come right after the exclamation mark",
+                        self.noun_at(span)
+                    )
+                }
+                Some((_, _, letter @ ("s" | "r" | "a"))) => Some(letter.as_bytes()[0]),
+                Some((_, span, other)) => {
+                    reject!(
+                        span,
+                        "{}: invalid conversion character '{other}': expected 's', 'r', or 'a'",
+                        self.noun_at(span)
+                    )
+                }
+            };
+        let written = |end| Span { start: span.start + 1, end };
+        let label = equals
+            .map(|_| StringPart::Text(without_comments(written(text_end).of(self.source)).as_bytes().into()));
         Ok(label
             .into_iter()
-            .chain([StringPart::Field(Field { value, text: written(value_end), conversion, spec, span })])
+            .chain([StringPart::Field(Field {
+                value,
+                text: written(equals.unwrap_or(text_end)),
+                conversion,
+                spec,
+                span,
+            })])
             .collect())
+    }
+
+    /// What kind of string has a field at `span`. It lexes again, so it is only for errors.
+    fn noun_at(&self, span: Span) -> &'static str {
+        enclosing_noun(&lex(&self.source[..span.start as usize], &mut Symbols::default()).tokens)
+            .unwrap_or("f-string")
     }
 
     /// Joins adjacent string literals.
@@ -297,7 +354,7 @@ impl Builder<'_> {
         if pieces.iter().any(|piece| piece.prefix.template != first.template) {
             reject!(Span { start, end }, "cannot mix t-string literals with string or bytes literals");
         } else if pieces.iter().any(|piece| piece.prefix.bytes != first.bytes) {
-            reject!(Span { start, end }, "cannot mix bytes and nonbytes literals");
+            reject!(self.mark_after(end), "cannot mix bytes and nonbytes literals");
         }
         let is_formatted = pieces.iter().any(|piece| piece.prefix.formatted);
         let mut parts = Vec::new();

@@ -19,12 +19,19 @@ pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
     pub span: Span,
+    /// What CPython gives as `end_offset` where it names no end, which is 0 or -1.
+    pub end_offset: Option<i8>,
 }
 
 impl Error {
     #[cold]
     pub fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Syntax, message: message.into(), span }
+        Self { kind: ErrorKind::Syntax, message: message.into(), span, end_offset: None }
+    }
+
+    /// An error that has a place, but no extent.
+    pub(crate) fn open_ended(at: usize, end_offset: i8, message: impl Into<String>) -> Self {
+        Self { end_offset: Some(end_offset), ..Self::new(Span::new(at, at), message) }
     }
 
     #[must_use]

@@ -1,6 +1,6 @@
 //! Python source text to a syntax tree.
 //!
-//! Nothing here recurses over the input: the lexer keeps explicit stacks, the parser is
+//! Parsing never recurses over the input: the lexer keeps explicit stacks, the parser is
 //! table-driven, and the tree lives in an arena.
 
 pub mod ast;
@@ -13,6 +13,7 @@ mod operator;
 pub mod source;
 mod symbol;
 mod target;
+pub mod unparse;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, clippy::pedantic)]
@@ -39,13 +40,27 @@ pub enum Mode {
 /// In `Mode::Expression` the tree's body is one expression statement.
 pub fn parse(source: &str, mode: Mode) -> Result<ast::Tree> {
     let mut tree = ast::Tree::default();
-    let lexed = lexer::lex(source, &mut tree.symbols);
+    let mut lexed = lexer::lex(source, &mut tree.symbols);
     let start = if mode == Mode::Expression { Token::StartExpression } else { Token::StartModule };
-    let tokens = lexed.tokens.iter().map(|&(token, span)| Ok((span.start, token, span.end)));
-    let input = std::iter::once(Ok((0, start, 0))).chain(tokens).chain(lexed.error.clone().map(Err));
+    tree.warnings = std::mem::take(&mut lexed.warnings);
     let mut builder = build::Builder { source, tree };
-    match grammar::InputParser::new().parse(&mut builder, input) {
+    match builder.parse(start, lexed.tokens.iter().copied(), lexed.error.clone()) {
         Ok(body) => Ok(ast::Tree { body, ..builder.tree }),
-        Err(failure) => Err(diagnose::explain(failure, source, &lexed)),
+        Err(failure) => Err(diagnose::explain(failure, source, &builder.tree.symbols, &lexed)),
+    }
+}
+
+impl build::Builder<'_> {
+    /// Runs the parser over tokens that end with `error`, if the lexer met one.
+    fn parse(
+        &mut self,
+        start: Token,
+        tokens: impl Iterator<Item = (Token, Span)>,
+        error: Option<Error>,
+    ) -> Result<ast::Block, lalrpop_util::ParseError<u32, Token, Error>> {
+        let tokens = tokens.map(|(token, span)| Ok((span.start, token, span.end)));
+        let mut input = std::iter::once(Ok((0, start, 0))).chain(tokens).chain(error.map(Err));
+        // The parser is generic over its input, and too large to be compiled twice.
+        grammar::InputParser::new().parse(self, &mut input as &mut dyn Iterator<Item = _>)
     }
 }

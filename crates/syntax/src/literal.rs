@@ -5,13 +5,20 @@ use crate::lexer::Prefix;
 use crate::{Error, Result, Span, reject};
 
 /// Turning decimal digits into an integer takes more than linear time.
-const MAX_DECIMAL_DIGITS: usize = 4300;
+pub(crate) const MAX_DECIMAL_DIGITS: usize = 4300;
+
+pub(crate) fn is_printable(character: char) -> bool {
+    // Rust's debug form escapes the same categories, and also quotes and combining marks.
+    character.is_ascii_graphic()
+        || character.escape_debug().len() == 1
+        || unicode_ident::is_xid_continue(character)
+}
 
 pub(crate) fn number(text: &str, span: Span) -> Result<Literal> {
     if let (Ok(small), false) = (text.parse(), text.starts_with('0')) {
         return Ok(Literal::Int(small));
     }
-    let text = text.replace('_', "").to_ascii_lowercase();
+    let (written, text) = (text, text.replace('_', "").to_ascii_lowercase());
     let float = |text: &str| text.parse().map_err(|_| Error::new(span, "invalid decimal literal"));
     let (radix, digits) = match text.split_at_checked(2) {
         Some(("0x", digits)) => (16, digits),
@@ -20,8 +27,9 @@ pub(crate) fn number(text: &str, span: Span) -> Result<Literal> {
         _ if text.ends_with('j') => return float(&text[..text.len() - 1]).map(Literal::Imaginary),
         _ if text.contains(['.', 'e']) => return float(&text).map(Literal::Float),
         _ if text.starts_with('0') && text.contains(|digit| digit != '0') => {
+            let zeros = written.len() - written.trim_start_matches(['0', '_']).len();
             reject!(
-                span,
+                Span { end: span.start + zeros as u32, ..span },
                 "leading zeros in decimal integer literals are not permitted; use an 0o prefix for octal integers"
             )
         }
@@ -40,19 +48,26 @@ pub(crate) fn number(text: &str, span: Span) -> Result<Literal> {
     }
 }
 
-/// The part of a string token between its quotes.
-pub(crate) fn unquote(token: &str) -> &str {
+/// The part of a string token between its quotes, and how many of those are on each side.
+fn unquote(token: &str) -> (&str, usize) {
     let quoted = token.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
     let quotes = if quoted.starts_with("\"\"\"") || quoted.starts_with("'''") { 3 } else { 1 };
-    &quoted[quotes..quoted.len() - quotes]
+    (&quoted[quotes..quoted.len() - quotes], quotes)
 }
 
 /// Resolves the escapes in a string's text, and an f-string's doubled braces.
-pub(crate) fn unescape(text: &str, prefix: Prefix, span: Span, warnings: &mut Vec<Error>) -> Result<Vec<u8>> {
+pub(crate) fn unescape(
+    token: &str,
+    prefix: Prefix,
+    span: Span,
+    warnings: &mut Vec<Error>,
+) -> Result<Vec<u8>> {
+    let has_fields = prefix.formatted || prefix.template;
+    let (text, quotes) = if has_fields { (token, 0) } else { unquote(token) };
     if prefix.bytes && !text.is_ascii() {
         reject!(span, "bytes can only contain ASCII literal characters");
     }
-    let has_fields = prefix.formatted || prefix.template;
+
     let is_special =
         |byte: u8| if byte == b'\\' { !prefix.raw } else { has_fields && matches!(byte, b'{' | b'}') };
     let mut value = Vec::with_capacity(text.len());
@@ -72,12 +87,12 @@ pub(crate) fn unescape(text: &str, prefix: Prefix, span: Span, warnings: &mut Ve
             Escape::Nothing => {}
             Escape::Code(code) => {
                 if code > 0xFF && rest.as_bytes()[1].is_ascii_digit() {
-                    doubt.get_or_insert((&rest[..len], "octal escape"));
+                    doubt.get_or_insert((at, &rest[..len], "octal escape"));
                 }
                 if prefix.bytes { value.push(code as u8) } else { push_code_point(&mut value, code) }
             }
             Escape::Unknown => {
-                doubt = doubt.or(rest.get(..2).map(|sequence| (sequence, "escape")));
+                doubt = doubt.or(rest.get(..2).map(|sequence| (at, sequence, "escape")));
                 value.push(b'\\');
             }
             Escape::Malformed(_) if prefix.bytes => {
@@ -92,7 +107,10 @@ pub(crate) fn unescape(text: &str, prefix: Prefix, span: Span, warnings: &mut Ve
         at += len;
     }
     value.extend_from_slice(&text.as_bytes()[at..]);
-    warnings.extend(doubt.map(|(sequence, kind)| {
+    warnings.extend(doubt.map(|(at, sequence, kind)| {
+
+let start = span.end as usize - quotes - text.len() + at;
+let span = Span::new(start, start + 2);
         let advice = format!("Did you mean \"\\{sequence}\"? A raw string is also an option.");
         Error::new(span, format!("\"{sequence}\" is an invalid {kind} sequence. Such sequences will not work in the future. {advice}"))
     }));

@@ -22,6 +22,11 @@ impl Span {
         Self { start: self.start, end: last.end }
     }
 
+    #[must_use]
+    pub const fn at_start(self) -> Self {
+        Self { start: self.start, end: self.start }
+    }
+
     pub fn of(self, source: &str) -> &str {
         source.get(self.start as usize..self.end as usize).unwrap_or_default()
     }

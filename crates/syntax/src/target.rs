@@ -4,6 +4,8 @@ use crate::ast::{ExprId, ExprKind, Literal};
 use crate::build::Builder;
 use crate::{Result, reject};
 
+pub(crate) const MEANT_COMPARISON: &str = "invalid syntax. Maybe you meant '==' or ':=' instead of '='?";
+
 impl Builder<'_> {
     /// The first part of `target` that cannot be assigned to or deleted.
     fn invalid_part(&self, target: ExprId, may_be_starred: bool) -> Option<ExprId> {
@@ -31,6 +33,14 @@ impl Builder<'_> {
         for &target in targets {
             let Some(part) = self.invalid_part(target, true) else { continue };
             let (node, what) = (&self.tree[part], self.tree[part].kind.description());
+            // In `a = 1, b = 2`, the second target starts with what was meant as a value.
+            if let ([first, second, ..], ExprKind::Tuple(items)) = (targets, &self.tree[target].kind)
+                && (*second, items.first()) == (target, Some(&part))
+                && !self.tree[target].parenthesized
+                && matches!(self.tree[*first].kind, ExprKind::Name(_))
+            {
+                reject!(self.tree[*first].span.to(node.span), "{MEANT_COMPARISON}");
+            }
             let is_last = part == target
                 || self.tree[target].span.end == node.span.end && !self.tree[target].parenthesized;
             let is_operand = match node.kind {
@@ -71,8 +81,11 @@ impl Builder<'_> {
             _ if !is_annotated => {
                 reject!(node.span, "'{what}' is an illegal expression for augmented assignment")
             }
-            ExprKind::Tuple(_) | ExprKind::List(_) => {
-                reject!(node.span, "only single target (not {what}) can be annotated")
+            ExprKind::Tuple(ref items) | ExprKind::List(ref items) => {
+                let is_bare = !node.parenthesized && matches!(node.kind, ExprKind::Tuple(_));
+                let place =
+                    items.first().filter(|_| is_bare).map_or(node.span, |&first| self.tree[first].span);
+                reject!(place, "only single target (not {what}) can be annotated")
             }
             _ => reject!(node.span, "illegal target for annotation"),
         }

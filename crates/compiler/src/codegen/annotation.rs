@@ -2,6 +2,7 @@
 
 use vm_bytecode::{CompareOp, Constant, Intrinsic, Op};
 use vm_syntax::ast::{ExprId, ExprKind, Function, StmtId, StmtKind};
+use vm_syntax::unparse::Unparser;
 use vm_syntax::{Result, Span};
 
 use super::name::Access;
@@ -48,8 +49,10 @@ impl Generator<'_> {
         }
     }
 
-    fn annotation_text(&self, annotation: ExprId) -> Constant {
-        Constant::str(self.tree[annotation].span.of(self.source))
+    fn annotation_text(&self, annotation: ExprId) -> Result<Constant> {
+        let check_depth = &|span| self.guard.check(span);
+        let unparser = Unparser { source: self.source, tree: self.tree, symbols: &self.symbols, check_depth };
+        unparser.text(annotation).map(|text| Constant::str(&text))
     }
 
     /// Adds an entry to the dict on top.
@@ -57,7 +60,7 @@ impl Generator<'_> {
         self.copy(1);
         self.load_const(name);
         if self.options.future_annotations {
-            self.load_const(self.annotation_text(annotation))
+            self.load_const(self.annotation_text(annotation)?)
         } else {
             self.type_expression(annotation)?
         }
@@ -157,7 +160,7 @@ impl Generator<'_> {
         let (Ok(position), ExprKind::Name(name)) = (found, &self.tree[target].kind) else { return Ok(()) };
         if self.options.future_annotations {
             let name = self.mangled_text(*name);
-            self.load_const(self.annotation_text(annotation));
+            self.load_const(self.annotation_text(annotation)?);
             self.access_namespace("__annotations__", Access::Load);
             self.load_const(name);
             self.emit(Op::StoreSubscr);

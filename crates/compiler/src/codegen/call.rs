@@ -19,6 +19,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn call(&mut self, callee: ExprId, arguments: &[Argument], span: Span) -> Result<()> {
+        self.doubt_call(callee);
         let (ExprKind::Attribute { object, name }, true) =
             (&self.tree[callee].kind, self.is_direct(arguments))
         else {

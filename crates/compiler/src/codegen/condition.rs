@@ -116,22 +116,6 @@ impl Generator<'_> {
         Ok(())
     }
 
-    fn doubt_identity(&mut self, operands: [ExprId; 2], negated: bool, span: Span) {
-        let kind = operands.into_iter().find_map(|operand| match fold(self.tree, operand)? {
-            Constant::Int(_) | Constant::BigInt(..) => Some("int"),
-            Constant::Float(_) => Some("float"),
-            Constant::Complex(..) => Some("complex"),
-            Constant::Str(_) => Some("str"),
-            Constant::Bytes(_) => Some("bytes"),
-            Constant::Tuple(_) => Some("tuple"),
-            _ => None,
-        });
-        if let Some(kind) = kind {
-            let (written, meant) = if negated { ("is not", "!=") } else { ("is", "==") };
-            self.warn(span, format!("\"{written}\" with '{kind}' literal. Did you mean \"{meant}\"?"));
-        }
-    }
-
     /// An operand that is only iterated or searched, so that a constant display need not be rebuilt.
     pub(super) fn read_only_iterable(&mut self, id: ExprId) -> Result<()> {
         let constant = match &self.tree[id].kind {

@@ -39,7 +39,7 @@ pub(super) enum BlockKind<'a> {
         is_async: bool,
         span: Span,
     },
-    /// A value on the stack that an early exit abandons.
+    /// A `finally` block, over an exception or a result on the stack that an early exit abandons.
     Value,
 }
 
@@ -77,9 +77,9 @@ impl<'a> Generator<'a> {
                 self.emit(Op::PopTop);
             }
             BlockKind::Finally(body) if keep_top => {
-                self.inside(BlockKind::Value, None, |this| this.block(body))?
+                self.inside(BlockKind::Value, None, |this| this.finally_copy(body))?
             }
-            BlockKind::Finally(body) => self.block(body)?,
+            BlockKind::Finally(body) => self.finally_copy(body)?,
             BlockKind::Handling => {
                 raise_own(self);
                 self.emit(Op::PopExcept);
@@ -111,7 +111,18 @@ impl<'a> Generator<'a> {
         Ok(())
     }
 
+    /// Warns if the statement is in a `finally` block, and not in a loop inside that.
+    fn doubt_exit(&mut self, keyword: &str, span: Span) {
+        let mut kinds = self.unit.blocks.iter().map(|block| block.kind);
+        if let Some(BlockKind::Value) =
+            kinds.rfind(|kind| matches!(kind, BlockKind::Value | BlockKind::Loop { .. }))
+        {
+            self.warn(span, format!("'{keyword}' in a 'finally' block"));
+        }
+    }
+
     pub(super) fn leave_loop(&mut self, is_break: bool, span: Span) -> Result<()> {
+        self.doubt_exit(if is_break { "break" } else { "continue" }, span);
         for (index, block) in self.unit.blocks.iter().enumerate().rev() {
             if let BlockKind::Loop { next, end, .. } = block.kind {
                 return self.exit_through(
@@ -131,6 +142,7 @@ impl<'a> Generator<'a> {
         } else if value.is_some() && scope.is_async && scope.is_generator {
             reject!(span, "'return' with value in async generator");
         }
+        self.doubt_exit("return", span);
         self.optional(value)?;
         self.at(span).exit_through(0, true, Op::ReturnValue)
     }

@@ -134,7 +134,8 @@ impl Generator<'_> {
                 StringPart::Field(field) => {
                     self.emit(Op::LoadIntrinsic { which: Intrinsic::Interpolation });
                     self.expression(field.value)?;
-                    let written = Constant::str(field.text.of(self.source));
+                    let written =
+                        Constant::str(&vm_syntax::lexer::without_comments(field.text.of(self.source)));
                     self.at(field.span).load_const(written);
                     self.load_const(
                         field.conversion.map_or(Constant::None, |letter| Constant::Str([letter].into())),

@@ -3,8 +3,8 @@
 //! Entering a protected block costs nothing: the exception table alone says where a failure goes.
 
 use vm_bytecode::{AwaitContext, Constant, ContextMethod, Label, Op};
-use vm_syntax::Result;
 use vm_syntax::ast::{Handler, Name, StmtId, Try, WithItem};
+use vm_syntax::{Result, Span, reject};
 
 use super::control::BlockKind;
 use super::name::Access;
@@ -40,15 +40,27 @@ impl<'a> Generator<'a> {
         self.inside(BlockKind::Finally(&attempt.finally), Some((raised, 0)), |this| {
             this.try_except(attempt)
         })?;
-        self.block(&attempt.finally)?;
+        self.finally_copy(&attempt.finally)?;
         self.emit(Op::Jump { to: end });
         self.handler(raised, |this| {
-            this.inside(BlockKind::Value, None, |this| this.block(&attempt.finally))?;
+            this.inside(BlockKind::Value, None, |this| this.finally_copy(&attempt.finally))?;
             this.emit(Op::Reraise);
             Ok(())
         })?;
         self.bind(end);
         Ok(())
+    }
+
+    /// Generates one of the copies of a `finally` block.
+    pub(super) fn finally_copy(&mut self, body: &[StmtId]) -> Result<()> {
+        let Some(span) = body.iter().map(|&statement| self.tree[statement].span).reduce(Span::to) else {
+            return Ok(());
+        };
+        let Some(left) = self.finally_bytes_left.checked_sub(span.of(self.source).len()) else {
+            reject!(span, "too many nested 'finally' blocks")
+        };
+        self.finally_bytes_left = left;
+        self.block(body)
     }
 
     fn try_except(&mut self, attempt: &Try) -> Result<()> {

@@ -41,6 +41,7 @@ impl Generator<'_> {
                 self.at(span).emit(Op::LoadAttr { name });
             }
             &ExprKind::Subscript { object, key } => {
+                self.doubt_subscript(object, key);
                 self.expression(object)?;
                 let is_slice = self.subscript(key)?;
                 self.at(span).emit(if is_slice { Op::BinarySlice } else { Op::BinarySubscr });

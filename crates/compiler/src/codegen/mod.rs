@@ -7,6 +7,7 @@ mod condition;
 mod control;
 mod definition;
 mod display;
+mod doubt;
 mod exception;
 mod expression;
 mod generic;
@@ -32,7 +33,10 @@ use crate::{Compiled, Options, StackGuard};
 /// Longer displays and argument lists are built piece by piece, which keeps frames small.
 const MAX_GATHERED: usize = 30;
 /// `finally` blocks are compiled once for each way out, so nesting them multiplies the work.
-const MAX_STATEMENTS_PER_BYTE: usize = 64;
+/// This is how many bytes of them may be compiled for each byte of source.
+const MAX_FINALLY_FACTOR: usize = 16;
+/// What even the shortest source may spend on them, in bytes.
+const FINALLY_ALLOWANCE: usize = 4 << 20;
 
 pub struct Generator<'a> {
     source: &'a str,
@@ -44,7 +48,7 @@ pub struct Generator<'a> {
     options: Options,
     guard: StackGuard,
     warnings: Vec<Error>,
-    statements_left: usize,
+    finally_bytes_left: usize,
     unit: Unit<'a>,
 }
 
@@ -76,7 +80,6 @@ const fn count(len: usize) -> Count {
 }
 
 impl<'a> Generator<'a> {
-    #[allow(clippy::too_many_arguments)]
     pub fn new(
         source: &'a str,
         tree: &'a Tree,
@@ -85,10 +88,9 @@ impl<'a> Generator<'a> {
         futures: Futures,
         options: Options,
         guard: StackGuard,
-        warnings: Vec<Error>,
     ) -> Self {
         let (lines, unit) = (Lines::new(source), Unit::new(MODULE, String::new()));
-        let statements_left = (source.len() + 1024) * MAX_STATEMENTS_PER_BYTE;
+        let finally_bytes_left = FINALLY_ALLOWANCE + source.len() * MAX_FINALLY_FACTOR;
         Self {
             source,
             lines,
@@ -98,8 +100,8 @@ impl<'a> Generator<'a> {
             futures,
             options,
             guard,
-            warnings,
-            statements_left,
+            warnings: Vec::new(),
+            finally_bytes_left,
             unit,
         }
     }

@@ -3,9 +3,11 @@
 //! A pattern consumes the subject on top. Captures wait in hidden variables until the whole pattern
 //! has matched, so a case that fails binds nothing.
 
+use std::collections::HashSet;
+
 use vm_bytecode::{CompareOp, Constant, Label, Op, VariableIndex};
 use vm_syntax::ast::{Case, ExprId, ExprKind, Literal, Name, PatternId, PatternKind};
-use vm_syntax::{Result, Span, reject};
+use vm_syntax::{Result, Span, Symbol, reject};
 
 use super::{Generator, count};
 use crate::fold::fold;
@@ -17,6 +19,7 @@ struct Attempt {
     /// At `failures[n]`, the pattern has failed with `n` values still to drop.
     failures: Vec<Label>,
     captures: Vec<Name>,
+    captured: HashSet<Symbol>,
     /// Whether the pattern may be one that cannot fail.
     is_last: bool,
 }
@@ -49,8 +52,13 @@ impl Generator<'_> {
 
     /// Matches a copy of the subject on top.
     fn attempt(&mut self, pattern: PatternId, is_last: bool) -> Result<Attempt> {
-        let mut attempt =
-            Attempt { depth: self.unit.out.depth, failures: Vec::new(), captures: Vec::new(), is_last };
+        let mut attempt = Attempt {
+            depth: self.unit.out.depth,
+            failures: Vec::new(),
+            captures: Vec::new(),
+            captured: HashSet::new(),
+            is_last,
+        };
         self.copy(1);
         self.pattern(pattern, &mut attempt)?;
         Ok(attempt)
@@ -84,7 +92,7 @@ impl Generator<'_> {
     }
 
     fn note_capture(&self, name: Name, attempt: &mut Attempt) -> Result<()> {
-        if attempt.captures.iter().any(|earlier| earlier.symbol == name.symbol) {
+        if !attempt.captured.insert(name.symbol) {
             reject!(name.span, "multiple assignments to name '{}' in pattern", &self.symbols[name.symbol]);
         }
         attempt.captures.push(name);
@@ -146,12 +154,13 @@ impl Generator<'_> {
                 self.pattern(*inner, attempt)?;
                 self.capture(*name, attempt)
             }
-            PatternKind::Or(options) => self.alternatives(options, attempt),
+            PatternKind::Or(options) => self.alternatives(options, span, attempt),
             PatternKind::Sequence(items) => self.sequence_pattern(items, span, attempt),
             PatternKind::Mapping { entries, rest } => self.mapping_pattern(entries, *rest, span, attempt),
             PatternKind::Class { class, positional, keywords } => {
-                for (index, (name, pattern)) in keywords.iter().enumerate() {
-                    if keywords[..index].iter().any(|(earlier, _)| earlier.symbol == name.symbol) {
+                let mut seen = HashSet::new();
+                for (name, pattern) in keywords {
+                    if !seen.insert(name.symbol) {
                         reject!(
                             self.tree[*pattern].span,
                             "attribute name repeated in class pattern: {}",
@@ -172,15 +181,17 @@ impl Generator<'_> {
         }
     }
 
-    fn alternatives(&mut self, options: &[PatternId], outer: &mut Attempt) -> Result<()> {
+    fn alternatives(&mut self, options: &[PatternId], span: Span, outer: &mut Attempt) -> Result<()> {
         let [matched] = self.labels();
         let mut captures: Option<Vec<Name>> = None;
         for (index, &option) in options.iter().enumerate() {
             let attempt = self.attempt(option, outer.is_last && index + 1 == options.len())?;
             let first = captures.get_or_insert_with(|| attempt.captures.clone());
-            let is_in_first = |name: &Name| first.iter().any(|known| known.symbol == name.symbol);
-            if first.len() != attempt.captures.len() || !attempt.captures.iter().all(is_in_first) {
-                reject!(self.tree[option].span, "alternative patterns bind different names");
+
+            if first.len() != attempt.captures.len()
+                || !first.iter().all(|name| attempt.captured.contains(&name.symbol))
+            {
+                reject!(span, "alternative patterns bind different names");
             }
             self.emit(Op::Jump { to: matched });
             self.land_failures(&attempt);
@@ -235,7 +246,7 @@ impl Generator<'_> {
         attempt: &mut Attempt,
     ) -> Result<()> {
         let keys: Vec<ExprId> = entries.iter().map(|&(key, _)| key).collect();
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         for &key in &keys {
             if matches!(self.tree[key].kind, ExprKind::FString(_) | ExprKind::TString(_)) {
                 reject!(span, "mapping pattern keys may only match literals and attribute lookups");

@@ -16,10 +16,7 @@ impl<'a> Generator<'a> {
     fn statement(&mut self, id: StmtId) -> Result<()> {
         let (tree, span) = (self.tree, self.tree[id].span);
         self.guard.check(span)?;
-        let Some(left) = self.statements_left.checked_sub(1) else {
-            reject!(span, "too many nested 'finally' blocks")
-        };
-        self.statements_left = left;
+
         self.at(span);
         match &tree[id].kind {
             StmtKind::Pass | StmtKind::Global(_) | StmtKind::Nonlocal(_) => Ok(()),

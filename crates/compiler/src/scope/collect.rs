@@ -174,7 +174,10 @@ impl Collector<'_> {
                 names.iter().try_for_each(|name| self.declare(name.symbol, span, NONLOCAL))
             }
             StmtKind::ImportFrom { names, .. } if names.is_empty() && self.current != MODULE => {
-                reject!(span, "import * only allowed at module level")
+                reject!(
+                    vm_syntax::Span { start: span.end - 1, ..span },
+                    "import * only allowed at module level"
+                )
             }
             StmtKind::Import(names) | StmtKind::ImportFrom { names, .. } => {
                 names.iter().try_for_each(|alias| {

@@ -10,6 +10,7 @@ mod unraisable;
 mod warning;
 
 use self::page::Page;
+pub(crate) use self::unraisable::Unraisable;
 use crate::{Exception, Ref, Result, Str, Value, Vm, names};
 
 impl Vm {

@@ -23,10 +23,15 @@ impl Hooks {
         Ok(())
     }
 
+    /// Prints an error that could not be raised, such as one in `__del__`.
+    fn unraisablehook(vm: &Vm, report: &crate::report::Unraisable) -> Result<()> {
+        report.print(vm)
+    }
+
     /// Prints an exception and its traceback to `sys.stderr`.
     fn excepthook(vm: &Vm, _class: &Value, value: &Value, _traceback: &Value) -> Result<()> {
         vm.write_error(&match value.downcast::<Exception>() {
-            Some(exception) => vm.format_exception(exception),
+            Some(exception) => vm.format_exception(exception, false),
             None => format!(
                 "TypeError: print_exception(): Exception expected for value, {} found\n",
                 value.type_name()

@@ -4,6 +4,8 @@ mod keywords;
 mod strings;
 mod token;
 
+use std::borrow::Cow;
+
 use logos::Logos;
 use unicode_normalization::UnicodeNormalization;
 
@@ -21,6 +23,7 @@ pub struct Lexed {
     pub error: Option<Error>,
     /// The innermost bracket that was still open at the end of the text.
     pub(crate) unclosed: Option<Span>,
+    pub(crate) warnings: Vec<Error>,
 }
 
 /// A line's indentation, with a tab as up to eight columns and as one. Both must order lines alike.
@@ -40,6 +43,7 @@ struct Lexer<'a> {
     /// The replacement fields that the lexer is inside.
     fields: Vec<strings::OpenField>,
     reached_end: bool,
+    warnings: Vec<Error>,
 }
 
 pub fn lex(source: &str, symbols: &mut Symbols) -> Lexed {
@@ -52,12 +56,40 @@ pub fn lex(source: &str, symbols: &mut Symbols) -> Lexed {
         brackets: Vec::new(),
         fields: Vec::new(),
         reached_end: false,
+        warnings: Vec::new(),
     };
     let error = lexer.run().err();
     let unclosed = lexer.brackets.last().copied().filter(|_| lexer.reached_end);
     let mut tokens = lexer.tokens;
     keywords::resolve(source, &mut tokens);
-    Lexed { tokens, error, unclosed }
+    Lexed { tokens, error, unclosed, warnings: lexer.warnings }
+}
+
+/// What messages call the innermost f- or t-string that is still open after these tokens.
+pub(crate) fn enclosing_noun(tokens: &[(Token, Span)]) -> Option<&'static str> {
+    let mut closed = 0;
+    tokens.iter().rev().find_map(|&(token, _)| {
+        closed += i32::from(token == Token::FStringEnd) - i32::from(matches!(token, Token::FStringStart(_)));
+        if let (Token::FStringStart(prefix), -1) = (token, closed) { Some(prefix.noun()) } else { None }
+    })
+}
+
+/// The text of a replacement field, less its comments.
+pub fn without_comments(text: &str) -> Cow<'_, str> {
+    if !text.contains('#') {
+        return text.into();
+    }
+    let enclosed = format!("({text}\n)");
+    let (mut kept, mut end) = (String::new(), 0);
+    for (_, span) in lex(&enclosed, &mut Symbols::default()).tokens {
+        let gap = Span { start: end, end: span.start }.of(&enclosed);
+        for line in gap.split_inclusive('\n') {
+            kept.extend(line.split_once('#').map_or([line, ""], |(code, _)| [code, "\n"]));
+        }
+        kept += span.of(&enclosed);
+        end = span.end;
+    }
+    kept.strip_prefix('(').and_then(|kept| kept.strip_suffix("\n)")).unwrap_or(text).to_owned().into()
 }
 
 impl Lexer<'_> {
@@ -91,7 +123,8 @@ impl Lexer<'_> {
         }
         self.reached_end = true;
         if let Some(&bracket) = self.brackets.last() {
-            reject!(bracket, "'{}' was never closed", bracket.of(self.source));
+            let message = format!("'{}' was never closed", bracket.of(self.source));
+            return Err(Error::open_ended(bracket.start as usize, 0, message));
         }
         let end = self.source.strip_suffix('\n').unwrap_or(self.source).len();
         self.end_line(Span::new(end, end));
@@ -128,9 +161,12 @@ impl Lexer<'_> {
 
     fn continue_line(&mut self) -> Result<()> {
         match self.logos.remainder() {
-            "" | "\n" => reject!(self.here(), "unexpected EOF while parsing"),
+            "" | "\n" => return Err(Error::open_ended(self.position(), -1, "unexpected EOF while parsing")),
             rest if rest.starts_with('\n') => self.logos.bump(1),
-            _ => reject!(self.here(), "unexpected character after line continuation character"),
+            _ => {
+                let message = "unexpected character after line continuation character";
+                return Err(Error::open_ended(self.position(), 0, message));
+            }
         }
         Ok(())
     }
@@ -156,7 +192,7 @@ impl Lexer<'_> {
         }
         self.advance_to(self.source.len() - rest.len());
         let span = Span::new(self.position() - line.narrow as usize, self.position());
-        let fail = |kind, message| Err(Error::new(span, message).of_kind(kind));
+        let fail = |kind, message| Err(Error::open_ended(span.start as usize, 0, message).of_kind(kind));
         let current = |indents: &[Indentation]| indents.last().copied().unwrap_or_default();
         let order = line.wide.cmp(&current(&self.indents).wide);
         while line.wide < current(&self.indents).wide {
@@ -165,7 +201,9 @@ impl Lexer<'_> {
         }
         let outer = current(&self.indents);
         if order.is_lt() && line.wide != outer.wide {
-            return fail(ErrorKind::Indentation, "unindent does not match any outer indentation level");
+            let line_end = self.position() + rest.iter().take_while(|&&byte| byte != b'\n').count();
+            let message = "unindent does not match any outer indentation level";
+            return Err(Error::open_ended(line_end, -1, message).of_kind(ErrorKind::Indentation));
         } else if line.wide.cmp(&outer.wide) != line.narrow.cmp(&outer.narrow) {
             return fail(ErrorKind::Tab, "inconsistent use of tabs and spaces in indentation");
         } else if order.is_gt() {
@@ -187,9 +225,9 @@ impl Lexer<'_> {
     }
 
     fn close_bracket(&mut self, span: Span) -> Result<()> {
-        let closer = span.of(self.source);
+        let (closer, span) = (span.of(self.source), span.at_start());
         if self.is_directly_in_field() {
-            reject!(span, "f-string: unmatched '{closer}'");
+            reject!(span, "{}: unmatched '{closer}'", self.field_noun());
         }
         let Some(opened) = self.brackets.pop() else { reject!(span, "unmatched '{closer}'") };
         let opener = opened.of(self.source);
@@ -225,7 +263,7 @@ impl Lexer<'_> {
     }
 
     /// Refuses a number that runs into a word, unless the word is a keyword that may follow one.
-    fn number(&self, span: Span) -> Result<Token> {
+    fn number(&mut self, span: Span) -> Result<Token> {
         let (text, rest) = (span.of(self.source), self.logos.remainder());
         let Some(next) = rest.bytes().next().filter(|&next| next.is_ascii_alphanumeric() || next == b'_')
         else {
@@ -240,32 +278,36 @@ impl Lexer<'_> {
             _ if text.ends_with(['j', 'J']) => "imaginary",
             _ => "decimal",
         };
+        let source_len = self.source.len();
+        let before = |rest: &str| Span::new(source_len - rest.len() - 1, source_len - rest.len() - 1);
         let keywords = ["and", "else", "for", "if", "in", "is", "not", "or"];
         if keywords.iter().any(|keyword| rest.starts_with(keyword)) && !(text == "0" && kind == "octal") {
+            self.warnings.push(Error::new(before(rest), format!("invalid {kind} literal")));
             return Ok(Token::Number);
         }
-        let after_prefix = rest[usize::from(text == "0")..].trim_start_matches('_');
-        let last = Span { start: span.end - 1, end: span.end };
+        // What could have been the start of a longer number counts as part of this one.
+        let rest = &rest[usize::from(text == "0" && kind != "decimal")..];
+        let starts = ["_", "e+", "e-", "E+", "E-"];
+        let after_prefix = starts.iter().find_map(|start| rest.strip_prefix(start)).unwrap_or(rest);
         match after_prefix
             .chars()
             .next()
             .filter(|next| next.is_ascii_digit() && matches!(kind, "octal" | "binary"))
         {
-            Some(digit) => reject!(last, "invalid digit '{digit}' in {kind} literal"),
-            None => reject!(last, "invalid {kind} literal"),
+            Some(digit) => reject!(before(&after_prefix[1..]), "invalid digit '{digit}' in {kind} literal"),
+            None => reject!(before(after_prefix), "invalid {kind} literal"),
         }
     }
 }
 
 fn invalid_character(character: char, span: Span) -> Error {
     let code = u32::from(character);
-    // Rust's debug form escapes the same categories that Python calls non-printable.
-    let message = if character.escape_debug().len() > 1 && !unicode_ident::is_xid_continue(character) {
+    let message = if !crate::literal::is_printable(character) {
         format!("invalid non-printable character U+{code:04X}")
     } else if character.is_ascii() {
-        "invalid syntax".to_owned()
+        return Error::new(span, "invalid syntax");
     } else {
         format!("invalid character '{character}' (U+{code:04X})")
     };
-    Error::new(span, message)
+    Error::new(span.at_start(), message)
 }

@@ -23,17 +23,12 @@ pub(super) struct OpenField {
     depth: usize,
 }
 
-impl Quoting {
-    fn noun(self) -> &'static str {
-        match self.prefix {
-            Prefix { template: true, .. } => "t-string",
-            Prefix { formatted: true, .. } => "f-string",
-            _ => "string",
-        }
-    }
-}
-
 impl Lexer<'_> {
+    /// What kind of string the innermost field belongs to.
+    pub(super) fn field_noun(&self) -> &'static str {
+        self.fields.last().map_or("", |field| field.around.prefix.noun())
+    }
+
     pub(super) fn is_directly_in_field(&self) -> bool {
         self.fields.last().is_some_and(|field| field.depth == self.brackets.len())
     }
@@ -46,7 +41,7 @@ impl Lexer<'_> {
             let mut present = "ubrft".chars().filter(|&letter| letters.contains(letter));
             match (present.next(), present.next()) {
                 (Some(first), Some(second)) => {
-                    reject!(span, "'{first}' and '{second}' prefixes are incompatible")
+                    reject!(Span::new(start, quote_at), "'{first}' and '{second}' prefixes are incompatible")
                 }
                 _ => reject!(span, "invalid syntax"),
             }
@@ -102,13 +97,13 @@ impl Lexer<'_> {
     }
 
     fn unterminated(&self, quoting: Quoting, at: usize, escaped_quote: bool) -> Error {
-        let (noun, line) = (quoting.noun(), line_number(self.source, at));
+        let (noun, line) = (quoting.prefix.noun(), line_number(self.source, at));
         let message = match self.fields.last() {
             _ if quoting.spec_depth > 0 && quoting.closer.len() == 1 => {
                 format!("{noun}: newlines are not allowed in format specifiers for single quoted {noun}s")
             }
             Some(field) if field.around.closer == quoting.closer => {
-                format!("{}: expecting '}}'", field.around.noun())
+                format!("{}: expecting '}}'", field.around.prefix.noun())
             }
             _ if quoting.closer.len() > 1 => {
                 format!("unterminated triple-quoted {noun} literal (detected at line {line})")
@@ -118,7 +113,7 @@ impl Lexer<'_> {
                 format!("unterminated {noun} literal (detected at line {line}){hint}")
             }
         };
-        Error::new(Span::new(quoting.start, quoting.start + 1), message)
+        Error::new(Span::new(quoting.start, quoting.start), message)
     }
 
     /// Reads an f-string's text until it ends or an expression starts.
@@ -128,7 +123,7 @@ impl Lexer<'_> {
             if end > start {
                 self.tokens.push((Token::FStringMiddle(quoting.prefix), Span::new(start, end)));
             }
-            let (noun, delimiter) = (quoting.noun(), self.source.as_bytes()[end]);
+            let (noun, delimiter) = (quoting.prefix.noun(), self.source.as_bytes()[end]);
             let span =
                 Span::new(end, end + if matches!(delimiter, b'{' | b'}') { 1 } else { quoting.closer.len() });
             self.advance_to(span.end as usize);
@@ -142,7 +137,7 @@ impl Lexer<'_> {
                     self.tokens.push((Token::OpenBrace, span));
                     return Ok(());
                 }
-                (b'}', 0) => reject!(span, "{noun}: single '}}' is not allowed"),
+                (b'}', 0) => reject!(span.at_start(), "{noun}: single '}}' is not allowed"),
                 (b'}', _) => quoting = self.leave_field(span).unwrap_or(quoting),
                 (_, 0) => {
                     self.tokens.push((Token::FStringEnd, span));

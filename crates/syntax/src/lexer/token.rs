@@ -13,6 +13,17 @@ pub struct Prefix {
     pub template: bool,
 }
 
+impl Prefix {
+    /// What messages call such a string.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self { template: true, .. } => "t-string",
+            Self { formatted: true, .. } => "f-string",
+            _ => "string",
+        }
+    }
+}
+
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"[ \t\x0C]+")]
 #[logos(skip(r"#[^\n]*", allow_greedy = true))]
