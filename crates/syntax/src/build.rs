@@ -289,8 +289,7 @@ impl Builder<'_> {
 
     /// The text of a whole string token, or of an f-string's middle.
     pub fn text(&mut self, span: Span, prefix: Prefix) -> Result<Vec<StringPart>> {
-        let text = span.of(self.source);
-        Ok(vec![StringPart::Text(literal::unescape(text, prefix, span, &mut self.tree.warnings)?)])
+        Ok(vec![StringPart::Text(literal::unescape(self.source, prefix, span, &mut self.tree.warnings)?)])
     }
 
     /// A replacement field. `equals` is where the sign of a `{value=}` field is.

@@ -57,13 +57,14 @@ fn unquote(token: &str) -> (&str, usize) {
 
 /// Resolves the escapes in a string's text, and an f-string's doubled braces.
 pub(crate) fn unescape(
-    token: &str,
+    source: &str,
     prefix: Prefix,
     span: Span,
     warnings: &mut Vec<Error>,
 ) -> Result<Vec<u8>> {
     let has_fields = prefix.formatted || prefix.template;
-    let (text, quotes) = if has_fields { (token, 0) } else { unquote(token) };
+    let (text, quotes) = if has_fields { (span.of(source), 0) } else { unquote(span.of(source)) };
+    let text_start = span.end as usize - quotes - text.len();
     if prefix.bytes && !text.is_ascii() {
         reject!(span, "bytes can only contain ASCII literal characters");
     }
@@ -92,7 +93,9 @@ pub(crate) fn unescape(
                 if prefix.bytes { value.push(code as u8) } else { push_code_point(&mut value, code) }
             }
             Escape::Unknown => {
-                doubt = doubt.or(rest.get(..2).map(|sequence| (at, sequence, "escape")));
+                // Its second character may be the brace that ends an f-string's text.
+                let sequence = source[text_start + at..].get(..2);
+                doubt = doubt.or(sequence.map(|sequence| (at, sequence, "escape")));
                 value.push(b'\\');
             }
             Escape::Malformed(_) if prefix.bytes => {
@@ -109,8 +112,7 @@ pub(crate) fn unescape(
     value.extend_from_slice(&text.as_bytes()[at..]);
     warnings.extend(doubt.map(|(at, sequence, kind)| {
 
-let start = span.end as usize - quotes - text.len() + at;
-let span = Span::new(start, start + 2);
+let span = Span::new(text_start + at, text_start + at + 2);
         let advice = format!("Did you mean \"\\{sequence}\"? A raw string is also an option.");
         Error::new(span, format!("\"{sequence}\" is an invalid {kind} sequence. Such sequences will not work in the future. {advice}"))
     }));

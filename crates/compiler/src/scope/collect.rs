@@ -251,7 +251,8 @@ impl Collector<'_> {
             () if has(ANNOTATED) => reject!(span, "annotated name '{text}' can't be {word}"),
             () if has(BOUND) => reject!(span, "name '{text}' is assigned to before {word} declaration"),
             () if declaration == NONLOCAL => self.scope().nonlocals.push((mangled, span)),
-            () => {}
+            // The top level must reach the same variable, even when `exec` gives it locals of its own.
+            () => self.scopes[MODULE].note(mangled, GLOBAL),
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use crate::{Error, Result, Span, reject};
 
 /// How deep replacement fields may nest within one format specification.
 const MAX_SPEC_DEPTH: u8 = 2;
+const MAX_NESTED_STRINGS: usize = 149;
 
 #[derive(Clone, Copy)]
 struct Quoting {
@@ -53,6 +54,9 @@ impl Lexer<'_> {
         self.advance_to(quote_at + closer.len());
         let quoting = Quoting { prefix, closer, start, spec_depth: 0 };
         if formatted || template {
+            if self.fields.len() >= MAX_NESTED_STRINGS {
+                reject!(span, "too many nested f-strings or t-strings");
+            }
             self.tokens.push((Token::FStringStart(prefix), Span::new(start, self.position())));
             return self.read_text(quoting);
         }
