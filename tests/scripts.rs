@@ -27,7 +27,7 @@ fn check(script: &Path, collects_constantly: bool) -> Result<(), Failed> {
     if collects_constantly {
         interpreter.collect_constantly();
     }
-    let outcome = interpreter.run_file(script, &[""; 0]);
+    let outcome = interpreter.run(vm::Program::File(script), &[""; 0]);
     let leaks = interpreter.count_leaks();
     outcome.map_err(|error| error.to_string())?;
 

@@ -2,7 +2,7 @@
 
 use crate::{
     AwaitContext, BinaryOp, CompareOp, ConstIndex, ContextMethod, Conversion, Count, Encode,
-    FunctionAttribute, Intrinsic, Label, NameIndex, UnaryOp, VariableIndex,
+    FunctionAttribute, Intrinsic, Label, NameIndex, Operand, Reader, UnaryOp, VariableIndex,
 };
 
 /// Where control can go after an instruction, exceptions aside.
@@ -26,6 +26,26 @@ macro_rules! opcodes {
 
         #[allow(unused_variables)]
         impl Op {
+            /// Each opcode's number and Rust name.
+            pub const ALL: &[(u8, &str)] = &[$(($byte, stringify!($name))),*];
+
+            /// Everything that the table says, which a stored file is checked against.
+            pub(crate) const TABLE: &str = stringify!($($byte $name $($($type)*)? $pops $pushes $next)*);
+
+            /// Its number, and its Rust name.
+            pub const fn opcode(self) -> (u8, &'static str) {
+                match self { $(Self::$name { .. } => ($byte, stringify!($name))),* }
+            }
+
+            pub fn operands(self) -> impl Iterator<Item = Operand> {
+                let mut operands = [None; 2];
+                let mut slots = operands.iter_mut();
+                match self {$(
+                    Self::$name $({ $($field),* })? => { $($(if let Some(slot) = slots.next() { *slot = Some($field.into()); })*)? }
+                )*}
+                operands.into_iter().flatten()
+            }
+
             /// How many values it pops, and how many it then pushes.
             pub fn stack_effect(self) -> (u32, u32) {
                 match self { $(Self::$name $({ $($field),* })? => ($pops, $pushes)),* }
@@ -51,8 +71,8 @@ macro_rules! opcodes {
                 )*}
             }
 
-            fn read(input: &mut &[u8]) -> Option<Self> {
-                Some(match input.split_off_first()? {
+            fn read(input: &mut Reader) -> Option<Self> {
+                Some(match input.byte()? {
                     $($byte => Self::$name $({ $($field: Encode::read(input)?),* })?,)*
                     _ => return None,
                 })

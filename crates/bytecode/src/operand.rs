@@ -1,6 +1,36 @@
 //! The types of instruction operands.
 
-use crate::{BinaryOp, CompareOp, Encode, UnaryOp};
+use crate::{BinaryOp, CompareOp, Encode, Reader, UnaryOp};
+
+/// An operand of any type, for the verifier and the disassembler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    ConstIndex(ConstIndex),
+    NameIndex(NameIndex),
+    VariableIndex(VariableIndex),
+    Label(Label),
+    Count(Count),
+    /// One of a fixed set: its number, and what to call it.
+    Choice(u32, &'static str),
+}
+
+impl Operand {
+    pub fn number(self) -> u32 {
+        let (Self::ConstIndex(ConstIndex(number))
+        | Self::NameIndex(NameIndex(number))
+        | Self::VariableIndex(VariableIndex(number))
+        | Self::Label(Label(number))
+        | Self::Count(Count(number))
+        | Self::Choice(number, _)) = self;
+        number
+    }
+}
+
+impl From<bool> for Operand {
+    fn from(flag: bool) -> Self {
+        Self::Choice(flag.into(), "")
+    }
+}
 
 macro_rules! numbers {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
@@ -14,12 +44,18 @@ macro_rules! numbers {
             }
         }
 
+        impl From<$name> for Operand {
+            fn from(number: $name) -> Self {
+                Self::$name(number)
+            }
+        }
+
         impl Encode for $name {
             fn write(&self, out: &mut Vec<u8>) {
                 self.0.write(out);
             }
 
-            fn read(input: &mut &[u8]) -> Option<Self> {
+            fn read(input: &mut Reader) -> Option<Self> {
                 u32::read(input).map(Self)
             }
         }
@@ -40,13 +76,19 @@ numbers! {
 
 macro_rules! encode_choices {
     ($($name:ident)*) => {$(
+        impl From<$name> for $crate::Operand {
+            fn from(choice: $name) -> Self {
+                Self::Choice(choice as u32, choice.symbol())
+            }
+        }
+
         impl $crate::Encode for $name {
             fn write(&self, out: &mut Vec<u8>) {
                 out.push(*self as u8);
             }
 
-            fn read(input: &mut &[u8]) -> Option<Self> {
-                Self::ALL.get(usize::from(*input.split_off_first()?)).copied()
+            fn read(input: &mut $crate::Reader) -> Option<Self> {
+                Self::ALL.get(usize::from(input.byte()?)).copied()
             }
         }
     )*};
@@ -60,6 +102,10 @@ macro_rules! choices {
 
         impl $name {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub const fn symbol(self) -> &'static str {
+                match self { $(Self::$variant => stringify!($variant)),* }
+            }
         }
 
         $crate::operand::encode_choices!($name);

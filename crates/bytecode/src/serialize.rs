@@ -1,14 +1,42 @@
-//! Code objects as bytes, which is how the library's Python modules are embedded.
+//! Code objects as bytes. Reading accepts any bytes safely, but only `verify` makes the result safe to run.
 
 use std::sync::Arc;
 
 use crate::{Code, CodeFlags, Constant, Handler, Position, Variable};
 
+pub struct Reader<'a> {
+    pub rest: &'a [u8],
+    /// How many more sequences may be open at once, which bounds the recursion.
+    pub depth: usize,
+}
+
+impl<'a> Reader<'a> {
+    #[inline]
+    pub(crate) fn byte(&mut self) -> Option<u8> {
+        self.rest.split_off_first().copied()
+    }
+
+    pub fn bytes(&mut self) -> Option<&'a [u8]> {
+        let len = usize::read(self)?;
+        self.rest.split_off(..len)
+    }
+
+    fn items<T: Encode>(&mut self) -> Option<Vec<T>> {
+        let len = usize::read(self)?;
+        self.depth = self.depth.checked_sub(1)?;
+        // A length is only a claim until the items have been read.
+        let mut items = Vec::with_capacity(len.min(256));
+        (0..len).try_for_each(|_| T::read(self).map(|item| items.push(item)))?;
+        self.depth += 1;
+        Some(items)
+    }
+}
+
 pub trait Encode: Sized {
     fn write(&self, out: &mut Vec<u8>);
 
     /// Takes one value off the front of `input`. `None` if the bytes are not one.
-    fn read(input: &mut &[u8]) -> Option<Self>;
+    fn read(input: &mut Reader) -> Option<Self>;
 
     fn to_bytes(&self) -> Vec<u8> {
         let mut out = Vec::new();
@@ -29,10 +57,10 @@ impl Encode for u64 {
     }
 
     #[inline]
-    fn read(input: &mut &[u8]) -> Option<Self> {
+    fn read(input: &mut Reader) -> Option<Self> {
         let mut number = 0;
         for shift in (0..Self::BITS).step_by(7) {
-            let byte = *input.split_off_first()?;
+            let byte = input.byte()?;
             number |= Self::from(byte & 0x7F) << shift;
             if byte < 0x80 {
                 return Some(number);
@@ -50,7 +78,7 @@ macro_rules! as_number {
                 u64::write(&$encode, out);
             }
 
-            fn read(input: &mut &[u8]) -> Option<Self> {
+            fn read(input: &mut Reader) -> Option<Self> {
                 let $number = u64::read(input)?;
                 $decode
             }
@@ -72,22 +100,9 @@ fn write_items<T: Encode>(items: &[T], out: &mut Vec<u8>) {
     items.iter().for_each(|item| item.write(out));
 }
 
-fn write_bytes(bytes: &[u8], out: &mut Vec<u8>) {
+pub(crate) fn write_bytes(bytes: &[u8], out: &mut Vec<u8>) {
     bytes.len().write(out);
     out.extend_from_slice(bytes);
-}
-
-fn read_bytes<'a>(input: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let len = usize::read(input)?;
-    input.split_off(..len)
-}
-
-fn read_items<T: Encode>(input: &mut &[u8]) -> Option<Vec<T>> {
-    // Every item takes a byte at least, which bounds what a length can claim.
-    let len = usize::read(input).filter(|&len| len <= input.len())?;
-    let mut items = Vec::with_capacity(len);
-    (0..len).try_for_each(|_| T::read(input).map(|item| items.push(item)))?;
-    Some(items)
 }
 
 macro_rules! containers {
@@ -97,7 +112,7 @@ macro_rules! containers {
                 $write(self, out);
             }
 
-            fn read($input: &mut &[u8]) -> Option<Self> {
+            fn read($input: &mut Reader) -> Option<Self> {
                 $read.map(Into::into)
             }
         }
@@ -105,10 +120,10 @@ macro_rules! containers {
 }
 
 containers! {
-    {T} Vec<T>: write_items, |input| read_items::<T>(input);
-    Arc<[Constant]>: write_items, |input| read_items::<Constant>(input);
-    Arc<[u8]>: write_bytes, |input| read_bytes(input);
-    Arc<str>: |text: &str, out| write_bytes(text.as_bytes(), out), |input| str::from_utf8(read_bytes(input)?).ok();
+    {T} Vec<T>: write_items, |input| input.items::<T>();
+    Arc<[Constant]>: write_items, |input| input.items::<Constant>();
+    Arc<[u8]>: write_bytes, |input| input.bytes();
+    Arc<str>: |text: &str, out| write_bytes(text.as_bytes(), out), |input| str::from_utf8(input.bytes()?).ok();
     Arc<Code>: Code::write, |input| Code::read(input);
 }
 
@@ -119,7 +134,7 @@ macro_rules! records {
                 $(self.$field.write(out);)*
             }
 
-            fn read(input: &mut &[u8]) -> Option<Self> {
+            fn read(input: &mut Reader) -> Option<Self> {
                 Some(Self { $($field: Encode::read(input)?),* })
             }
         }
@@ -148,8 +163,8 @@ macro_rules! constants {
                 )*}
             }
 
-            fn read(input: &mut &[u8]) -> Option<Self> {
-                Some(match input.split_off_first()? {
+            fn read(input: &mut Reader) -> Option<Self> {
+                Some(match input.byte()? {
                     $($tag => {
                         $($(let $part = Encode::read(input)?;)*)?
                         Self::$variant $(($($part),*))?

@@ -1,74 +1,109 @@
 //! The `vm` command.
 
-use std::ffi::OsString;
-use std::io::Write;
+mod arguments;
+mod output;
+mod repl;
+
+use std::io::{self, Read};
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Arg, Command, value_parser};
-use vm::{Error, Interpreter, Limits, System};
+use vm::host::Host;
+use vm::{Error, Interpreter, Limits, Program, System};
+
+use arguments::{Run, Script, Task};
+use output::{UNUSABLE, complain, status};
 
 /// Scripts run on a thread of their own, so the stack is this big whatever the system's default.
 const STACK_SIZE: usize = 16 << 20;
 /// Kept back for the frames between two checks of the budget.
 const STACK_MARGIN: usize = 1 << 20;
 
-fn command() -> Command {
-    let script = Arg::new("script")
-        .value_names(["FILE", "ARGS"])
-        .help("A Python source file, and the arguments that it finds in sys.argv")
-        .required(true)
-        .num_args(1..)
-        .trailing_var_arg(true)
-        .value_parser(value_parser!(OsString));
-    Command::new("vm")
-        .version(env!("CARGO_PKG_VERSION"))
-        .about("A small, fast Python 3.14 interpreter")
-        .subcommand_required(true)
-        .subcommand(Command::new("run").about("Runs a Python program").arg(script))
+fn interpreter(host: System) -> Result<Interpreter, Error> {
+    let mut interpreter = Interpreter::with_host(
+        host,
+        Limits { native_stack: STACK_SIZE - STACK_MARGIN, ..Limits::default() },
+    )?;
+    interpreter.set_coloured(output::wants_colour(&io::stderr()));
+    Ok(interpreter)
 }
 
-/// Prints what the user should know about `error`, and gives the exit status.
-fn report(error: &Error) -> u8 {
-    let (prefix, status) = match error {
-        Error::Exit { status, message: None } => return *status as u8,
-        Error::Exception { .. } | Error::Exit { .. } => ("", 1),
-        Error::Unreadable { .. } => ("vm: ", 2),
-        _ => ("vm: ", 3),
+fn run(run: &Run) -> Result<u8, Error> {
+    let mut source = Vec::new();
+    let program = match &run.script {
+        Script::File(path) => Program::File(path),
+        Script::Command(code) => Program::Command(code),
+        Script::Module(name) => Program::Module(name),
+        Script::None => Program::Interactive,
+        Script::Input => {
+            io::stdin()
+                .read_to_end(&mut source)
+                .map_err(|cause| Error::Unreadable { path: "<stdin>".into(), cause })?;
+            Program::Input(&source)
+        }
     };
-    // There is nowhere left to report a failure to report.
-    _ = writeln!(std::io::stderr(), "{prefix}{error}");
-    status
+    let mut host = System::default();
+    let input = run.then_prompt.then(|| host.share_input());
+    let mut interpreter = interpreter(host)?;
+    let is_set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    interpreter.set_caches_imports(run.caches_imports && is_set("PYTHONDONTWRITEBYTECODE").is_none());
+    for folder in is_set("PYTHONPATH").iter().flat_map(std::env::split_paths) {
+        interpreter
+            .add_import_folder(&std::path::absolute(Path::new(".").join(&folder)).unwrap_or(folder))?;
+    }
+    // Without the handler, Ctrl-C still ends the program.
+    _ = signal_hook::flag::register(signal_hook::consts::SIGINT, interpreter.interrupt().flag());
+
+    // A failure is reported before finalizers print anything, which they do when the interpreter is dropped.
+    let mut status = status(interpreter.run(program, &run.args).map(|()| 0));
+    if let Some(input) = input {
+        status = repl::run(&mut interpreter, &input, matches!(run.script, Script::None));
+    }
+    if run.prints_statistics {
+        complain(interpreter.statistics().trim_end());
+    }
+    Ok(status)
 }
 
-fn run(script: &Path, args: &[&OsString]) -> u8 {
-    let limits = Limits { native_stack: STACK_SIZE - STACK_MARGIN, ..Limits::default() };
-    match Interpreter::with_host(System::default(), limits) {
-        // The report comes before the output of finalizers, which run when the interpreter is dropped.
-        Ok(mut interpreter) => interpreter.run_file(script, args).map_or_else(|error| report(&error), |()| 0),
-        Err(error) => report(&error),
+fn compile(source: &Path, output: &Path) -> Result<u8, Error> {
+    let contents = interpreter(System::default())?.compile(source)?;
+    let is_source = |path: &Path| {
+        path.extension().is_none_or(|it| it != "vmc")
+            && path.canonicalize().ok() == source.canonicalize().ok()
+    };
+    let written = if is_source(output) {
+        Err(io::Error::other("it is the source file"))
+    } else {
+        System::default().replace_file(output, &contents)
+    };
+    Ok(written.map_or_else(
+        |cause| {
+            complain(format_args!("vm: can't write '{}': {cause}", output.display()));
+            UNUSABLE
+        },
+        |()| 0,
+    ))
+}
+
+fn perform(task: &Task) -> Result<u8, Error> {
+    match task {
+        Task::Run(request) => run(request),
+        Task::Compile { source, output } => compile(source, output),
+        Task::Show(path, view) => Ok(output::print(&interpreter(System::default())?.show(path, *view)?)),
+        Task::Check(paths) => {
+            let mut interpreter = interpreter(System::default())?;
+            Ok(paths.iter().map(|path| status(interpreter.check(path).map(|()| 0))).max().unwrap_or(0))
+        }
     }
 }
 
 fn main() -> ExitCode {
-    let matches = command().get_matches();
-    let words: Vec<&OsString> = matches
-        .subcommand_matches("run")
-        .and_then(|run| run.get_many("script"))
-        .into_iter()
-        .flatten()
-        .collect();
-    let Some((script, args)) = words.split_first() else { return ExitCode::from(2) };
-    std::thread::scope(|scope| {
-        match std::thread::Builder::new()
-            .stack_size(STACK_SIZE)
-            .spawn_scoped(scope, || run(Path::new(script), args))
-        {
-            Ok(runner) => runner.join().map_or(ExitCode::FAILURE, ExitCode::from),
-            Err(cause) => {
-                _ = writeln!(std::io::stderr(), "vm: can't start: {cause}");
-                ExitCode::from(2)
-            }
+    let task = arguments::parse();
+    match std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || status(perform(&task))) {
+        Ok(runner) => runner.join().map_or(ExitCode::FAILURE, ExitCode::from),
+        Err(cause) => {
+            complain(format_args!("vm: can't start: {cause}"));
+            UNUSABLE.into()
         }
-    })
+    }
 }

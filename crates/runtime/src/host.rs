@@ -71,6 +71,16 @@ pub trait Host: Send {
         refused()
     }
 
+    /// Gives `path` these contents in one step, so that no reader sees part of them. Makes its folder if need be.
+    fn replace_file(&self, _path: &Path, _contents: &[u8]) -> io::Result<()> {
+        refused()
+    }
+
+    /// The names in a folder.
+    fn list_folder(&self, _path: &Path) -> io::Result<Vec<std::ffi::OsString>> {
+        refused()
+    }
+
     /// What lies at `path`, if anything that may be seen does.
     fn entry_kind(&self, _path: &Path) -> Option<EntryKind> {
         None

@@ -18,6 +18,10 @@ impl Interner {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.0.borrow().as_ref().map_or(0, HashTable::len)
+    }
+
     pub fn clear(&self) {
         self.0.take();
     }

@@ -13,6 +13,7 @@ pub mod format;
 mod heap;
 pub mod host;
 mod import;
+pub mod inspect;
 mod interner;
 pub mod io;
 mod limits;

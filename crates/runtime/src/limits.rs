@@ -41,6 +41,16 @@ pub enum Halt {
 pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
+    /// The flag that `trigger` sets, for a signal handler to set instead.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        self.0.clone()
+    }
+
+    /// Withdraws an interrupt that has not been raised yet.
+    pub fn cancel(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
     pub fn trigger(&self) {
         self.0.store(true, Ordering::Relaxed);
     }

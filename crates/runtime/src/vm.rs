@@ -28,6 +28,8 @@ pub struct Collector {
     /// Collects at every safe point, to shake out wrong counts and missing traces.
     pub constant: Cell<bool>,
     pub(crate) running: Cell<bool>,
+    /// The young collections, the full ones, and the objects that they have freed.
+    pub(crate) history: Cell<[usize; 3]>,
 }
 
 /// Everything that needs the heap is declared before it, and so is dropped first.
@@ -35,6 +37,8 @@ pub struct Vm {
     pub(crate) stack: CallStack,
     pub(crate) meter: Meter,
     pub collector: Collector,
+    /// Whether imports use `__pycache__`.
+    pub caches_imports: Cell<bool>,
     pub(crate) interner: Interner,
     pub(crate) lookup_cache: LookupCache,
     /// Every class that a script has made.
@@ -63,7 +67,9 @@ impl Vm {
                 enabled: Cell::new(true),
                 constant: Cell::new(false),
                 running: Cell::new(false),
+                history: Cell::default(),
             },
+            caches_imports: Cell::new(true),
             interner: Interner::default(),
             lookup_cache: LookupCache::new(),
             classes: RefCell::default(),

@@ -3,8 +3,10 @@
 mod abc;
 mod array;
 mod bisect;
+mod dis;
 mod gc;
 mod itertools;
+mod marshal;
 mod math;
 mod random;
 mod template;
@@ -21,8 +23,10 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &abc::MODULE,
     &array::MODULE,
     &bisect::MODULE,
+    &dis::MODULE,
     &gc::MODULE,
     &itertools::MODULE,
+    &marshal::MODULE,
     &math::MODULE,
     &random::MODULE,
     &template::MODULE,

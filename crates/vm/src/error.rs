@@ -13,6 +13,11 @@ pub enum Error {
         path: PathBuf,
         cause: std::io::Error,
     },
+    /// A compiled file is cut short or altered.
+    Damaged {
+        path: PathBuf,
+        reason: &'static str,
+    },
     /// An exception that nothing caught, or a syntax error. `report` is what Python would print.
     Exception {
         class: String,
@@ -30,6 +35,7 @@ impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Unreadable { path, cause } => write!(out, "can't open file '{}': {cause}", path.display()),
+            Self::Damaged { path, reason } => write!(out, "can't use '{}': {reason}", path.display()),
             Self::Exception { report, .. } => out.write_str(report.trim_end_matches('\n')),
             Self::Exit { message: Some(message), .. } => out.write_str(message),
             Self::Exit { status, .. } => write!(out, "the script exited with status {status}"),

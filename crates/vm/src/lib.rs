@@ -10,10 +10,14 @@
 //! An interpreter sees nothing of the outside world unless its [`Host`](host::Host) grants it.
 
 mod error;
+mod interactive;
 mod interpreter;
+mod program;
+pub mod source;
 mod system;
 
 pub use error::Error;
 pub use interpreter::Interpreter;
-pub use system::System;
-pub use vm_runtime::{Halt, Limits, host};
+pub use program::{Program, View};
+pub use system::{Input, System};
+pub use vm_runtime::{Halt, Interrupt, Limits, host};

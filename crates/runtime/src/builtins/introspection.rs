@@ -93,6 +93,16 @@ impl Introspection {
         found.sort(vm, None, false).map(|()| found)
     }
 
+    /// Prints a description of an object, or of the module or built-in with that name.
+    fn help(vm: &Vm, subject: Option<&Value>) -> Result<()> {
+        let module = vm.import("_help")?;
+        let text = subject.map_or_else(
+            || vm.attr(&module, "INTRODUCTION"),
+            |subject| vm.call_method(&module, "describe", [subject]),
+        )?;
+        crate::io::write_text(vm, &vm.sys_attribute(&names::stdout)?.unwrap_or_default(), &vm.str(&text)?)
+    }
+
     /// The asynchronous iterator of an asynchronous iterable.
     fn aiter(vm: &Vm, iterable: &Value) -> Result<Value> {
         let Some(method) = iterable.special(Special::AIter) else {

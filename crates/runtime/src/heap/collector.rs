@@ -5,7 +5,7 @@
 
 use super::release::awaits_finalizer;
 use super::trace::Pass;
-use super::{Heap, MIN_COLLECTION_STEP, Trace, Tracer};
+use super::{Contents, Heap, MIN_COLLECTION_STEP, Trace, Tracer};
 use crate::value::{Attributes, Header, Raw, flag};
 use crate::{Value, Vm};
 
@@ -95,13 +95,13 @@ impl Heap {
             }
         };
         self.pools.scan(all, &mut consider);
-        self.large_tracked.borrow().iter().copied().for_each(consider);
+        self.large[Contents::Tracked as usize].borrow().iter().map(|block| block.cast()).for_each(consider);
         found
     }
 
     /// How many allocations are in use.
     pub(super) fn live_blocks(&self) -> usize {
-        self.pools.live_slots() + self.large_tracked.borrow().len()
+        self.pools.live_slots() + self.large.iter().map(|list| list.borrow().len()).sum::<usize>()
     }
 }
 
@@ -147,6 +147,10 @@ impl Vm {
             self.interner.forget_unused();
         }
         self.heap.schedule_collection(generation);
+        let mut history = self.collector.history.get();
+        history[generation as usize] += 1;
+        history[2] += dead.len();
+        self.collector.history.set(history);
         self.collector.running.set(false);
         self.run_finalizers();
         dead.len()

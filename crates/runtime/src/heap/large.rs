@@ -3,15 +3,16 @@
 use std::alloc::{self, Layout};
 use std::ptr::NonNull;
 
-use super::Heap;
+use super::{Contents, Heap};
 use crate::{Error, Result};
 
 #[repr(C, align(16))]
 struct Prefix {
     heap: *const Heap,
     size: usize,
-    /// The block's position in `Heap::large_tracked`.
-    tracked_at: Option<u32>,
+    contents: Contents,
+    /// The block's place in `Heap::large`.
+    position: usize,
 }
 
 fn layout(size: usize) -> Result<Layout> {
@@ -25,7 +26,7 @@ fn prefix_of(block: NonNull<u8>) -> *mut Prefix {
 
 impl Heap {
     #[inline(never)]
-    pub(super) fn allocate_large(&self, size: usize, tracked: bool) -> Result<NonNull<u8>> {
+    pub(super) fn allocate_large(&self, size: usize, contents: Contents) -> Result<NonNull<u8>> {
         let layout = layout(size)?;
         self.reserve(size)?;
         // SAFETY: the layout is not empty, and has room for the prefix.
@@ -34,18 +35,15 @@ impl Heap {
                 self.unreserve(size);
                 return Err(Error::OUT_OF_MEMORY);
             };
-            let tracked_at = tracked.then(|| {
-                let mut list = self.large_tracked.borrow_mut();
-                list.push(prefix.add(1).cast());
-                list.len() as u32 - 1
-            });
-            prefix.write(Prefix { heap: self, size, tracked_at });
+            let mut list = self.large[contents as usize].borrow_mut();
+            prefix.write(Prefix { heap: self, size, contents, position: list.len() });
+            list.push(prefix.add(1).cast());
             Ok(prefix.add(1).cast())
         }
     }
 
     /// # Safety
-    /// `block` must be an untracked large block of this heap. On success it must not be used again.
+    /// `block` must be a large buffer of this heap. On success it must not be used again.
     pub(super) unsafe fn resize_large(&self, block: NonNull<u8>, new_size: usize) -> Result<NonNull<u8>> {
         // SAFETY: the block was allocated with the layout of its recorded size.
         unsafe {
@@ -60,7 +58,20 @@ impl Heap {
             };
             self.unreserve(old_size.saturating_sub(new_size));
             (*prefix.as_ptr()).size = new_size;
+            self.large[Contents::Buffer as usize].borrow_mut()[prefix.as_ref().position] =
+                prefix.add(1).cast();
             Ok(prefix.add(1).cast())
+        }
+    }
+}
+
+/// Whatever has leaked goes with the heap.
+impl Drop for Heap {
+    fn drop(&mut self) {
+        let last = || self.large.iter().find_map(|list| list.borrow().last().copied());
+        while let Some(block) = last() {
+            // SAFETY: a listed block is in use, and nothing outlives the heap to use it.
+            unsafe { deallocate(block) };
         }
     }
 }
@@ -69,15 +80,13 @@ impl Heap {
 /// `block` must be a large block in use, and must not be used again.
 #[inline(never)]
 pub unsafe fn deallocate(block: NonNull<u8>) {
-    // SAFETY: a large block has a prefix, and so has every entry of the tracked list.
+    // SAFETY: a large block has a prefix, and so has every entry of its list.
     unsafe {
-        let Prefix { heap, size, tracked_at } = *prefix_of(block);
-        if let Some(position) = tracked_at {
-            let mut list = (*heap).large_tracked.borrow_mut();
-            list.swap_remove(position as usize);
-            if let Some(moved) = list.get(position as usize) {
-                (*prefix_of(moved.cast())).tracked_at = tracked_at;
-            }
+        let Prefix { heap, size, contents, position } = *prefix_of(block);
+        let mut list = (*heap).large[contents as usize].borrow_mut();
+        list.swap_remove(position);
+        if let Some(&moved) = list.get(position) {
+            (*prefix_of(moved)).position = position;
         }
         (*heap).unreserve(size);
         let layout = Layout::from_size_align_unchecked(size + size_of::<Prefix>(), align_of::<Prefix>());

@@ -38,6 +38,15 @@ pub const MAX_MEMORY: usize = (1 << 35) - (1 << 24);
 /// The least growth between two collections.
 const MIN_COLLECTION_STEP: usize = 1 << 20;
 
+/// What a block holds. Each has pools of its own, so that objects can be found by scanning.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Contents {
+    Buffer,
+    /// An object that cannot be part of a cycle.
+    Leaf,
+    Tracked,
+}
+
 pub(crate) struct Heap {
     /// Counts down to the next safe point; see `limits`.
     pub ticks: Cell<i64>,
@@ -50,8 +59,8 @@ pub(crate) struct Heap {
     collect_at: Cell<usize>,
     /// The use of memory at which it next examines old objects too.
     collect_all_at: Cell<usize>,
-    /// The large objects that can be part of a cycle.
-    large_tracked: RefCell<Vec<NonNull<Header>>>,
+    /// The large blocks, by their contents.
+    large: [RefCell<Vec<NonNull<u8>>>; 3],
     free_depth: Cell<u32>,
     /// Dead objects that were too deeply nested to free on the spot.
     dying: RefCell<Vec<Raw>>,
@@ -70,7 +79,7 @@ impl Heap {
             limit: Cell::new(MAX_MEMORY),
             collect_at: Cell::new(MIN_COLLECTION_STEP),
             collect_all_at: Cell::new(4 * MIN_COLLECTION_STEP),
-            large_tracked: RefCell::default(),
+            large: <_>::default(),
             free_depth: Cell::new(0),
             dying: RefCell::default(),
             awaiting_finalizer: RefCell::default(),
@@ -106,10 +115,11 @@ impl Heap {
     /// Memory for an object, and the flags that its header starts with.
     #[inline(always)]
     pub fn allocate_object(&self, size: usize, tracked: bool) -> Result<(NonNull<Header>, u8)> {
+        let contents = if tracked { Contents::Tracked } else { Contents::Leaf };
         if size <= pools::MAX_SIZE {
-            Ok((self.allocate_small(size, tracked)?.cast(), 0))
+            Ok((self.allocate_small(size, contents)?.cast(), 0))
         } else {
-            Ok((self.allocate_large(size, tracked)?.cast(), flag::LARGE))
+            Ok((self.allocate_large(size, contents)?.cast(), flag::LARGE))
         }
     }
 
@@ -117,9 +127,9 @@ impl Heap {
     #[inline]
     pub fn allocate(&self, size: usize) -> Result<NonNull<u8>> {
         if size <= pools::MAX_SIZE {
-            self.allocate_small(size, false)
+            self.allocate_small(size, Contents::Buffer)
         } else {
-            self.allocate_large(size, false)
+            self.allocate_large(size, Contents::Buffer)
         }
     }
 }
@@ -202,6 +212,17 @@ impl Vm {
             return Err(Error::OUT_OF_MEMORY);
         }
         Ok(reservation)
+    }
+
+    /// Visits every live object. `visit` must not allocate on this heap or free anything.
+    pub(crate) fn for_each_object(&self, mut visit: impl FnMut(&Value)) {
+        // SAFETY: the objects are alive, and are only lent.
+        let mut lend =
+            |object| visit(&std::mem::ManuallyDrop::new(unsafe { Value::from_raw(Raw::counted(object)) }));
+        self.heap.pools.for_each_object(&mut lend);
+        self.heap.large[Contents::Leaf as usize..]
+            .iter()
+            .for_each(|list| list.borrow().iter().for_each(|block| lend(block.cast())));
     }
 
     /// The bytes that this interpreter holds.

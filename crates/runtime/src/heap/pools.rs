@@ -7,13 +7,15 @@ use std::alloc::{self, Layout};
 use std::cell::{Cell, RefCell};
 use std::ptr::{self, NonNull};
 
-use super::Heap;
+use super::{Contents, Heap};
 use crate::value::Header;
 use crate::{Error, Result};
 
 pub const MAX_SIZE: usize = 512;
 const STEP: usize = 16;
 const CLASSES: usize = MAX_SIZE / STEP;
+/// The pools are in the order of `Contents`.
+const FIRST_TRACKED: usize = Contents::Tracked as usize * CLASSES;
 const CHUNK_SIZE: usize = 8192;
 const FIRST_SLOT: usize = size_of::<Chunk>().next_multiple_of(STEP);
 const ARENA: Layout = match Layout::from_size_align(CHUNK_SIZE * u32::BITS as usize, CHUNK_SIZE) {
@@ -56,7 +58,7 @@ struct Pool {
 }
 
 pub struct Pools {
-    pools: [Pool; 2 * CLASSES],
+    pools: [Pool; 3 * CLASSES],
     arenas: RefCell<Vec<*mut Arena>>,
     /// The arenas that have a free chunk.
     open: RefCell<Vec<*mut Arena>>,
@@ -88,11 +90,25 @@ impl Arena {
     }
 }
 
+/// # Safety
+/// `chunk` must be a live chunk of objects.
+unsafe fn visit_objects(chunk: *mut Chunk, visit: &mut impl FnMut(NonNull<Header>)) {
+    // SAFETY: each of its slots starts with a count, which is zero unless it is live.
+    unsafe {
+        let size = slot_size((*chunk).pool as usize);
+        for slot in (FIRST_SLOT..=CHUNK_SIZE - size).step_by(size).map(|offset| chunk.byte_add(offset)) {
+            if slot.cast::<u32>().read() != 0 {
+                visit(NonNull::new_unchecked(slot.cast()));
+            }
+        }
+    }
+}
+
 impl Pools {
     pub fn new() -> Self {
         Self {
             pools: [const { Pool { current: Cell::new(NO_CHUNK), partial: Cell::new(ptr::null_mut()) } };
-                2 * CLASSES],
+                3 * CLASSES],
             arenas: RefCell::default(),
             open: RefCell::default(),
             empty_arenas: Cell::new(0),
@@ -101,23 +117,28 @@ impl Pools {
 
     /// Visits the live tracked objects: all of them, or those in young chunks. All chunks become old.
     pub fn scan(&self, all: bool, mut visit: impl FnMut(NonNull<Header>)) {
-        // SAFETY: every slot of a tracked chunk starts with a count, which is zero unless it is live.
+        // SAFETY: arenas, their chunks in use, and the current chunks are all live.
         unsafe {
             for &arena in self.arenas.borrow().iter() {
                 let young = std::mem::take(&mut (*arena).young);
                 for chunk in (*arena).chunks(if all { (*arena).tracked } else { young }) {
-                    let size = slot_size((*chunk).pool as usize);
-                    for offset in (FIRST_SLOT..=CHUNK_SIZE - size).step_by(size) {
-                        let slot = chunk.byte_add(offset);
-                        if slot.cast::<u32>().read() != 0 {
-                            visit(NonNull::new_unchecked(slot.cast()));
-                        }
-                    }
+                    visit_objects(chunk, &mut visit);
                 }
             }
-            for chunk in self.pools[CLASSES..].iter().map(|pool| pool.current.get()) {
+            for chunk in self.pools[FIRST_TRACKED..].iter().map(|pool| pool.current.get()) {
                 if !(*chunk).arena.is_null() {
                     (*(*chunk).arena).young |= (*(*chunk).arena).bit_of(chunk);
+                }
+            }
+        }
+    }
+
+    pub fn for_each_object(&self, mut visit: impl FnMut(NonNull<Header>)) {
+        // SAFETY: a chunk that is not free has a header.
+        unsafe {
+            for chunk in self.arenas.borrow().iter().flat_map(|&arena| (*arena).chunks(!(*arena).free)) {
+                if (*chunk).pool as usize / CLASSES != Contents::Buffer as usize {
+                    visit_objects(chunk, &mut visit);
                 }
             }
         }
@@ -149,8 +170,8 @@ impl Drop for Pools {
 impl Heap {
     /// `size` must be from 1 to `MAX_SIZE`.
     #[inline(always)]
-    pub(super) fn allocate_small(&self, size: usize, tracked: bool) -> Result<NonNull<u8>> {
-        let pool = (size - 1) / STEP % CLASSES + usize::from(tracked) * CLASSES;
+    pub(super) fn allocate_small(&self, size: usize, contents: Contents) -> Result<NonNull<u8>> {
+        let pool = (size - 1) / STEP % CLASSES + contents as usize * CLASSES;
         let mut chunk = self.pools.pools[pool].current.get();
         // SAFETY: the current chunk is live, and its free list links unused slots.
         unsafe {
@@ -177,7 +198,7 @@ impl Heap {
             } else {
                 unlist(pool, chunk);
             }
-            if index >= CLASSES {
+            if index >= FIRST_TRACKED {
                 let arena = &mut *(*chunk).arena;
                 arena.tracked |= arena.bit_of(chunk);
                 arena.young |= arena.bit_of(chunk);

@@ -28,9 +28,19 @@ pub mod flag {
     pub const KEYWORDS: u8 = 128;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Opcode {
+macro_rules! opcodes {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[repr(u8)]
+        pub enum Opcode { $($(#[$doc])* $name),* }
+
+        impl Opcode {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+        }
+    };
+}
+
+opcodes! {
     /// Leaves the loop. Only the interpreter's own last word has it.
     Exit,
     Copy,
@@ -173,6 +183,16 @@ impl Instruction {
             x: join(list[4], list[5]) as i32,
             y: join(list[6], list[7]),
         }
+    }
+
+    /// The numbers in this word's memory.
+    pub fn to_list(self) -> [u16; 8] {
+        let halves = |whole: u32| {
+            let [a, b, c, d] = whole.to_ne_bytes();
+            [u16::from_ne_bytes([a, b]), u16::from_ne_bytes([c, d])]
+        };
+        let ([x0, x1], [y0, y1]) = (halves(self.x as u32), halves(self.y));
+        [u16::from_ne_bytes([self.opcode, self.flags]), self.a, self.b, self.c, x0, x1, y0, y1]
     }
 
     /// How many words an instruction with a list of `len` takes.

@@ -4,6 +4,7 @@
 
 mod analysis;
 pub(crate) mod instruction;
+mod listing;
 mod stack;
 
 use std::collections::HashMap;
@@ -12,10 +13,13 @@ use vm_bytecode::{Code, Label, Op};
 
 use analysis::Arrival;
 use instruction::{CONSUMED, Instruction, Opcode, Register, flag};
+pub(crate) use listing::registers;
 use stack::Operand;
 
 pub(crate) struct Lowered {
     pub words: Vec<Instruction>,
+    /// For each word that starts an instruction, its opcode.
+    pub opcodes: Vec<Option<Opcode>>,
     /// For each word, the stack instruction that it came from.
     pub origins: Vec<u32>,
     /// For each entry of the exception table, the word that its handler starts at.
@@ -54,6 +58,7 @@ pub(crate) fn lower(code: &Code) -> Option<Lowered> {
         arrivals: analysis::arrivals(code),
         out: Lowered {
             words: Vec::new(),
+            opcodes: Vec::new(),
             origins: Vec::new(),
             handler_targets: Vec::new(),
             resident_constants,
@@ -112,20 +117,29 @@ impl Lowering<'_> {
     }
 
     fn emit(&mut self, instruction: Instruction) {
-        self.out.words.push(instruction);
+        self.emit_word(instruction, Opcode::ALL.get(usize::from(instruction.opcode)).copied());
+    }
+
+    fn emit_word(&mut self, word: Instruction, opcode: Option<Opcode>) {
+        self.out.words.push(word);
+        self.out.opcodes.push(opcode);
         self.out.origins.push(self.index as u32);
     }
 
     fn emit_cached(&mut self, instruction: Instruction) {
         self.emit(instruction);
-        self.emit(Instruction::EMPTY_CACHE);
+        self.emit_word(Instruction::EMPTY_CACHE, None);
     }
 
     fn emit_listed(&mut self, instruction: Instruction, list: impl IntoIterator<Item = u16>) {
         let list: Vec<u16> = [0; 4].into_iter().chain(list).collect();
         for (index, chunk) in list.chunks(8).enumerate() {
             let word = Instruction::of_list(std::array::from_fn(|at| chunk.get(at).copied().unwrap_or(0)));
-            self.emit(if index == 0 { Instruction { x: word.x, y: word.y, ..instruction } } else { word });
+            if index == 0 {
+                self.emit(Instruction { x: word.x, y: word.y, ..instruction })
+            } else {
+                self.emit_word(word, None)
+            }
         }
     }
 
@@ -318,7 +332,7 @@ impl Lowering<'_> {
                 let operands = self.pop_array::<3>().map(Operand::listed);
                 let (a, c) = (self.push_temporary(), self.push_temporary());
                 self.emit_listed(Instruction { a, c, ..new(Opcode::GetSuperMethod) }, operands);
-                self.emit(Instruction::EMPTY_CACHE);
+                self.emit_word(Instruction::EMPTY_CACHE, None);
             }
             Op::StoreAttr { name } => {
                 self.rotate(2);

@@ -93,7 +93,7 @@ type Make = fn(&Vm) -> Result<Value>;
 pub(super) static FACTS: &[(&str, Make)] = &[
     ("builtin_module_names", |vm| sorted_names(vm, vm.native_module_names())),
     ("byteorder", |vm| if cfg!(target_endian = "big") { "big" } else { "little" }.into_value(vm)),
-    ("dont_write_bytecode", |_| Ok(Value::TRUE)),
+    ("dont_write_bytecode", |vm| Ok((!vm.caches_imports.get()).into())),
     // No program here takes CPython's command line, and empty is how that is said.
     ("executable", |vm| "".into_value(vm)),
     (

@@ -241,6 +241,26 @@ impl Code {
         Bytes::new(vm, &self.bytecode.ops.iter().flat_map(Encode::to_bytes).collect::<Vec<_>>())
     }
 
+    #[getter]
+    fn co_exceptiontable(&self, vm: &Vm) -> Result<Ref<Bytes>> {
+        Bytes::new(vm, &self.bytecode.handlers.iter().flat_map(Encode::to_bytes).collect::<Vec<_>>())
+    }
+
+    #[getter]
+    fn co_linetable(&self, vm: &Vm) -> Result<Ref<Bytes>> {
+        Bytes::new(vm, &self.bytecode.positions.iter().flat_map(Encode::to_bytes).collect::<Vec<_>>())
+    }
+
+    /// Code is equal if it has the same name, instructions, constants and positions.
+    fn __eq__(&self, vm: &Vm, other: &Self) -> Result<bool> {
+        vm.charge(self.bytecode.ops.len())?;
+        Ok(self.bytecode.to_bytes() == other.bytecode.to_bytes())
+    }
+
+    fn __hash__(&self, vm: &Vm) -> i64 {
+        self.name.hash(vm) ^ i64::from(self.bytecode.first_line) << 1
+    }
+
     /// For each instruction, its first and last line and its first and last column.
     fn co_positions(&self, vm: &Vm) -> Result<Value> {
         let positions = self

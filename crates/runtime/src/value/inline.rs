@@ -151,6 +151,15 @@ impl Value {
         }
     }
 
+    /// The hash that a `str` or `bytes` has stored.
+    pub(crate) fn known_hash(&self) -> Option<i64> {
+        let data = self
+            .downcast::<Str>()
+            .map(|text| &text.data)
+            .or_else(|| self.downcast::<Bytes>().map(|bytes| &**bytes));
+        data.map(|data| data.hash.get()).filter(|&hash| hash != 0)
+    }
+
     #[inline(always)]
     fn cached_hash(&self, vm: &Vm, data: &Bytes) -> i64 {
         if data.hash.get() != 0 {

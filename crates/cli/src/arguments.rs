@@ -1,0 +1,142 @@
+//! What the command line asks for.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use vm::View;
+
+pub enum Task {
+    Run(Run),
+    Check(Vec<PathBuf>),
+    Compile { source: PathBuf, output: PathBuf },
+    Show(PathBuf, View),
+}
+
+pub enum Script {
+    File(PathBuf),
+    Command(String),
+    Module(String),
+    Input,
+    /// Only the prompt.
+    None,
+}
+
+pub struct Run {
+    pub script: Script,
+    pub args: Vec<OsString>,
+    pub then_prompt: bool,
+    pub caches_imports: bool,
+    pub prints_statistics: bool,
+}
+
+fn flag(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).help(help).action(ArgAction::SetTrue)
+}
+
+fn file(help: &'static str) -> Arg {
+    Arg::new("FILE").help(help).required(true).value_parser(value_parser!(PathBuf))
+}
+
+/// An argument that takes all the words after it too, which are the script's.
+fn leading(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).help(help).value_names([name, "ARGS"]).num_args(1..).value_parser(value_parser!(OsString))
+}
+
+fn run_options() -> [Arg; 3] {
+    [
+        flag("prompt", "Go on to the prompt after the script").short('i'),
+        flag("no-cache", "Neither read nor write __pycache__").short('B'),
+        flag("stats", "Print live objects, interned strings and collections to stderr at the end")
+            .long("stats"),
+    ]
+}
+
+fn with_script(command: Command) -> Command {
+    let file =
+        leading("FILE", "A source file or a compiled one, or - for standard input; the rest is in sys.argv");
+    command
+        .args(run_options())
+        .arg(leading("CODE", "Run this source").short('c').allow_hyphen_values(true))
+        .arg(leading("MODULE", "Run this module as __main__").short('m').allow_hyphen_values(true))
+        .arg(file.trailing_var_arg(true))
+}
+
+fn command() -> Command {
+    let run = with_script(Command::new("run").about("Run a program"))
+        .mut_arg("FILE", |file| file.required_unless_present_any(["CODE", "MODULE"]));
+    let dis =
+        Command::new("dis").about("Show a program's bytecode, or another stage of compiling it").args([
+            file("A source file or a compiled one"),
+            flag("source", "Show each source line above its instructions").short('s').long("source"),
+            flag("registers", "Show the register code that is executed").long("registers").group("stage"),
+            flag("tokens", "Show the tokens").long("tokens").group("stage"),
+            flag("ast", "Show the syntax tree").long("ast").group("stage"),
+        ]);
+    let output = Arg::new("OUTPUT")
+        .short('o')
+        .long("output")
+        .help("Where to write it [default: FILE with the ending .vmc]");
+    let compile = Command::new("compile")
+        .about("Write a compiled file")
+        .args([file("A source file"), output.value_parser(value_parser!(PathBuf))]);
+    with_script(Command::new("vm"))
+        .version(concat!(env!("CARGO_PKG_VERSION"), " (Python 3.14)"))
+        .about("A small, fast Python 3.14 interpreter. With no arguments it starts the prompt.")
+        .args_conflicts_with_subcommands(true)
+        .subcommands([
+            run,
+            Command::new("repl").about("Start the prompt").args(run_options()),
+            Command::new("check")
+                .about("Check syntax without running anything")
+                .arg(file("Source files").num_args(1..)),
+            compile,
+            dis,
+        ])
+}
+
+fn run(matches: &ArgMatches) -> Run {
+    let given =
+        |name| Some((name, matches.try_get_many::<OsString>(name).ok()??.cloned().collect::<Vec<_>>()));
+    let (kind, words) = ["CODE", "MODULE", "FILE"].into_iter().find_map(given).unwrap_or_default();
+    let mut words = words.into_iter();
+    let script = match words.next() {
+        None => Script::None,
+        Some(code) if kind == "CODE" => Script::Command(code.to_string_lossy().into()),
+        Some(module) if kind == "MODULE" => Script::Module(module.to_string_lossy().into()),
+        Some(dash) if dash == "-" => Script::Input,
+        Some(path) => Script::File(path.into()),
+    };
+    Run {
+        then_prompt: matches.get_flag("prompt") || matches!(script, Script::None),
+        script,
+        args: words.collect(),
+        caches_imports: !matches.get_flag("no-cache"),
+        prints_statistics: matches.get_flag("stats"),
+    }
+}
+
+/// Exits with a message if the arguments are wrong, or ask only for help or the version.
+pub fn parse() -> Task {
+    let matches = command().get_matches();
+    let Some((name, matches)) = matches.subcommand() else { return Task::Run(run(&matches)) };
+    let path = |name| matches.get_one::<PathBuf>(name).cloned();
+    match name {
+        "check" => Task::Check(matches.get_many("FILE").into_iter().flatten().cloned().collect()),
+        "compile" => {
+            let source = path("FILE").unwrap_or_default();
+            Task::Compile { output: path("OUTPUT").unwrap_or_else(|| source.with_extension("vmc")), source }
+        }
+        "dis" => {
+            let source = matches.get_flag("source");
+            let stages =
+                [("tokens", View::Tokens), ("ast", View::Tree), ("registers", View::Registers { source })];
+            let chosen = stages.into_iter().find(|(flag, _)| matches.get_flag(flag));
+            Task::Show(
+                path("FILE").unwrap_or_default(),
+                chosen.map_or(View::Bytecode { source }, |(_, view)| view),
+            )
+        }
+        _ => Task::Run(run(matches)),
+    }
+}

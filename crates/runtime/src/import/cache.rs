@@ -1,0 +1,40 @@
+//! Keeps compiled modules in `__pycache__`. Whatever goes wrong with it, the source is simply compiled.
+
+use std::path::{Path, PathBuf};
+
+use vm_bytecode::container::{read_cache, write_cache};
+
+use crate::compile::{Request, Source};
+use crate::types::code::{Code, Origin};
+use crate::{Ref, Result, Str, Vm};
+
+/// `dir/name.py` is cached as `dir/__pycache__/name.vm-0.1.0.pyc`, and `name.src` under its whole name.
+fn cache_path(source: &Path) -> Option<PathBuf> {
+    let mut name =
+        if source.extension()? == "py" { source.file_stem()? } else { source.file_name()? }.to_owned();
+    name.push(concat!(".vm-", env!("CARGO_PKG_VERSION"), ".pyc"));
+    Some(source.parent()?.join("__pycache__").join(name))
+}
+
+impl Vm {
+    /// The code of the module whose file is at `path` and holds `source`.
+    pub(super) fn compile_module(&self, path: &Path, source: &[u8], filename: Ref<Str>) -> Result<Ref<Code>> {
+        let Some(cache) = cache_path(path).filter(|_| self.caches_imports.get()) else {
+            return self.compile(Source::Bytes(source), Request::file(filename));
+        };
+        let cached = self
+            .read_file(&cache)
+            .ok()
+            .and_then(|file| self.read_code(read_cache(source, &file)?).ok()?.ok());
+        if let Some(bytecode) = cached {
+            // A traceback reads the file again, since decoding it now would cost most imports for nothing.
+            return Code::load(self, &bytecode, &Origin { filename, source: None, is_hidden: false });
+        }
+        let code = self.compile(Source::Bytes(source), Request::file(filename))?;
+        let refusal = self.sys_attribute(&self.intern("dont_write_bytecode")?)?;
+        if !refusal.map_or(Ok(false), |refusal| self.truth(&refusal))? {
+            _ = self.host().replace_file(&cache, &write_cache(source, &code.bytecode));
+        }
+        Ok(code)
+    }
+}

@@ -1,0 +1,128 @@
+//! What a prompt needs from an interpreter.
+
+use std::time::Duration;
+
+use vm_runtime::compile::{Request, Source};
+use vm_runtime::inspect::ListingStyle;
+use vm_runtime::types::code::Code;
+use vm_runtime::{Mode, Ref, Str, Value, Vm, format_str};
+
+use crate::interpreter::{main_namespace, run_text};
+use crate::{Error, Interpreter, source};
+
+/// `time` repeats an expression until a batch takes this long.
+const BATCH_TIME: Duration = Duration::from_millis(100);
+
+/// An expression if it is one, and otherwise statements.
+fn compile_either(vm: &Vm, source: &str) -> vm_runtime::Result<Ref<Code>> {
+    let compile = |mode| vm.compile(Source::Text(source), Request::new(Str::new(vm, "<string>")?, mode));
+    compile(Mode::Expression).or_else(|_| compile(Mode::Module))
+}
+
+fn names_in(vm: &Vm, iterable: &Value) -> vm_runtime::Result<Vec<String>> {
+    Ok(vm.collect(iterable)?.iter().filter_map(Value::downcast::<Str>).map(ToString::to_string).collect())
+}
+
+impl Interpreter {
+    /// Runs what was typed or pasted at a prompt, printing the value of each expression statement.
+    pub fn run_interactive(&mut self, input: &str) -> Result<(), Error> {
+        self.inputs += 1;
+        self.enter(|vm| {
+            let filename = format_str!(vm, "<input-{}>", self.inputs)?;
+            source::statements(input).try_for_each(|statement| {
+                let request = Request { mode: Mode::Interactive, ..Request::file(filename.clone()) };
+                vm.run_module(&vm.compile(Source::Text(&statement), request)?, &main_namespace(vm)?).map(drop)
+            })
+        })
+    }
+
+    /// The bytecode of `source` or, if that names a function or the like, of what it names.
+    pub fn disassemble(&mut self, source: &str) -> Result<String, Error> {
+        self.enter(|vm| {
+            let mut subject = source::is_dotted_name(source)
+                .then(|| run_text(vm, source, Mode::Expression).ok())
+                .flatten()
+                .unwrap_or_default();
+            for attribute in ["__func__", "__code__", "gi_code", "cr_code", "ag_code"] {
+                subject = vm.try_attr(&subject, attribute)?.unwrap_or(subject);
+            }
+            vm.disassemble(
+                &subject.into_ref().or_else(|_| compile_either(vm, source))?,
+                ListingStyle::default(),
+            )
+        })
+    }
+
+    /// How the value of an expression is stored.
+    pub fn inspect(&mut self, expression: &str) -> Result<String, Error> {
+        self.enter(|vm| vm.describe_object(&run_text(vm, expression, Mode::Expression)?))
+    }
+
+    /// How long one run of `source` takes, and how many runs that was measured over.
+    pub fn time(&mut self, source: &str) -> Result<(Duration, u32), Error> {
+        self.enter(|vm| {
+            compile_either(vm, source)?;
+            // A loop in the script's own code keeps the cost of entering the interpreter out of the figure.
+            let timer =
+                format!("def timer(__runs):\n for __run in __runs:\n  {}", source.replace('\n', "\n  "));
+            let (code, locals) = (compile_either(vm, &timer)?, vm_runtime::Dict::new(vm)?);
+            vm.call(
+                &vm.builtin("exec")?,
+                [code.as_value(), main_namespace(vm)?.as_value(), locals.as_value()],
+            )?;
+            let timer = vm.get_item(locals.as_value(), vm.intern("timer")?.as_value())?;
+            let now = || vm.host().monotonic_clock().map_err(|cause| vm.os_error(&cause, None));
+            let mut runs = 1;
+            loop {
+                let (range, start) =
+                    (vm.call(&vm.builtin("range")?, [&Value::from_len(runs as usize)])?, now()?);
+                vm.call(&timer, [&range])?;
+                match now()?.saturating_sub(start) {
+                    elapsed if elapsed >= BATCH_TIME || runs > u32::MAX / 10 => {
+                        return Ok((elapsed / runs, runs));
+                    }
+                    _ => runs *= 10,
+                }
+            }
+        })
+    }
+
+    /// What the dotted name at the end of `line` could become, and the offset where its last part starts.
+    ///
+    /// Names are looked up, but nothing is called on the user's behalf except attribute reads.
+    pub fn complete(&mut self, line: &str) -> (usize, Vec<String>) {
+        let before = line.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_' || it == '.');
+        let (owner, stem) = line[before.len()..].rsplit_once('.').unwrap_or(("", &line[before.len()..]));
+        let statement = before.rsplit(['\n', ';']).next().unwrap_or_default();
+        let candidates = self.vm.enter(|| {
+            let vm = &*self.vm;
+            let attributes = |object: Value| names_in(vm, &vm.call(&vm.builtin("dir")?, [&object])?);
+            match statement.split_whitespace().collect::<Vec<_>>()[..] {
+                ["import", ..] | ["from"] => vm.module_names(owner),
+                ["from", module, "import", ..] => {
+                    Ok([attributes(vm.import(module)?)?, vm.module_names(module)?].concat())
+                }
+                _ if source::is_dotted_name(owner) => attributes(run_text(vm, owner, Mode::Expression)?),
+                _ if line[before.len()..].contains('.') => Ok(Vec::new()),
+                _ => {
+                    let keywords = source::KEYWORDS.split(' ').map(str::to_owned).collect();
+                    Ok([
+                        names_in(vm, main_namespace(vm)?.as_value())?,
+                        names_in(vm, vm.builtins()?.as_value())?,
+                        keywords,
+                    ]
+                    .concat())
+                }
+            }
+        });
+        let mut candidates = candidates.unwrap_or_default();
+        candidates.retain(|name| {
+            name.starts_with(stem)
+                && (!name.starts_with('_') || !stem.is_empty())
+                && source::is_dotted_name(name)
+        });
+        candidates.sort();
+        candidates.dedup();
+        (line.len() - stem.len(), candidates)
+    }
+}
