@@ -164,9 +164,7 @@ def filterwarnings(
     if not isinstance(module, str):
         raise TypeError("module must be a string")
     ignore_case = 2
-    _add_filter(
-        (action, _pattern(message, ignore_case), category, _pattern(module), lineno), append
-    )
+    _add_filter((action, _pattern(message, ignore_case), category, _pattern(module), lineno), append)
 
 
 def simplefilter(
@@ -348,9 +346,7 @@ class deprecated:
         stacklevel: int = 1,
     ) -> None:
         if not isinstance(message, str):
-            raise TypeError(
-                f"Expected an object of type str for 'message', not {type(message).__name__!r}"
-            )
+            raise TypeError(f"Expected an object of type str for 'message', not {type(message).__name__!r}")
         self.message = message
         self.category = category
         self.stacklevel = stacklevel
@@ -403,11 +399,7 @@ class deprecated:
 
         def __init_subclass__(cls: Any, /, *args: object, **kwargs: object) -> object:
             self._warn()
-            hook = (
-                super(target, cls).__init_subclass__
-                if own_hook is None
-                else own_hook.__get__(None, cls)
-            )
+            hook = super(target, cls).__init_subclass__ if own_hook is None else own_hook.__get__(None, cls)
             return hook(*args, **kwargs)
 
         target.__new__ = staticmethod(_stand_in(__new__, create))

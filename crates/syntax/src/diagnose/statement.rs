@@ -39,8 +39,8 @@ impl Stumble<'_> {
         let (previous, previous_span) = self.behind(1);
         let first = self.siblings.first().map_or(self.span, |&first| self.span_at(first));
         let (span, message) = match (&self.sibling_tokens()[..], self.token) {
-            ([Name(_)], next)
-                if starts_operand(next) && matches!(first.of(self.source), "print" | "exec") =>
+            ([Name(_)] | [.., Colon, Name(_)], next)
+                if starts_operand(next) && matches!(previous_span.of(self.source), "print" | "exec") =>
             {
                 let mut last = self.expression_at(self.index)?;
                 // The line's other expressions are only measured, as each parse has a cost.
@@ -48,9 +48,12 @@ impl Stumble<'_> {
                     let rest = self.tokens[last.end..].iter().take_while(|(token, _)| *token != Newline);
                     last.span = rest.last()?.1;
                 }
-                let function = first.of(self.source);
+                let function = previous_span.of(self.source);
                 let advice = format!("Did you mean {function}(...)?");
-                (first.to(last.span), &*format!("Missing parentheses in call to '{function}'. {advice}"))
+                (
+                    previous_span.to(last.span),
+                    &*format!("Missing parentheses in call to '{function}'. {advice}"),
+                )
             }
             ([Import, .., _], From) => (
                 self.through_expression(first, self.index + 1),
