@@ -30,7 +30,9 @@ mod value;
 mod vm;
 
 pub use error::{Error, Result};
-pub use heap::{Buf, Generation, HeapAllocator, MAX_MEMORY, OwnedVm, Reservation, Trace, Tracer, Weak};
+pub use heap::{
+    Buf, Generation, HeapAllocator, MAX_MEMORY, OwnedVm, Reservation, Trace, Tracer, Weak, WeakReference,
+};
 pub use import::FrozenModule;
 pub use limits::{Halt, Interrupt, Limits};
 pub use names::Special;

@@ -267,7 +267,15 @@ impl Vm {
         loop {
             pending.extend(self.heap.awaiting_finalizer.borrow_mut().drain(..).rev());
             let Some(object) = pending.pop() else { return };
-            self.finalize(&object);
+            match crate::WeakReference::due_callback(&object) {
+                None => self.finalize(&object),
+                Some(_) if self.halted().is_some() => {}
+                Some(callback) => {
+                    if let Err(error) = self.call(&callback, [&object]) {
+                        self.report_unraisable(error, "while calling weakref callback", &callback);
+                    }
+                }
+            }
         }
     }
 

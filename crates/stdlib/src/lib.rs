@@ -3,14 +3,22 @@
 mod abc;
 mod array;
 mod bisect;
+mod collections;
 mod dis;
+mod functools;
 mod gc;
+mod heapq;
 mod itertools;
+mod json;
 mod marshal;
 mod math;
+mod operator;
 mod random;
+mod re;
+mod structs;
 mod template;
 mod time;
+mod weakref;
 
 use vm_runtime::{FrozenModule, NativeModule};
 
@@ -23,13 +31,21 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &abc::MODULE,
     &array::MODULE,
     &bisect::MODULE,
+    &collections::MODULE,
     &dis::MODULE,
+    &functools::MODULE,
     &gc::MODULE,
+    &heapq::MODULE,
     &itertools::MODULE,
+    &json::MODULE,
     &marshal::MODULE,
     &math::MODULE,
+    &operator::MODULE,
     &random::MODULE,
+    &re::MODULE,
+    &structs::MODULE,
     &template::MODULE,
     &time::MODULE,
     &vm_runtime::io::MODULE,
+    &weakref::MODULE,
 ];

@@ -116,11 +116,10 @@ impl Vm {
         let held: Vec<Value> = unsafe {
             keep_unreachable(&mut dead);
             let held: Vec<Value> = dead.iter().map(|object| Value::from_raw(object.retain())).collect();
-            for header in
-                dead.iter().map(|object| object.header()).filter(|it| it.has(flag::WEAKLY_REFERENCED))
-            {
-                self.heap.sever_weak_references(header);
-            }
+            // All are severed first, so that a reference that is itself garbage gets no callback.
+            let watched =
+                dead.iter().map(|object| object.header()).filter(|it| it.has(flag::WEAKLY_REFERENCED));
+            self.heap.queue_callbacks(watched.flat_map(|it| self.heap.sever_weak_references(it)).collect());
             let mut finalized_any = false;
             for object in held.iter().filter(|object| awaits_finalizer(object.raw())) {
                 self.finalize(object);

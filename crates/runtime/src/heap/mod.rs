@@ -26,7 +26,7 @@ pub use collector::Generation;
 pub use owner::OwnedVm;
 pub(crate) use release::free;
 pub use trace::{Trace, Tracer};
-pub use weak::Weak;
+pub use weak::{Weak, WeakReference};
 
 use crate::value::{Header, Raw, flag};
 use crate::{Error, Result, Value, Vm};

@@ -44,7 +44,7 @@ pub(crate) unsafe fn free(object: Raw) {
             return revive(heap, object);
         }
         if (*object.pointer()).has(flag::WEAKLY_REFERENCED) {
-            heap.sever_weak_references(&*object.pointer());
+            heap.announce_death(&*object.pointer());
         }
         let depth = heap.free_depth.get();
         if depth >= MAX_DEPTH {

@@ -291,5 +291,7 @@ struct WeakReferences;
 #[methods(INSTANCE_WEAKREF for OBJECT)]
 impl WeakReferences {
     #[getter]
-    fn __weakref__(_: &Value) {}
+    fn __weakref__(this: &Value, vm: &Vm) -> Option<Value> {
+        crate::WeakReference::all_to(vm, this).into_iter().next()
+    }
 }

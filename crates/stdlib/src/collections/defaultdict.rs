@@ -1,0 +1,109 @@
+//! `collections.defaultdict`.
+//!
+//! A `dict`'s payload has no room for the factory, so this is an ordinary class with one slot,
+//! whose methods are native.
+
+use vm_runtime::types::dict::DICT;
+use vm_runtime::types::ty::TYPE;
+use vm_runtime::{
+    Args, Dict, IntoValue, Keywords, Ref, Result, Str, Tuple, Type, Value, Vm, format_str, methods, raise,
+};
+
+const FACTORY: &str = "default_factory";
+
+pub fn class(vm: &Vm) -> Result<Value> {
+    let namespace = Dict::new(vm)?;
+    namespace.set_str(vm, "__module__", "collections")?;
+    namespace.set_str(vm, "__doc__", "A dict that calls default_factory for the value of a missing key.")?;
+    namespace.set_str(vm, "__slots__", (FACTORY,))?;
+    for method in &METHODS {
+        namespace.set_str(vm, method.get().name, method.constant().handle())?;
+    }
+    let (name, bases) = ("defaultdict".into_value(vm)?, (DICT.to_value(),).into_value(vm)?);
+    vm.call(TYPE.as_value(), [&name, &bases, namespace.as_value()])
+}
+
+fn factory(vm: &Vm, this: &Value) -> Result<Value> {
+    Ok(vm.try_attr(this, FACTORY)?.unwrap_or_default())
+}
+
+/// One like `this`, with the items of `source`.
+fn sibling(vm: &Vm, this: &Value, source: &Value) -> Result<Value> {
+    vm.call(this.class().as_value(), [&factory(vm, this)?, source])
+}
+
+fn union(vm: &Vm, this: &Value, left: &Value, right: &Value) -> Result<Value> {
+    let result = sibling(vm, this, left)?;
+    match result.downcast::<Dict>() {
+        Some(dict) => dict.update(vm, right).map(|()| result.clone()),
+        None => raise!(vm, TYPE_ERROR, "expected a dict, not {}", result.type_name()),
+    }
+}
+
+struct DefaultDict;
+
+#[methods(METHODS for DICT)]
+impl DefaultDict {
+    fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<Value> {
+        let this = vm.alloc_instance(class, Dict::default())?.into();
+        vm.write_plain_attribute(&this, &vm.intern(FACTORY)?, Some(&Value::NONE)).map(|()| this)
+    }
+
+    fn __init__(
+        this: &Ref<Dict>,
+        vm: &Vm,
+        factory: Option<&Value>,
+        rest: &[Value],
+        keywords: Keywords,
+    ) -> Result<()> {
+        let factory = &factory.cloned().unwrap_or_default();
+        if !factory.is_none() && !factory.is_callable() {
+            raise!(vm, TYPE_ERROR, "first argument must be callable or None");
+        } else if rest.len() > 1 {
+            raise!(vm, TYPE_ERROR, "dict expected at most 1 argument, got {}", rest.len());
+        }
+        vm.write_plain_attribute(this.as_value(), &vm.intern(FACTORY)?, Some(factory))?;
+        rest.iter().try_for_each(|source| this.update(vm, source))?;
+        keywords.iter().try_for_each(|(name, value)| this.set(vm, name.as_value(), value.clone()))
+    }
+
+    /// Stores and returns a new value from the factory, or raises KeyError if there is no factory.
+    fn __missing__(this: &Value, vm: &Vm, key: &Value) -> Result<Value> {
+        let factory = factory(vm, this)?;
+        if factory.is_none() {
+            return Err(vm.key_error(key));
+        }
+        let value = vm.call(&factory, [])?;
+        vm.set_item(this, key, &value).map(|()| value)
+    }
+
+    /// One of the same type, with the same factory and items.
+    #[name("copy")]
+    #[name("__copy__")]
+    fn copy(this: &Value, vm: &Vm) -> Result<Value> {
+        sibling(vm, this, this)
+    }
+
+    fn __or__(this: &Value, vm: &Vm, other: &Ref<Dict>) -> Result<Value> {
+        union(vm, this, this, other.as_value())
+    }
+
+    fn __ror__(this: &Value, vm: &Vm, other: &Ref<Dict>) -> Result<Value> {
+        union(vm, this, other.as_value(), this)
+    }
+
+    fn __repr__(this: &Ref<Dict>, vm: &Vm) -> Result<Ref<Str>> {
+        let (items, factory) = (Dict::__repr__(this, vm)?, factory(vm, this.as_value())?);
+        let factory = match vm.begin_repr(&factory) {
+            Some(_guard) => vm.repr(&factory)?,
+            None => Str::new(vm, "...")?,
+        };
+        format_str!(vm, "{}({factory}, {items})", this.as_value().class().name(vm)?)
+    }
+
+    fn __reduce__(this: &Value, vm: &Vm) -> Result<Value> {
+        let factory = Some(factory(vm, this)?).filter(|factory| !factory.is_none());
+        let items = vm.iter(&vm.call_method(this, "items", [])?)?;
+        (this.class(), Tuple::new(vm, factory)?, (), (), items).into_value(vm)
+    }
+}

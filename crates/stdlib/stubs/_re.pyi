@@ -1,0 +1,6 @@
+from re import Match as Match
+from re import Pattern as Pattern
+from typing import Any
+
+def compile(pattern: str | bytes, flags: int, /) -> Pattern[Any]: ...
+def escape[T: (str, bytes)](pattern: T) -> T: ...
