@@ -37,6 +37,10 @@ __all__ = [
     "nsmallest",
 ]
 
+# CPython keeps these older names too, and programs use them.
+_heapify_max, _heappop_max, _heappush_max = heapify_max, heappop_max, heappush_max
+_heappushpop_max, _heapreplace_max = heappushpop_max, heapreplace_max
+
 
 def merge(*iterables: Iterable[Any], key: Key = None, reverse: bool = False) -> Iterator[Any]:
     """Lazily interleave sorted inputs into one sorted stream. Ties go to the earlier input."""

@@ -169,7 +169,7 @@ _cache: dict[Any, Any] = {}
 
 
 def _compile(pattern: Any, flags: int) -> Any:
-    key = pattern if not flags and type(pattern) is str else (type(pattern), pattern, flags)
+    key = pattern if flags == 0 and type(pattern) is str else (type(pattern), pattern, flags)
     compiled = _cache.get(key)
     if compiled is not None:
         return compiled

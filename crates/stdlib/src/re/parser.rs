@@ -1,7 +1,7 @@
 //! From a pattern's text to its tree: sequences, repetitions, escapes and sets.
 
 use vm_runtime::exceptions::FUTURE_WARNING;
-use vm_runtime::{Dict, Ref, Result, raise};
+use vm_runtime::{Dict, IntoValue, Ref, Result, Value, raise};
 
 use super::class::{Class, flag};
 use super::reader::{Reader, fail};
@@ -201,6 +201,14 @@ impl<'a> Parser<'a> {
         }
     }
 
+    fn warn(&self, what: &str, at: usize) -> Result<()> {
+        // The level passes over the two functions of `re` that lie between the script and here.
+        let (vm, level) = (self.input.vm, Value::from_i32(3));
+        let message = format!("Possible {what} at position {at}").into_value(vm)?;
+        vm.call_method(&vm.import("warnings")?, "warn", [&message, FUTURE_WARNING.as_value(), &level])
+            .map(drop)
+    }
+
     /// Warns of what a later Python may read as an operation on sets.
     fn warn_of_operator(&self, at: usize) -> Result<()> {
         let operation =
@@ -211,12 +219,12 @@ impl<'a> Parser<'a> {
                 Some([Some('|'), Some('|')]) => "union",
                 _ => return Ok(()),
             };
-        self.input.vm.warn(&FUTURE_WARNING, &format!("Possible set {operation} at position {at}"))
+        self.warn(&format!("set {operation}"), at)
     }
 
     fn set(&mut self, start: usize) -> Result<Shape> {
         if self.input.peek() == Some('[') {
-            self.input.vm.warn(&FUTURE_WARNING, &format!("Possible nested set at position {}", start + 1))?;
+            self.warn("nested set", start + 1)?;
         }
         let mut class = Class::default();
         class.is_negated = self.input.eat('^');
