@@ -32,7 +32,7 @@ fn refer(
     if !target.class().has(Flags::WEAKREF) {
         raise!(vm, TYPE_ERROR, "cannot create weak reference to '{}' object", target.type_name());
     }
-    WeakReference::new(vm, class, target, callback.filter(|it| !it.is_none()).cloned(), place)
+    WeakReference::obtain(vm, class, target, callback.filter(|it| !it.is_none()).cloned(), place)
 }
 
 /// What follows the address in a `repr`.

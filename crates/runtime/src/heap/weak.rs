@@ -73,7 +73,7 @@ impl Payload for WeakReference {
 
 impl WeakReference {
     /// `place` is 0 for the target's shared reference, and 1 for its shared proxy.
-    pub fn new(
+    pub fn obtain(
         vm: &Vm,
         class: &Ref<Type>,
         target: &Value,
