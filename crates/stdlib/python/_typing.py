@@ -309,37 +309,70 @@ class TypeAliasType(_Named):
 
 
 def _spell(arg: object) -> str:
-    if isinstance(arg, tuple):
+    if isinstance(arg, (tuple, list)):
         return f"[{', '.join(map(_spell, arg))}]"
-    if isinstance(arg, type):
+    if isinstance(arg, (type, type(_spell))):
         return f"{arg.__module__}.{arg.__qualname__}".removeprefix("builtins.")
     return "..." if arg is ... else repr(arg)
 
 
 def _is_forwarded(name: str) -> bool:
-    return not (name.startswith("__") and name.endswith("__"))
+    return not (name.startswith("__") and name.endswith("__")) and name != "_name"
 
 
-class _GenericAlias(_Unitable):
-    """A class that derives from `Generic`, together with its arguments."""
+class _SpecialForm(_Unitable):
+    """A name such as `ClassVar`, whose function says what subscripting it makes."""
+
+    def __init__(self, subscript: Callable[[Any, Any], Any], name: str = "") -> None:
+        self._subscript, self.__doc__ = subscript, subscript.__doc__
+        self._name = self.__name__ = self.__qualname__ = name or subscript.__name__
+
+    def __getitem__(self, key: object) -> Any:
+        return self._subscript(self, key)
+
+    __iter__ = None
+
+    def __repr__(self) -> str:
+        return f"typing.{self._name}"
+
+    def __reduce__(self) -> str:
+        return self._name
+
+    def __call__(self, *args: object, **kwargs: object) -> None:
+        raise TypeError(f"Cannot instantiate {self!r}")
+
+    def __mro_entries__(self, bases: object) -> None:
+        raise TypeError(f"Cannot subclass {self!r}")
+
+    def __instancecheck__(self, subject: object) -> bool:
+        raise TypeError(f"{self} cannot be used with isinstance()")
+
+    def __subclasscheck__(self, subject: object) -> bool:
+        raise TypeError(f"{self} cannot be used with issubclass()")
+
+
+class _BaseGenericAlias(_Unitable):
+    """Stands for a class, its origin. It has a `_name` if `typing` has a name of its own for that."""
 
     __origin__: Any
-    __args__: tuple[Any, ...]
-
-    def __init__(self, origin: Any, args: Any) -> None:
-        plain = _BuiltinAlias(origin, args)
-        vars(self).update(__origin__=origin, __args__=plain.__args__, __parameters__=plain.__parameters__)
+    _name: str | None
 
     def __call__(self, /, *args: object, **kwargs: object) -> Any:
+        if self._name in ("List", "Dict", "Set", "FrozenSet", "Tuple", "Type"):
+            raise TypeError(
+                f"Type {self._name} cannot be instantiated; use {self.__origin__.__name__}() instead"
+            )
         made = self.__origin__(*args, **kwargs)
         try:
             made.__orig_class__ = self
-        except AttributeError, TypeError:
+        except Exception:  # noqa: BLE001, S110
             pass
         return made
 
     def __getattr__(self, name: str) -> Any:
-        if _is_forwarded(name) or name in ("__name__", "__qualname__"):
+        if name in ("__name__", "__qualname__"):
+            return self._name or self.__origin__.__name__
+        if _is_forwarded(name) and "__origin__" in vars(self):
             return getattr(self.__origin__, name)
         raise AttributeError(name)
 
@@ -349,40 +382,84 @@ class _GenericAlias(_Unitable):
         else:
             super().__setattr__(name, value)
 
+    def __dir__(self) -> list[str]:
+        return list({*super().__dir__(), *filter(_is_forwarded, dir(self.__origin__))})
+
+    def __mro_entries__(self, bases: tuple[Any, ...]) -> tuple[type, ...]:
+        origin = self.__origin__
+        if isinstance(origin, _SpecialForm):
+            raise TypeError(f"Cannot subclass {self!r}")
+        # A later base that brings `Generic` along must come before it.
+        later = bases[next(at for at, base in enumerate(bases) if base is self) + 1 :]
+        is_brought = any(
+            isinstance(base, _BaseGenericAlias) or (isinstance(base, type) and issubclass(base, Generic))
+            for base in later
+        )
+        if origin is Generic:
+            return () if is_brought or any(map(_is_protocol_root, bases)) else (Generic,)
+        if not self._name:
+            return (origin,)
+        return (origin,) * (origin not in bases) + (Generic,) * (not is_brought)
+
+    def __instancecheck__(self, subject: object) -> bool:
+        return self.__subclasscheck__(type(subject))
+
+    def __subclasscheck__(self, subject: Any) -> bool:
+        raise TypeError("Subscripted generics cannot be used with class and instance checks")
+
+
+class _GenericAlias(_BaseGenericAlias):
+    """A generic class or a special form, together with its arguments."""
+
+    __args__: tuple[Any, ...]
+
+    def __init__(self, origin: Any, args: Any, *, name: str | None = None) -> None:
+        plain = _BuiltinAlias(origin, args)
+        vars(self).update(
+            __origin__=origin, __args__=plain.__args__, __parameters__=plain.__parameters__, _name=name
+        )
+        if isinstance(origin, type) and not name:
+            self.__module__ = origin.__module__
+
+    def copy_with(self, args: tuple[Any, ...]) -> Any:
+        """The same alias with other arguments."""
+        return type(self)(self.__origin__, args, name=self._name)
+
+    def _key(self) -> object:
+        return self.__origin__, self.__args__
+
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, _GenericAlias):
-            return NotImplemented
-        return (self.__origin__, self.__args__) == (other.__origin__, other.__args__)
+        return self._key() == other._key() if isinstance(other, _GenericAlias) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash((self.__origin__, self.__args__))
+        return hash(self._key())
 
     def __repr__(self) -> str:
-        return f"{_spell(self.__origin__)}{_spell(self.__args__) if self.__args__ else '[()]'}"
+        head = f"typing.{self._name}" if self._name else _spell(self.__origin__)
+        return head + (_spell(self.__args__) if self.__args__ else "[()]")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.__origin__, self.__args__)
+        return _restore_alias, (type(self), vars(self))
 
     def __getitem__(self, key: object) -> Any:
-        if self.__origin__ is Generic:
+        if self.__origin__ is Generic or _is_protocol_root(self.__origin__):
             raise TypeError(f"Cannot subscript already-subscripted {self}")
-        return type(self)(self.__origin__, _BuiltinAlias(self.__origin__, self.__args__)[key].__args__)
+        if not vars(self)["__parameters__"]:
+            raise TypeError(f"{self} is not a generic class")
+        return self.copy_with(_BuiltinAlias(self.__origin__, self.__args__)[key].__args__)
 
     def __iter__(self) -> Iterator[Any]:
         yield _unpacked(self)
 
-    def __mro_entries__(self, bases: tuple[Any, ...]) -> tuple[type, ...]:
-        if self.__origin__ is Generic:
-            # A later base that brings `Generic` along must come before it.
-            later = bases[bases.index(self) + 1 :]
-            if any(isinstance(base, _GenericAlias) and base is not self for base in later):
-                return ()
-        return (self.__origin__,)
 
-    def __instancecheck__(self, subject: object) -> bool:
-        raise TypeError("Subscripted generics cannot be used with class and instance checks")
+def _restore_alias(kind: type, state: dict[str, Any]) -> object:
+    made: object = object.__new__(kind)
+    vars(made).update(state)
+    return made
 
-    __subclasscheck__ = __instancecheck__
+
+def _is_protocol_root(kind: object) -> bool:
+    return isinstance(kind, type) and (kind.__module__, kind.__name__) == ("typing", "Protocol")
 
 
 class _UnpackGenericAlias(_GenericAlias):
@@ -401,11 +478,12 @@ class _UnpackGenericAlias(_GenericAlias):
         return key if _is_spread(self) else super().__getitem__(key)
 
 
-class Unpack:
+@_SpecialForm
+def Unpack(self: Any, packed: object) -> Any:
     """`Unpack[Ts]` is another way to write `*Ts`."""
-
-    def __class_getitem__(cls, packed: object) -> Any:
-        return _unpacked(packed)
+    if type(packed) is tuple:
+        raise TypeError(f"{self} accepts only single type. Got {packed!r}.")
+    return _unpacked(_as_type(packed))
 
 
 def _unpacked(packed: object) -> _UnpackGenericAlias:
@@ -420,28 +498,29 @@ class Generic:
 
     def __class_getitem__(cls, key: object) -> Any:
         args = tuple(map(_as_type, _as_tuple(key)))
-        if cls is Generic:
+        if cls is Generic or _is_protocol_root(cls):
             if not args:
-                raise TypeError("Parameter list to Generic[...] cannot be empty")
+                raise TypeError(f"Parameter list to {cls.__name__}[...] cannot be empty")
             if not all(isinstance(arg, (TypeVar, ParamSpec)) or _is_spread(arg) for arg in args):
                 raise TypeError(
-                    "Parameters to Generic[...] must all be type variables "
+                    f"Parameters to {cls.__name__}[...] must all be type variables "
                     "or parameter specification variables."
                 )
             if len(set(args)) < len(args):
-                raise TypeError("Parameters to Generic[...] must all be unique")
+                raise TypeError(f"Parameters to {cls.__name__}[...] must all be unique")
             return _GenericAlias(cls, args)
-        alias = _GenericAlias(cls, _match_arguments(cls, args))
-        alias.__module__ = cls.__module__
-        return alias
+        return _GenericAlias(cls, _match_arguments(cls, args))
 
     def __init_subclass__(cls, /, **kwargs: object) -> None:
         super().__init_subclass__(**kwargs)
         written = vars(cls).get("__orig_bases__")
-        if Generic in (cls.__bases__ if written is None else written) and cls.__module__ != "typing":
+        is_exempt = cls.__name__ == "Protocol" or type(cls).__name__ == "_TypedDictMeta"
+        if Generic in (cls.__bases__ if written is None else written) and not is_exempt:
             raise TypeError("Cannot inherit from plain Generic")
         used = _BuiltinAlias(cls, written or ()).__parameters__
-        declared = [it.__parameters__ for it in written or () if getattr(it, "__origin__", None) is Generic]
+        origins = [(it, getattr(it, "__origin__", None)) for it in written or ()]
+        declared = [it.__parameters__ for it, origin in origins if origin is Generic]
+        declared = declared or [it.__parameters__ for it, origin in origins if _is_protocol_root(origin)]
         if len(declared) > 1:
             raise TypeError("Cannot inherit from Generic[...] multiple times.")
         cls.__parameters__ = declared[0] if declared else used

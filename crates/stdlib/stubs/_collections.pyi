@@ -1,0 +1,7 @@
+from collections import defaultdict as defaultdict
+from collections import deque as deque
+from collections.abc import Iterable
+from typing import Any
+
+def _tuplegetter(index: int, doc: object, /) -> Any: ...
+def _count_elements(mapping: Any, iterable: Iterable[object], /) -> None: ...

@@ -1,0 +1,24 @@
+# The module is written in Python; this only lets the checker find it by its name.
+from crates.stdlib.python._typing import Generic as Generic
+from crates.stdlib.python._typing import NoDefault as NoDefault
+from crates.stdlib.python._typing import ParamSpec as ParamSpec
+from crates.stdlib.python._typing import ParamSpecArgs as ParamSpecArgs
+from crates.stdlib.python._typing import ParamSpecKwargs as ParamSpecKwargs
+from crates.stdlib.python._typing import TypeAliasType as TypeAliasType
+from crates.stdlib.python._typing import TypeVar as TypeVar
+from crates.stdlib.python._typing import TypeVarTuple as TypeVarTuple
+from crates.stdlib.python._typing import Union as Union
+from crates.stdlib.python._typing import Unpack as Unpack
+from crates.stdlib.python._typing import _as_tuple as _as_tuple
+from crates.stdlib.python._typing import _as_type as _as_type
+from crates.stdlib.python._typing import _BaseGenericAlias as _BaseGenericAlias
+from crates.stdlib.python._typing import _BuiltinAlias as _BuiltinAlias
+from crates.stdlib.python._typing import _GenericAlias as _GenericAlias
+from crates.stdlib.python._typing import _is_parameter_list as _is_parameter_list
+from crates.stdlib.python._typing import _is_protocol_root as _is_protocol_root
+from crates.stdlib.python._typing import _is_spread as _is_spread
+from crates.stdlib.python._typing import _restore_alias as _restore_alias
+from crates.stdlib.python._typing import _SpecialForm as _SpecialForm
+from crates.stdlib.python._typing import _spell as _spell
+from crates.stdlib.python._typing import _Unitable as _Unitable
+from crates.stdlib.python._typing import _UnpackGenericAlias as _UnpackGenericAlias
