@@ -1,29 +1,14 @@
 //! What `vm run` prints and how it exits, for good files, bad files and files as people save them.
 
-use std::fs;
-use std::process::Command;
+mod binary;
 
-struct Run {
-    status: i32,
-    out: String,
-    /// With the temporary folder's path taken out.
-    err: String,
-}
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use binary::{Folder, Run};
 
 fn vm(files: &[(&str, &[u8])], args: &[&str]) -> Run {
-    let folder = tempfile::tempdir().unwrap();
-    let root = folder.path().canonicalize().unwrap();
-    for (name, contents) in files {
-        fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-        fs::write(root.join(name), contents).unwrap();
-    }
-    let output = Command::new(env!("CARGO_BIN_EXE_vm")).args(args).current_dir(&root).output().unwrap();
-    let prefix = format!("{}{}", root.display(), std::path::MAIN_SEPARATOR);
-    Run {
-        status: output.status.code().expect("vm is never killed by a signal"),
-        out: String::from_utf8(output.stdout).unwrap(),
-        err: String::from_utf8(output.stderr).unwrap().replace(&prefix, ""),
-    }
+    Folder::with(files).run(args)
 }
 
 fn run(source: &[u8]) -> Run {
@@ -134,4 +119,92 @@ fn endless_recursion_and_impossible_allocations_are_exceptions() {
 fn globals_are_finalized_in_order_at_exit() {
     let source = b"class A:\n    def __del__(self): print('bye', self.n)\na = A(); a.n = 1\nb = A(); b.n = 2\nprint('end')";
     assert_eq!(run(source).out, "end\nbye 1\nbye 2\n");
+}
+
+#[test]
+fn a_program_can_be_a_file_a_command_a_module_or_standard_input() {
+    const SHOW: &str = "import sys; print(__name__, __package__, [word.split('/')[-1] for word in sys.argv])";
+    let folder = Folder::with(&[("tool.py", SHOW.as_bytes()), ("pack/__init__.py", b""), ("pack/__main__.py", SHOW.as_bytes())]);
+    for (args, expected) in [
+        (&["tool.py", "-i", "run"][..], "__main__ None ['tool.py', '-i', 'run']\n"),
+        (&["-c", SHOW, "-B", "x"], "__main__ None ['-c', '-B', 'x']\n"),
+        (&["-m", "tool", "--help"], "__main__  ['tool.py', '--help']\n"),
+        (&["-m", "pack"], "__main__ pack ['__main__.py']\n"),
+        (&["run", "-", "x"], "__main__ None ['-', 'x']\n"),
+    ] {
+        let run = folder.run_with_input(args, SHOW);
+        assert_eq!((run.status, &*run.out), (0, expected), "{}", run.err);
+    }
+    let run = folder.run(&["-m", "absent"]);
+    assert!(run.status == 1 && run.err.contains("No module named 'absent'"));
+}
+
+#[test]
+fn check_reports_every_file_and_runs_none() {
+    let files: &[(&str, &[u8])] = &[("good.src", b"print('ran')"), ("bad.src", b"x = (\n"), ("worse.src", b"return")];
+    let run = vm(files, &["check", "good.src"]);
+    assert_eq!((run.status, &*run.out, &*run.err), (0, "", ""));
+    let run = vm(files, &["check", "bad.src", "good.src", "worse.src"]);
+    assert!(run.status == 1 && run.err.contains("'(' was never closed") && run.err.contains("'return' outside function"));
+    assert_eq!(vm(files, &["check", "bad.src", "absent.src"]).status, 2);
+}
+
+#[test]
+fn help_and_version_are_printed() {
+    let help = vm(&[], &["--help"]).out;
+    assert!(["run", "repl", "check", "compile", "dis", "-c", "-m"].iter().all(|word| help.contains(word)));
+    assert!(vm(&[], &["--version"]).out.starts_with(concat!("vm ", env!("CARGO_PKG_VERSION"))));
+}
+
+#[test]
+fn pythonpath_comes_after_the_scripts_folder() {
+    let folder = Folder::with(&[("app/main.py", b"import a, b"), ("app/a.py", b"print('app a')"), ("lib/a.py", b"print('lib a')"), ("lib/b.py", b"print('lib b')")]);
+    let run = folder.finish(folder.command(&["app/main.py"]).env("PYTHONPATH", "lib"), "");
+    assert_eq!(run.out, "app a\nlib b\n");
+}
+
+#[test]
+fn statistics_count_live_objects_by_type() {
+    let source = "import gc\nclass Brick: pass\nwall = [Brick() for _ in range(1234)]\ngc.collect()";
+    let run = vm(&[("main.src", source.as_bytes())], &["run", "--stats", "main.src"]);
+    let bricks = run.err.lines().find(|line| line.starts_with("Brick")).unwrap();
+    assert_eq!(bricks.split_whitespace().nth(1), Some("1234"));
+    assert!(run.out.is_empty() && run.err.contains("interned strings: ") && run.err.contains("and 1 full"));
+}
+
+#[test]
+fn a_scripts_own_excepthook_gets_the_exception() {
+    let run = run(b"import sys\nsys.excepthook = lambda *info: print('hooked', info[1])\nraise KeyError(1)");
+    assert_eq!((run.status, &*run.out, &*run.err), (1, "hooked 1\n", ""));
+}
+
+#[test]
+fn tracebacks_suggest_near_names() {
+    assert!(run(b"pritn(1)").err.ends_with("NameError: name 'pritn' is not defined. Did you mean: 'print'?\n"));
+}
+
+#[test]
+fn output_into_a_closed_pipe_ends_quietly() {
+    let folder = Folder::with(&[]);
+    let mut child = folder.command(&["-c", "while True: print('y')"]).spawn().unwrap();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(141), ""));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_raises_keyboard_interrupt_in_a_loop_a_sleep_and_a_read() {
+    let folder = Folder::with(&[]);
+    for waiting in ["while True: pass", "__import__('time').sleep(60)", "input()"] {
+        let source = format!("try:\n    print('ready', flush=True)\n    {waiting}\nfinally:\n    print('cleaned up')");
+        let mut child = folder.command(&["-c", &source]).stdin(Stdio::piped()).spawn().unwrap();
+        let (_held_open, mut lines) = (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()).lines());
+        assert_eq!(lines.next().unwrap().unwrap(), "ready");
+        assert!(std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+        assert_eq!(lines.next().unwrap().unwrap(), "cleaned up");
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(130));
+        assert!(String::from_utf8_lossy(&output.stderr).ends_with("KeyboardInterrupt\n"));
+    }
 }

@@ -89,6 +89,11 @@ impl Interpreter {
         self.is_coloured = is_coloured;
     }
 
+    /// Replaces the limits, which also lets an interpreter that has reached one run again.
+    pub fn set_limits(&mut self, limits: &Limits) {
+        self.vm.set_limits(limits);
+    }
+
     pub fn interrupt(&self) -> Interrupt {
         self.vm.interrupt()
     }
