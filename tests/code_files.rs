@@ -10,7 +10,8 @@ use vm::{Error, Interpreter, Limits};
 use vm_bytecode::{Code, Count, Encode, Label, Op, container, verify};
 
 const IDENTITY: &[u8] = b"a = b'a'\nb = b'a'\nprint(a is b)\n";
-const NESTED: &[u8] = b"def outer(x):\n    def inner():\n        return x + 1\n    while x < 9:\n        x += 1\n";
+const NESTED: &[u8] =
+    b"def outer(x):\n    def inner():\n        return x + 1\n    while x < 9:\n        x += 1\n";
 
 fn dis(source: &[u8], options: &[&str]) -> String {
     Folder::with(&[("main.src", source)]).run(&[&["dis", "main.src"], options].concat()).out
@@ -19,7 +20,8 @@ fn dis(source: &[u8], options: &[&str]) -> String {
 #[test]
 fn dis_lists_line_offset_opcode_argument_and_meaning() {
     let listing = dis(IDENTITY, &[]);
-    let opcodes: Vec<&str> = listing.split_whitespace().filter(|word| word.starts_with(char::is_uppercase)).collect();
+    let opcodes: Vec<&str> =
+        listing.split_whitespace().filter(|word| word.starts_with(char::is_uppercase)).collect();
     let expected = "LOAD_CONST STORE_NAME LOAD_CONST STORE_NAME LOAD_NAME LOAD_NAME LOAD_NAME IS_OP CALL_FUNCTION POP_TOP LOAD_CONST RETURN_VALUE";
     assert_eq!(opcodes.join(" "), expected);
     assert!(listing.lines().any(|line| line.split_whitespace().eq(["3", "8", "LOAD_NAME", "2", "(print)"])));
@@ -28,10 +30,26 @@ fn dis_lists_line_offset_opcode_argument_and_meaning() {
 #[test]
 fn dis_shows_nested_code_source_lines_and_the_other_stages() {
     let listing = dis(NESTED, &["--source"]);
-    assert!(listing.contains("Disassembly of outer.<locals>.inner, line 2:") && listing.contains("# return x + 1"));
-    assert!(dis(b"def f(n):\n    return n * 2\n", &["--registers"]).lines().any(|line| line.ends_with("t0 = n, 2") && line.contains("MUL")));
-    assert!(dis(IDENTITY, &["--tokens"]).lines().nth(2).unwrap().split_whitespace().eq(["1:4", "String", "\"b'a'\""]));
-    assert!(dis(IDENTITY, &["--ast"]).lines().any(|line| line.split_whitespace().eq(["3:6", "Compare", "is"])));
+    assert!(
+        listing.contains("Disassembly of outer.<locals>.inner, line 2:")
+            && listing.contains("# return x + 1")
+    );
+    assert!(
+        dis(b"def f(n):\n    return n * 2\n", &["--registers"])
+            .lines()
+            .any(|line| line.ends_with("t0 = n, 2") && line.contains("MUL"))
+    );
+    assert!(
+        dis(IDENTITY, &["--tokens"])
+            .lines()
+            .nth(2)
+            .unwrap()
+            .split_whitespace()
+            .eq(["1:4", "String", "\"b'a'\""])
+    );
+    assert!(
+        dis(IDENTITY, &["--ast"]).lines().any(|line| line.split_whitespace().eq(["3:6", "Compare", "is"]))
+    );
 }
 
 #[test]
@@ -49,10 +67,20 @@ fn a_compiled_file_runs_without_its_source_and_still_shows_it_in_tracebacks() {
 #[test]
 fn version_1_files_still_run() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures");
-    assert!(container::Program::read(&fs::read(fixtures.join("version_1_other_opcodes.vmc")).unwrap()).unwrap().code.is_none());
+    assert!(
+        container::Program::read(&fs::read(fixtures.join("version_1_other_opcodes.vmc")).unwrap())
+            .unwrap()
+            .code
+            .is_none()
+    );
     for name in ["version_1.vmc", "version_1_other_opcodes.vmc"] {
         let run = Folder::with(&[]).run(&["run", fixtures.join(name).to_str().unwrap()]);
-        assert_eq!((run.status, &*run.out), (0, "héllo [0, 1, 4] 1267650600228229401496703205376\n"), "{}", run.err);
+        assert_eq!(
+            (run.status, &*run.out),
+            (0, "héllo [0, 1, 4] 1267650600228229401496703205376\n"),
+            "{}",
+            run.err
+        );
     }
 }
 
@@ -67,7 +95,11 @@ fn a_truncated_or_altered_file_is_refused_by_name() {
         for damaged in [&whole[..at], &altered] {
             folder.write("main.vmc", damaged);
             let run = folder.run(&["run", "main.vmc"]);
-            assert!(run.status == 2 && run.out.is_empty() && run.err.contains("'main.vmc'"), "at {at}: {}", run.err);
+            assert!(
+                run.status == 2 && run.out.is_empty() && run.err.contains("'main.vmc'"),
+                "at {at}: {}",
+                run.err
+            );
         }
     }
 }
@@ -104,12 +136,18 @@ fn compile(source: &str) -> Code {
 #[test]
 fn all_the_test_scripts_verify_and_survive_a_round_trip() {
     let areas = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/cases")).unwrap();
-    let files = areas.flat_map(|area| fs::read_dir(area.unwrap().path()).unwrap()).map(|file| file.unwrap().path());
+    let files =
+        areas.flat_map(|area| fs::read_dir(area.unwrap().path()).unwrap()).map(|file| file.unwrap().path());
     let scripts: Vec<_> = files.filter(|path| path.extension().is_some_and(|it| it == "src")).collect();
     assert!(scripts.len() > 50);
     for path in scripts {
         let encoded = compile(&fs::read_to_string(&path).unwrap()).to_bytes();
-        assert_eq!(container::read_code(&encoded, 100).map(|code| code.to_bytes()), Ok(encoded), "{}", path.display());
+        assert_eq!(
+            container::read_code(&encoded, 100).map(|code| code.to_bytes()),
+            Ok(encoded),
+            "{}",
+            path.display()
+        );
     }
 }
 
@@ -151,7 +189,9 @@ with Box(1, 2.5, k=f"{2**70!r:>4}") as box:
     match rest:
         case [{"a": x}] | [x, _]: raise KeyError(x)
 "#;
-    let prepare = format!("import marshal, random\nwhole = marshal.dumps(compile({program:?}, 'box', 'exec'))\nrandom.seed(3)");
+    let prepare = format!(
+        "import marshal, random\nwhole = marshal.dumps(compile({program:?}, 'box', 'exec'))\nrandom.seed(3)"
+    );
     let mutate = "data = bytearray(whole)
 for _ in range(random.randint(1, 3)):
     at = random.randrange(len(data))

@@ -124,7 +124,11 @@ fn globals_are_finalized_in_order_at_exit() {
 #[test]
 fn a_program_can_be_a_file_a_command_a_module_or_standard_input() {
     const SHOW: &str = "import sys; print(__name__, __package__, [word.split('/')[-1] for word in sys.argv])";
-    let folder = Folder::with(&[("tool.py", SHOW.as_bytes()), ("pack/__init__.py", b""), ("pack/__main__.py", SHOW.as_bytes())]);
+    let folder = Folder::with(&[
+        ("tool.py", SHOW.as_bytes()),
+        ("pack/__init__.py", b""),
+        ("pack/__main__.py", SHOW.as_bytes()),
+    ]);
     for (args, expected) in [
         (&["tool.py", "-i", "run"][..], "__main__ None ['tool.py', '-i', 'run']\n"),
         (&["-c", SHOW, "-B", "x"], "__main__ None ['-c', '-B', 'x']\n"),
@@ -141,11 +145,16 @@ fn a_program_can_be_a_file_a_command_a_module_or_standard_input() {
 
 #[test]
 fn check_reports_every_file_and_runs_none() {
-    let files: &[(&str, &[u8])] = &[("good.src", b"print('ran')"), ("bad.src", b"x = (\n"), ("worse.src", b"return")];
+    let files: &[(&str, &[u8])] =
+        &[("good.src", b"print('ran')"), ("bad.src", b"x = (\n"), ("worse.src", b"return")];
     let run = vm(files, &["check", "good.src"]);
     assert_eq!((run.status, &*run.out, &*run.err), (0, "", ""));
     let run = vm(files, &["check", "bad.src", "good.src", "worse.src"]);
-    assert!(run.status == 1 && run.err.contains("'(' was never closed") && run.err.contains("'return' outside function"));
+    assert!(
+        run.status == 1
+            && run.err.contains("'(' was never closed")
+            && run.err.contains("'return' outside function")
+    );
     assert_eq!(vm(files, &["check", "bad.src", "absent.src"]).status, 2);
 }
 
@@ -158,7 +167,12 @@ fn help_and_version_are_printed() {
 
 #[test]
 fn pythonpath_comes_after_the_scripts_folder() {
-    let folder = Folder::with(&[("app/main.py", b"import a, b"), ("app/a.py", b"print('app a')"), ("lib/a.py", b"print('lib a')"), ("lib/b.py", b"print('lib b')")]);
+    let folder = Folder::with(&[
+        ("app/main.py", b"import a, b"),
+        ("app/a.py", b"print('app a')"),
+        ("lib/a.py", b"print('lib a')"),
+        ("lib/b.py", b"print('lib b')"),
+    ]);
     let run = folder.finish(folder.command(&["app/main.py"]).env("PYTHONPATH", "lib"), "");
     assert_eq!(run.out, "app a\nlib b\n");
 }
@@ -180,7 +194,9 @@ fn a_scripts_own_excepthook_gets_the_exception() {
 
 #[test]
 fn tracebacks_suggest_near_names() {
-    assert!(run(b"pritn(1)").err.ends_with("NameError: name 'pritn' is not defined. Did you mean: 'print'?\n"));
+    assert!(
+        run(b"pritn(1)").err.ends_with("NameError: name 'pritn' is not defined. Did you mean: 'print'?\n")
+    );
 }
 
 #[test]
@@ -197,11 +213,19 @@ fn output_into_a_closed_pipe_ends_quietly() {
 fn ctrl_c_raises_keyboard_interrupt_in_a_loop_a_sleep_and_a_read() {
     let folder = Folder::with(&[]);
     for waiting in ["while True: pass", "__import__('time').sleep(60)", "input()"] {
-        let source = format!("try:\n    print('ready', flush=True)\n    {waiting}\nfinally:\n    print('cleaned up')");
+        let source =
+            format!("try:\n    print('ready', flush=True)\n    {waiting}\nfinally:\n    print('cleaned up')");
         let mut child = folder.command(&["-c", &source]).stdin(Stdio::piped()).spawn().unwrap();
-        let (_held_open, mut lines) = (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()).lines());
+        let (_held_open, mut lines) =
+            (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()).lines());
         assert_eq!(lines.next().unwrap().unwrap(), "ready");
-        assert!(std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+        assert!(
+            std::process::Command::new("sh")
+                .args(["-c", &format!("kill -INT {}", child.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
         assert_eq!(lines.next().unwrap().unwrap(), "cleaned up");
         let output = child.wait_with_output().unwrap();
         assert_eq!(output.status.code(), Some(130));

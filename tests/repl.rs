@@ -10,13 +10,16 @@ fn piped_input_runs_without_prompts_or_colour() {
     for args in [&[][..], &["repl"]] {
         let run = Folder::with(&[]).run_with_input(args, input);
         assert_eq!((run.status, &*run.out), (0, "42\n43\n8\n(1, 2)\n'Ada'\n'last'\n"));
-        assert!(run.err.starts_with("Traceback") && run.err.ends_with("ZeroDivisionError: division by zero\n"));
+        assert!(
+            run.err.starts_with("Traceback") && run.err.ends_with("ZeroDivisionError: division by zero\n")
+        );
     }
 }
 
 #[test]
 fn the_prompt_follows_a_script_even_one_that_failed() {
-    let run = Folder::with(&[("main.src", b"x = 5\nraise KeyError")]).run_with_input(&["-i", "main.src"], "x\nexit(3)\nx");
+    let run = Folder::with(&[("main.src", b"x = 5\nraise KeyError")])
+        .run_with_input(&["-i", "main.src"], "x\nexit(3)\nx");
     assert_eq!((run.status, &*run.out), (3, "5\n"));
     assert_eq!(Folder::with(&[]).run_with_input(&[], "exit\nprint('still here')").out, "");
 }
@@ -29,9 +32,14 @@ fn commands_show_code_time_and_storage() {
     assert!(ask("import time\n:time time.sleep(0.11)").ends_with("ms per run, over 1 run\n"));
     assert!(ask(":inspect 5").contains("immediate") && ask(":inspect b'a'").contains("cached\n"));
     let shown = ask("s = 'some_name'\nt = [s, s]\nh = hash(s)\nprint(h)\n:inspect s\n:inspect t");
-    assert!(shown.contains(&format!("cached hash      {}\n", shown.lines().next().unwrap())) && shown.contains("interned"));
+    assert!(
+        shown.contains(&format!("cached hash      {}\n", shown.lines().next().unwrap()))
+            && shown.contains("interned")
+    );
     assert!(shown.contains("type             list\nbases            object\nreference count  1\n"));
-    assert!(ask("def f(a, *, b=2):\n    'Does things.'\n\nhelp(f)").contains("f(a, *, b=2)\n    Does things."));
+    assert!(
+        ask("def f(a, *, b=2):\n    'Does things.'\n\nhelp(f)").contains("f(a, *, b=2)\n    Does things.")
+    );
 }
 
 #[cfg(unix)]
@@ -83,7 +91,14 @@ mod terminal {
     fn blocks_are_indented_and_recalled_whole_in_a_later_session() {
         let folder = Folder::with(&[]);
         let mut screen = Screen::plain(&folder);
-        for line in ["for n in (1, 2):", "if n == 1:", "print('odd' * 2)", "else:", "print('even' * 2)", "\x7Fprint(n * 111)"] {
+        for line in [
+            "for n in (1, 2):",
+            "if n == 1:",
+            "print('odd' * 2)",
+            "else:",
+            "print('even' * 2)",
+            "\x7Fprint(n * 111)",
+        ] {
             screen.enter(line, "", "... ");
         }
         screen.enter("", "oddodd\r\n111\r\neveneven\r\n222", ">>> ");
@@ -99,7 +114,11 @@ mod terminal {
     fn a_pasted_block_may_have_blank_lines() {
         let folder = Folder::with(&[]);
         let mut screen = Screen::plain(&folder);
-        screen.enter("\x1B[200~def f():\r    x = 500\r\r    return x + 55\r\rprint(f())\x1B[201~", "555", ">>> ");
+        screen.enter(
+            "\x1B[200~def f():\r    x = 500\r\r    return x + 55\r\rprint(f())\x1B[201~",
+            "555",
+            ">>> ",
+        );
     }
 
     #[test]

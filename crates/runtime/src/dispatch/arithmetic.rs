@@ -4,7 +4,7 @@ use super::cursor::{Cursor, counted, lend};
 use super::frame::Then;
 use super::{attribute, call, variable};
 use crate::lower::instruction::{Opcode, flag};
-use crate::protocol::operator::attempts;
+use crate::protocol::operator::first_attempt;
 use crate::types::cell::Cell;
 use crate::value::Raw;
 use crate::{BinaryOp, Dict, Kind, List, Result, Special, UnaryOp, Value, Vm};
@@ -76,6 +76,11 @@ pub fn binary(vm: &Vm, at: Cursor, op: BinaryOp) -> Cursor {
     at.next()
 }
 
+#[inline(never)]
+pub fn power(vm: &Vm, at: Cursor) -> Cursor {
+    binary(vm, at, BinaryOp::Pow)
+}
+
 fn operator(at: Cursor) -> BinaryOp {
     BinaryOp::ALL[at.instruction().y as usize]
 }
@@ -89,7 +94,7 @@ pub fn general(vm: &Vm, at: Cursor) -> Cursor {
                 .or_else(|| value.downcast_exact::<crate::types::float::Float>().map(|it| it.0))
         };
         let result = if left.raw().is_int() && right.raw().is_int() {
-            on_integers(op, left.raw(), right.raw()).map(|result| Ok(Value::clone(&lend(result))))
+            None
         } else if let (Some(left), Some(right)) = (plain_number(&left), plain_number(&right)) {
             on_floats(op, left, right).map(|result| vm.float(result))
         } else if op == BinaryOp::Add && is_dying_string(vm, at, &left) {
@@ -101,20 +106,12 @@ pub fn general(vm: &Vm, at: Cursor) -> Cursor {
         if let Some(result) = result {
             return Ok(finish(at, result?));
         }
-        let in_place = at.has(flag::IN_PLACE).then(|| Special::in_place(op));
-        let attempts = attempts(in_place, Special::forward(op), Special::reflected(op), &left, &right);
-        let Some((method, is_reflected)) = attempts.iter().flatten().next() else {
-            return conclude(vm, at, Value::NOT_IMPLEMENTED);
-        };
-        let operands: [&Value; 2] = if *is_reflected { [&right, &left] } else { [&left, &right] };
-        if method.kind() == Kind::FUNCTION {
-            return call::enter_method(vm, at, method, operands, Then::Conclude, at.next());
-        }
-        conclude(vm, at, vm.invoke(method, operands)?)
+        call::try_operator(vm, at, first_attempt(op, at.has(flag::IN_PLACE), &left, &right), conclude)
     })
 }
 
 /// Ends a binary operation, given what the first method that was tried returned.
+#[inline]
 pub(super) fn conclude(vm: &Vm, at: Cursor, answer: Value) -> Result<Cursor> {
     if answer.is_not_implemented() {
         return Ok(finish(at, vm.arithmetic(operator(at), at.has(flag::IN_PLACE), &at.b(), &at.c(), 1)?));

@@ -146,6 +146,11 @@ fn call_getter(vm: &Vm, at: Cursor, guess: Guess) -> Option<Cursor> {
 }
 
 #[inline(always)]
+fn purpose_of(at: Cursor) -> Purpose {
+    if at.has(flag::METHOD) { Purpose::Call } else { Purpose::Read }
+}
+
+#[inline(always)]
 fn plan(vm: &Vm, at: Cursor, purpose: Purpose) -> (Opcode, Guess) {
     let Plan(opcode, y, cache) =
         vm.stack.plans.recall(&at.b(), at.name(), purpose).unwrap_or_else(|| specialise(vm, at, purpose));
@@ -155,13 +160,14 @@ fn plan(vm: &Vm, at: Cursor, purpose: Purpose) -> (Opcode, Guess) {
 #[inline(never)]
 pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
     let object = at.b();
-    if at.instruction().is(Opcode::GetMethod)
-        && let Some(Plan(Opcode::GetMethod, y, cache)) =
-            vm.stack.plans.recall(&object, at.name(), Purpose::Call)
-    {
-        return found_method(at, Value::clone(&Guess { y, cache }.value()));
-    }
-    get_by_plan(vm, at)
+    let recalled = match vm.stack.plans.recall(&object, at.name(), purpose_of(at)) {
+        Some(Plan(Opcode::GetMethod, y, cache)) => {
+            Some(found_method(at, Value::clone(&Guess { y, cache }.value())))
+        }
+        Some(Plan(Opcode::GetField, y, cache)) => read(vm, at, Opcode::GetField, Guess { y, cache }),
+        _ => None,
+    };
+    recalled.unwrap_or_else(|| get_by_plan(vm, at))
 }
 
 #[inline(never)]
@@ -173,7 +179,7 @@ fn get_by_plan(vm: &Vm, at: Cursor) -> Cursor {
     {
         return found_method(at, Value::clone(&guess.value()));
     }
-    let retried = match plan(vm, at, if at.has(flag::METHOD) { Purpose::Call } else { Purpose::Read }) {
+    let retried = match plan(vm, at, purpose_of(at)) {
         // The plan has just looked in any `__dict__`.
         (Opcode::GetMethod, guess) => Some(found_method(at, Value::clone(&guess.value()))),
         (opcode, guess) => read(vm, at, opcode, guess),

@@ -7,11 +7,12 @@ use super::{arithmetic, collection, compare, resume};
 use crate::execute::{binding, unpacking};
 use crate::lower::instruction::{CONSUMED, Opcode, flag};
 use crate::object::Shortcut;
-use crate::protocol::compare::builtin_len;
+use crate::protocol::{compare::builtin_len, operator::Attempt};
 use crate::types::code::Code;
 use crate::types::function::Function;
 use crate::types::method::Method;
 use crate::types::object::{OBJECT, Plain};
+use crate::types::range::{RANGE, RANGE_ITERATOR, RangeIterator};
 use crate::types::ty::TYPE;
 use crate::value::Raw;
 use crate::{Args, Dict, Error, Flags, Kind, List, Native, Ref, Result, Special, Tuple, Type, Value, Vm};
@@ -175,7 +176,58 @@ fn call_native<const N: usize>(vm: &Vm, at: Cursor, native: &Native, operands: [
 
 #[inline(never)]
 fn call_class(vm: &Vm, at: Cursor) -> Cursor {
-    construct_simple(vm, at, arguments(at)).unwrap_or_else(|| call_any(vm, at))
+    let operands = arguments(at);
+    let called = if at.b().is(RANGE.as_value()) {
+        start_counting(vm, at, operands)
+    } else {
+        construct_simple(vm, at, operands)
+    };
+    called.unwrap_or_else(|| call_any(vm, at))
+}
+
+/// `for _ in range(...)` makes the iterator at once, without the range.
+#[inline(always)]
+fn start_counting(vm: &Vm, at: Cursor, operands: &[u16]) -> Option<Cursor> {
+    let iterate = at.next().instruction();
+    if !(iterate.is(Opcode::GetIter) && iterate.b == at.instruction().a && iterate.has(flag::CONSUMES_B))
+        || at.has(flag::DISCARDS)
+    {
+        return None;
+    }
+    let bound = |index: usize| at.listed(operands[index]).as_small_int();
+    let (start, stop, step) = match operands.len() {
+        1 => (0, bound(0)?, 1),
+        2 => (bound(0)?, bound(1)?, 1),
+        3 => (bound(0)?, bound(1)?, bound(2).filter(|&step| step != 0)?),
+        _ => return None,
+    };
+    let span = ((stop - start) * step.signum()).max(0) as u64;
+    let remaining = if step == 1 { span } else { span.div_ceil(step.unsigned_abs()) };
+    let iterator = vm
+        .alloc(&RANGE_ITERATOR, RangeIterator { next: start.into(), step, remaining: remaining.into() })
+        .ok()?;
+    at.next().store(vm, iterator.into());
+    Some(at.skip(2))
+}
+
+/// Calls a function with positional arguments that leave only defaults to fill in, perhaps after a bound receiver.
+#[inline(always)]
+fn call_positionally(vm: &Vm, at: Cursor, operands: &[u16]) -> Option<Cursor> {
+    let callee = at.b();
+    let (holder, receiver) = counted::<Method>(&callee)
+        .map_or((&*callee, None), |method| (&method.function, Some(&method.receiver)));
+    let function = counted::<Function>(holder).filter(|_| !at.has(flag::KEYWORDS))?;
+    let (given, arity) =
+        (operands.len() + usize::from(receiver.is_some()), code_of(function).lazy.entry.get().arity as usize);
+    let defaults = super::cursor::lend(function.defaults.0.get());
+    let defaults = counted::<Tuple>(&defaults).map_or(&[][..], |defaults| defaults);
+    let needed = defaults.get(defaults.len().checked_sub(arity.checked_sub(given)?)?..)?;
+    let entered = push_simple(vm, at, function, arity, then_of(at), || holder.clone())?;
+    entered.fill(0, receiver.cloned().into_iter());
+    entered.fill(receiver.is_some().into(), operands.iter().map(|&operand| at.own_listed(operand)));
+    entered.fill(given as u16, needed.iter().cloned());
+    at.consume();
+    Some(entered.returning_to(at.after_list()))
 }
 
 /// Carries on with what a native handed over, if its "error" was that.
@@ -186,6 +238,11 @@ fn take_request(vm: &Vm, at: Cursor, error: Error) -> Result<Cursor> {
 
 #[inline(never)]
 pub fn call_any(vm: &Vm, at: Cursor) -> Cursor {
+    call_positionally(vm, at, arguments(at)).unwrap_or_else(|| call_generally(vm, at))
+}
+
+#[inline(never)]
+fn call_generally(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let operands = arguments(at);
         let started = at.with_listed(operands, |values| {
@@ -346,6 +403,28 @@ pub(super) fn enter_method<const N: usize>(
     Ok(entered.returning_to(resume))
 }
 
+/// Tries an operator's first method. `conclude` gets its answer, now or when its frame returns.
+#[inline(always)]
+pub(super) fn try_operator(
+    vm: &Vm,
+    at: Cursor,
+    attempt: Attempt,
+    conclude: impl FnOnce(&Vm, Cursor, Value) -> Result<Cursor>,
+) -> Result<Cursor> {
+    let (left, right) = (at.b(), at.c());
+    let answer = match attempt {
+        Some((method, is_reflected)) => {
+            let operands: [&Value; 2] = if is_reflected { [&right, &left] } else { [&left, &right] };
+            if method.kind() == Kind::FUNCTION {
+                return enter_method(vm, at, &method, operands, Then::Conclude, at.next());
+            }
+            vm.invoke(&method, operands)?
+        }
+        None => Value::NOT_IMPLEMENTED,
+    };
+    conclude(vm, at, answer)
+}
+
 /// Hands an instruction's whole work to a special method of any kind, and consumes its operands.
 #[inline(always)]
 pub(super) fn delegate_to_method<const N: usize>(
@@ -479,7 +558,7 @@ pub(super) fn conclude(vm: &Vm, back: Return, held: Option<Value>, result: Value
             vm.check_init_result(&result)?;
             site.deliver(instance);
             Ok(Cursor { frame: back.caller, pc: back.resume })
-        } else if site.instruction().opcode <= Opcode::OtherBinary as u8 {
+        } else if site.instruction().opcode <= Opcode::MatMul as u8 {
             arithmetic::conclude(vm, site, result)
         } else if is(Opcode::GetIter) {
             collection::conclude_iterator(vm, site, result)

@@ -209,9 +209,12 @@ fn unpack_any(vm: &Vm, at: Cursor, source: Value) -> Cursor {
 pub fn get_iterator(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let iterable = at.b();
-        match iterable.special(Special::Iter).filter(|method| method.kind() == Kind::FUNCTION) {
-            Some(method) => call::enter_method(vm, at, &method, [&iterable], Then::Conclude, at.next()),
-            None => Ok(finish(at, vm.iter(&iterable)?)),
+        match iterable.special(Special::Iter) {
+            _ if iterable.is_exact_list_or_tuple() => Ok(finish(at, SequenceIterator::over(vm, &iterable)?)),
+            Some(method) if method.kind() == Kind::FUNCTION => {
+                call::enter_method(vm, at, &method, [&iterable], Then::Conclude, at.next())
+            }
+            _ => Ok(finish(at, vm.iter(&iterable)?)),
         }
     })
 }
@@ -242,8 +245,15 @@ pub fn next_turn(vm: &Vm, at: Cursor) -> Cursor {
 
 #[inline(never)]
 fn next_turn_of_any(vm: &Vm, at: Cursor) -> Cursor {
+    let iterator = at.b();
+    // `quick_item` has found it exhausted, and nothing else can see it.
+    if matches!(iterator.kind(), Kind::RANGE_ITERATOR | Kind::SEQUENCE_ITERATOR)
+        && iterator.reference_count() == Some(1)
+    {
+        at.release(vm, at.take(at.instruction().b));
+        return at.next();
+    }
     at.slowly(vm, || {
-        let iterator = at.b();
         if let Some(generator) =
             iterator.downcast::<Generator>().filter(|generator| generator.can_be_iterated())
         {

@@ -5,7 +5,7 @@ use super::call;
 use super::cursor::Cursor;
 use super::frame::Then;
 use crate::lower::instruction::{Opcode, flag};
-use crate::protocol::compare::{attempts, builtin_len};
+use crate::protocol::compare::{builtin_len, first_attempt};
 use crate::types::{object::OBJECT, sequence, set::Set};
 use crate::value::Raw;
 use crate::{CompareOp, Dict, Kind, Result, Special, Value, Vm};
@@ -65,15 +65,7 @@ fn general(vm: &Vm, at: Cursor) -> Cursor {
         if let Some(holds) = simple_comparison(op, &left, &right) {
             return decide(vm, at, holds);
         }
-        let attempts = attempts(op, &left, &right);
-        let Some((method, is_reflected)) = attempts.iter().flatten().next() else {
-            return conclude(vm, at, Value::NOT_IMPLEMENTED);
-        };
-        let operands: [&Value; 2] = if *is_reflected { [&right, &left] } else { [&left, &right] };
-        if method.kind() == Kind::FUNCTION {
-            return call::enter_method(vm, at, method, operands, Then::Conclude, at.next());
-        }
-        conclude(vm, at, vm.invoke(method, operands)?)
+        call::try_operator(vm, at, first_attempt(op, &left, &right), conclude)
     })
 }
 
@@ -98,6 +90,7 @@ fn simple_comparison(op: CompareOp, left: &Value, right: &Value) -> Option<bool>
 }
 
 /// Ends a comparison, given what the first method that was tried returned.
+#[inline]
 pub(super) fn conclude(vm: &Vm, at: Cursor, mut answer: Value) -> Result<Cursor> {
     if answer.is_not_implemented() {
         answer = vm.compare_by_methods(operator(at), &at.b(), &at.c(), 1)?;

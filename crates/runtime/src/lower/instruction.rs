@@ -89,7 +89,8 @@ opcodes! {
     Xor,
     LShift,
     RShift,
-    OtherBinary,
+    Pow,
+    MatMul,
     /// `y` is the `UnaryOp`.
     Unary,
     Not,
@@ -226,7 +227,8 @@ impl Opcode {
             BinaryOp::Xor => Self::Xor,
             BinaryOp::LShift => Self::LShift,
             BinaryOp::RShift => Self::RShift,
-            BinaryOp::Pow | BinaryOp::MatMul => Self::OtherBinary,
+            BinaryOp::Pow => Self::Pow,
+            BinaryOp::MatMul => Self::MatMul,
         }
     }
 

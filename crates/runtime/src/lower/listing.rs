@@ -85,7 +85,7 @@ impl Printer<'_> {
         };
         outputs.retain(|_| !word.has(flag::DISCARDS));
         let meaning = Some(self.listing.meaning(origin))
-            .filter(|it| !it.is_empty() && matches!(opcode, Generic | Unary | OtherBinary | Compare));
+            .filter(|it| !it.is_empty() && matches!(opcode, Generic | Unary | Compare));
         inputs.extend(meaning.map(|meaning| format!("({meaning})")));
         let name = if opcode == Generic {
             opcode_name(origin.opcode().1)

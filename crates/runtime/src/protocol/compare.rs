@@ -32,8 +32,19 @@ impl Value {
     }
 }
 
+/// The first of `attempts`, found at once when the operands are of one type.
+#[inline(always)]
+pub(crate) fn first_attempt(op: CompareOp, left: &Value, right: &Value) -> Attempt {
+    if left.raw_class() == right.raw_class()
+        && let Some(method) = left.special(Special::comparison(op))
+    {
+        return Some((method, false));
+    }
+    attempts(op, left, right).into_iter().flatten().next()
+}
+
 /// The methods that can answer a comparison, in order.
-pub(crate) fn attempts(op: CompareOp, left: &Value, right: &Value) -> [Attempt; 2] {
+fn attempts(op: CompareOp, left: &Value, right: &Value) -> [Attempt; 2] {
     let (left_class, right_class) = (left.class(), right.class());
     let forward = left_class.special(Special::comparison(op)).map(|method| (method, false));
     let reflected = right_class.special(Special::comparison(op.swapped())).map(|method| (method, true));

@@ -14,8 +14,22 @@ fn concatenates(method: &Value) -> bool {
 /// A method to try, and whether it belongs to the right operand.
 pub(crate) type Attempt = Option<(Value, bool)>;
 
+/// The first of `attempts`, found at once when the operands are of one type.
+#[inline(always)]
+pub(crate) fn first_attempt(op: BinaryOp, in_place: bool, left: &Value, right: &Value) -> Attempt {
+    let in_place = in_place.then(|| Special::in_place(op));
+    if left.raw_class() == right.raw_class() {
+        let class = left.class();
+        return in_place
+            .and_then(|special| class.special(special))
+            .or_else(|| class.special(Special::forward(op)))
+            .map(|it| (it, false));
+    }
+    attempts(in_place, Special::forward(op), Special::reflected(op), left, right).into_iter().flatten().next()
+}
+
 /// The methods that can answer for these operands, in order. `in_place` is for augmented assignment.
-pub(crate) fn attempts(
+fn attempts(
     in_place: Option<Special>,
     forward: Special,
     reflected: Special,

@@ -71,7 +71,10 @@ fn print(vm: &Vm, heading: &str, exception: &Ref<Exception>) -> Result<()> {
 impl Vm {
     /// Hands an error to `sys.unraisablehook`, headed "Exception ignored {during} {object!r}".
     pub fn report_unraisable(&self, error: Error, during: &str, object: &Value) {
-        if self.halted().is_some() {
+        // Output that a closed pipe has refused once is refused again as the streams are freed.
+        if self.halted().is_some()
+            || self.is_finalizing.get() && error.matches(&crate::exceptions::BROKEN_PIPE_ERROR)
+        {
             return;
         }
         let describe = |object| shown(self.repr(object), "object repr()");

@@ -148,7 +148,11 @@ pub(crate) fn find(
     loop {
         let (skipped, candidate) = with_items(sequence, |items| {
             let items = items.get(range.start..range.end.min(items.len())).unwrap_or_default();
-            let stop = items.iter().position(|item| item.plain_equality(wanted) != Some(false));
+            let stop = if wanted.as_small_int().is_some() {
+                items.iter().position(|item| item.is(wanted) || item.as_small_int().is_none())
+            } else {
+                items.iter().position(|item| item.plain_equality(wanted) != Some(false))
+            };
             (stop.unwrap_or(items.len()), stop.map(|stop| items[stop].clone()))
         });
         vm.charge(1 + skipped / 2)?;

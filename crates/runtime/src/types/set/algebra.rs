@@ -175,13 +175,18 @@ impl Ref<Set> {
 /// Shows `accept` each item and its hash until it refuses one. Sets and dicts know the hashes already.
 #[inline]
 fn all(vm: &Vm, iterable: &Value, mut accept: impl FnMut(&Value, i64) -> Result<bool>) -> Result<bool> {
-    let (mut members, mut keys, mut items);
+    if let Some(set) = iterable.downcast::<Set>() {
+        vm.charge(1 + set.slot_count() / 2)?;
+        for (member, hash) in set.entries() {
+            if !accept(&member, hash)? {
+                return Ok(false);
+            }
+        }
+        return Ok(true);
+    }
+    let (mut keys, mut items);
     let entries: &mut dyn Iterator<Item = Result<(Value, i64)>> =
-        if let Some(set) = iterable.downcast::<Set>() {
-            vm.charge(set.slot_count() / 8)?;
-            members = set.entries().map(Ok);
-            &mut members
-        } else if let Some(dict) = iterable.downcast_exact::<Dict>() {
+        if let Some(dict) = iterable.downcast_exact::<Dict>() {
             keys = dict.entries().map(|(key, hash, _)| Ok((key, hash)));
             &mut keys
         } else {

@@ -103,6 +103,25 @@ impl Table {
         self.touched += 1;
     }
 
+    /// Settles the common cases, where the first cluster has the very object or an unused slot.
+    #[inline(always)]
+    fn locate_identical(&self, value: &Value, hash: i64) -> Option<Place> {
+        let start = hash as usize & self.slots.len().wrapping_sub(1);
+        let cluster =
+            self.slots.get(start..start.checked_add(CLUSTER)?).or_else(|| self.slots.get(start..=start))?;
+        for (offset, slot) in cluster.iter().enumerate() {
+            match &slot.member {
+                Some(member) if member.is(value) && slot.hash == hash => {
+                    return Some(Place::Found(start + offset));
+                }
+                Some(_) if slot.hash != hash => {}
+                None if slot.hash != VACATED => return Some(Place::Free(start + offset)),
+                _ => break,
+            }
+        }
+        None
+    }
+
     fn take(&mut self, position: usize) -> Option<Value> {
         let slot = &mut self.slots[position];
         slot.hash = VACATED;
@@ -139,8 +158,14 @@ impl Set {
         self.table.replace(table)
     }
 
-    #[inline]
+    #[inline(always)]
     fn locate(&self, vm: &Vm, value: &Value, hash: i64) -> Result<Place> {
+        let found = self.table.borrow().locate_identical(value, hash);
+        found.map_or_else(|| self.locate_equal(vm, value, hash), Ok)
+    }
+
+    #[inline(never)]
+    fn locate_equal(&self, vm: &Vm, value: &Value, hash: i64) -> Result<Place> {
         let mut table = self.table.borrow();
         let (mut probe, mut vacated) = (Probe::new(hash, table.slots.len()), None);
         loop {
@@ -186,6 +211,7 @@ impl Set {
             .then_some(equal))
     }
 
+    #[inline(always)]
     pub fn contains_hashed(&self, vm: &Vm, value: &Value, hash: i64) -> Result<bool> {
         Ok(matches!(self.locate(vm, value, hash)?, Place::Found(_)))
     }
@@ -288,7 +314,7 @@ impl Set {
     }
 
     /// The first member from `position` on, with its hash. `position` moves past it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_entry(&self, position: &mut usize) -> Option<(Value, i64)> {
         let table = self.table.borrow();
         let rest = table.slots.get(*position..)?;
