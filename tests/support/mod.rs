@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
-use vm::host::{Access, EntryKind, File, Host, Stream};
+use vm::host::{Access, File, Host, Metadata, Stream};
 use vm::{Interpreter, Limits, System};
 
 const STACK_SIZE: usize = 16 << 20;
@@ -43,7 +43,17 @@ impl Host for Capturing {
 
     forward! {
         open(path: &Path, access: Access) -> io::Result<Box<dyn File>>;
-        entry_kind(path: &Path) -> Option<EntryKind>;
+        list_folder(path: &Path) -> io::Result<Vec<std::ffi::OsString>>;
+        metadata(path: &Path, follows_link: bool) -> io::Result<Metadata>;
+        create_folder(path: &Path, permissions: u32) -> io::Result<()>;
+        remove_folder(path: &Path) -> io::Result<()>;
+        remove_file(path: &Path) -> io::Result<()>;
+        rename(from: &Path, to: &Path) -> io::Result<()>;
+        hard_link(target: &Path, link: &Path) -> io::Result<()>;
+        symbolic_link(target: &Path, link: &Path) -> io::Result<()>;
+        read_link(path: &Path) -> io::Result<PathBuf>;
+        set_permissions(path: &Path, permissions: u32) -> io::Result<()>;
+        set_times(path: &Path, accessed: SystemTime, modified: SystemTime) -> io::Result<()>;
         current_folder() -> io::Result<PathBuf>;
         wall_clock() -> io::Result<SystemTime>;
         monotonic_clock() -> io::Result<Duration>;

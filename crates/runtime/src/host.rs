@@ -1,5 +1,6 @@
 //! The one door to the outside world. Whatever a host does not implement is refused.
 
+use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -21,12 +22,59 @@ pub struct Access {
     pub truncate: bool,
     /// Fail if the file exists.
     pub exclusive: bool,
+    /// Fail if the last part of the path is a symbolic link.
+    pub refuses_link: bool,
+    /// The permission bits of a new file, if not the usual ones.
+    pub permissions: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The types of file, numbered as in the top bits of a Unix mode.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum EntryKind {
-    File,
-    Folder,
+    Pipe = 1,
+    CharacterDevice = 2,
+    Folder = 4,
+    BlockDevice = 6,
+    #[default]
+    File = 8,
+    Link = 10,
+    Socket = 12,
+}
+
+impl EntryKind {
+    pub fn of_unix_mode(mode: u32) -> Self {
+        let others =
+            [Self::Pipe, Self::CharacterDevice, Self::Folder, Self::BlockDevice, Self::Link, Self::Socket];
+        others.into_iter().find(|&kind| kind as u32 == mode >> 12).unwrap_or_default()
+    }
+}
+
+/// What `os.stat` reports. A host leaves at its default whatever it does not know.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Metadata {
+    pub kind: EntryKind,
+    /// The low twelve bits of a Unix mode.
+    pub permissions: u32,
+    pub len: u64,
+    /// With `inode`, tells whether two paths lead to one file.
+    pub device: u64,
+    pub inode: u64,
+    pub links: u64,
+    pub user: u32,
+    pub group: u32,
+    pub accessed: Option<SystemTime>,
+    pub modified: Option<SystemTime>,
+    /// When the metadata itself last changed.
+    pub changed: Option<SystemTime>,
+}
+
+/// The numbers that the system knows this process by.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Identity {
+    pub process: u32,
+    pub parent: u32,
+    pub user: u32,
+    pub group: u32,
 }
 
 /// An open file or a standard stream. It does no buffering of its own.
@@ -51,9 +99,18 @@ pub trait File: Send {
         false
     }
 
-    /// The number that `fileno()` reports.
-    fn descriptor(&self) -> Option<i32> {
+    /// The columns and the lines of a terminal.
+    fn terminal_size(&self) -> Option<(u16, u16)> {
         None
+    }
+
+    /// Returns once what was written is in lasting storage.
+    fn sync(&mut self) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
+
+    fn metadata(&self) -> io::Result<Metadata> {
+        Ok(Metadata { kind: EntryKind::Pipe, ..Metadata::default() })
     }
 }
 
@@ -77,20 +134,70 @@ pub trait Host: Send {
     }
 
     /// The names in a folder.
-    fn list_folder(&self, _path: &Path) -> io::Result<Vec<std::ffi::OsString>> {
+    fn list_folder(&self, _path: &Path) -> io::Result<Vec<OsString>> {
         refused()
     }
 
-    /// What lies at `path`, if anything that may be seen does.
-    fn entry_kind(&self, _path: &Path) -> Option<EntryKind> {
-        None
+    fn metadata(&self, _path: &Path, _follows_link: bool) -> io::Result<Metadata> {
+        refused()
+    }
+
+    fn create_folder(&self, _path: &Path, _permissions: u32) -> io::Result<()> {
+        refused()
+    }
+
+    /// Fails unless the folder is empty.
+    fn remove_folder(&self, _path: &Path) -> io::Result<()> {
+        refused()
+    }
+
+    fn remove_file(&self, _path: &Path) -> io::Result<()> {
+        refused()
+    }
+
+    /// Replaces any file at `to`.
+    fn rename(&self, _from: &Path, _to: &Path) -> io::Result<()> {
+        refused()
+    }
+
+    fn hard_link(&self, _target: &Path, _link: &Path) -> io::Result<()> {
+        refused()
+    }
+
+    fn symbolic_link(&self, _target: &Path, _link: &Path) -> io::Result<()> {
+        refused()
+    }
+
+    fn read_link(&self, _path: &Path) -> io::Result<PathBuf> {
+        refused()
+    }
+
+    fn set_permissions(&self, _path: &Path, _permissions: u32) -> io::Result<()> {
+        refused()
+    }
+
+    fn set_times(&self, _path: &Path, _accessed: SystemTime, _modified: SystemTime) -> io::Result<()> {
+        refused()
     }
 
     fn current_folder(&self) -> io::Result<PathBuf> {
         refused()
     }
 
-    fn environment_variable(&self, _name: &str) -> Option<std::ffi::OsString> {
+    fn set_current_folder(&self, _path: &Path) -> io::Result<()> {
+        refused()
+    }
+
+    /// The variables that `os.environ` starts with. A script's changes stay in its interpreter.
+    fn environment(&self) -> Vec<(OsString, OsString)> {
+        Vec::new()
+    }
+
+    fn identity(&self) -> Identity {
+        Identity::default()
+    }
+
+    fn processor_count(&self) -> Option<usize> {
         None
     }
 
@@ -114,6 +221,13 @@ pub trait Host: Send {
 
     fn fill_with_entropy(&self, _buffer: &mut [u8]) -> io::Result<()> {
         refused()
+    }
+}
+
+impl dyn Host + '_ {
+    /// What `path` leads to, if anything that may be seen.
+    pub fn entry_kind(&self, path: &Path) -> Option<EntryKind> {
+        self.metadata(path, true).ok().map(|found| found.kind)
     }
 }
 

@@ -102,6 +102,7 @@ impl Vm {
     /// Releases everything, running finalizers. Only the first call does anything.
     pub fn shut_down(&self) {
         let Some(modules) = self.modules.get_as::<Dict>() else { return };
+        self.enter(|| self.run_exit_functions(&modules));
         self.is_finalizing.set(true);
         self.enter(|| {
             self.tear_down_modules(&modules);
@@ -124,6 +125,12 @@ impl Vm {
         self.stack.clear();
         self.lookup_cache.clear();
         self.interner.clear();
+    }
+
+    fn run_exit_functions(&self, modules: &Dict) {
+        if let Some(atexit) = self.intern("atexit").ok().and_then(|name| modules.get_name(self, &name)) {
+            _ = self.call_method(&atexit, "_run_exitfuncs", []);
+        }
     }
 
     /// Lets go of the scripts' modules while the library that their finalizers use is still whole.

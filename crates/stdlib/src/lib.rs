@@ -2,6 +2,7 @@
 
 mod abc;
 mod array;
+mod atexit;
 mod bisect;
 mod collections;
 mod dis;
@@ -13,6 +14,7 @@ mod json;
 mod marshal;
 mod math;
 mod operator;
+mod os;
 mod random;
 mod re;
 mod structs;
@@ -30,6 +32,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     // Sorted, one to a line.
     &abc::MODULE,
     &array::MODULE,
+    &atexit::MODULE,
     &bisect::MODULE,
     &collections::MODULE,
     &dis::MODULE,
@@ -41,6 +44,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &marshal::MODULE,
     &math::MODULE,
     &operator::MODULE,
+    &os::MODULE,
     &random::MODULE,
     &re::MODULE,
     &structs::MODULE,

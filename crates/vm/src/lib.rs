@@ -10,6 +10,7 @@
 //! An interpreter sees nothing of the outside world unless its [`Host`](host::Host) grants it.
 
 mod error;
+mod files;
 mod interactive;
 mod interpreter;
 mod program;

@@ -2,12 +2,13 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::{self, BufRead, BufReader, IsTerminal, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::host::{Access, EntryKind, File, Host, Stream};
+use crate::files;
+use crate::host::{Access, File, Host, Identity, Metadata, Stream};
 
 /// Gives scripts this process's files, environment, clocks and standard streams.
 pub struct System {
@@ -95,37 +96,12 @@ impl File for Input {
         io::stdin().is_terminal()
     }
 
-    fn descriptor(&self) -> Option<i32> {
-        Some(0)
-    }
-}
-
-struct OpenFile(fs::File);
-
-impl File for OpenFile {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer)
+    fn terminal_size(&self) -> Option<(u16, u16)> {
+        files::terminal_size(io::stdin())
     }
 
-    fn write(&mut self, data: &[u8]) -> io::Result<usize> {
-        self.0.write(data)
-    }
-
-    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
-        self.0.seek(to)
-    }
-
-    fn set_len(&mut self, len: u64) -> io::Result<()> {
-        self.0.set_len(len)
-    }
-
-    fn is_terminal(&self) -> bool {
-        self.0.is_terminal()
-    }
-
-    #[cfg(unix)]
-    fn descriptor(&self) -> Option<i32> {
-        Some(std::os::fd::AsRawFd::as_raw_fd(&self.0))
+    fn metadata(&self) -> io::Result<Metadata> {
+        files::stream_metadata(io::stdin())
     }
 }
 
@@ -142,8 +118,20 @@ impl File for Standard {
         if self.0 == Stream::Error { io::stderr().is_terminal() } else { io::stdout().is_terminal() }
     }
 
-    fn descriptor(&self) -> Option<i32> {
-        Some(self.0 as i32)
+    fn terminal_size(&self) -> Option<(u16, u16)> {
+        if self.0 == Stream::Error {
+            files::terminal_size(io::stderr())
+        } else {
+            files::terminal_size(io::stdout())
+        }
+    }
+
+    fn metadata(&self) -> io::Result<Metadata> {
+        if self.0 == Stream::Error {
+            files::stream_metadata(io::stderr())
+        } else {
+            files::stream_metadata(io::stdout())
+        }
     }
 }
 
@@ -153,16 +141,7 @@ impl Host for System {
     }
 
     fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn File>> {
-        let Access { read, write, append, create, truncate, exclusive } = access;
-        let mut options = fs::OpenOptions::new();
-        options
-            .read(read)
-            .write(write)
-            .append(append)
-            .create(create)
-            .truncate(truncate)
-            .create_new(exclusive);
-        Ok(Box::new(OpenFile(options.open(path)?)))
+        files::open(path, access)
     }
 
     fn replace_file(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
@@ -178,16 +157,80 @@ impl Host for System {
         fs::read_dir(path)?.map(|entry| Ok(entry?.file_name())).collect()
     }
 
-    fn entry_kind(&self, path: &Path) -> Option<EntryKind> {
-        fs::metadata(path).ok().map(|found| if found.is_dir() { EntryKind::Folder } else { EntryKind::File })
+    fn metadata(&self, path: &Path, follows_link: bool) -> io::Result<Metadata> {
+        if follows_link { fs::metadata(path) } else { fs::symlink_metadata(path) }.map(files::describe)
+    }
+
+    fn create_folder(&self, path: &Path, permissions: u32) -> io::Result<()> {
+        files::create_folder(path, permissions)
+    }
+
+    fn remove_folder(&self, path: &Path) -> io::Result<()> {
+        fs::remove_dir(path)
+    }
+
+    fn remove_file(&self, path: &Path) -> io::Result<()> {
+        fs::remove_file(path)
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::rename(from, to)
+    }
+
+    fn hard_link(&self, target: &Path, link: &Path) -> io::Result<()> {
+        fs::hard_link(target, link)
+    }
+
+    #[cfg(unix)]
+    fn symbolic_link(&self, target: &Path, link: &Path) -> io::Result<()> {
+        std::os::unix::fs::symlink(target, link)
+    }
+
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        fs::read_link(path)
+    }
+
+    #[cfg(unix)]
+    fn set_permissions(&self, path: &Path, permissions: u32) -> io::Result<()> {
+        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(permissions))
+    }
+
+    fn set_times(&self, path: &Path, accessed: SystemTime, modified: SystemTime) -> io::Result<()> {
+        filetime::set_file_times(path, accessed.into(), modified.into())
     }
 
     fn current_folder(&self) -> io::Result<PathBuf> {
         std::env::current_dir()
     }
 
-    fn environment_variable(&self, name: &str) -> Option<OsString> {
-        std::env::var_os(name)
+    fn set_current_folder(&self, path: &Path) -> io::Result<()> {
+        std::env::set_current_dir(path)
+    }
+
+    fn environment(&self) -> Vec<(OsString, OsString)> {
+        std::env::vars_os().collect()
+    }
+
+    fn identity(&self) -> Identity {
+        Identity {
+            process: std::process::id(),
+            #[cfg(unix)]
+            parent: std::os::unix::process::parent_id(),
+            #[cfg(unix)]
+            user: rustix::process::geteuid().as_raw(),
+            #[cfg(unix)]
+            group: rustix::process::getegid().as_raw(),
+            #[cfg(not(unix))]
+            parent: 0,
+            #[cfg(not(unix))]
+            user: 0,
+            #[cfg(not(unix))]
+            group: 0,
+        }
+    }
+
+    fn processor_count(&self) -> Option<usize> {
+        std::thread::available_parallelism().ok().map(usize::from)
     }
 
     fn wall_clock(&self) -> io::Result<SystemTime> {

@@ -4,9 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::io::{self, ErrorKind, SeekFrom};
 
 use super::base::RAW_IO_BASE;
+use super::descriptors::{self, Handle};
 use super::open::{fspath, to_path};
 use super::{DEFAULT_BUFFER_SIZE, Size, flush, unsupported};
-use crate::host::{Access, EntryKind, File, Stream};
+use crate::host::{Access, EntryKind, File};
 use crate::{
     Args, Buf, Bytes, BytesLike, Error, Field, Payload, Ref, Result, Special, Str, Trace, Type, Value, Vm,
     builtin_type, error, format_str, methods, raise,
@@ -21,7 +22,7 @@ builtin_type! {
 pub struct FileIo {
     /// `None` once closed.
     #[untraced]
-    file: RefCell<Option<Box<dyn File>>>,
+    file: RefCell<Option<Handle>>,
     access: Cell<Access>,
     closes_descriptor: Cell<bool>,
     name: Field,
@@ -32,19 +33,6 @@ impl Payload for FileIo {
 
     fn needs_finalizer(&self) -> bool {
         false
-    }
-}
-
-/// Stands in for a standard stream that the host withholds.
-struct Void;
-
-impl File for Void {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        Ok(0)
-    }
-
-    fn write(&mut self, data: &[u8]) -> io::Result<usize> {
-        Ok(data.len())
     }
 }
 
@@ -60,35 +48,32 @@ fn parse_mode(vm: &Vm, mode: &str) -> Result<Access> {
     }
     let [read, truncate, exclusive, append, both] =
         ['r', 'w', 'x', 'a', '+'].map(|letter| mode.contains(letter));
-    Ok(Access { read: read || both, write: !read || both, append, create: !read, truncate, exclusive })
+    Ok(Access {
+        read: read || both,
+        write: !read || both,
+        append,
+        create: !read,
+        truncate,
+        exclusive,
+        ..Access::default()
+    })
 }
 
-/// Only the standard streams can be opened by number.
-fn by_descriptor(vm: &Vm, descriptor: i64) -> Result<Box<dyn File>> {
-    const BAD_DESCRIPTOR: i32 = 9;
-    let stream = match descriptor {
-        ..0 => raise!(vm, VALUE_ERROR, "negative file descriptor"),
-        0 => Stream::Input,
-        1 => Stream::Output,
-        2 => Stream::Error,
-        _ => return Err(vm.os_error(&io::Error::from_raw_os_error(BAD_DESCRIPTOR), None)),
-    };
-    Ok(vm.host().stream(stream).unwrap_or_else(|| Box::new(Void)))
+/// Asks a script's `opener` for a descriptor, as `os.open` would give one.
+fn by_opener(vm: &Vm, opener: &Value, name: &Value, access: Access) -> Result<Handle> {
+    let number = vm.call(opener, [name, &Value::from_i32(descriptors::flags_for(access))])?;
+    match number.as_i64() {
+        Some(number @ 0..) => Handle::adopt(vm, number),
+        Some(number) => raise!(vm, VALUE_ERROR, "opener returned {number}"),
+        None => raise!(vm, TYPE_ERROR, "expected integer from opener"),
+    }
 }
 
-fn by_name(vm: &Vm, name: &Value, access: Access) -> Result<Box<dyn File>> {
-    let path = to_path(vm, name)?;
-    let opened = vm.host().open(&path, access).and_then(|mut file| {
-        if !access.write && vm.host().entry_kind(&path) == Some(EntryKind::Folder) {
-            return Err(ErrorKind::IsADirectory.into());
-        } else if access.append {
-            // A pipe can be appended to, although it has no end to move to.
-            _ = file.seek(SeekFrom::End(0));
-        }
-        Ok(file)
-    });
-    opened
-        .map_err(|cause| fspath(vm, name).map_or_else(|error| error, |name| vm.os_error(&cause, Some(&name))))
+fn by_name(vm: &Vm, name: &Value, access: Access) -> Result<Handle> {
+    match vm.host().open(&to_path(vm, name)?, access) {
+        Ok(file) => Ok(Handle::new(file)),
+        Err(cause) => Err(vm.os_error(&cause, Some(&fspath(vm, name)?))),
+    }
 }
 
 fn closed_error(vm: &Vm) -> Error {
@@ -96,15 +81,12 @@ fn closed_error(vm: &Vm) -> Error {
 }
 
 impl FileIo {
-    /// Runs `operation`, again if a signal gets in its way.
-    fn with<T>(&self, vm: &Vm, mut operation: impl FnMut(&mut dyn File) -> io::Result<T>) -> Result<T> {
-        loop {
-            let result = operation(self.file.borrow_mut().as_deref_mut().ok_or_else(|| closed_error(vm))?);
-            match result {
-                Err(cause) if cause.kind() == ErrorKind::Interrupted => vm.check_clock()?,
-                other => return other.map_err(|cause| vm.os_error(&cause, None)),
-            }
-        }
+    fn handle(&self, vm: &Vm) -> Result<Handle> {
+        self.file.borrow().clone().ok_or_else(|| closed_error(vm))
+    }
+
+    fn with<T>(&self, vm: &Vm, operation: impl FnMut(&mut dyn File) -> io::Result<T>) -> Result<T> {
+        self.handle(vm)?.with(vm, operation)
     }
 
     /// One read of at most `size` bytes, which go on the end of `data`.
@@ -156,15 +138,25 @@ impl FileIo {
         opener: Option<&Value>,
     ) -> Result<()> {
         let access = parse_mode(vm, mode)?;
-        let mut opened = None;
-        if file.class().has_special(Special::Index) {
-            opened = Some(by_descriptor(vm, vm.to_i64(file)?)?);
-        } else if !closefd {
-            raise!(vm, VALUE_ERROR, "Cannot use closefd=False with file name");
-        } else if opener.is_some() {
-            return Err(unsupported(vm, "opener is not supported, because files are opened by the host"));
+        let handle = match opener {
+            _ if file.class().has_special(Special::Index) => match vm.to_i64(file)? {
+                ..0 => raise!(vm, VALUE_ERROR, "negative file descriptor"),
+                number if closefd => Handle::adopt(vm, number)?,
+                number => Handle::numbered(vm, number)?,
+            },
+            _ if !closefd => raise!(vm, VALUE_ERROR, "Cannot use closefd=False with file name"),
+            Some(opener) => by_opener(vm, opener, file, access)?,
+            None => by_name(vm, file, access)?,
+        };
+        let is_folder =
+            |file: &mut dyn File| Ok(file.metadata().is_ok_and(|it| it.kind == EntryKind::Folder));
+        if !access.write && handle.with(vm, is_folder)? {
+            return Err(vm.os_error(&ErrorKind::IsADirectory.into(), Some(file)));
+        } else if access.append {
+            // A pipe can be appended to, although it has no end to move to.
+            _ = handle.with(vm, |file| file.seek(SeekFrom::End(0)));
         }
-        self.file.replace(Some(opened.map_or_else(|| by_name(vm, file, access), Ok)?));
+        self.file.replace(Some(handle));
         self.access.set(access);
         self.closes_descriptor.set(closefd);
         self.name.set(file.clone());
@@ -243,20 +235,20 @@ impl FileIo {
     /// Closes the file, unless it is closed already.
     fn close(this: &Ref<Self>, vm: &Vm) -> Result<()> {
         let flushed = if this.closed() { Ok(()) } else { flush(vm, this.as_value()) };
-        this.file.take();
-        flushed
+        let handle = this.file.take().filter(|_| this.closefd());
+        flushed.and(handle.map_or(Ok(()), |handle| handle.close(vm)))
     }
 
     fn flush(&self, vm: &Vm) -> Result<()> {
-        self.with(vm, |_| Ok(()))
+        self.handle(vm).map(drop)
     }
 
     fn readable(&self, vm: &Vm) -> Result<bool> {
-        self.with(vm, |_| Ok(self.access.get().read))
+        self.handle(vm).map(|_| self.access.get().read)
     }
 
     fn writable(&self, vm: &Vm) -> Result<bool> {
-        self.with(vm, |_| Ok(self.access.get().write))
+        self.handle(vm).map(|_| self.access.get().write)
     }
 
     fn seekable(&self, vm: &Vm) -> Result<bool> {
@@ -267,8 +259,8 @@ impl FileIo {
         self.with(vm, |file| Ok(file.is_terminal()))
     }
 
-    fn fileno(&self, vm: &Vm) -> Result<i32> {
-        self.with(vm, |file| Ok(file.descriptor()))?.ok_or_else(|| unsupported(vm, "fileno"))
+    fn fileno(&self, vm: &Vm) -> Result<usize> {
+        self.handle(vm)?.number(vm)
     }
 
     #[getter]

@@ -7,6 +7,7 @@
 mod base;
 mod buffered;
 mod bytes_io;
+pub mod descriptors;
 mod file;
 mod layer;
 mod newline;

@@ -41,7 +41,7 @@ fn read_zone(vm: &Vm, path: &Path) -> Option<TimeZone> {
 /// What `TZ` or else the system names, as far as the host shows either. Otherwise UTC.
 fn local_zone(vm: &Vm) -> Result<TimeZone> {
     let find = || {
-        let Some(setting) = vm.host().environment_variable("TZ") else {
+        let Some((_, setting)) = vm.host().environment().into_iter().find(|(name, _)| name == "TZ") else {
             return read_zone(vm, Path::new("/etc/localtime"));
         };
         let name = setting.to_str()?.trim_start_matches(':');

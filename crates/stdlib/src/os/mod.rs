@@ -1,0 +1,150 @@
+//! `_os`: the part of `os` that asks the host.
+
+mod descriptors;
+mod paths;
+mod status;
+
+use std::ffi::OsStr;
+use std::io;
+use std::path::PathBuf;
+
+use vm_runtime::io::{fspath, to_path};
+use vm_runtime::{
+    Buf, Bytes, Dict, FromValue, IntoValue, NativeModule, Ref, Result, Value, Vm, codecs, methods, raise,
+};
+
+pub static MODULE: NativeModule = NativeModule {
+    name: "_os",
+    doc: "Files, folders and facts about the process, as far as the host grants them.",
+    functions: &[&FUNCTIONS, &descriptors::FUNCTIONS, &paths::FUNCTIONS, &status::FUNCTIONS],
+    types: &[&status::STAT_RESULT],
+    populate: |vm, namespace: &Dict| {
+        vm_runtime::io::descriptors::FLAGS
+            .iter()
+            .try_for_each(|(name, bit)| namespace.set_str(vm, name, *bit))
+    },
+};
+
+/// What a call to the host costs, in ticks.
+const CALL_COST: usize = 200;
+
+/// A path argument.
+struct Location {
+    /// The `str` or `bytes` that errors show.
+    name: Value,
+    path: PathBuf,
+}
+
+impl FromValue<'_> for Location {
+    const EXPECTED: &'static str = "str, bytes or os.PathLike";
+
+    fn from_value(vm: &Vm, value: &Value) -> Result<Option<Self>> {
+        Self::new(vm, value).map(Some)
+    }
+}
+
+impl Location {
+    fn new(vm: &Vm, value: &Value) -> Result<Self> {
+        let name = fspath(vm, value)?;
+        let path = to_path(vm, &name)?;
+        vm.charge(CALL_COST + path.as_os_str().len() / 64)?;
+        Ok(Self { name, path })
+    }
+
+    fn check<T>(&self, vm: &Vm, outcome: io::Result<T>) -> Result<T> {
+        outcome.map_err(|cause| vm.os_error(&cause, Some(&self.name)))
+    }
+
+    /// Like `check`, for an operation on two paths.
+    fn check_with(&self, vm: &Vm, second: &Self, outcome: io::Result<()>) -> Result<()> {
+        let Err(error) = self.check(vm, outcome) else { return Ok(()) };
+        error.exception().map_or(Ok(()), |it| it.store_detail(vm, "filename2", Some(&second.name)))?;
+        Err(error)
+    }
+
+    /// A name from the host, as `bytes` if this was given so.
+    fn alike(&self, vm: &Vm, name: impl AsRef<OsStr>) -> Result<Value> {
+        match self.name.downcast::<Bytes>() {
+            Some(_) => Bytes::new(vm, name.as_ref().as_encoded_bytes()).into_value(vm),
+            None => text(vm, name),
+        }
+    }
+}
+
+/// A `dir_fd` argument, which can only be None.
+enum FolderDescriptor {}
+
+impl FromValue<'_> for FolderDescriptor {
+    const EXPECTED: &'static str = "None";
+
+    fn from_value(vm: &Vm, _: &Value) -> Result<Option<Self>> {
+        raise!(vm, NOT_IMPLEMENTED_ERROR, "dir_fd is not supported")
+    }
+}
+
+fn text(vm: &Vm, name: impl AsRef<OsStr>) -> Result<Value> {
+    codecs::decode(vm, name.as_ref().as_encoded_bytes(), None, Some("surrogateescape")).into_value(vm)
+}
+
+struct Functions;
+
+#[methods(FUNCTIONS for "os")]
+impl Functions {
+    /// The str or bytes that a path-like object stands for.
+    #[signature("(path)")]
+    fn fspath(vm: &Vm, path: &Value) -> Result<Value> {
+        fspath(vm, path)
+    }
+
+    /// The host's environment variables, as pairs.
+    fn _environment(vm: &Vm) -> Result<Buf<Value>> {
+        let pairs = vm.host().environment().into_iter();
+        Buf::try_collect(vm, pairs.map(|(name, value)| (text(vm, name), text(vm, value)).into_value(vm)))
+    }
+
+    /// The number of this process.
+    fn getpid(vm: &Vm) -> u32 {
+        vm.host().identity().process
+    }
+
+    /// The number of the process that started this one.
+    fn getppid(vm: &Vm) -> u32 {
+        vm.host().identity().parent
+    }
+
+    /// The number of the user that this process acts as.
+    #[name("getuid")]
+    #[name("geteuid")]
+    fn user(vm: &Vm) -> u32 {
+        vm.host().identity().user
+    }
+
+    /// The number of the group that this process acts as.
+    #[name("getgid")]
+    #[name("getegid")]
+    fn group(vm: &Vm) -> u32 {
+        vm.host().identity().group
+    }
+
+    /// How many processors there are to use, or None if that is unknown.
+    #[name("cpu_count")]
+    #[name("process_cpu_count")]
+    fn cpu_count(vm: &Vm) -> Result<Option<usize>> {
+        vm.charge(CALL_COST).map(|()| vm.host().processor_count())
+    }
+
+    /// That many random bytes, fit for cryptography.
+    fn urandom(vm: &Vm, size: i64) -> Result<Ref<Bytes>> {
+        let Ok(size) = usize::try_from(size) else {
+            raise!(vm, VALUE_ERROR, "negative argument not allowed")
+        };
+        let mut outcome = Ok(());
+        let random = Bytes::build(vm, size, |room| {
+            outcome = room.chunks_mut(1 << 16).try_for_each(|part| {
+                vm.charge(CALL_COST + part.len() / 8)?;
+                vm.host().fill_with_entropy(part).map_err(|cause| vm.os_error(&cause, None))
+            });
+        })?;
+        outcome.map(|()| random)
+    }
+}

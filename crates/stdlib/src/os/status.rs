@@ -1,0 +1,142 @@
+//! `stat` and its result.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use vm_runtime::exceptions::{OS_ERROR, VALUE_ERROR};
+use vm_runtime::host::Metadata;
+use vm_runtime::io::descriptors::Handle;
+use vm_runtime::types::{struct_sequence, tuple::TUPLE};
+use vm_runtime::{
+    Dict, IntoValue, Ref, Result, Special, Str, Tuple, Type, Value, Vm, builtin_type, methods, raise,
+};
+
+use super::{FolderDescriptor, Location};
+
+builtin_type! {
+    /// What is known about a file. As a tuple it has its times in whole seconds.
+    STAT_RESULT: Tuple = "os.stat_result", base(TUPLE), flags(SEQUENCE, CONCATENATES, DICT), members(METHODS);
+}
+
+const ITEMS: [&str; 10] = [
+    "st_mode", "st_ino", "st_dev", "st_nlink", "st_uid", "st_gid", "st_size", "st_atime", "st_mtime",
+    "st_ctime",
+];
+/// These are kept in the instance's dictionary.
+const EXACT_TIMES: [&str; 3] = ["st_atime_ns", "st_mtime_ns", "st_ctime_ns"];
+const BILLION: i128 = 1_000_000_000;
+
+fn nanoseconds(time: Option<SystemTime>) -> i128 {
+    match time.unwrap_or(UNIX_EPOCH).duration_since(UNIX_EPOCH) {
+        Ok(after) => after.as_nanos() as i128,
+        Err(before) => -(before.duration().as_nanos() as i128),
+    }
+}
+
+fn mode(found: Metadata) -> u32 {
+    (found.kind as u32) << 12 | found.permissions
+}
+
+fn stat_result(vm: &Vm, found: Metadata) -> Result<Ref<Tuple>> {
+    let Metadata { inode, device, links, user, group, len, .. } = found;
+    let times = [found.accessed, found.modified, found.changed].map(nanoseconds);
+    let numbers = [mode(found).into(), inode, device, links, user.into(), group.into(), len].map(i128::from);
+    let numbers = numbers.into_iter().chain(times.map(|time| time.div_euclid(BILLION)));
+    let made =
+        Tuple::instance(vm, &STAT_RESULT, &Tuple::try_collect(vm, numbers.map(|it| it.into_value(vm)))?)?;
+    for (name, time) in EXACT_TIMES.into_iter().zip(times) {
+        made.as_value().set_own_attribute(vm, &vm.intern(name)?, time.into_value(vm)?)?;
+    }
+    Ok(made)
+}
+
+fn seconds(vm: &Vm, status: &Ref<Tuple>, which: usize) -> Result<Option<Value>> {
+    match status.as_value().own_attribute(vm, &vm.intern(EXACT_TIMES[which])?).and_then(|it| it.as_i64()) {
+        Some(exact) => {
+            let [whole, fraction] = [exact.div_euclid(BILLION as i64), exact.rem_euclid(BILLION as i64)];
+            vm.float(whole as f64 + fraction as f64 * 1e-9).map(Some)
+        }
+        None => Ok(status.get(7 + which).cloned()),
+    }
+}
+
+macro_rules! stat_result_methods {
+    ($($item:ident $index:literal)*; $($time:ident $which:literal)*) => {
+        struct StatResult;
+
+        #[methods(METHODS for STAT_RESULT)]
+        impl StatResult {
+            fn __new__(_: &Ref<Type>, vm: &Vm, sequence: &Value) -> Result<Ref<Tuple>> {
+                let items = vm.collect(sequence)?;
+                let given = items.len();
+                match items.get(..ITEMS.len()) {
+                    Some(items) => Tuple::instance(vm, &STAT_RESULT, items),
+                    None => raise!(vm, TYPE_ERROR, "os.stat_result() takes an at least 10-sequence ({given}-sequence given)"),
+                }
+            }
+
+            fn __repr__(this: &Tuple, vm: &Vm) -> Result<Ref<Str>> {
+                struct_sequence::repr(vm, "os.stat_result", &ITEMS, this)
+            }
+
+            fn __reduce__(this: &Ref<Tuple>, vm: &Vm) -> Result<Value> {
+                let times: Option<Ref<Dict>> = this.as_value().instance_dict(vm)?;
+                (STAT_RESULT.to_value(), (Tuple::from_slice(vm, this)?,), times).into_value(vm)
+            }
+            $(
+                #[getter]
+                fn $item(this: &Tuple) -> Option<&Value> {
+                    this.get($index)
+                }
+            )*
+            $(
+                #[getter]
+                fn $time(this: &Ref<Tuple>, vm: &Vm) -> Result<Option<Value>> {
+                    seconds(vm, this, $which)
+                }
+            )*
+        }
+    };
+}
+
+stat_result_methods!(st_mode 0 st_ino 1 st_dev 2 st_nlink 3 st_uid 4 st_gid 5 st_size 6; st_atime 0 st_mtime 1 st_ctime 2);
+
+/// What the host says about a path or a descriptor.
+fn metadata(vm: &Vm, subject: &Value, follows_link: bool) -> Result<Metadata> {
+    if subject.class().has_special(Special::Index) {
+        return Handle::numbered(vm, vm.to_i64(subject)?)?.with(vm, |file| file.metadata());
+    }
+    let location = Location::new(vm, subject)?;
+    location.check(vm, vm.host().metadata(&location.path, follows_link))
+}
+
+struct Functions;
+
+#[methods(FUNCTIONS for "os")]
+impl Functions {
+    /// What is known about the file at a path, or with a descriptor.
+    #[signature("(path, *, dir_fd=None, follow_symlinks=True)")]
+    fn stat(vm: &Vm, path: &Value, _dir_fd: Option<FolderDescriptor>, follows: bool) -> Result<Ref<Tuple>> {
+        stat_result(vm, metadata(vm, path, follows)?)
+    }
+
+    /// Like `stat`, but describes a symbolic link itself.
+    #[signature("(path, *, dir_fd=None)")]
+    fn lstat(vm: &Vm, path: &Value, _dir_fd: Option<FolderDescriptor>) -> Result<Ref<Tuple>> {
+        stat_result(vm, metadata(vm, path, false)?)
+    }
+
+    /// What is known about an open file.
+    #[signature("(fd)")]
+    fn fstat(vm: &Vm, fd: i64) -> Result<Ref<Tuple>> {
+        stat_result(vm, metadata(vm, &vm.int(fd)?, true)?)
+    }
+
+    /// The bits of a file's mode that give its type, or zero if it cannot be examined.
+    fn _file_type(vm: &Vm, path: &Value, follows: bool) -> Result<u32> {
+        match metadata(vm, path, follows) {
+            Ok(found) => Ok((found.kind as u32) << 12),
+            Err(error) if error.matches(&OS_ERROR) || error.matches(&VALUE_ERROR) => Ok(0),
+            Err(error) => Err(error),
+        }
+    }
+}
