@@ -290,8 +290,9 @@ impl Vm {
         if let Some(header) = object.counted_header() {
             header.set(flag::FINALIZED, true);
         }
-        if let Some(method) = object.special(Special::Del)
-            && self.halted().is_none()
+        if self.halted().is_some() {
+            crate::io::salvage(self, object);
+        } else if let Some(method) = object.special(Special::Del)
             && let Err(error) = self.invoke(&method, [object])
         {
             self.report_unraisable(error, "while calling deallocator", &method);

@@ -7,10 +7,14 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any
 
-__all__ = """ALLOW_MISSING abspath altsep basename commonpath commonprefix curdir defpath devnull dirname exists
-    expanduser expandvars extsep getatime getctime getmtime getsize isabs isdevdrive isdir isfile isjunction
-    islink ismount join lexists normcase normpath pardir pathsep realpath relpath samefile sameopenfile samestat
-    sep split splitdrive splitext splitroot supports_unicode_filenames""".split()
+__all__ = [
+    "ALLOW_MISSING", "abspath", "altsep", "basename", "commonpath", "commonprefix", "curdir", "defpath",
+    "devnull", "dirname", "exists", "expanduser", "expandvars", "extsep", "getatime", "getctime",
+    "getmtime", "getsize", "isabs", "isdevdrive", "isdir", "isfile", "isjunction", "islink", "ismount",
+    "join", "lexists", "normcase", "normpath", "pardir", "pathsep", "realpath", "relpath", "samefile",
+    "sameopenfile", "samestat", "sep", "split", "splitdrive", "splitext", "splitroot",
+    "supports_unicode_filenames",
+]  # fmt: skip
 
 curdir, pardir, extsep, sep, pathsep, altsep = ".", "..", ".", "/", ":", None
 defpath, devnull = "/bin:/usr/bin", "/dev/null"
@@ -33,7 +37,7 @@ ALLOW_MISSING = _AllowMissing()
 
 def _as_text(path: Any) -> str:
     path = fspath(path)
-    return path if isinstance(path, str) else path.decode("utf-8", "surrogateescape")  # type: ignore[no-any-return]
+    return path if isinstance(path, str) else path.decode("utf-8", "surrogateescape")
 
 
 def _like(path: Any, text: str) -> Any:

@@ -3,11 +3,14 @@
 mod abc;
 mod array;
 mod atexit;
+mod binascii;
 mod bisect;
+mod cmath;
 mod collections;
 mod dis;
 mod functools;
 mod gc;
+mod hashlib;
 mod heapq;
 mod itertools;
 mod json;
@@ -20,7 +23,9 @@ mod re;
 mod structs;
 mod template;
 mod time;
+mod unicodedata;
 mod weakref;
+mod zlib;
 
 use vm_runtime::{FrozenModule, NativeModule};
 
@@ -33,11 +38,14 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &abc::MODULE,
     &array::MODULE,
     &atexit::MODULE,
+    &binascii::MODULE,
     &bisect::MODULE,
+    &cmath::MODULE,
     &collections::MODULE,
     &dis::MODULE,
     &functools::MODULE,
     &gc::MODULE,
+    &hashlib::MODULE,
     &heapq::MODULE,
     &itertools::MODULE,
     &json::MODULE,
@@ -50,6 +58,9 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &structs::MODULE,
     &template::MODULE,
     &time::MODULE,
+    &unicodedata::MODULE,
+    &vm_runtime::codecs::MODULE,
     &vm_runtime::io::MODULE,
     &weakref::MODULE,
+    &zlib::MODULE,
 ];

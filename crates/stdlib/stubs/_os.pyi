@@ -1,4 +1,4 @@
-from os import *  # noqa: F403
+from os import *
 from typing import Any
 
 def fspath(path: Any) -> Any: ...  # type: ignore[no-redef]

@@ -1,6 +1,6 @@
 //! From bytes to text.
 
-use super::{BYTE_ORDER_MARK, ByteOrder, CP1252_EXTRAS, Codec, Handler, escape};
+use super::{BYTE_ORDER_MARK, ByteOrder, Codec, Handler, escape, registry, table};
 use crate::exceptions::UNICODE_DECODE_ERROR;
 use crate::{Buf, Bytes, Ref, Result, Str, Text, Vm, raise};
 
@@ -22,6 +22,8 @@ impl Codec {
     pub fn decode(mut self, vm: &Vm, data: &[u8], errors: &str) -> Result<Ref<Str>> {
         if self.extends_ascii() && data.is_ascii() || self == Self::Utf8 && str::from_utf8(data).is_ok() {
             return Str::new(vm, Text::from_bytes(data));
+        } else if let Self::Registered(codec) = self {
+            return codec.decode(vm, data, errors);
         }
         let mut text = Buf::with_capacity(vm, data.len() / self.unit().0)?;
         self.decode_into(vm, data, errors, true, &mut text)?;
@@ -39,6 +41,9 @@ impl Codec {
         is_last: bool,
         text: &mut Buf<u8>,
     ) -> Result<usize> {
+        if let Self::Registered(codec) = self {
+            return codec.decode_into(vm, data, errors, is_last, text);
+        }
         let is_signed = *self == Self::Utf8Sig;
         let Some(mark) = self.read_mark(data, is_last) else { return Ok(0) };
         // Errors count positions from after a UTF-8 signature, but from before any other mark.
@@ -46,10 +51,11 @@ impl Codec {
         let (data, mut position) = (&data[skipped..], mark - skipped);
         while position < data.len() {
             let rest = &data[position..];
-            let len = match self.step(rest) {
-                Step::Verbatim(len) => text.extend_from_slice(vm, &rest[..len]).map(|()| len)?,
-                Step::Code(code, len) => push(vm, text, code).map(|()| len)?,
-                Step::Nothing(len) => len,
+            let start = position;
+            position = match self.step(rest) {
+                Step::Verbatim(len) => text.extend_from_slice(vm, &rest[..len]).map(|()| start + len)?,
+                Step::Code(code, len) => push(vm, text, code).map(|()| start + len)?,
+                Step::Nothing(len) => start + len,
                 Step::Incomplete(_) if !is_last => break,
                 Step::Invalid(..)
                     if !is_last && *self == Self::Utf8 && matches!(rest, [0xED, 0xA0..0xC0]) =>
@@ -63,8 +69,7 @@ impl Codec {
                     self.recover(vm, data, position..position + len, reason, errors, text)?
                 }
             };
-            vm.charge(1 + len / 64)?;
-            position += len;
+            vm.charge(1 + position.abs_diff(start) / 64)?;
         }
         Ok(skipped + position)
     }
@@ -144,9 +149,9 @@ impl Codec {
                 Step::Verbatim(1 + data[1..].iter().take_while(|&&it| it < 0x80 && it != b'\\').count())
             }
             (Self::Ascii, _) => Step::Invalid(1, "ordinal not in range(128)"),
-            (Self::Cp1252, byte @ ..0xA0) => match CP1252_EXTRAS[usize::from(byte - 0x80)] {
-                0 => Step::Invalid(1, "character maps to <undefined>"),
-                code => Step::Code(code.into(), 1),
+            (Self::SingleByte(index), byte) => match table(index).character(byte) {
+                None => Step::Invalid(1, "character maps to <undefined>"),
+                Some(code) => Step::Code(code, 1),
             },
             (_, byte) => Step::Code(byte.into(), 1),
         }
@@ -164,7 +169,7 @@ impl Codec {
         matches!(found.0, 0xD800..0xE000).then_some(found)
     }
 
-    /// Handles the bad bytes in `range`, and returns how many to pass over.
+    /// Handles the bad bytes in `range`, and returns where to go on.
     #[cold]
     fn recover(
         self,
@@ -176,7 +181,18 @@ impl Codec {
         text: &mut Buf<u8>,
     ) -> Result<usize> {
         let bad = &data[range.clone()];
-        match Handler::named(vm, errors)? {
+        let error = || match Bytes::new(vm, data) {
+            Ok(data) => vm
+                .error_from(&UNICODE_DECODE_ERROR, (self.error_name(), data, range.start, range.end, reason)),
+            Err(error) => error,
+        };
+        match Handler::named(errors) {
+            Handler::Registered => {
+                let (stand_in, position) = registry::handle(vm, errors, error(), data.len())?;
+                return text
+                    .extend_from_slice(vm, registry::expect::<Str>(vm, stand_in)?.as_bytes())
+                    .map(|()| position);
+            }
             Handler::Ignore => {}
             Handler::Replace => push(vm, text, char::REPLACEMENT_CHARACTER.into())?,
             Handler::BackslashReplace => {
@@ -186,20 +202,17 @@ impl Codec {
             Handler::SurrogateEscape if !bad[0].is_ascii() => {
                 let len = bad.iter().take_while(|byte| !byte.is_ascii()).count();
                 bad[..len].iter().try_for_each(|&byte| push(vm, text, 0xDC00 + u32::from(byte)))?;
-                return Ok(len);
+                return Ok(range.start + len);
             }
             Handler::SurrogatePass if let Some((code, len)) = self.surrogate(&data[range.start..]) => {
-                return push(vm, text, code).map(|()| len);
+                return push(vm, text, code).map(|()| range.start + len);
             }
             Handler::XmlCharRefReplace | Handler::NameReplace => {
                 raise!(vm, TYPE_ERROR, "don't know how to handle UnicodeDecodeError in error callback")
             }
-            Handler::Strict | Handler::SurrogateEscape | Handler::SurrogatePass => {
-                let details = (self.error_name(), Bytes::new(vm, data)?, range.start, range.end, reason);
-                return Err(vm.error_from(&UNICODE_DECODE_ERROR, details));
-            }
+            Handler::Strict | Handler::SurrogateEscape | Handler::SurrogatePass => return Err(error()),
         }
-        Ok(bad.len())
+        Ok(range.end)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{BYTE_ORDER_MARK, CP1252_EXTRAS, Codec, Handler, escape};
+use super::{BYTE_ORDER_MARK, Codec, Handler, escape, registry, table};
 use crate::exceptions::UNICODE_ENCODE_ERROR;
-use crate::{Buf, Bytes, Ref, Result, Str, StrBuilder, Text, Vm};
+use crate::{Buf, Bytes, Error, Ref, Result, Str, StrBuilder, Text, Vm};
 
 fn has_surrogate(text: &[u8]) -> bool {
     memchr::memchr_iter(0xED, text).any(|lead| matches!(text.get(lead + 1), Some(0xA0..)))
@@ -24,6 +24,8 @@ impl Codec {
     pub fn encode(self, vm: &Vm, text: &Ref<Str>, errors: &str) -> Result<Ref<Bytes>> {
         if self.leaves_unchanged(text) {
             return Bytes::new(vm, text.as_bytes());
+        } else if let Self::Registered(codec) = self {
+            return codec.encode(vm, text, errors);
         }
         let mut bytes = Buf::with_capacity(vm, (text.char_count() + 1) * self.unit().0)?;
         if self != self.unmarked() {
@@ -41,10 +43,29 @@ impl Codec {
             // The wide encodings report one character at a time, and the others a whole run.
             let others = codes.clone().take_while(|&code| self.unit().0 == 1 && !self.can_encode(code));
             position += others.count();
+            if Handler::named(errors) == Handler::Registered {
+                position = self.consult(vm, text, start..position, errors, &mut bytes)?;
+                // The handler may have sent it back to an earlier place.
+                if position <= start {
+                    codes = text.text().code_points();
+                }
+                let passed = if position <= start { position } else { position - start - 1 };
+                vm.charge(passed / 8)?;
+                codes.by_ref().take(passed).for_each(drop);
+                continue;
+            }
             let run = std::iter::once(code).chain(codes.by_ref().take(position - start - 1));
             self.substitute(vm, text, start..position, run, errors, &mut bytes)?;
         }
         Bytes::new(vm, &bytes)
+    }
+
+    /// Encodes a part of a stream, and becomes the codec for the next part.
+    pub fn encode_part(&mut self, vm: &Vm, text: &Ref<Str>, errors: &str) -> Result<Ref<Bytes>> {
+        match self {
+            Self::Registered(codec) => codec.encode_part(vm, text, errors),
+            _ => self.encode(vm, text, errors).inspect(|_| *self = self.unmarked()),
+        }
     }
 
     #[inline]
@@ -52,7 +73,7 @@ impl Codec {
         match self {
             Self::Ascii => code < 0x80,
             Self::Latin1 => code < 0x100,
-            Self::Cp1252 => cp1252_byte(code).is_some(),
+            Self::SingleByte(index) => table(index).byte(code).is_some(),
             Self::UnicodeEscape | Self::RawUnicodeEscape => true,
             _ => !matches!(code, 0xD800..0xE000),
         }
@@ -73,11 +94,47 @@ impl Codec {
             Self::Utf8 | Self::Utf8Sig => {
                 bytes.extend_from_slice(vm, Text::encode(code, &mut [0; 4]).as_bytes())
             }
-            Self::Cp1252 => bytes.push(vm, cp1252_byte(code).unwrap_or(b'?')),
+            Self::SingleByte(index) => bytes.push(vm, table(index).byte(code).unwrap_or(b'?')),
             Self::UnicodeEscape => escape::write(vm, bytes, code),
             Self::RawUnicodeEscape if code >= 0x100 => escape::write(vm, bytes, code),
-            Self::Ascii | Self::Latin1 | Self::RawUnicodeEscape => bytes.push(vm, code as u8),
+            _ => bytes.push(vm, code as u8),
         }
+    }
+
+    #[cold]
+    fn refusal(self, vm: &Vm, text: &Ref<Str>, positions: Range<usize>) -> Error {
+        let reason = match self {
+            Self::Ascii => "ordinal not in range(128)",
+            Self::Latin1 => "ordinal not in range(256)",
+            Self::SingleByte(_) => "character maps to <undefined>",
+            _ => "surrogates not allowed",
+        };
+        vm.error_from(
+            &UNICODE_ENCODE_ERROR,
+            (self.error_name(), text, positions.start, positions.end, reason),
+        )
+    }
+
+    /// Asks a script's handler about the characters at `positions`, and returns where to go on.
+    #[cold]
+    fn consult(
+        self,
+        vm: &Vm,
+        text: &Ref<Str>,
+        positions: Range<usize>,
+        errors: &str,
+        bytes: &mut Buf<u8>,
+    ) -> Result<usize> {
+        let refusal = || self.refusal(vm, text, positions.clone());
+        let (stand_in, position) = registry::handle(vm, errors, refusal(), text.char_count())?;
+        match stand_in.into_ref::<Str>() {
+            Ok(stand_in) if !stand_in.text().code_points().all(|code| self.can_encode(code)) => {
+                return Err(refusal());
+            }
+            Ok(stand_in) => stand_in.text().code_points().try_for_each(|code| self.push(vm, bytes, code))?,
+            Err(other) => bytes.extend_from_slice(vm, &registry::expect::<Bytes>(vm, other)?)?,
+        }
+        Ok(position)
     }
 
     /// Handles `run`, the characters at `positions` that cannot be encoded.
@@ -91,7 +148,7 @@ impl Codec {
         errors: &str,
         bytes: &mut Buf<u8>,
     ) -> Result<()> {
-        let handler = Handler::named(vm, errors)?;
+        let handler = Handler::named(errors);
         let is_unicode = self.can_encode(0x10000);
         for (position, code) in positions.clone().zip(run) {
             vm.charge(1)?;
@@ -108,27 +165,13 @@ impl Codec {
                     bytes.push(vm, code as u8)?;
                 }
                 Handler::SurrogatePass if is_unicode => stand_in.push_code_point(code)?,
-                Handler::Strict | Handler::SurrogateEscape | Handler::SurrogatePass => {
-                    let reason = match self {
-                        Self::Ascii => "ordinal not in range(128)",
-                        Self::Latin1 => "ordinal not in range(256)",
-                        Self::Cp1252 => "character maps to <undefined>",
-                        _ => "surrogates not allowed",
-                    };
-                    let start = if self == Self::Cp1252 { positions.start } else { position };
-                    let details = (self.error_name(), text, start, positions.end, reason);
-                    return Err(vm.error_from(&UNICODE_ENCODE_ERROR, details));
+                _ => {
+                    let start = if matches!(self, Self::SingleByte(_)) { positions.start } else { position };
+                    return Err(self.refusal(vm, text, start..positions.end));
                 }
             }
             stand_in.text().code_points().try_for_each(|code| self.push(vm, bytes, code))?;
         }
         Ok(())
-    }
-}
-
-fn cp1252_byte(code: u32) -> Option<u8> {
-    match code {
-        ..0x80 | 0xA0..0x100 => Some(code as u8),
-        _ => CP1252_EXTRAS.iter().position(|&extra| u32::from(extra) == code).map(|index| 0x80 + index as u8),
     }
 }

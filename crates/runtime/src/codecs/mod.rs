@@ -3,7 +3,13 @@
 mod decode;
 mod encode;
 mod escape;
+mod registry;
+mod single_byte;
 
+pub use registry::MODULE;
+
+use self::registry::Registered;
+use self::single_byte::{TABLES, Table};
 use crate::{Ref, Result, Str, Vm, raise};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,9 +29,12 @@ pub enum Codec {
     Utf32(ByteOrder),
     Ascii,
     Latin1,
-    Cp1252,
+    /// A position in `TABLES`.
+    SingleByte(u8),
     UnicodeEscape,
     RawUnicodeEscape,
+    /// One that the `codecs` module found.
+    Registered(Registered),
 }
 
 /// Each codec's name as errors give it, and the names it is found by, in their normal form.
@@ -40,7 +49,7 @@ const CODECS: &[(Codec, &str, &str)] = &[
     (
         Codec::Latin1,
         "latin-1",
-        "latin_1 latin1 iso_8859_1 iso8859_1 latin l1 8859 iso8859 cp819 csisolatin1 ibm819 iso_8859_1_1987 \
+        "iso8859_1 latin_1 latin1 iso_8859_1 latin l1 8859 iso8859 cp819 csisolatin1 ibm819 iso_8859_1_1987 \
          iso_ir_100",
     ),
     (Codec::Utf8Sig, "utf-8", "utf_8_sig"),
@@ -50,16 +59,8 @@ const CODECS: &[(Codec, &str, &str)] = &[
     (Codec::Utf32(ByteOrder::Marked), "utf-32", "utf_32 utf32 u32"),
     (Codec::Utf32(ByteOrder::Little), "utf-32-le", "utf_32_le utf_32le"),
     (Codec::Utf32(ByteOrder::Big), "utf-32-be", "utf_32_be utf_32be"),
-    (Codec::Cp1252, "charmap", "cp1252 windows_1252 1252"),
     (Codec::UnicodeEscape, "unicodeescape", "unicode_escape"),
     (Codec::RawUnicodeEscape, "rawunicodeescape", "raw_unicode_escape"),
-];
-
-/// What cp1252 has where Latin-1 has the controls 0x80 to 0x9F. Zero is undefined.
-const CP1252_EXTRAS: [u16; 32] = [
-    0x20AC, 0, 0x201A, 0x192, 0x201E, 0x2026, 0x2020, 0x2021, 0x2C6, 0x2030, 0x160, 0x2039, 0x152, 0, 0x17D,
-    0, 0, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014, 0x2DC, 0x2122, 0x161, 0x203A, 0x153, 0,
-    0x17E, 0x178,
 ];
 
 const BYTE_ORDER_MARK: u32 = 0xFEFF;
@@ -84,14 +85,20 @@ impl Codec {
             alias.split('_').all(|word| given.next().is_some_and(|it| it.eq_ignore_ascii_case(word)))
                 && given.next().is_none()
         };
-        CODECS.iter().find(|(_, _, aliases)| aliases.split(' ').any(is_named)).map(|entry| entry.0)
+        Self::all().find(|(_, aliases)| aliases.split(' ').any(is_named)).map(|entry| entry.0)
+    }
+
+    /// Each built-in codec with its names.
+    fn all() -> impl Iterator<Item = (Self, &'static str)> {
+        let tables = TABLES.iter().zip(0..).map(|(table, index)| (Self::SingleByte(index), table.names));
+        CODECS.iter().map(|entry| (entry.0, entry.2)).chain(tables)
     }
 
     pub fn named(vm: &Vm, name: &str) -> Result<Self> {
         match Self::find(name) {
             _ if name.contains('\0') => raise!(vm, VALUE_ERROR, "embedded null character"),
             Some(codec) => Ok(codec),
-            None => raise!(vm, LOOKUP_ERROR, "unknown encoding: {name}"),
+            None => Registered::named(vm, name).map(Self::Registered),
         }
     }
 
@@ -101,7 +108,7 @@ impl Codec {
     }
 
     fn error_name(self) -> &'static str {
-        CODECS.iter().find(|entry| entry.0 == self).map_or("", |entry| entry.1)
+        CODECS.iter().find(|entry| entry.0 == self).map_or("charmap", |entry| entry.1)
     }
 
     /// The codec for what follows the start of a stream, where no byte order mark belongs.
@@ -110,6 +117,7 @@ impl Codec {
             Self::Utf8Sig => Self::Utf8,
             Self::Utf16(ByteOrder::Marked) => Self::Utf16(ByteOrder::NATIVE),
             Self::Utf32(ByteOrder::Marked) => Self::Utf32(ByteOrder::NATIVE),
+            Self::Registered(codec) => Self::Registered(codec.midway()),
             other => other,
         }
     }
@@ -117,7 +125,7 @@ impl Codec {
     /// Whether ASCII text and its encoding are the same bytes.
     #[inline]
     pub fn extends_ascii(self) -> bool {
-        matches!(self, Self::Utf8 | Self::Ascii | Self::Latin1 | Self::Cp1252)
+        matches!(self, Self::Utf8 | Self::Ascii | Self::Latin1 | Self::SingleByte(_))
     }
 
     /// The size of a code unit, and whether its high byte comes first.
@@ -128,6 +136,10 @@ impl Codec {
             _ => (1, false),
         }
     }
+}
+
+fn table(index: u8) -> &'static Table {
+    &TABLES[usize::from(index)]
 }
 
 /// `bytes.decode`.
@@ -149,12 +161,14 @@ enum Handler {
     NameReplace,
     SurrogateEscape,
     SurrogatePass,
+    /// Any other name, which is left to the `codecs` module.
+    Registered,
 }
 
 impl Handler {
     /// Asked only once there is an error, so that a wrong name goes unnoticed until then.
-    fn named(vm: &Vm, name: &str) -> Result<Self> {
-        Ok(match name {
+    fn named(name: &str) -> Self {
+        match name {
             "strict" => Self::Strict,
             "ignore" => Self::Ignore,
             "replace" => Self::Replace,
@@ -163,7 +177,7 @@ impl Handler {
             "namereplace" => Self::NameReplace,
             "surrogateescape" => Self::SurrogateEscape,
             "surrogatepass" => Self::SurrogatePass,
-            _ => raise!(vm, LOOKUP_ERROR, "unknown error handler name '{name}'"),
-        })
+            _ => Self::Registered,
+        }
     }
 }

@@ -121,7 +121,9 @@ impl Vm {
                 dead.iter().map(|object| object.header()).filter(|it| it.has(flag::WEAKLY_REFERENCED));
             self.heap.queue_callbacks(watched.flat_map(|it| self.heap.sever_weak_references(it)).collect());
             let mut finalized_any = false;
-            for object in held.iter().filter(|object| awaits_finalizer(object.raw())) {
+            let mut due = Vec::from_iter(held.iter().filter(|object| awaits_finalizer(object.raw())));
+            due.sort_by_key(|object| crate::io::closing_order(object));
+            for object in due.into_iter().filter(|object| awaits_finalizer(object.raw())) {
                 self.finalize(object);
                 finalized_any = true;
             }

@@ -142,6 +142,24 @@ pub fn flush(vm: &Vm, stream: &Value) -> Result<()> {
     }
 }
 
+/// Orders the finalizers of a dead cycle, so that no stream is closed before one that may write to it.
+pub(crate) fn closing_order(object: &Value) -> u8 {
+    match object.downcast::<Buffered>().and_then(|buffered| buffered.raw.get()) {
+        Some(raw) if raw.downcast::<FileIo>().is_some() => 4,
+        Some(_) => 2,
+        None if object.downcast::<TextWrapper>().is_some() => 1,
+        None if object.is_a(&base::IO_BASE) => 3,
+        None => 0,
+    }
+}
+
+/// Stands in for the finalizer of a built-in stream once a limit has stopped all script code.
+pub(crate) fn salvage(vm: &Vm, object: &Value) {
+    if object.downcast_exact::<TextWrapper>().is_some() || object.downcast_exact::<Buffered>().is_some() {
+        _ = flush(vm, object);
+    }
+}
+
 /// `stream.write(text)`.
 #[inline]
 pub fn write_text(vm: &Vm, stream: &Value, text: &Ref<Str>) -> Result<()> {

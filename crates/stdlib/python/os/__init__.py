@@ -1,11 +1,14 @@
 """Files, folders and the environment, as far as the host grants them. Other processes are out of reach."""
 
+# The checker takes `_os` for the whole of its own `os`.
+# mypy: disable-error-code="misc, no-redef"
+
 import posixpath as path
 import sys
-from _os import *  # noqa: F403
 from posixpath import altsep, curdir, defpath, devnull, extsep, pardir, pathsep, sep  # noqa: F401
 
 import _os
+from _os import *
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +19,7 @@ sys.modules["os.path"] = path
 name, linesep, error = "posix", "\n", OSError
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 SEEK_SET, SEEK_CUR, SEEK_END = range(3)
-O_RDONLY, O_ACCMODE, O_DIRECTORY, O_CLOEXEC = 0, 3, 0o200000, 0o2000000  # type: ignore[misc]
+O_RDONLY, O_ACCMODE, O_DIRECTORY, O_CLOEXEC = 0, 3, 0o200000, 0o2000000
 EX_OK = 0
 EX_USAGE, EX_DATAERR, EX_NOINPUT, EX_NOUSER, EX_NOHOST, EX_UNAVAILABLE, EX_SOFTWARE, EX_OSERR = range(64, 72)
 EX_OSFILE, EX_CANTCREAT, EX_IOERR, EX_TEMPFAIL, EX_PROTOCOL, EX_NOPERM, EX_CONFIG = range(72, 79)
@@ -28,12 +31,15 @@ supports_fd, supports_follow_symlinks = {_os.stat}, {_os.stat}
 
 # What would slow every import of this module down is loaded from these when it is first used.
 _LAZY = {
-    "_environ": "environ getenv putenv unsetenv get_exec_path".split(),
-    "_folders": "DirEntry scandir walk makedirs removedirs renames".split(),
-    "_records": "PathLike terminal_size get_terminal_size times times_result".split(),
+    "_environ": ["environ", "getenv", "putenv", "unsetenv", "get_exec_path"],
+    "_folders": ["DirEntry", "scandir", "walk", "makedirs", "removedirs", "renames"],
+    "_records": ["PathLike", "terminal_size", "get_terminal_size", "times", "times_result"],
 }
-_NEED_PROCESSES = """abort execl execle execlp execlpe execv execve execvp execvpe fork forkpty kill killpg pipe popen
-    posix_spawn spawnl spawnv spawnve system wait waitpid _exit""".split()
+_NEED_PROCESSES = [
+    "abort", "execl", "execle", "execlp", "execlpe", "execv", "execve", "execvp", "execvpe", "fork",
+    "forkpty", "kill", "killpg", "pipe", "popen", "posix_spawn", "spawnl", "spawnv", "spawnve", "system",
+    "wait", "waitpid", "_exit",
+]  # fmt: skip
 
 
 def __getattr__(wanted: str) -> Any:
@@ -55,7 +61,7 @@ def __dir__() -> list[str]:
 def fsencode(filename: Any) -> bytes:
     """A path as bytes."""
     given = _os.fspath(filename)
-    return given.encode("utf-8", "surrogateescape") if isinstance(given, str) else given  # type: ignore[no-any-return]
+    return given.encode("utf-8", "surrogateescape") if isinstance(given, str) else given
 
 
 def fsdecode(filename: Any) -> str:

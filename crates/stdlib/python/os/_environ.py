@@ -63,7 +63,7 @@ class _Environ(MutableMapping[str, str]):
     def __ror__(self, other: Mapping[str, str]) -> dict[str, str]:
         return {**other, **self} if isinstance(other, Mapping) else NotImplemented
 
-    def __ior__(self, other: Mapping[str, str]) -> Self:  # type: ignore[misc]
+    def __ior__(self, other: Mapping[str, str]) -> Self:
         self.update(other)
         return self
 

@@ -53,15 +53,15 @@ impl TextWrapper {
     }
 
     #[inline(never)]
-    fn encode(&self, vm: &Vm, text: &Ref<Str>, settings: Settings) -> Result<Ref<Bytes>> {
+    fn encode(&self, vm: &Vm, text: &Ref<Str>, mut settings: Settings) -> Result<Ref<Bytes>> {
         let mut text = text.clone();
         if settings.newline.written().is_some() {
             let mut expanded = Buf::new();
             settings.newline.expand(vm, text.as_bytes(), &mut expanded)?;
             text = Str::new(vm, Text::from_bytes(&expanded))?;
         }
-        let encoded = settings.encoder.encode(vm, &text, self.handler().to_utf8(vm)?)?;
-        self.settings.set(Settings { encoder: settings.encoder.unmarked(), ..settings });
+        let encoded = settings.encoder.encode_part(vm, &text, self.handler().to_utf8(vm)?)?;
+        self.settings.set(settings);
         Ok(encoded)
     }
 }

@@ -16,7 +16,7 @@ pub fn category(code: u32) -> GeneralCategory {
 }
 
 /// The character, unless it is a surrogate or is unassigned.
-pub(super) fn assigned(code: u32) -> Option<char> {
+pub fn assigned(code: u32) -> Option<char> {
     char::from_u32(code).filter(|&character| get_general_category(character) != Unassigned)
 }
 

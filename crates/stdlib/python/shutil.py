@@ -1,0 +1,233 @@
+"""Copying, moving and removing files and trees."""
+
+import os
+import stat
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+__all__ = [
+    "Error", "SameFileError", "SpecialFileError", "copy", "copy2", "copyfile", "copyfileobj", "copymode",
+    "copystat", "copytree", "get_terminal_size", "ignore_patterns", "move", "rmtree", "which",
+]  # fmt: skip
+
+COPY_BUFSIZE = 256 << 10
+
+
+class Error(OSError):
+    """An operation on files failed, in one place or in several."""
+
+
+class SameFileError(Error):
+    """The source and the destination are one file."""
+
+
+class SpecialFileError(OSError):
+    """The operation does not suit a special file, such as a pipe."""
+
+
+def _same_file(first: Any, second: Any) -> bool:
+    return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
+
+
+def copyfileobj(fsrc: Any, fdst: Any, length: int = 0) -> None:
+    """Writes the rest of one open file to another."""
+    while data := fsrc.read(length or COPY_BUFSIZE):
+        fdst.write(data)
+
+
+def copyfile(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
+    """Copies a file's contents, and returns `dst`."""
+    if _same_file(src, dst):
+        raise SameFileError(f"{src!r} and {dst!r} are the same file")
+    for path in src, dst:
+        if os.path.exists(path) and stat.S_ISFIFO(os.stat(path).st_mode):
+            raise SpecialFileError(f"`{os.fspath(path)}` is a named pipe")
+    if not follow_symlinks and os.path.islink(src):
+        os.symlink(os.readlink(src), dst)
+    else:
+        with open(src, "rb") as source, open(dst, "wb") as copy:
+            copyfileobj(source, copy)
+    return dst
+
+
+def _are_links(src: Any, dst: Any, follow_symlinks: bool) -> bool:
+    return not follow_symlinks and os.path.islink(src) and os.path.islink(dst)
+
+
+def copymode(src: Any, dst: Any, *, follow_symlinks: bool = True) -> None:
+    """Copies a file's permission bits."""
+    if not _are_links(src, dst, follow_symlinks):
+        os.chmod(dst, stat.S_IMODE(os.stat(src).st_mode))
+
+
+def copystat(src: Any, dst: Any, *, follow_symlinks: bool = True) -> None:
+    """Copies a file's times and permission bits."""
+    if not _are_links(src, dst, follow_symlinks):
+        found = os.stat(src)
+        os.utime(dst, ns=(found.st_atime_ns, found.st_mtime_ns))
+        os.chmod(dst, stat.S_IMODE(found.st_mode))
+
+
+def _destination(src: Any, dst: Any) -> Any:
+    return os.path.join(dst, os.path.basename(src)) if os.path.isdir(dst) else dst
+
+
+def copy(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
+    """Copies a file and its permission bits, to a path or into a folder. Returns the new path."""
+    made = copyfile(src, _destination(src, dst), follow_symlinks=follow_symlinks)
+    copymode(src, made, follow_symlinks=follow_symlinks)
+    return made
+
+
+def copy2(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
+    """Like `copy`, and also keeps the times."""
+    made = copyfile(src, _destination(src, dst), follow_symlinks=follow_symlinks)
+    copystat(src, made, follow_symlinks=follow_symlinks)
+    return made
+
+
+def ignore_patterns(*patterns: str) -> Callable[[Any, list[str]], set[str]]:
+    """An `ignore` function for `copytree`, which leaves out the names that match any of these."""
+    import fnmatch
+
+    return lambda path, names: {name for pattern in patterns for name in fnmatch.filter(names, pattern)}
+
+
+def copytree(
+    src: Any,
+    dst: Any,
+    symlinks: bool = False,
+    ignore: Any = None,
+    copy_function: Any = copy2,
+    ignore_dangling_symlinks: bool = False,
+    dirs_exist_ok: bool = False,
+) -> Any:
+    """Copies a tree, and returns `dst`. What cannot be copied is listed in one `Error` at the end."""
+    names = os.listdir(src)
+    failures: list[tuple[Any, Any, str]] = []
+    ignored = ignore(os.fspath(src), list(names)) if ignore else ()
+    os.makedirs(dst, exist_ok=dirs_exist_ok)
+    for name in [name for name in names if name not in ignored]:
+        source, target = os.path.join(src, name), os.path.join(dst, name)
+        try:
+            if symlinks and os.path.islink(source):
+                os.symlink(os.readlink(source), target)
+            elif os.path.isdir(source):
+                copytree(
+                    source, target, symlinks, ignore, copy_function, ignore_dangling_symlinks, dirs_exist_ok
+                )
+            elif os.path.exists(source) or not ignore_dangling_symlinks:
+                copy_function(source, target)
+        except OSError as error:
+            failures += error.args[0] if type(error) is Error else [(source, target, str(error))]
+    try:
+        copystat(src, dst)
+    except OSError as error:
+        failures.append((src, dst, str(error)))
+    if failures:
+        raise Error(failures)
+    return dst
+
+
+def rmtree(
+    path: Any, ignore_errors: bool = False, onerror: Any = None, *, onexc: Any = None, dir_fd: None = None
+) -> None:
+    """Removes a tree. `onexc` is told the function, the path and the exception of each failure."""
+    if dir_fd is not None:
+        raise NotImplementedError("dir_fd is not supported")
+    top = os.fspath(path)
+
+    def attempt(function: Any, target: Any) -> Any:
+        try:
+            if function is os.path.islink:
+                raise OSError("Cannot call rmtree on a symbolic link")
+            return function(target)
+        except OSError as error:
+            # Something inside that has gone by itself is no failure.
+            if ignore_errors or isinstance(error, FileNotFoundError) and target is not top:
+                return None
+            if not (onexc or onerror):
+                raise
+            (onexc or onerror)(
+                function, path if target is top else target, error if onexc else sys.exc_info()
+            )
+
+    if os.path.islink(top):
+        attempt(os.path.islink, top)
+        return
+    pending = [(top, False)] if attempt(os.lstat, top) else []
+    while pending:
+        folder, is_emptied = pending.pop()
+        if is_emptied:
+            attempt(os.rmdir, folder)
+            continue
+        pending.append((folder, True))
+        for entry in attempt(os.scandir, folder) or ():
+            if entry.is_dir(follow_symlinks=False):
+                pending.append((entry.path, False))
+            else:
+                attempt(os.unlink, entry.path)
+
+
+rmtree.avoids_symlink_attacks = False  # type: ignore[attr-defined]
+
+
+def move(src: Any, dst: Any, copy_function: Any = copy2) -> Any:
+    """Moves a file or a tree, to a path or into a folder, by copying if need be. Returns the new path."""
+    if os.path.isdir(dst):
+        if _same_file(src, dst) and not os.path.islink(src):
+            return os.rename(src, dst)
+        target = os.path.join(dst, os.path.basename(os.fspath(src).rstrip("/")))
+        if os.path.exists(target):
+            raise Error(f"Destination path '{target}' already exists")
+    else:
+        target = dst
+    try:
+        os.rename(src, target)
+        return target
+    except OSError:
+        is_tree = os.path.isdir(src) and not os.path.islink(src)
+        if is_tree and (os.path.realpath(dst) + "/").startswith(os.path.realpath(src) + "/"):
+            raise Error(f"Cannot move a directory '{src}' into itself '{dst}'.") from None
+    if is_tree:
+        copytree(src, target, symlinks=True, copy_function=copy_function)
+    elif os.path.islink(src):
+        os.symlink(os.readlink(src), target)
+    else:
+        copy_function(src, target)
+    (rmtree if is_tree else os.unlink)(src)
+    return target
+
+
+def which(cmd: Any, mode: int = os.F_OK | os.X_OK, path: Any = None) -> Any:
+    """The path of the program that a shell would run for `cmd`, or None."""
+    name, listed = os.fsdecode(cmd), os.fsdecode(os.environ.get("PATH", os.defpath) if path is None else path)
+    for folder in [""] if "/" in name else listed.split(os.pathsep) if listed else []:
+        candidate = os.path.join(folder, name)
+        if os.access(candidate, mode) and not os.path.isdir(candidate):
+            return os.fsencode(candidate) if isinstance(cmd, bytes) else candidate
+    return None
+
+
+def get_terminal_size(fallback: tuple[int, int] = (80, 24)) -> os.terminal_size:
+    """The size that `COLUMNS` and `LINES` give, or else the terminal's, or else `fallback`."""
+    try:
+        measured: Any = os.get_terminal_size()
+    except OSError:
+        measured = 0, 0
+    settings = [os.environ.get(name, "").strip() for name in ("COLUMNS", "LINES")]
+    size = [int(text) if text.isdecimal() else 0 for text in settings]
+    return os.terminal_size((size[0] or measured[0] or fallback[0], size[1] or measured[1] or fallback[1]))
+
+
+def __getattr__(name: str) -> Any:
+    def refuse(*args: object, **kwargs: object) -> None:
+        raise NotImplementedError(f"shutil.{name}() is not supported")
+
+    if name in ("chown", "disk_usage", "make_archive", "unpack_archive"):
+        return refuse
+    raise AttributeError(f"module 'shutil' has no attribute {name!r}")

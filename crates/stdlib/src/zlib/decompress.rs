@@ -1,0 +1,159 @@
+//! Decompressing.
+
+use std::cell::RefCell;
+
+use vm_runtime::{
+    Buf, Bytes, BytesLike, Payload, Ref, Reservation, Result, Trace, Vm, builtin_type, error, methods, raise,
+};
+use zlib_rs::{Inflate, InflateError, InflateFlush, Status};
+
+use super::{STRIDE, failure, fill_more};
+
+/// What a stream allocates.
+const STATE_SIZE: usize = 48 << 10;
+
+builtin_type! {
+    /// Decompresses a stream, a piece at a time.
+    DECOMPRESS: Decompress = "zlib.Decompress", members(METHODS);
+}
+
+struct Stream {
+    inflate: Inflate,
+    dictionary: Option<Ref<Bytes>>,
+    is_finished: bool,
+    /// The input that a limit on the output left unread, and what came after the end.
+    unconsumed: Buf<u8>,
+    unused: Buf<u8>,
+    _memory: Reservation,
+}
+
+struct Decompress {
+    stream: RefCell<Stream>,
+}
+
+impl Trace for Decompress {}
+
+impl Payload for Decompress {
+    const NAME: &'static str = "zlib.Decompress";
+}
+
+impl Stream {
+    /// `None` if `window_bits` is out of range, on which the library would panic.
+    fn new(vm: &Vm, window_bits: i64, dictionary: Option<Ref<Bytes>>) -> Result<Option<Self>> {
+        if !matches!(window_bits, -15..=-8 | 0 | 8..=16 | 24..=32 | 40..=47) {
+            return Ok(None);
+        }
+        let _memory = vm.reserve(STATE_SIZE)?;
+        let mut inflate = Inflate::new(window_bits >= 0, window_bits.unsigned_abs() as u8);
+        if let Some(words) = dictionary.as_ref().filter(|_| window_bits < 0) {
+            inflate.set_dictionary(words).map_err(|cause| failure(vm, cause.as_str()))?;
+        }
+        let (unconsumed, unused) = Default::default();
+        Ok(Some(Self { inflate, dictionary, is_finished: false, unconsumed, unused, _memory }))
+    }
+
+    fn run(&mut self, vm: &Vm, mut input: &[u8], limit: usize) -> Result<Ref<Bytes>> {
+        let (inflate, mut output) = (&mut self.inflate, Buf::new());
+        while !self.is_finished && output.len() < limit {
+            let (read, written, most) = (inflate.total_in(), inflate.total_out(), limit - output.len());
+            let (is_full, status) = fill_more(vm, &mut output, most, |room| {
+                let status =
+                    inflate.decompress(&input[..input.len().min(STRIDE)], room, InflateFlush::NoFlush);
+                ((inflate.total_out() - written) as usize, status)
+            })?;
+            let read = (inflate.total_in() - read) as usize;
+            vm.charge(read / 16)?;
+            input = &input[read..];
+            match (status, &self.dictionary) {
+                (Ok(Status::StreamEnd), _) => self.is_finished = true,
+                (Ok(_), _) if !is_full && input.is_empty() => break,
+                (Ok(_), _) => {}
+                (Err(InflateError::NeedDict { .. }), Some(words)) => {
+                    let refused = |_| failure(vm, "Error -3 while setting zdict: invalid input data");
+                    inflate.set_dictionary(words).map_err(refused)?;
+                }
+                (Err(InflateError::NeedDict { .. }), None) => {
+                    return Err(failure(vm, "Error 2 while decompressing data"));
+                }
+                (Err(_), _) => {
+                    let cause = inflate.error_message().unwrap_or("invalid input data");
+                    return Err(failure(vm, &format!("Error -3 while decompressing data: {cause}")));
+                }
+            }
+        }
+        vm.charge_bytes(input.len())?;
+        self.unconsumed.clear();
+        if self.is_finished { &mut self.unused } else { &mut self.unconsumed }
+            .extend_from_slice(vm, input)?;
+        Bytes::new(vm, &output)
+    }
+}
+
+#[methods(METHODS for DECOMPRESS)]
+impl Decompress {
+    /// Takes in `data`, and returns whatever output is ready, up to `max_length` bytes unless that is 0.
+    #[signature("(self, data, /, max_length=0)")]
+    fn decompress(&self, vm: &Vm, data: BytesLike, max_length: i64) -> Result<Ref<Bytes>> {
+        let limit = match max_length {
+            ..0 => raise!(vm, VALUE_ERROR, "max_length must be non-negative"),
+            0 => usize::MAX,
+            limit => limit as usize,
+        };
+        self.stream.borrow_mut().run(vm, &data.borrow(), limit)
+    }
+
+    /// All the output that the input so far can give.
+    #[signature("(self, length=16384, /)")]
+    fn flush(&self, vm: &Vm, length: i64) -> Result<Ref<Bytes>> {
+        if length <= 0 {
+            raise!(vm, VALUE_ERROR, "length must be greater than zero");
+        }
+        let mut stream = self.stream.borrow_mut();
+        let rest = std::mem::take(&mut stream.unconsumed);
+        stream.run(vm, &rest, usize::MAX)
+    }
+
+    #[getter]
+    fn eof(&self) -> bool {
+        self.stream.borrow().is_finished
+    }
+
+    #[getter]
+    fn unconsumed_tail(&self, vm: &Vm) -> Result<Ref<Bytes>> {
+        Bytes::new(vm, &self.stream.borrow().unconsumed)
+    }
+
+    #[getter]
+    fn unused_data(&self, vm: &Vm) -> Result<Ref<Bytes>> {
+        Bytes::new(vm, &self.stream.borrow().unused)
+    }
+}
+
+struct Functions;
+
+#[methods(FUNCTIONS for "zlib")]
+impl Functions {
+    /// Decompresses `data`. A negative `wbits` expects no header, 16 more expects gzip's, and 32 more either.
+    #[signature("(data, /, wbits=15, bufsize=16384)")]
+    fn decompress(vm: &Vm, data: BytesLike, wbits: i64, bufsize: i64) -> Result<Ref<Bytes>> {
+        if bufsize < 0 {
+            raise!(vm, VALUE_ERROR, "bufsize must be non-negative");
+        }
+        let mut stream = Stream::new(vm, wbits, None)?.ok_or_else(|| {
+            failure(vm, "Error -2 while preparing to decompress data: inconsistent stream state")
+        })?;
+        let output = stream.run(vm, &data.borrow(), usize::MAX)?;
+        match stream.is_finished {
+            true => Ok(output),
+            false => Err(failure(vm, "Error -5 while decompressing data: incomplete or truncated stream")),
+        }
+    }
+
+    /// An object that decompresses a stream.
+    #[signature("(wbits=15, zdict=...)")]
+    fn decompressobj(vm: &Vm, wbits: i64, zdict: Option<BytesLike>) -> Result<Ref<Decompress>> {
+        let stream = Stream::new(vm, wbits, zdict.map(|words| words.to_bytes(vm)).transpose()?)?
+            .ok_or_else(|| error!(vm, VALUE_ERROR, "Invalid initialization option"))?;
+        vm.alloc(&DECOMPRESS, Decompress { stream: RefCell::new(stream) })
+    }
+}
