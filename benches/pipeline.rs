@@ -41,11 +41,9 @@ fn front_end(criterion: &mut Criterion) {
 
 fn execution(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("execution");
-    group.bench_function("start and stop", |timer| {
-        timer.iter(|| Interpreter::new().unwrap().exec("1 + 1").unwrap())
-    });
+
     for (name, source) in workloads() {
-        let mut interpreter = Interpreter::new().unwrap();
+        let interpreter = Interpreter::new().unwrap();
         interpreter.exec(&source).unwrap();
         group.bench_function(name, |timer| timer.iter(|| interpreter.exec("run()").unwrap()));
     }

@@ -202,12 +202,12 @@ except (ValueError, EOFError): code = None";
     interpreter.exec(&prepare).unwrap();
     let mut accepted = 0;
     for _ in 0..3000 {
-        interpreter.set_limits(&Limits { fuel: Some(20_000), memory: 32 << 20, ..Limits::default() });
+        interpreter.set_limits(&Limits { fuel: Some(20_000), memory: Some(32 << 20), ..Limits::default() });
         interpreter.exec(mutate).unwrap();
-        if interpreter.eval_to_string("code is None").unwrap() == "False" {
+        if interpreter.eval("code is not None").unwrap() {
             accepted += 1;
             let outcome = interpreter.exec("exec(code, {})");
-            assert!(matches!(outcome, Ok(()) | Err(Error::Exception { .. } | Error::Limit(_))));
+            assert!(matches!(outcome, Ok(()) | Err(Error::Exception(_) | Error::Limit { .. })));
         }
     }
     assert!((300..2700).contains(&accepted), "{accepted}");

@@ -3,12 +3,13 @@
 //! Each runs twice, the second time with the collector firing at every chance, and may leak nothing.
 //! A script that is too heavy for that says `# collector: normal` on its first line.
 
-mod support;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Failed, Trial};
+use vm::{Interpreter, Limits};
+
+const STACK_SIZE: usize = 16 << 20;
 
 fn find_scripts(folder: &Path, found: &mut Vec<PathBuf>) {
     for entry in fs::read_dir(folder).expect("the folder of cases is readable") {
@@ -23,7 +24,10 @@ fn find_scripts(folder: &Path, found: &mut Vec<PathBuf>) {
 
 fn check(script: &Path, collects_constantly: bool) -> Result<(), Failed> {
     let expected = fs::read(script.with_extension("out"))?;
-    let (mut interpreter, output) = support::interpreter(support::roomy_limits());
+    let output = tempfile::NamedTempFile::new()?;
+    let limits = Limits { memory: None, native_stack: STACK_SIZE - (1 << 20), ..Limits::default() };
+    let builder = Interpreter::builder().limits(limits).allow_everything().buffer_output();
+    let mut interpreter = builder.stdout(output.reopen()?).build()?;
     if collects_constantly {
         interpreter.collect_constantly();
     }
@@ -31,7 +35,7 @@ fn check(script: &Path, collects_constantly: bool) -> Result<(), Failed> {
     let leaks = interpreter.count_leaks();
     outcome.map_err(|error| error.to_string())?;
 
-    let (printed, expected) = (output.text(), String::from_utf8_lossy(&expected));
+    let (printed, expected) = (fs::read_to_string(output)?, String::from_utf8_lossy(&expected));
     let (mut got, mut wanted) = (printed.split_inclusive('\n'), expected.split_inclusive('\n'));
     for number in 1.. {
         match (got.next(), wanted.next()) {
@@ -60,7 +64,13 @@ fn main() {
         for (suffix, collects_constantly) in [("", false), (" (constant collection)", true)] {
             if !(collects_constantly && is_heavy) {
                 let script = script.clone();
-                let run = move || support::on_big_stack(|| check(&script, collects_constantly));
+                let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
+                let run = move || {
+                    thread
+                        .spawn(move || check(&script, collects_constantly))?
+                        .join()
+                        .map_err(|_| "it panicked")?
+                };
                 trials.push(Trial::test(format!("{name}{suffix}"), run));
             }
         }

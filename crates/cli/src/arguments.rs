@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use vm::View;
@@ -28,6 +29,11 @@ pub struct Run {
     pub then_prompt: bool,
     pub caches_imports: bool,
     pub prints_statistics: bool,
+    pub timeout: Option<Duration>,
+    pub fuel: Option<u64>,
+    pub memory: Option<usize>,
+    /// The folders to read and those to write, if the script is kept to them.
+    pub sandbox: Option<[Vec<PathBuf>; 2]>,
 }
 
 fn flag(name: &'static str, help: &'static str) -> Arg {
@@ -43,12 +49,39 @@ fn leading(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).help(help).value_names([name, "ARGS"]).num_args(1..).value_parser(value_parser!(OsString))
 }
 
-fn run_options() -> [Arg; 3] {
+fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name(value).help(help)
+}
+
+fn folders(name: &'static str, help: &'static str) -> Arg {
+    option(name, "DIR", help).action(ArgAction::Append).value_parser(value_parser!(PathBuf))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|it| !it.is_zero()).ok_or("expected a number of seconds above zero, such as 2.5")
+}
+
+/// Each unit is 1,024 of the one before.
+fn size(text: &str) -> Result<usize, &'static str> {
+    let size = parse_size::Config::new().with_binary().parse_size(text).ok();
+    size.and_then(|size| size.try_into().ok()).filter(|&size| size > 0).ok_or("expected a size, such as 64MB")
+}
+
+fn run_options() -> [Arg; 9] {
     [
         flag("prompt", "Go on to the prompt after the script").short('i'),
         flag("no-cache", "Neither read nor write __pycache__").short('B'),
         flag("stats", "Print live objects, interned strings and collections to stderr at the end")
             .long("stats"),
+        option("timeout", "SECONDS", "Stop the script after this long").value_parser(seconds),
+        option("max-memory", "SIZE", "Stop the script if it needs more memory than this, such as 64MB")
+            .value_parser(size),
+        option("fuel", "N", "Stop the script after about this many calls and turns of loops")
+            .value_parser(value_parser!(u64)),
+        flag("sandbox", "Give the script no files and no environment, and 256MB of memory").long("sandbox"),
+        folders("allow-read", "Use the sandbox, and let the script read under this folder"),
+        folders("allow-write", "Use the sandbox, and let the script read and write under this folder"),
     ]
 }
 
@@ -107,7 +140,13 @@ fn run(matches: &ArgMatches) -> Run {
         Some(dash) if dash == "-" => Script::Input,
         Some(path) => Script::File(path.into()),
     };
+    let grants: [Vec<PathBuf>; 2] = ["allow-read", "allow-write"]
+        .map(|name| matches.get_many(name).into_iter().flatten().cloned().collect());
     Run {
+        timeout: matches.get_one("timeout").copied(),
+        fuel: matches.get_one("fuel").copied(),
+        memory: matches.get_one("max-memory").copied(),
+        sandbox: (matches.get_flag("sandbox") || grants.iter().any(|it| !it.is_empty())).then_some(grants),
         then_prompt: matches.get_flag("prompt") || matches!(script, Script::None),
         script,
         args: words.collect(),

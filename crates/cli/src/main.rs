@@ -7,9 +7,10 @@ mod repl;
 use std::io::{self, Read};
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::Instant;
 
 use vm::host::Host;
-use vm::{Error, Interpreter, Limits, Program, System};
+use vm::{Builder, Error, Interpreter, Limits, Program, System};
 
 use arguments::{Run, Script, Task};
 use output::{UNUSABLE, complain, status};
@@ -19,13 +20,40 @@ const STACK_SIZE: usize = 16 << 20;
 /// Kept back for the frames between two checks of the budget.
 const STACK_MARGIN: usize = 1 << 20;
 
-fn interpreter(host: System) -> Result<Interpreter, Error> {
-    let mut interpreter = Interpreter::with_host(
-        host,
-        Limits { native_stack: STACK_SIZE - STACK_MARGIN, ..Limits::default() },
-    )?;
-    interpreter.set_coloured(output::wants_colour(&io::stderr()));
+fn limits() -> Limits {
+    Limits { memory: None, native_stack: STACK_SIZE - STACK_MARGIN, ..Limits::default() }
+}
+
+fn build(builder: Builder) -> Result<Interpreter, Error> {
+    let mut interpreter = builder.inherit_streams().buffer_output().build()?;
+    if output::wants_colour(&io::stderr()) {
+        interpreter.use_colour()?;
+    }
     Ok(interpreter)
+}
+
+/// An interpreter that only compiles.
+fn compiler() -> Result<Interpreter, Error> {
+    build(Interpreter::builder().limits(limits()))
+}
+
+/// What the script may see of the world.
+fn grants(run: &Run) -> Builder {
+    let builder = Interpreter::builder();
+    if let Some([readable, writable]) = &run.sandbox {
+        let builder = readable.iter().fold(builder.allow_clock().allow_entropy(), Builder::allow_read);
+        return writable.iter().fold(builder, Builder::allow_write);
+    }
+    let is_set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    let builder = is_set("PYTHONPATH")
+        .iter()
+        .flat_map(std::env::split_paths)
+        .fold(builder.allow_everything(), Builder::import_from);
+    if run.caches_imports && is_set("PYTHONDONTWRITEBYTECODE").is_none() {
+        builder.cache_imports()
+    } else {
+        builder
+    }
 }
 
 fn run(run: &Run) -> Result<u8, Error> {
@@ -42,31 +70,32 @@ fn run(run: &Run) -> Result<u8, Error> {
             Program::Input(&source)
         }
     };
-    let mut host = System::default();
-    let input = run.then_prompt.then(|| host.share_input());
-    let mut interpreter = interpreter(host)?;
-    let is_set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-    interpreter.set_caches_imports(run.caches_imports && is_set("PYTHONDONTWRITEBYTECODE").is_none());
-    for folder in is_set("PYTHONPATH").iter().flat_map(std::env::split_paths) {
-        interpreter
-            .add_import_folder(&std::path::absolute(Path::new(".").join(&folder)).unwrap_or(folder))?;
-    }
+    let memory = run.memory.or(Limits::default().memory.filter(|_| run.sandbox.is_some()));
+    let limits = Limits { time: run.timeout, fuel: run.fuel, memory, ..limits() };
+    let mut builder = grants(run).limits(limits.clone());
+    let input = run.then_prompt.then(|| builder.share_input());
+    let (mut interpreter, started) = (build(builder)?, Instant::now());
     // Without the handler, Ctrl-C still ends the program.
-    _ = signal_hook::flag::register(signal_hook::consts::SIGINT, interpreter.interrupt().flag());
+    _ = signal_hook::flag::register(signal_hook::consts::SIGINT, interpreter.interrupt().keyboard_flag());
 
-    // A failure is reported before finalizers print anything, which they do when the interpreter is dropped.
+    // A failure is reported before finalizers print anything, which they do when the interpreter is closed.
     let mut status = status(interpreter.run(program, &run.args).map(|()| 0));
     if let Some(input) = input {
         status = repl::run(&mut interpreter, &input, matches!(run.script, Script::None));
+    } else {
+        // The finalizers have what the script has left.
+        let time = limits.time.map(|time| time.saturating_sub(started.elapsed()));
+        let fuel = limits.fuel.map(|fuel| fuel.saturating_sub(interpreter.fuel_used()));
+        interpreter.set_limits(&Limits { time, fuel, ..limits });
     }
     if run.prints_statistics {
         complain(interpreter.statistics().trim_end());
     }
-    Ok(status)
+    interpreter.close().map(|()| status)
 }
 
 fn compile(source: &Path, output: &Path) -> Result<u8, Error> {
-    let contents = interpreter(System::default())?.compile(source)?;
+    let contents = compiler()?.compile(source)?;
     let is_source = |path: &Path| {
         path.extension().is_none_or(|it| it != "vmc")
             && path.canonicalize().ok() == source.canonicalize().ok()
@@ -89,9 +118,9 @@ fn perform(task: &Task) -> Result<u8, Error> {
     match task {
         Task::Run(request) => run(request),
         Task::Compile { source, output } => compile(source, output),
-        Task::Show(path, view) => Ok(output::print(&interpreter(System::default())?.show(path, *view)?)),
+        Task::Show(path, view) => Ok(output::print(&compiler()?.show(path, *view)?)),
         Task::Check(paths) => {
-            let mut interpreter = interpreter(System::default())?;
+            let mut interpreter = compiler()?;
             Ok(paths.iter().map(|path| status(interpreter.check(path).map(|()| 0))).max().unwrap_or(0))
         }
     }

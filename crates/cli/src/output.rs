@@ -40,12 +40,10 @@ pub fn print(text: &str) -> u8 {
 pub fn report(error: &Error) -> u8 {
     let (prefix, status) = match error {
         Error::Exit { status, message: None } => return *status as u8,
-        Error::Exception { class, .. } if class == "BrokenPipeError" => return PIPE_CLOSED,
-        // The script's own `sys.excepthook` has had it.
-        Error::Exception { report, .. } if report.is_empty() => return FAILED,
-        Error::Exception { class, .. } if class == "KeyboardInterrupt" => ("", INTERRUPTED),
-        Error::Exception { .. } | Error::Exit { .. } => ("", FAILED),
-        Error::Limit(_) => ("vm: ", LIMIT_REACHED),
+        Error::Exception(exception) if exception.class == "BrokenPipeError" => return PIPE_CLOSED,
+        Error::Exception(exception) if exception.class == "KeyboardInterrupt" => ("", INTERRUPTED),
+        Error::Syntax(_) | Error::Exception(_) | Error::Exit { .. } => ("", FAILED),
+        Error::Limit { .. } => ("vm: ", LIMIT_REACHED),
         _ => ("vm: ", UNUSABLE),
     };
     complain(format_args!("{prefix}{error}"));

@@ -230,8 +230,3 @@ impl dyn Host + '_ {
         self.metadata(path, true).ok().map(|found| found.kind)
     }
 }
-
-/// A host that grants nothing.
-pub struct Isolated;
-
-impl Host for Isolated {}

@@ -7,6 +7,9 @@ use hashbrown::HashTable;
 use crate::value::flag;
 use crate::{Error, HeapAllocator, Ref, Result, Str, Text, Vm, names};
 
+/// Enough for the names of the built-ins.
+const FIRST_CAPACITY: usize = 200;
+
 #[derive(Default)]
 pub(crate) struct Interner(RefCell<Option<HashTable<Ref<Str>, HeapAllocator>>>);
 
@@ -65,7 +68,9 @@ impl Vm {
             return Ok(found.clone());
         }
         let rehash = |other: &Ref<Str>| other.hash(self) as u64;
-        table.try_reserve(1, rehash).map_err(|_| Error::OUT_OF_MEMORY)?;
+        table
+            .try_reserve(if table.is_empty() { FIRST_CAPACITY } else { 1 }, rehash)
+            .map_err(|_| Error::OUT_OF_MEMORY)?;
         let made = make()?;
         if let Some(header) = made.as_value().counted_header() {
             header.set(flag::INTERNED, true);

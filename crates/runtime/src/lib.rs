@@ -47,6 +47,7 @@ pub use types::dict::Dict;
 pub use types::exception::{Exception, hierarchy as exceptions};
 pub use types::list::List;
 pub use types::module::{Module, NativeModule};
+pub use types::traceback::Place;
 pub use value::{Bytes, Constant, Field, Kind, Layout, Payload, Ref, Static, Str, Tuple, Value};
 pub use vm::{Config, Vm};
 pub use vm_bytecode::{BinaryOp, CompareOp, UnaryOp};

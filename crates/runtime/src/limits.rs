@@ -1,71 +1,136 @@
-//! Fuel, deadlines, interrupts and the native stack.
+//! Fuel, time, interrupts and the native stack.
 //!
 //! One counter serves them all. Back edges and calls take a tick from it and long-running
 //! built-ins take many; only when it runs out is anything else looked at.
+//!
+//! A limit that is reached halts the interpreter: every frame is unwound without running its handlers,
+//! and no script code starts again until the host's next call.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::exceptions::KEYBOARD_INTERRUPT;
-use crate::{Error, MAX_MEMORY, Result, Vm, raise};
+use crate::{Error, Place, Result, Vm, raise};
 
-/// Ticks between two looks at the clock and the interrupt flag.
-const TICKS_PER_CHECK: u64 = 10_000;
+/// The most ticks between two looks at the clock and the interrupt flags.
+const TICKS_PER_CHECK: u64 = 2_000;
+/// How far a built-in may overrun a slice of fuel before it is paused where it stands.
+const OVERDRAFT: u64 = 100_000;
+/// The ticks that closing files and flushing output may use after a halt.
+const GRACE: i64 = 2_000_000;
 
+/// What a script may use. Time and fuel start afresh with each call from the host.
+///
+/// The default sets no limit on time, fuel or depth, 256 MiB on memory and 16 MiB on captured output.
 #[derive(Clone, Debug)]
 pub struct Limits {
+    pub time: Option<Duration>,
+    /// A unit is about one turn of a loop or one call.
     pub fuel: Option<u64>,
-    pub deadline: Option<Instant>,
-    pub memory: usize,
-    /// How many bytes of the calling thread's stack the interpreter may use.
+    /// The bytes that the interpreter may hold. Without this, an impossible allocation is a `MemoryError`.
+    pub memory: Option<usize>,
+    /// How deep calls may nest. Without this, the script chooses, and gets a `RecursionError`.
+    pub depth: Option<u32>,
+    /// The bytes of a captured stream that may be waiting for the host to take them.
+    pub output: usize,
+    /// The bytes of the calling thread's stack that the interpreter may use.
     pub native_stack: usize,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { fuel: None, deadline: None, memory: MAX_MEMORY, native_stack: 384 << 10 }
+        let (memory, output, native_stack) = (Some(256 << 20), 16 << 20, 384 << 10);
+        Self { time: None, fuel: None, memory, depth: None, output, native_stack }
     }
 }
 
 /// The limit that stopped a script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Halt {
+    Time,
     Fuel,
-    Deadline,
+    Memory,
+    Depth,
+    Output,
+    /// The host asked for it.
+    Interrupted,
 }
 
-/// Raises `KeyboardInterrupt` in an interpreter, from any thread.
+impl fmt::Display for Halt {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::Time => "the time limit was reached",
+            Self::Fuel => "the fuel limit was reached",
+            Self::Memory => "the memory limit was reached",
+            Self::Depth => "the limit on the depth of calls was reached",
+            Self::Output => "the limit on captured output was reached",
+            Self::Interrupted => "the script was interrupted",
+        })
+    }
+}
+
+/// A host's file or stream stops the script by failing with `io::Error::other(halt)`.
+impl std::error::Error for Halt {}
+
+/// Stops an interpreter from any thread.
 #[derive(Clone, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+pub struct Interrupt {
+    halt: Arc<AtomicBool>,
+    keyboard: Arc<AtomicBool>,
+}
 
 impl Interrupt {
-    /// The flag that `trigger` sets, for a signal handler to set instead.
-    pub fn flag(&self) -> Arc<AtomicBool> {
-        self.0.clone()
-    }
-
-    /// Withdraws an interrupt that has not been raised yet.
-    pub fn cancel(&self) {
-        self.0.store(false, Ordering::Relaxed);
-    }
-
+    /// Stops the script that is running, or else the next one. It cannot catch this.
     pub fn trigger(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.halt.store(true, Ordering::Relaxed);
     }
+
+    /// A flag for a signal handler. Setting it raises `KeyboardInterrupt`, which a script can catch.
+    pub fn keyboard_flag(&self) -> Arc<AtomicBool> {
+        self.keyboard.clone()
+    }
+
+    /// Withdraws an interrupt of either kind that has not taken effect yet.
+    pub fn cancel(&self) {
+        [&self.halt, &self.keyboard].iter().for_each(|flag| flag.store(false, Ordering::Relaxed));
+    }
+}
+
+fn take(flag: &AtomicBool) -> bool {
+    flag.load(Ordering::Relaxed) && flag.swap(false, Ordering::Relaxed)
 }
 
 #[derive(Default)]
 pub(crate) struct Meter {
-    /// The fuel that has not been moved into the tick counter.
+    time: Cell<Option<Duration>>,
     fuel: Cell<Option<u64>>,
     deadline: Cell<Option<Instant>>,
-    halted: Cell<Option<Halt>>,
+    /// All the ticks that this call has put in the counter.
+    granted: Cell<u64>,
+    /// The use of fuel at which a run that can pause does.
+    pub slice_end: Cell<Option<u64>>,
+    grace: Cell<i64>,
+    is_tidying: Cell<bool>,
+    /// The frames that a halt has unwound, innermost first.
+    pub trail: RefCell<Vec<Place>>,
     interrupt: Interrupt,
-    native_stack: Cell<usize>,
+    pub native_stack: Cell<usize>,
     /// The lowest stack address that may be used, or zero while the host has control.
-    stack_floor: Cell<usize>,
+    pub stack_floor: Cell<usize>,
+    is_wrecked: Cell<bool>,
+}
+
+/// Marks the interpreter if a panic passes through it.
+struct Witness<'a>(&'a Meter);
+
+impl Drop for Witness<'_> {
+    fn drop(&mut self) {
+        self.0.is_wrecked.set(true);
+    }
 }
 
 #[inline(always)]
@@ -75,32 +140,117 @@ fn stack_address() -> usize {
 }
 
 impl Vm {
+    /// They apply from the next `begin_call`.
     pub fn set_limits(&self, limits: &Limits) {
+        self.meter.time.set(limits.time);
         self.meter.fuel.set(limits.fuel);
-        self.meter.deadline.set(limits.deadline);
         self.meter.native_stack.set(limits.native_stack);
-        self.meter.halted.set(None);
-        self.heap.limit.set(limits.memory.min(MAX_MEMORY));
+        self.heap.set_limit(limits.memory);
+        self.set_depth_limit(limits.depth);
+    }
+
+    /// Starts the clock and the fuel afresh, and ends a halt.
+    #[inline]
+    pub fn begin_call(&self) {
+        let meter = &self.meter;
+        if self.heap.halted.take().is_some() {
+            meter.trail.take();
+        }
+        meter.deadline.set(meter.time.get().and_then(|time| Instant::now().checked_add(time)));
+        meter.grace.set(GRACE);
+        meter.granted.set(0);
         self.heap.ticks.set(0);
+        self.heap.banked_ticks.set(0);
+        self.heap.open_reserve(false);
+        if !meter.interrupt.halt.load(Ordering::Relaxed) && !self.housekeeping_due() {
+            self.grant(0);
+        }
+    }
+
+    /// The fuel used since `begin_call`.
+    pub fn fuel_used(&self) -> u64 {
+        self.meter.granted.get().saturating_add_signed(self.balance().saturating_neg())
+    }
+
+    fn balance(&self) -> i64 {
+        self.heap.ticks.get().saturating_add(self.heap.banked_ticks.get())
+    }
+
+    /// Refills the counter, up to the next point at which something is due.
+    #[inline]
+    pub(crate) fn grant(&self, used: u64) {
+        let meter = &self.meter;
+        let ends = [meter.fuel.get(), meter.slice_end.get()].into_iter().flatten();
+        let ticks = ends.fold(TICKS_PER_CHECK, |ticks, end| ticks.min(end.saturating_sub(used)));
+        meter.granted.set(used.saturating_add(ticks));
+        self.heap.ticks.set(ticks as i64);
         self.heap.banked_ticks.set(0);
     }
 
+    #[inline]
     pub fn halted(&self) -> Option<Halt> {
-        self.meter.halted.get()
+        self.heap.halted.get()
+    }
+
+    /// Stops the script, unless something else already has.
+    #[cold]
+    pub fn halt(&self, reason: Halt) -> Error {
+        self.heap.halt(reason)
+    }
+
+    #[inline(always)]
+    pub fn check_running(&self) -> Result<()> {
+        if self.halted().is_some() { Err(Error::HALT) } else { Ok(()) }
+    }
+
+    /// Where the script was when it halted, outermost frame first.
+    pub fn halting_place(&self) -> Vec<Place> {
+        self.meter.trail.borrow().iter().rev().cloned().collect()
     }
 
     pub fn interrupt(&self) -> Interrupt {
         self.meter.interrupt.clone()
     }
 
-    /// Runs `work` for the host, with the native stack's budget counted from here.
+    /// Whether the host's call is in progress, so that another one would be nested in it.
+    #[inline]
+    pub fn is_entered(&self) -> bool {
+        self.meter.stack_floor.get() != 0
+    }
+
+    /// Whether a panic has passed through the interpreter, after which nothing may run in it.
+    #[inline]
+    pub fn is_wrecked(&self) -> bool {
+        self.meter.is_wrecked.get()
+    }
+
+    /// Runs `work` for the host, with the native stack's budget counted from the outermost such call.
+    #[inline]
     pub fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
         let outer = self.meter.stack_floor.get();
         if outer == 0 {
-            self.meter.stack_floor.set(stack_address().saturating_sub(self.meter.native_stack.get()));
+            self.meter.stack_floor.set(stack_address().saturating_sub(self.meter.native_stack.get()).max(1));
         }
+        let witness = Witness(&self.meter);
         let result = work();
+        std::mem::forget(witness);
         self.meter.stack_floor.set(outer);
+        result
+    }
+
+    /// Lets built-ins do a little work even after a halt, so that what was written is not lost.
+    pub fn tidy_up<R>(&self, work: impl FnOnce() -> R) -> R {
+        let (meter, heap) = (&self.meter, &self.heap);
+        if self.halted().is_none() || meter.is_tidying.replace(true) {
+            return work();
+        }
+        let counter = (heap.ticks.replace(meter.grace.get()), heap.banked_ticks.take());
+        heap.open_reserve(true);
+        let result = work();
+        meter.grace.set(self.balance());
+        meter.is_tidying.set(false);
+        heap.ticks.set(counter.0);
+        heap.banked_ticks.set(counter.1);
         result
     }
 
@@ -120,6 +270,9 @@ impl Vm {
     #[cold]
     #[inline(never)]
     pub(crate) fn too_deep(&self, activity: &str) -> Result<()> {
+        if self.is_at_depth_limit() {
+            return Err(self.halt(Halt::Depth));
+        }
         raise!(self, RECURSION_ERROR, "maximum recursion depth exceeded{activity}")
     }
 
@@ -140,41 +293,49 @@ impl Vm {
     #[cold]
     #[inline(never)]
     fn check_limits_in_builtin(&self) -> Result<()> {
-        self.check_limits()?;
+        self.check_limits(false)?;
         if self.housekeeping_due() {
             self.heap.request_safe_point();
         }
         Ok(())
     }
 
-    /// Refills the tick counter, unless a limit has been reached.
-    pub(crate) fn check_limits(&self) -> Result<()> {
-        let balance = self.heap.ticks.get().saturating_add(self.heap.banked_ticks.take());
-        self.heap.ticks.set(balance);
-        if balance >= 0 {
+    /// Refills the tick counter, unless a limit has been reached. A run whose slice is spent pauses here.
+    pub(crate) fn check_limits(&self, is_safe_point: bool) -> Result<()> {
+        let (meter, balance) = (&self.meter, self.balance());
+        if let Some(reason) = self.halted().filter(|_| !meter.is_tidying.get() || balance < 0) {
+            return Err(self.halt(reason));
+        } else if balance >= 0 {
+            self.heap.ticks.set(balance);
+            self.heap.banked_ticks.set(0);
             return Ok(());
         }
-        let meter = &self.meter;
-        let fuel = meter.fuel.get().map(|fuel| fuel.checked_sub(balance.unsigned_abs()));
-        if fuel == Some(None) {
-            meter.halted.set(Some(Halt::Fuel));
-        } else if meter.deadline.get().is_some_and(|deadline| Instant::now() >= deadline) {
-            meter.halted.set(Some(Halt::Deadline));
+        let used = self.fuel_used();
+        if meter.fuel.get().is_some_and(|fuel| used > fuel) {
+            return Err(self.halt(Halt::Fuel));
         }
-        if meter.halted.get().is_some() {
-            return Err(Error::HALT);
+        self.grant(used);
+        self.check_clock()?;
+        // At a safe point the host can use the interpreter, so a built-in gets a while to reach one.
+        let allowance = if is_safe_point { 0 } else { OVERDRAFT };
+        match meter.slice_end.get() {
+            Some(end) if used > end.saturating_add(allowance) => self.pause(is_safe_point),
+            _ => Ok(()),
         }
-        let granted = fuel.flatten().map_or(TICKS_PER_CHECK, |fuel| fuel.min(TICKS_PER_CHECK));
-        meter.fuel.set(fuel.flatten().map(|fuel| fuel - granted));
-        self.heap.ticks.set(granted as i64);
-        if meter.interrupt.0.swap(false, Ordering::Relaxed) {
-            return Err(self.error_from(&KEYBOARD_INTERRUPT, ()));
-        }
-        Ok(())
     }
 
-    /// Looks at the deadline and the interrupt flag now. For built-ins that wait.
+    /// Looks at the deadline and the interrupt flags now. For built-ins that wait.
     pub fn check_clock(&self) -> Result<()> {
-        self.charge(TICKS_PER_CHECK as usize + 1)
+        let meter = &self.meter;
+        self.check_running()?;
+        if take(&meter.interrupt.halt) {
+            Err(self.halt(Halt::Interrupted))
+        } else if meter.deadline.get().is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(self.halt(Halt::Time))
+        } else if take(&meter.interrupt.keyboard) {
+            Err(self.error_from(&KEYBOARD_INTERRUPT, ()))
+        } else {
+            Ok(())
+        }
     }
 }

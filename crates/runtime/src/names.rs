@@ -70,6 +70,10 @@ impl Special {
         TABLE[self as usize].constant()
     }
 
+    pub fn is_binary_operator(self) -> bool {
+        self as usize <= Self::Ge as usize || matches!(self, Self::DivMod | Self::RDivMod)
+    }
+
     pub const fn named(text: &[u8]) -> Option<Self> {
         match position(text) {
             Some(index) if index < Self::COUNT => Some(Self::ALL[index]),

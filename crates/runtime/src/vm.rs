@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::cell::{Cell, RefCell};
 use std::hash::{BuildHasher, Hasher};
 
-use crate::dispatch::CallStack;
+use crate::dispatch::{CallStack, Pauser};
 use crate::exceptions::MEMORY_ERROR;
 use crate::heap::Heap;
 use crate::host::Host;
@@ -19,6 +19,10 @@ use crate::{
 pub struct Config {
     pub host: Box<dyn Host>,
     pub limits: Limits,
+    /// Seeds the hashes of `str` and `bytes`.
+    pub hash_seed: u64,
+    /// Whether standard output is held until there is a block of it, or the host's call ends.
+    pub buffers_output: bool,
     pub native_modules: &'static [&'static NativeModule],
     pub frozen_modules: &'static [crate::FrozenModule],
 }
@@ -36,6 +40,7 @@ pub struct Collector {
 pub struct Vm {
     pub(crate) stack: CallStack,
     pub(crate) meter: Meter,
+    pub(crate) pauser: Pauser,
     pub collector: Collector,
     /// Whether imports use `__pycache__`.
     pub caches_imports: Cell<bool>,
@@ -63,6 +68,7 @@ impl Vm {
         Self {
             stack: CallStack::default(),
             meter: Meter::default(),
+            pauser: Pauser::default(),
             collector: Collector {
                 enabled: Cell::new(true),
                 constant: Cell::new(false),
@@ -82,7 +88,7 @@ impl Vm {
             memory_error: Field::empty(),
             states: RefCell::default(),
             last_serial: Cell::new(0),
-            hasher: foldhash::fast::FixedState::with_seed(std::hash::RandomState::new().hash_one(0)),
+            hasher: foldhash::fast::FixedState::with_seed(config.hash_seed),
             config,
             heap: Heap::new(),
         }
@@ -91,7 +97,7 @@ impl Vm {
     pub(crate) fn start(&self) -> Result<()> {
         self.memory_error.set(Exception::new(self, &MEMORY_ERROR, Tuple::empty())?);
         let modules = Dict::new(self)?;
-        let builtins = builtins::MODULE.instantiate(self)?;
+        let builtins = builtins::MODULE.instantiate_with_room(self, crate::exceptions::ALL.len() + 8)?;
         modules.set_str(self, "builtins", builtins.clone())?;
         self.builtins.set(builtins.dict(self)?);
         self.modules.set(modules);
@@ -101,6 +107,7 @@ impl Vm {
 
     /// Releases everything, running finalizers. Only the first call does anything.
     pub fn shut_down(&self) {
+        self.cancel_run();
         let Some(modules) = self.modules.get_as::<Dict>() else { return };
         self.enter(|| self.run_exit_functions(&modules));
         self.is_finalizing.set(true);
@@ -153,7 +160,7 @@ impl Vm {
         }
         self.run_finalizers();
         self.collect_garbage(Generation::All);
-        _ = self.flush_standard_streams();
+        _ = self.tidy_up(|| self.flush_standard_streams());
     }
 
     pub fn host(&self) -> &dyn Host {
@@ -191,6 +198,16 @@ impl Vm {
         outcome
     }
 
+    /// Leaves nothing undone that the host's call has caused. Fails if the script has been halted.
+    #[inline]
+    pub fn end_call(&self) -> Result<()> {
+        if !self.heap.awaiting_finalizer.borrow().is_empty() {
+            self.run_finalizers();
+        }
+        self.check_running()?;
+        if self.config.buffers_output { self.flush_standard_streams() } else { Ok(()) }
+    }
+
     /// The namespace of the `builtins` module.
     pub fn builtins(&self) -> Result<Ref<Dict>> {
         self.builtins.get_as().map_or_else(|| Dict::new(self), Ok)
@@ -198,14 +215,17 @@ impl Vm {
 
     /// This interpreter's one `T`, made on first use. It is how a module keeps state.
     pub fn state<T: Payload>(&self, make: impl FnOnce() -> Result<Ref<T>>) -> Result<Ref<T>> {
-        let find =
-            || self.states.borrow().iter().find(|(id, _)| *id == TypeId::of::<T>())?.1.downcast().cloned();
-        if let Some(found) = find() {
+        if let Some(found) = self.existing_state() {
             return Ok(found);
         }
         let made = make()?;
         self.states.borrow_mut().push((TypeId::of::<T>(), made.to_value()));
         Ok(made)
+    }
+
+    #[inline]
+    pub fn existing_state<T: Payload>(&self) -> Option<Ref<T>> {
+        self.states.borrow().iter().find(|(id, _)| *id == TypeId::of::<T>())?.1.downcast().cloned()
     }
 
     /// Raised when there is no memory left even for a new `MemoryError`.
@@ -230,6 +250,7 @@ impl Vm {
         if bytes.is_empty() { 0 } else { hasher.finish() as i64 >> 2 & !1 }
     }
 
+    #[inline]
     pub(crate) fn housekeeping_due(&self) -> bool {
         !self.heap.awaiting_finalizer.borrow().is_empty() || self.collection_due().is_some()
     }
@@ -243,9 +264,9 @@ impl Vm {
     #[cold]
     #[inline(never)]
     pub fn safe_point(&self) -> Result<()> {
-        self.check_limits()?;
+        self.check_limits(true)?;
         self.do_housekeeping();
-        Ok(())
+        if self.halted().is_some() { self.check_limits(true) } else { Ok(()) }
     }
 
     /// Runs due finalizers and collections.
@@ -291,7 +312,7 @@ impl Vm {
             header.set(flag::FINALIZED, true);
         }
         if self.halted().is_some() {
-            crate::io::salvage(self, object);
+            self.tidy_up(|| crate::io::salvage(self, object));
         } else if let Some(method) = object.special(Special::Del)
             && let Err(error) = self.invoke(&method, [object])
         {

@@ -22,6 +22,7 @@ impl Gc {
     /// Frees dead cycles, and returns how many objects were in them. Generation 0 is the newest objects only.
     #[signature("(generation=2)")]
     fn collect(vm: &Vm, generation: i64) -> Result<usize> {
+        vm.charge_bytes(vm.memory_used())?;
         match generation {
             0 => Ok(vm.collect_garbage(Generation::Young)),
             1 | 2 => Ok(vm.collect_garbage(Generation::All)),

@@ -3,12 +3,14 @@
 use std::fs;
 use std::io::{self, IsTerminal, Read, Seek, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 pub use platform::{create_folder, describe, stream_metadata, terminal_size};
 
 use crate::host::{Access, EntryKind, File, Metadata};
 
-struct OpenFile(fs::File);
+/// The second field counts it among the open files of a sandbox.
+struct OpenFile(fs::File, #[expect(dead_code)] Option<Arc<()>>);
 
 impl File for OpenFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -45,7 +47,11 @@ impl File for OpenFile {
 }
 
 pub fn open(path: &Path, access: Access) -> io::Result<Box<dyn File>> {
-    Ok(Box::new(OpenFile(platform::open(path, access)?)))
+    Ok(Box::new(OpenFile(platform::open(path, access)?, None)))
+}
+
+pub fn counted(file: fs::File, share: Arc<()>) -> Box<dyn File> {
+    Box::new(OpenFile(file, Some(share)))
 }
 
 #[cfg(unix)]

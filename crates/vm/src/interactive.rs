@@ -7,7 +7,8 @@ use vm_runtime::inspect::ListingStyle;
 use vm_runtime::types::code::Code;
 use vm_runtime::{Mode, Ref, Str, Value, Vm, format_str};
 
-use crate::interpreter::{main_namespace, run_text};
+use crate::context::{main_namespace, run_source};
+use crate::program::pass_to_hook;
 use crate::{Error, Interpreter, source};
 
 /// `time` repeats an expression until a batch takes this long.
@@ -25,14 +26,27 @@ fn names_in(vm: &Vm, iterable: &Value) -> vm_runtime::Result<Vec<String>> {
 
 impl Interpreter {
     /// Runs what was typed or pasted at a prompt, printing the value of each expression statement.
+    ///
+    /// ```
+    /// let mut python = vm::Interpreter::new()?;
+    /// python.run_interactive("total = 6 * 7\ntotal")?;
+    /// assert_eq!(python.take_stdout(), "42\n");
+    /// assert_eq!(python.complete("1 + tot"), (4, vec!["total".to_owned()]));
+    /// assert!(python.inspect("total")?.contains("immediate"));
+    /// assert!(python.disassemble("total + 1")?.contains("LOAD_NAME"));
+    /// # Ok::<(), vm::Error>(())
+    /// ```
     pub fn run_interactive(&mut self, input: &str) -> Result<(), Error> {
         self.inputs += 1;
         self.enter(|vm| {
             let filename = format_str!(vm, "<input-{}>", self.inputs)?;
-            source::statements(input).try_for_each(|statement| {
-                let request = Request { mode: Mode::Interactive, ..Request::file(filename.clone()) };
-                vm.run_module(&vm.compile(Source::Text(&statement), request)?, &main_namespace(vm)?).map(drop)
-            })
+            source::statements(input)
+                .try_for_each(|statement| {
+                    let request = Request { mode: Mode::Interactive, ..Request::file(filename.clone()) };
+                    vm.run_module(&vm.compile(Source::Text(&statement), request)?, &main_namespace(vm)?)
+                        .map(drop)
+                })
+                .or_else(|error| pass_to_hook(vm, error))
         })
     }
 
@@ -40,7 +54,7 @@ impl Interpreter {
     pub fn disassemble(&mut self, source: &str) -> Result<String, Error> {
         self.enter(|vm| {
             let mut subject = source::is_dotted_name(source)
-                .then(|| run_text(vm, source, Mode::Expression).ok())
+                .then(|| run_source(vm, source, Mode::Expression).ok())
                 .flatten()
                 .unwrap_or_default();
             for attribute in ["__func__", "__code__", "gi_code", "cr_code", "ag_code"] {
@@ -55,7 +69,7 @@ impl Interpreter {
 
     /// How the value of an expression is stored.
     pub fn inspect(&mut self, expression: &str) -> Result<String, Error> {
-        self.enter(|vm| vm.describe_object(&run_text(vm, expression, Mode::Expression)?))
+        self.enter(|vm| vm.describe_object(&run_source(vm, expression, Mode::Expression)?))
     }
 
     /// How long one run of `source` takes, and how many runs that was measured over.
@@ -94,15 +108,14 @@ impl Interpreter {
         let before = line.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_' || it == '.');
         let (owner, stem) = line[before.len()..].rsplit_once('.').unwrap_or(("", &line[before.len()..]));
         let statement = before.rsplit(['\n', ';']).next().unwrap_or_default();
-        let candidates = self.vm.enter(|| {
-            let vm = &*self.vm;
+        let candidates = self.enter(|vm| {
             let attributes = |object: Value| names_in(vm, &vm.call(&vm.builtin("dir")?, [&object])?);
             match statement.split_whitespace().collect::<Vec<_>>()[..] {
                 ["import", ..] | ["from"] => vm.module_names(owner),
                 ["from", module, "import", ..] => {
                     Ok([attributes(vm.import(module)?)?, vm.module_names(module)?].concat())
                 }
-                _ if source::is_dotted_name(owner) => attributes(run_text(vm, owner, Mode::Expression)?),
+                _ if source::is_dotted_name(owner) => attributes(run_source(vm, owner, Mode::Expression)?),
                 _ if line[before.len()..].contains('.') => Ok(Vec::new()),
                 _ => {
                     let keywords = source::KEYWORDS.split(' ').map(str::to_owned).collect();

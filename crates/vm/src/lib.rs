@@ -1,24 +1,52 @@
-//! A small, fast Python 3.14 interpreter.
+//! A small, fast Python 3.14 interpreter for Rust programs, safe for scripts that you do not trust.
 //!
 //! ```
-//! let mut interpreter = vm::Interpreter::new()?;
-//! interpreter.exec("total = sum(range(5))")?;
-//! assert_eq!(interpreter.eval_to_string("total * 2")?, "20");
+//! let python = vm::Interpreter::new()?;
+//! python.define("double", |n: i64| n * 2)?;
+//! python.exec("def score(words): return double(len(set(words)))")?;
+//! assert_eq!(python.call::<i64>("score", (["to", "be", "to"],))?, 4);
 //! # Ok::<(), vm::Error>(())
 //! ```
 //!
-//! An interpreter sees nothing of the outside world unless its [`Host`](host::Host) grants it.
+//! [`Context`] has the methods for running code and exchanging values. [`Builder`] sets limits and grants
+//! access to the outside world, of which a script otherwise sees nothing.
 
+mod builder;
+mod context;
+mod convert;
 mod error;
+mod extend;
 mod files;
 mod interactive;
 mod interpreter;
+mod object;
+mod pausing;
 mod program;
+mod sandbox;
+mod script;
 pub mod source;
+mod streams;
 mod system;
 
-pub use error::Error;
+pub use builder::Builder;
+pub use context::{Callee, Context};
+pub use convert::{Argument, Arguments, Bytes, FromScript, IntoScript, Keyword, Serde, keyword};
+pub use error::{Error, Exception, Result};
+pub use extend::{Class, Function, HostClass, HostFunction, HostMethod, Module};
 pub use interpreter::Interpreter;
+pub use object::Object;
+pub use pausing::Progress;
 pub use program::{Program, View};
+pub use script::{Script, Source};
 pub use system::{Input, System};
-pub use vm_runtime::{Halt, Interrupt, Limits, host};
+pub use vm_runtime::{Halt, Interrupt, Limits, Place, host};
+
+/// A result whose error is still a script's exception.
+use vm_runtime::Result as Outcome;
+
+/// Runs the manual's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/embedding.md")]
+#[doc = include_str!("../../../docs/sandbox.md")]
+struct Manual;

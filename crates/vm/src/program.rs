@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 
 use vm_bytecode::container;
 use vm_runtime::compile::{Request, Source};
+use vm_runtime::exceptions::SYSTEM_EXIT;
 use vm_runtime::inspect::ListingStyle;
 use vm_runtime::types::code::{Code, Origin};
-use vm_runtime::{Buf, List, Ref, Str, Value, Vm};
+use vm_runtime::{Buf, List, Native, Ref, Str, Value, Vm, codecs};
 
-use crate::interpreter::{add_to_path, main_namespace, text};
-use crate::{Error, Interpreter, source};
+use crate::context::main_namespace;
+use crate::host::Access;
+use crate::object::Bridge;
+use crate::script::source_of;
+use crate::{Error, Interpreter, Outcome, files, source};
 
 /// What to run as `__main__`.
 #[derive(Clone, Copy)]
@@ -45,26 +49,56 @@ fn is_compiled(path: &Path, contents: &[u8]) -> bool {
     contents.starts_with(container::MAGIC) || path.extension().is_some_and(|ending| ending == "vmc")
 }
 
-fn source_of(code: &Code) -> &str {
-    code.origin.source.as_ref().and_then(|source| source.text().as_str()).unwrap_or_default()
+fn text(vm: &Vm, native: impl AsRef<OsStr>) -> Outcome<Ref<Str>> {
+    codecs::decode(vm, native.as_ref().as_encoded_bytes(), None, Some("surrogateescape"))
+}
+
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    std::env::current_dir().unwrap_or_default().join(path).components().collect()
+}
+
+pub(crate) fn add_to_path(vm: &Vm, position: i64, folder: &Path) -> Outcome<()> {
+    let folders = vm.sys_attribute(&vm.intern("path")?)?.and_then(|folders| folders.into_ref::<List>().ok());
+    folders.map_or(Ok(()), |folders| folders.insert_at(vm, position, text(vm, folder)?.into()))
+}
+
+/// Keeps what nothing caught as `sys.last_exc`. Succeeds if the script's own `sys.excepthook` has dealt with it.
+pub(crate) fn pass_to_hook(vm: &Vm, error: vm_runtime::Error) -> Outcome<()> {
+    let (Some(sys), false) = (vm.check_running().and_then(|()| vm.sys()).ok(), error.matches(&SYSTEM_EXIT))
+    else {
+        return Err(error);
+    };
+    let exception = error.into_exception(vm);
+    _ = sys.set_str(vm, "last_exc", &exception);
+    let hook = vm.intern("excepthook").ok().and_then(|name| sys.get_name(vm, &name));
+    let Some(hook) = hook.filter(|hook| hook.downcast::<Native>().is_none()) else {
+        return Err(exception.into());
+    };
+    let raised = exception.as_value();
+    match vm.call(&hook, [raised.class().as_value(), raised, &exception.traceback.or_none()]) {
+        Ok(_) => Ok(()),
+        Err(failure) if failure.matches(&SYSTEM_EXIT) || vm.halted().is_some() => Err(failure),
+        Err(failure) => {
+            let is_coloured = Bridge::of(vm).is_ok_and(|bridge| bridge.is_coloured.get());
+            let failure = vm.format_exception(&failure.into_exception(vm), is_coloured);
+            _ = vm.write_error(&format!("Error in sys.excepthook:\n{failure}\nOriginal exception was:\n"));
+            Err(exception.into())
+        }
+    }
 }
 
 impl Interpreter {
-    fn absolute(&self, path: &Path) -> PathBuf {
-        self.vm.host().current_folder().unwrap_or_default().join(path).components().collect()
-    }
-
     /// The code in a source file, which tracebacks will call `name`, or in a compiled file.
     fn load(&self, path: &Path, name: &Path) -> Result<Ref<Code>, Error> {
+        // The host names this file, so it needs no grant.
+        let read = |vm: &Vm| vm.read_whole(files::open(path, Access { read: true, ..Access::default() })?);
         let contents = self
-            .vm
-            .read_file(path)
-            .map_err(|cause| Error::Unreadable { path: self.absolute(path), cause })?;
+            .enter(|vm| Ok(read(vm)))?
+            .map_err(|cause| Error::Unreadable { path: absolute(path), cause })?;
         if !is_compiled(path, &contents) {
             return self.enter(|vm| vm.compile(Source::Bytes(&contents), Request::file(text(vm, name)?)));
         }
-        let damaged =
-            |defect: vm_bytecode::Defect| Error::Damaged { path: self.absolute(path), reason: defect.0 };
+        let damaged = |defect: vm_bytecode::Defect| Error::Damaged { path: absolute(path), reason: defect.0 };
         let program = container::Program::read(&contents).map_err(damaged)?;
         let loaded = self.enter(|vm| {
             let filename = Str::new(vm, program.name)?;
@@ -79,12 +113,24 @@ impl Interpreter {
     }
 
     /// Runs a program as `python` would, with `args` after its name in `sys.argv` and its folder first in `sys.path`.
+    ///
+    /// ```
+    /// let mut python = vm::Interpreter::new()?;
+    /// python.run(vm::Program::Command("import sys; print(sys.argv)"), &["now"])?;
+    /// assert_eq!(python.take_stdout(), "['-c', 'now']\n");
+    /// # Ok::<(), vm::Error>(())
+    /// ```
     pub fn run(&mut self, program: Program, args: &[impl AsRef<OsStr>]) -> Result<(), Error> {
+        // Its steps make up one call, for the limits.
+        self.enter(|_| Ok(self.run_in_steps(program, args)))?
+    }
+
+    fn run_in_steps(&self, program: Program, args: &[impl AsRef<OsStr>]) -> Result<(), Error> {
         let (name, folder): (&OsStr, PathBuf) = match program {
             Program::File(path) => {
-                (path.as_ref(), self.absolute(path).parent().map(Path::to_owned).unwrap_or_default())
+                (path.as_ref(), absolute(path).parent().map(Path::to_owned).unwrap_or_default())
             }
-            Program::Module(_) => ("-m".as_ref(), self.absolute("".as_ref())),
+            Program::Module(_) => ("-m".as_ref(), absolute("".as_ref())),
             Program::Command(_) => ("-c".as_ref(), PathBuf::new()),
             Program::Input(_) => ("-".as_ref(), PathBuf::new()),
             Program::Interactive => ("".as_ref(), PathBuf::new()),
@@ -102,8 +148,8 @@ impl Interpreter {
             Program::Command(source) => self.enter(|vm| compile(vm, Source::Text(source), "<string>"))?,
             Program::Input(source) => self.enter(|vm| compile(vm, Source::Bytes(source), "<stdin>"))?,
             Program::File(path) => {
-                self.enter(|vm| main_namespace(vm)?.set_str(vm, "__file__", text(vm, self.absolute(path))))?;
-                self.load(path, &self.absolute(path))?
+                self.enter(|vm| main_namespace(vm)?.set_str(vm, "__file__", text(vm, absolute(path))))?;
+                self.load(path, &absolute(path))?
             }
             Program::Module(name) => self.enter(|vm| {
                 let code = vm.prepare_main(name, &*main_namespace(vm)?)?;
@@ -111,10 +157,23 @@ impl Interpreter {
                     .map(|()| code)
             })?,
         };
-        self.enter(move |vm| vm.run_module(&code, &main_namespace(vm)?).map(drop))
+        self.enter(move |vm| {
+            let Err(error) = vm.run_module(&code, &main_namespace(vm)?) else { return Ok(()) };
+            pass_to_hook(vm, error).and_then(|()| Err(vm.error_from(&SYSTEM_EXIT, (1,))))
+        })
     }
 
     /// Compiles a file without running it.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir().unwrap(); let path = &folder.path().join("one.py");
+    /// std::fs::write(path, "print(1)").unwrap();
+    /// let mut python = vm::Interpreter::new()?;
+    /// python.check(path)?;
+    /// assert!(python.show(path, vm::View::Bytecode { source: false })?.contains("CALL_FUNCTION"));
+    /// std::fs::write(path.with_extension("vmc"), python.compile(path)?).unwrap();
+    /// # Ok::<(), vm::Error>(())
+    /// ```
     pub fn check(&mut self, path: &Path) -> Result<(), Error> {
         self.load(path, path).map(drop)
     }

@@ -9,22 +9,25 @@ use std::time::{Duration, Instant, SystemTime};
 
 use crate::files;
 use crate::host::{Access, File, Host, Identity, Metadata, Stream};
+use crate::streams::Redirection;
 
 /// Gives scripts this process's files, environment, clocks and standard streams.
 pub struct System {
     started: Instant,
     input: Input,
+    /// What stands in for each standard stream, if anything does.
+    pub(crate) redirections: [Option<Redirection>; 3],
 }
 
 impl Default for System {
     fn default() -> Self {
-        Self { started: Instant::now(), input: Input::default() }
+        Self { started: Instant::now(), input: Input::default(), redirections: <_>::default() }
     }
 }
 
 impl System {
     /// A reader of standard input that takes turns with the scripts, which then read a line at a time.
-    pub fn share_input(&mut self) -> Input {
+    pub(crate) fn share_input(&mut self) -> Input {
         self.input.is_shared = true;
         self.input.clone()
     }
@@ -137,7 +140,11 @@ impl File for Standard {
 
 impl Host for System {
     fn stream(&self, stream: Stream) -> Option<Box<dyn File>> {
-        Some(if stream == Stream::Input { Box::new(self.input.clone()) } else { Box::new(Standard(stream)) })
+        Some(match &self.redirections[stream as usize] {
+            Some(redirection) => Box::new(redirection.clone()),
+            None if stream == Stream::Input => Box::new(self.input.clone()),
+            None => Box::new(Standard(stream)),
+        })
     }
 
     fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn File>> {

@@ -89,7 +89,7 @@ fn execute(interpreter: &mut Interpreter, input: &str) -> Result<(), Error> {
         return match input.trim() {
             "" => Ok(()),
             bare @ ("exit" | "quit" | "help")
-                if interpreter.eval_to_string(&format!("{bare:?} in globals()"))? == "False" =>
+                if interpreter.eval(format!("{bare:?} not in globals()"))? =>
             {
                 interpreter.run_interactive(&format!("{bare}()"))
             }
@@ -124,7 +124,10 @@ fn converse(interpreter: &RefCell<&mut Interpreter>, lines: &mut dyn Lines) -> i
         interpreter.interrupt().cancel();
         match execute(&mut interpreter, &input) {
             Ok(()) => {}
-            Err(error) if matches!(&error, Error::Exception { class, .. } if class != "BrokenPipeError") => {
+            Err(error)
+                if error.limit().is_some()
+                    || error.exception().is_some_and(|it| it.class != "BrokenPipeError") =>
+            {
                 _ = output::report(&error)
             }
             Err(error) => return Ok(output::report(&error)),

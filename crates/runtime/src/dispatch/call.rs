@@ -161,6 +161,7 @@ fn take_shortcut(vm: &Vm, at: Cursor, native: &Native, operands: [u16; 2]) -> Cu
 #[inline(never)]
 fn call_native<const N: usize>(vm: &Vm, at: Cursor, native: &Native, operands: [u16; N]) -> Cursor {
     at.slowly(vm, || {
+        vm.tick()?;
         let values = operands.map(|operand| at.listed(operand));
         let result = Value::as_slice(values.each_ref().map(|value| &**value), |values| {
             native.call(vm, Args::new(values))
@@ -327,6 +328,7 @@ fn construct_simple(vm: &Vm, at: Cursor, operands: &[u16]) -> Option<Cursor> {
 /// Starts any call for the instruction `at`.
 fn start(vm: &Vm, at: Cursor, callee: &Value, args: Args) -> Result<Started> {
     vm.check_stack("")?;
+    vm.check_running()?;
     if let Some(function) = callee.downcast::<Function>() {
         return enter(vm, at.frame, function, args, then_of(at)).map(Started::Entered);
     } else if let Some(native) = callee.downcast::<Native>() {
@@ -358,6 +360,7 @@ pub(super) fn enter(
     then: Then,
 ) -> Result<Cursor> {
     vm.tick()?;
+    vm.check_running()?;
     let code = function.code();
     let entry = code.entry(vm)?;
     vm.make_room(entry)?;

@@ -23,6 +23,7 @@ mod compare;
 mod cursor;
 mod frame;
 mod generator;
+mod pause;
 mod program;
 mod request;
 mod resume;
@@ -33,6 +34,7 @@ mod variable;
 
 pub(crate) use frame::{FrameLink, FrameRef};
 pub use generator::{Generator, State};
+pub(crate) use pause::Pauser;
 pub(crate) use program::LazyProgram;
 pub(crate) use resume::Step;
 pub(crate) use stack::CallStack;

@@ -211,6 +211,7 @@ impl Ref<Generator> {
     #[inline]
     fn drive(&self, vm: &Vm, start: impl FnOnce(Cursor) -> Cursor) -> Result<Step> {
         vm.check_stack("")?;
+        vm.check_running()?;
         if vm.stack.headroom.get() <= 0 {
             vm.too_deep("")?;
         }

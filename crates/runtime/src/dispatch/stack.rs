@@ -24,6 +24,8 @@ pub(crate) struct CallStack {
     /// How many more frames the recursion limit allows.
     pub(super) headroom: Cell<i64>,
     recursion_limit: Cell<i64>,
+    /// The host's bound on `recursion_limit`.
+    depth_limit: Cell<Option<i64>>,
     segments: RefCell<Vec<Buf<u64>>>,
     /// How many frames are handling an exception, or more.
     pub(crate) handling: Cell<usize>,
@@ -46,6 +48,7 @@ impl Default for CallStack {
             size: Cell::new(0),
             headroom: Cell::new(DEFAULT_RECURSION_LIMIT),
             recursion_limit: Cell::new(DEFAULT_RECURSION_LIMIT),
+            depth_limit: Cell::new(None),
             segments: RefCell::default(),
             handling: Cell::new(0),
             outcome: Cell::new(None),
@@ -175,8 +178,20 @@ impl Vm {
         self.recursion_limit() - self.stack.headroom.get()
     }
 
-    pub fn set_recursion_limit(&self, limit: i32) {
-        self.stack.headroom.set(i64::from(limit) - self.recursion_depth());
-        self.stack.recursion_limit.set(limit.into());
+    pub fn set_recursion_limit(&self, limit: i64) {
+        let limit = limit.min(self.stack.depth_limit.get().unwrap_or(limit));
+        self.stack.headroom.set(limit - self.recursion_depth());
+        self.stack.recursion_limit.set(limit);
+    }
+
+    pub(crate) fn set_depth_limit(&self, depth: Option<u32>) {
+        let depth = depth.map(i64::from);
+        if self.stack.depth_limit.replace(depth) != depth {
+            self.set_recursion_limit(depth.unwrap_or(DEFAULT_RECURSION_LIMIT));
+        }
+    }
+
+    pub(crate) fn is_at_depth_limit(&self) -> bool {
+        self.stack.depth_limit.get().is_some_and(|limit| self.recursion_depth() >= limit)
     }
 }

@@ -11,7 +11,10 @@ use crate::exceptions::STOP_ITERATION;
 use crate::execute::{awaiting, raising};
 use crate::lower::instruction::Opcode;
 use crate::types::traceback::Traceback;
-use crate::{Error, Vm};
+use crate::{Error, Place, Vm};
+
+/// How many of the innermost frames a halt reports.
+const TRAIL_LENGTH: usize = 100;
 
 impl Cursor {
     /// Raises `error` at this instruction, whose position has been saved.
@@ -28,6 +31,10 @@ impl Cursor {
             let frame = at.frame_ref();
             if vm.halted().is_some() {
                 error = Error::HALT;
+                let mut trail = vm.meter.trail.borrow_mut();
+                if trail.len() < TRAIL_LENGTH && !frame.code().origin.is_hidden {
+                    trail.push(Place::new(frame.code(), frame.position()));
+                }
             } else {
                 let exception = error.into_exception(vm);
                 if exception.traceback.is_empty() && at.frame == self.frame {
@@ -41,7 +48,8 @@ impl Cursor {
                     _ = Traceback::record(vm, &exception, frame);
                 }
                 let (code, program) = (&frame.code().bytecode, frame.code().program());
-                if let Some(handler) = code.handler_at(frame.position()) {
+                // Making the exception may itself have used up the memory.
+                if let Some(handler) = code.handler_at(frame.position()).filter(|_| vm.halted().is_none()) {
                     let abandoned = &frame.temporaries()[handler.depth as usize..];
                     abandoned.iter().rev().for_each(|temporary| _ = temporary.take());
                     abandoned[0].set(exception);

@@ -6,6 +6,8 @@ use std::ptr::NonNull;
 use super::{Contents, Heap};
 use crate::{Error, Result};
 
+const BYTES_PER_TICK: usize = 256;
+
 #[repr(C, align(16))]
 struct Prefix {
     heap: *const Heap,
@@ -29,6 +31,8 @@ impl Heap {
     pub(super) fn allocate_large(&self, size: usize, contents: Contents) -> Result<NonNull<u8>> {
         let layout = layout(size)?;
         self.reserve(size)?;
+        // Whoever asks is about to fill it, so no way of making a large object is free of charge.
+        self.ticks.update(|ticks| ticks.saturating_sub((size / BYTES_PER_TICK) as i64));
         // SAFETY: the layout is not empty, and has room for the prefix.
         unsafe {
             let Some(prefix) = NonNull::new(alloc::alloc(layout).cast::<Prefix>()) else {

@@ -29,11 +29,13 @@ pub use trace::{Trace, Tracer};
 pub use weak::{Weak, WeakReference};
 
 use crate::value::{Header, Raw, flag};
-use crate::{Error, Result, Value, Vm};
+use crate::{Error, Halt, Result, Value, Vm};
 
 /// The most that one interpreter may hold. Fewer than 2^32 references fit in it, so a reference
 /// count cannot overflow.
 pub const MAX_MEMORY: usize = (1 << 35) - (1 << 24);
+
+const MAX_RESERVE: usize = 2 << 20;
 
 /// The least growth between two collections.
 const MIN_COLLECTION_STEP: usize = 1 << 20;
@@ -54,7 +56,10 @@ pub(crate) struct Heap {
     pub banked_ticks: Cell<i64>,
     pools: pools::Pools,
     used: Cell<usize>,
-    pub limit: Cell<usize>,
+    /// The most that may be in use now: `ceiling`, less what is kept in reserve.
+    limit: Cell<usize>,
+    ceiling: Cell<Option<usize>>,
+    pub halted: Cell<Option<Halt>>,
     /// The use of memory at which the collector next runs.
     collect_at: Cell<usize>,
     /// The use of memory at which it next examines old objects too.
@@ -77,6 +82,8 @@ impl Heap {
             pools: pools::Pools::new(),
             used: Cell::new(0),
             limit: Cell::new(MAX_MEMORY),
+            ceiling: Cell::new(None),
+            halted: Cell::new(None),
             collect_at: Cell::new(MIN_COLLECTION_STEP),
             collect_all_at: Cell::new(4 * MIN_COLLECTION_STEP),
             large: <_>::default(),
@@ -93,13 +100,40 @@ impl Heap {
 
     /// Makes the next check of the tick counter a safe point, without using up fuel.
     pub fn request_safe_point(&self) {
-        self.banked_ticks.set(self.banked_ticks.get() + self.ticks.replace(-1) + 1);
+        self.banked_ticks.update(|banked| banked.saturating_add(self.ticks.replace(-1)).saturating_add(1));
+    }
+
+    pub fn halt(&self, reason: Halt) -> Error {
+        self.halted.set(self.halted.get().or(Some(reason)));
+        self.request_safe_point();
+        Error::HALT
+    }
+
+    pub fn set_limit(&self, bytes: Option<usize>) {
+        self.ceiling.set(bytes.map(|bytes| bytes.min(MAX_MEMORY)));
+        self.open_reserve(false);
+        self.schedule_collection(Generation::All);
+    }
+
+    /// Scripts stop a little short of the ceiling. A call that starts with the heap full gets a part of
+    /// the rest, so that the host can still look at it and clear it, and tidying up after a halt gets all of it.
+    #[inline]
+    pub fn open_reserve(&self, fully: bool) {
+        self.limit.set(self.ceiling.get().map_or(MAX_MEMORY, |ceiling| {
+            let reserve = if fully { 0 } else { (ceiling / 8).min(MAX_RESERVE) };
+            (self.used() + reserve / 4).clamp(ceiling - reserve, ceiling)
+        }));
+    }
+
+    #[cold]
+    fn refuse(&self) -> Error {
+        if self.ceiling.get().is_some() { self.halt(Halt::Memory) } else { Error::OUT_OF_MEMORY }
     }
 
     fn reserve(&self, bytes: usize) -> Result<()> {
         let used = self.used.get().saturating_add(bytes);
         if used > self.limit.get() {
-            return Err(Error::OUT_OF_MEMORY);
+            return Err(self.refuse());
         }
         self.used.set(used);
         if used > self.collect_at.get() {
@@ -212,6 +246,12 @@ impl Vm {
             return Err(Error::OUT_OF_MEMORY);
         }
         Ok(reservation)
+    }
+
+    /// Refuses a copy for the host that is bigger than the interpreter itself may be.
+    #[inline]
+    pub fn check_copy(&self, bytes: usize) -> Result<()> {
+        if bytes > self.heap.limit.get() { Err(self.heap.refuse()) } else { Ok(()) }
     }
 
     /// Visits every live object. `visit` must not allocate on this heap or free anything.

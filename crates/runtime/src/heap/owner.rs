@@ -21,7 +21,7 @@ impl OwnedVm {
     }
 
     /// Shuts down, and returns how many allocations nothing accounts for. More than none is a bug.
-    pub fn count_leaks(self) -> usize {
+    pub fn count_leaks(&self) -> usize {
         self.shut_down();
         self.heap.live_blocks()
     }
@@ -38,8 +38,8 @@ impl Deref for OwnedVm {
 
 impl Drop for OwnedVm {
     fn drop(&mut self) {
-        // After a panic the frames are in no state to run finalizers, so the memory is left alone.
-        if !std::thread::panicking() {
+        // A panic that passed through the frames left them in no state to be released.
+        if !self.is_wrecked() {
             self.shut_down();
             // SAFETY: the allocation came from a box, and is not used again.
             drop(unsafe { Box::from_raw(self.0.as_ptr()) });

@@ -18,10 +18,9 @@ const CLASSES: usize = MAX_SIZE / STEP;
 const FIRST_TRACKED: usize = Contents::Tracked as usize * CLASSES;
 const CHUNK_SIZE: usize = 8192;
 const FIRST_SLOT: usize = size_of::<Chunk>().next_multiple_of(STEP);
-const ARENA: Layout = match Layout::from_size_align(CHUNK_SIZE * u32::BITS as usize, CHUNK_SIZE) {
-    Ok(layout) => layout,
-    Err(_) => panic!("the chunk size is a power of two"),
-};
+/// The first arenas have only this many chunks, which is all that an idle interpreter needs.
+const SMALL_ARENA: u32 = 0xFFFF;
+const SMALL_ARENAS: usize = 2;
 /// Empty arenas kept back, so that a program that breathes does not keep asking the system.
 const SPARE_ARENAS: usize = 8;
 
@@ -46,6 +45,7 @@ struct Chunk {
 /// Each mask has a bit for each chunk.
 struct Arena {
     base: *mut u8,
+    all: u32,
     free: u32,
     tracked: u32,
     /// Tracked chunks that may hold objects made since the last collection.
@@ -77,13 +77,25 @@ fn chunk_of(block: NonNull<u8>) -> *mut Chunk {
     block.as_ptr().map_addr(|address| address & !(CHUNK_SIZE - 1)).cast()
 }
 
+fn arena_layout(chunks: u32) -> Layout {
+    Layout::from_size_align(CHUNK_SIZE * chunks.count_ones() as usize, CHUNK_SIZE)
+        .expect("the chunk size is a power of two")
+}
+
+impl Drop for Arena {
+    fn drop(&mut self) {
+        // SAFETY: the memory was allocated with this layout, and none of its chunks is used again.
+        unsafe { alloc::dealloc(self.base, arena_layout(self.all)) };
+    }
+}
+
 impl Arena {
     fn bit_of(&self, chunk: *mut Chunk) -> u32 {
         1 << ((chunk.addr() - self.base.addr()) / CHUNK_SIZE)
     }
 
     fn chunks(&self, mask: u32) -> impl Iterator<Item = *mut Chunk> + use<> {
-        let base = self.base;
+        let (base, mask) = (self.base, mask & self.all);
         (0..u32::BITS as usize)
             .filter(move |bit| mask >> bit & 1 != 0)
             .map(move |bit| base.wrapping_add(bit * CHUNK_SIZE).cast())
@@ -162,7 +174,7 @@ impl Drop for Pools {
     fn drop(&mut self) {
         for arena in self.arenas.take() {
             // SAFETY: the heap is going away, and it made each arena.
-            unsafe { alloc::dealloc(Box::from_raw(arena).base, ARENA) };
+            drop(unsafe { Box::from_raw(arena) });
         }
     }
 }
@@ -214,17 +226,19 @@ impl Heap {
         // SAFETY: an open arena has a free chunk, and every write stays inside that chunk.
         unsafe {
             if open.is_empty() {
-                let base = alloc::alloc(ARENA);
+                let all =
+                    if self.pools.arenas.borrow().len() < SMALL_ARENAS { SMALL_ARENA } else { u32::MAX };
+                let base = alloc::alloc(arena_layout(all));
                 if base.is_null() {
                     self.unreserve(CHUNK_SIZE);
                     return None;
                 }
-                open.push(Box::into_raw(Box::new(Arena { base, free: u32::MAX, tracked: 0, young: 0 })));
+                open.push(Box::into_raw(Box::new(Arena { base, all, free: all, tracked: 0, young: 0 })));
                 self.pools.arenas.borrow_mut().push(open[0]);
                 self.pools.empty_arenas.update(|count| count + 1);
             }
             let arena = *open.last()?;
-            if (*arena).free == u32::MAX {
+            if (*arena).free == (*arena).all {
                 self.pools.empty_arenas.update(|count| count - 1);
             }
             let chunk =
@@ -268,7 +282,7 @@ impl Heap {
             (*arena).free |= bit;
             (*arena).tracked &= !bit;
             (*arena).young &= !bit;
-            if (*arena).free != u32::MAX {
+            if (*arena).free != (*arena).all {
                 return;
             }
             if self.pools.empty_arenas.get() < SPARE_ARENAS {
@@ -280,7 +294,7 @@ impl Heap {
                     list.swap_remove(position);
                 }
             }
-            alloc::dealloc(Box::from_raw(arena).base, ARENA);
+            drop(Box::from_raw(arena));
         }
     }
 }

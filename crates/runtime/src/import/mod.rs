@@ -1,9 +1,11 @@
 //! Finding, loading and running modules.
 //!
-//! A name is looked for among the native modules, then on `sys.path`, then in the embedded library.
+//! A name is looked for among the host's modules, then the native ones, then on `sys.path`, then in the
+//! embedded library.
 
 mod cache;
 pub(crate) mod statement;
+mod supplied;
 
 use std::cell::RefCell;
 use std::io::ErrorKind;
@@ -30,11 +32,18 @@ pub struct FrozenModule {
     pub code: &'static [u8],
 }
 
+type Folders = Vec<PathBuf>;
+
 enum Found {
     Native(&'static NativeModule),
     Frozen(&'static FrozenModule),
     File {
         path: PathBuf,
+        is_package: bool,
+    },
+    /// From the host: a code object, a dict of members, or `None`.
+    Supplied {
+        contents: Value,
         is_package: bool,
     },
     /// Folders without an `__init__`.
@@ -154,7 +163,9 @@ impl Vm {
     }
 
     fn find_module(&self, name: &str, leaf: &str, folders: &Value) -> Result<Option<Found>> {
-        if let Some(native) = self.config.native_modules.iter().find(|module| module.name == name) {
+        if let Some(supplied) = self.find_supplied(name)? {
+            return Ok(Some(supplied));
+        } else if let Some(native) = self.config.native_modules.iter().find(|module| module.name == name) {
             return Ok(Some(Found::Native(native)));
         }
         let mut portions = Vec::new();
@@ -185,10 +196,14 @@ impl Vm {
     }
 
     /// A module's code, if it has any, and its folders, if it is a package. Sets `__file__` in `namespace`.
-    fn prepare(&self, found: Found, namespace: &Dict) -> Result<(Option<Ref<Code>>, Option<Vec<PathBuf>>)> {
+    fn prepare(&self, found: Found, namespace: &Dict) -> Result<(Option<Ref<Code>>, Option<Folders>)> {
         Ok(match found {
             Found::Native(_) => (None, None),
             Found::Frozen(frozen) => (Some(self.thaw(frozen, false)?), frozen.is_package.then(Vec::new)),
+            Found::Supplied { contents, is_package } => {
+                contents.downcast::<Dict>().map_or(Ok(()), |members| namespace.merge(self, members))?;
+                (contents.into_ref().ok(), is_package.then(Vec::new))
+            }
             Found::Namespace(folders) => (None, Some(folders)),
             Found::File { path, is_package } => {
                 let filename = path_text(self, &path)?;
@@ -245,7 +260,10 @@ impl Vm {
 
     /// The whole of a file, read through the host into counted memory.
     pub fn read_file(&self, path: &Path) -> std::io::Result<Buf<u8>> {
-        let mut file = self.host().open(path, Access { read: true, ..Access::default() })?;
+        self.read_whole(self.host().open(path, Access { read: true, ..Access::default() })?)
+    }
+
+    pub fn read_whole(&self, mut file: Box<dyn crate::host::File>) -> std::io::Result<Buf<u8>> {
         let (mut contents, mut block) = (Buf::new(), vec![0; 16 << 10]);
         while contents.len() <= vm_compiler::source::MAX_LEN {
             match file.read(&mut block)? {

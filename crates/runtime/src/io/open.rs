@@ -66,6 +66,10 @@ pub fn standard_stream(vm: &Vm, stream: Stream) -> Result<Value> {
         has_read1: true,
         ..Settings::default()
     };
+    if stream != Stream::Input && !vm.config.buffers_output {
+        let settings = Settings { write_through: true, ..settings };
+        return TextWrapper::standard(vm, file.into(), errors, settings).map(Into::into);
+    }
     let buffered = Buffered::over(vm, class, file.into(), DEFAULT_BUFFER_SIZE)?;
     TextWrapper::standard(vm, buffered.into(), errors, settings).map(Into::into)
 }

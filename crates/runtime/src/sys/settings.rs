@@ -30,7 +30,7 @@ impl Settings {
                     "cannot set the recursion limit to {limit} at the recursion depth {depth}: the limit is too low"
                 )
             }
-            Ok(limit) => vm.set_recursion_limit(limit),
+            Ok(limit) => vm.set_recursion_limit(limit.into()),
         }
         Ok(())
     }

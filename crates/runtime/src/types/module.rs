@@ -30,9 +30,18 @@ pub struct NativeModule {
 
 impl NativeModule {
     pub(crate) fn instantiate(&self, vm: &Vm) -> Result<Ref<Module>> {
+        self.instantiate_with_room(vm, 0)
+    }
+
+    /// `room` is for the entries that `populate` adds.
+    pub(crate) fn instantiate_with_room(&self, vm: &Vm, room: usize) -> Result<Ref<Module>> {
         let module = Module::new(vm, &vm.intern(self.name)?)?;
         let namespace = module.dict(vm)?;
         namespace.set_str(vm, "__doc__", self.doc)?;
+        namespace.reserve(
+            vm,
+            room + self.types.len() + self.functions.iter().map(|table| table.len()).sum::<usize>(),
+        )?;
         for function in self.functions.iter().copied().flatten() {
             namespace.set_str(vm, function.get().name, function.constant().handle())?;
         }

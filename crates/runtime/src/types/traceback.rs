@@ -1,8 +1,11 @@
 //! Traceback objects: the frames that an exception has passed through, outermost first.
 
+use super::code::Code;
 use super::frame::FrameObject;
 use crate::dispatch::FrameRef;
-use crate::{Exception, Field, Payload, Ref, Result, Trace, Type, Value, Vm, builtin_type, methods, raise};
+use crate::{
+    Exception, Field, Payload, Ref, Result, Str, Trace, Type, Value, Vm, builtin_type, methods, raise,
+};
 
 builtin_type! {
     /// One frame that an exception passed through, linked to the next one in.
@@ -16,6 +19,27 @@ pub struct Traceback {
     /// The index of the stack instruction that failed.
     pub position: usize,
     pub line: i64,
+}
+
+/// A line that was running, as the host sees it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub file: String,
+    pub line: u32,
+    /// `<module>` outside any function.
+    pub function: String,
+}
+
+impl Place {
+    pub fn new(code: &Code, position: usize) -> Self {
+        // A script chooses these names, and the copies are not counted against it.
+        let shortened = |name: &Ref<Str>| {
+            let characters = name.text().code_points().take(1024);
+            characters.map(|it| char::from_u32(it).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+        };
+        let line = code.position(position).line;
+        Self { file: shortened(&code.origin.filename), line, function: shortened(&code.name) }
+    }
 }
 
 impl Payload for Traceback {

@@ -140,6 +140,12 @@ impl Dict {
         vm.alloc(&DICT, Self::default())
     }
 
+    /// Makes room for that many more entries.
+    pub fn reserve(&self, vm: &Vm, additional: usize) -> Result<()> {
+        let capacity = self.len().saturating_add(additional);
+        self.reshape().rebuild(vm, capacity)
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.table.borrow().len as usize

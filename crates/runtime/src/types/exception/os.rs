@@ -68,6 +68,9 @@ impl Vm {
     /// The `OSError` subclass that stands for what the host reported, about `filename` if given.
     #[cold]
     pub fn os_error(&self, cause: &io::Error, filename: Option<&Value>) -> Error {
+        if let Some(&reason) = cause.get_ref().and_then(|inner| inner.downcast_ref::<crate::Halt>()) {
+            return self.halt(reason);
+        }
         let (errno, usual_text) = describe(cause.kind());
         let errno = cause.raw_os_error().filter(|_| cfg!(target_os = "linux")).unwrap_or(errno);
         let own_text = cause.to_string();

@@ -1,0 +1,116 @@
+//! The host's handles to script objects, and the rest of what an interpreter keeps for its host.
+
+use std::any::{Any, TypeId};
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use vm_runtime::{Buf, Field, Payload, Ref, Trace, Value, Vm, builtin_type, error};
+
+use crate::extend::Exchange;
+use crate::{Error, Outcome};
+
+/// Keeps any script object alive for the host. It can be cloned, stored and sent to other threads, and
+/// is used through its interpreter: any other gives [`Error::ForeignObject`].
+///
+/// ```
+/// let python = vm::Interpreter::new()?;
+/// let list: vm::Object = python.eval("[3, 1]")?;
+/// python.call_method::<()>(&list, "append", (2,))?;
+/// assert_eq!(python.extract::<Vec<i32>>(&list)?, [3, 1, 2]);
+/// assert!(matches!(vm::Interpreter::new()?.set("stolen", &list), Err(vm::Error::ForeignObject)));
+/// # Ok::<(), vm::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Object(Arc<Root>);
+
+/// The slots of handles that have been dropped. Its address stands for the interpreter.
+type Released = Arc<Mutex<Vec<usize>>>;
+
+struct Root {
+    slot: usize,
+    released: Released,
+}
+
+impl Drop for Root {
+    fn drop(&mut self) {
+        self.released.lock().unwrap_or_else(PoisonError::into_inner).push(self.slot);
+    }
+}
+
+impl fmt::Debug for Object {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Object({})", self.0.slot)
+    }
+}
+
+builtin_type! {
+    BRIDGE: Bridge = "bridge";
+}
+
+/// The collector is not shown its contents, which makes them roots.
+#[derive(Default)]
+pub(crate) struct Bridge {
+    roots: RefCell<Buf<Value>>,
+    vacant: RefCell<Vec<usize>>,
+    released: Released,
+    /// The exception that was last raised for another interpreter's object.
+    foreign_error: Field,
+    pub classes: RefCell<Vec<(TypeId, Value)>>,
+    /// What a host function panicked with, until the script has been unwound.
+    pub panic: Cell<Option<Box<dyn Any + Send>>>,
+    pub exchange: Cell<Exchange>,
+    pub is_coloured: Cell<bool>,
+}
+
+impl Trace for Bridge {}
+
+impl Payload for Bridge {
+    const NAME: &'static str = "bridge";
+}
+
+impl Bridge {
+    pub fn of(vm: &Vm) -> Outcome<Ref<Self>> {
+        vm.state(|| vm.alloc(&BRIDGE, Self::default()))
+    }
+
+    pub fn root(&self, vm: &Vm, value: &Value) -> Outcome<Object> {
+        self.release_dropped();
+        let mut roots = self.roots.borrow_mut();
+        let slot = self.vacant.borrow_mut().pop().unwrap_or(roots.len());
+        match roots.get_mut(slot) {
+            Some(root) => *root = value.clone(),
+            None => roots.push(vm, value.clone())?,
+        }
+        Ok(Object(Arc::new(Root { slot, released: self.released.clone() })))
+    }
+
+    #[inline]
+    pub fn value(&self, vm: &Vm, object: &Object) -> Outcome<Value> {
+        if Arc::ptr_eq(&object.0.released, &self.released) {
+            return Ok(self.roots.borrow()[object.0.slot].clone());
+        }
+        let error = error!(vm, RUNTIME_ERROR, "{}", Error::ForeignObject);
+        self.foreign_error.replace(error.exception().map(Ref::to_value));
+        Err(error)
+    }
+
+    pub fn is_about_foreign_object(&self, exception: &Value) -> bool {
+        self.foreign_error.take().is_some_and(|raised| raised.is(exception))
+    }
+
+    /// Lets go of the objects whose handles have been dropped.
+    #[inline]
+    pub fn release_dropped(&self) {
+        // Each handle shares `released`, so the counts tell without locking whether any has gone.
+        if self.roots.borrow().len() - self.vacant.borrow().len() < Arc::strong_count(&self.released) {
+            return;
+        }
+        let slots = std::mem::take(&mut *self.released.lock().unwrap_or_else(PoisonError::into_inner));
+        for slot in slots {
+            let object = std::mem::take(&mut self.roots.borrow_mut()[slot]);
+            self.vacant.borrow_mut().push(slot);
+            drop(object);
+        }
+    }
+}

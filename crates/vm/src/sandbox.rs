@@ -1,0 +1,274 @@
+//! The host that grants only what it is told to.
+//!
+//! A path is matched against the granted folders as text. What is left of it is then resolved by cap-std,
+//! which follows no `..` and no symbolic link out of the folder.
+
+use std::cell::RefCell;
+use std::ffi::OsString;
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
+use cap_std::fs::{Dir, OpenOptions};
+
+use crate::host::{Access, EntryKind, File, Host, Metadata, Stream};
+use crate::{System, files};
+
+/// The process has only so many descriptors, and the host needs its share.
+const MAX_OPEN_FILES: usize = 128;
+
+pub(crate) struct Grant {
+    /// Its absolute path as it was given, and with links resolved.
+    names: [PathBuf; 2],
+    folder: Dir,
+    is_writable: bool,
+}
+
+/// `path` without its `.` and `..`, going by the text alone.
+fn flattened(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), step)
+}
+
+fn step(mut path: PathBuf, component: Component) -> PathBuf {
+    match component {
+        Component::ParentDir => _ = path.pop(),
+        Component::CurDir => {}
+        other => path.push(other),
+    }
+    path
+}
+
+impl Grant {
+    pub fn open(path: &Path, is_writable: bool) -> io::Result<Self> {
+        let folder = Dir::open_ambient_dir(path, cap_std::ambient_authority())?;
+        Ok(Self {
+            names: [flattened(&std::path::absolute(path)?), path.canonicalize()?],
+            folder,
+            is_writable,
+        })
+    }
+
+    /// What follows the last point at which an absolute path is at this folder.
+    fn remainder<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let (mut components, mut reached, mut remainder) = (path.components(), PathBuf::new(), None);
+        while let Some(component) = components.next() {
+            reached = step(reached, component);
+            if self.names.contains(&reached) {
+                remainder = Some(components.as_path());
+            }
+        }
+        remainder
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Sandbox {
+    /// Serves the streams, and the clocks and entropy if those are granted.
+    pub system: System,
+    pub environment: Vec<(OsString, OsString)>,
+    pub has_clock: bool,
+    pub has_entropy: bool,
+    grants: Vec<Grant>,
+    /// The script's own, since changing the process's would affect the host. Unset without a grant.
+    current_folder: RefCell<Option<PathBuf>>,
+    /// Each open file holds a share of it.
+    open_files: Arc<()>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Need {
+    Read,
+    Write,
+}
+
+fn permit(is_granted: bool) -> io::Result<()> {
+    if is_granted { Ok(()) } else { Err(ErrorKind::PermissionDenied.into()) }
+}
+
+fn describe(found: &cap_std::fs::Metadata) -> Metadata {
+    use cap_fs_ext::MetadataExt;
+    let kind = match found.is_symlink() {
+        true => EntryKind::Link,
+        false if found.is_dir() => EntryKind::Folder,
+        false if found.is_file() => EntryKind::File,
+        false => EntryKind::Pipe,
+    };
+    #[cfg(unix)]
+    let permissions = cap_std::fs::MetadataExt::mode(found) & 0o7777;
+    #[cfg(not(unix))]
+    let permissions = if found.permissions().readonly() { 0o555 } else { 0o777 };
+    let [accessed, modified] = [found.accessed(), found.modified()].map(|it| Some(it.ok()?.into_std()));
+    let (len, device, inode, links) = (found.len(), found.dev(), found.ino(), found.nlink());
+    Metadata {
+        kind,
+        permissions,
+        len,
+        device,
+        inode,
+        links,
+        accessed,
+        modified,
+        changed: modified,
+        user: 0,
+        group: 0,
+    }
+}
+
+impl Sandbox {
+    pub fn grant(&mut self, grant: Grant) {
+        self.current_folder.replace(std::env::current_dir().ok().or_else(|| Some(grant.names[1].clone())));
+        self.grants.push(grant);
+        // The outermost folder that holds a path can follow the most links.
+        self.grants.sort_by_key(|grant| grant.names[1].components().count());
+    }
+
+    /// Does something at `path`, through the first granted folder that it does not lead out of.
+    fn at<T>(
+        &self,
+        path: &Path,
+        need: Need,
+        mut act: impl FnMut(&Dir, &Path) -> io::Result<T>,
+    ) -> io::Result<T> {
+        let absolute = self.current_folder()?.join(path);
+        if path.as_os_str().is_empty() {
+            return Err(ErrorKind::NotFound.into());
+        }
+        for grant in self.grants.iter().filter(|grant| grant.is_writable || need == Need::Read) {
+            match grant.remainder(&absolute).map(|rest| act(&grant.folder, &Path::new(".").join(rest))) {
+                Some(Err(cause)) if cause.kind() == ErrorKind::PermissionDenied => {}
+                Some(outcome) => return outcome,
+                None => {}
+            }
+        }
+        Err(ErrorKind::PermissionDenied.into())
+    }
+
+    /// Both ends must be writable, or a link would open a way to change a file that is only for reading.
+    fn between(
+        &self,
+        from: &Path,
+        to: &Path,
+        act: fn(&Dir, &Path, &Dir, &Path) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.at(from, Need::Write, |source, from| {
+            self.at(to, Need::Write, |target, to| act(source, from, target, to))
+        })
+    }
+}
+
+impl Host for Sandbox {
+    fn stream(&self, stream: Stream) -> Option<Box<dyn File>> {
+        self.system.stream(stream)
+    }
+
+    fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn File>> {
+        let Access { read, write, append, create, truncate, exclusive, refuses_link, permissions } = access;
+        if Arc::strong_count(&self.open_files) > MAX_OPEN_FILES {
+            return Err(io::Error::new(ErrorKind::QuotaExceeded, "Too many open files"));
+        }
+        let mut options = OpenOptions::new();
+        options
+            .read(read)
+            .write(write)
+            .append(append)
+            .truncate(truncate)
+            .create(create)
+            .create_new(exclusive);
+        // Opening a named pipe would otherwise wait for its other end.
+        options.nonblock(true).follow(if refuses_link { FollowSymlinks::No } else { FollowSymlinks::Yes });
+        #[cfg(unix)]
+        cap_std::fs::OpenOptionsExt::mode(&mut options, permissions.unwrap_or(0o666) & 0o777);
+        let need = if write || append || create || truncate || exclusive { Need::Write } else { Need::Read };
+        let file = self.at(path, need, |folder, rest| folder.open_with(rest, &options))?.into_std();
+        // A device or a pipe leads somewhere else.
+        permit(file.metadata().is_ok_and(|found| found.is_file() || found.is_dir()))?;
+        Ok(files::counted(file, self.open_files.clone()))
+    }
+
+    fn list_folder(&self, path: &Path) -> io::Result<Vec<OsString>> {
+        self.at(path, Need::Read, |folder, rest| {
+            folder.read_dir(rest)?.map(|entry| Ok(entry?.file_name())).collect()
+        })
+    }
+
+    fn metadata(&self, path: &Path, follows_link: bool) -> io::Result<Metadata> {
+        let found = |folder: &Dir, rest: &Path| {
+            if follows_link { folder.metadata(rest) } else { folder.symlink_metadata(rest) }
+        };
+        self.at(path, Need::Read, found).map(|found| describe(&found))
+    }
+
+    fn create_folder(&self, path: &Path, permissions: u32) -> io::Result<()> {
+        let mut builder = cap_std::fs::DirBuilder::new();
+        #[cfg(unix)]
+        cap_std::fs::DirBuilderExt::mode(&mut builder, permissions & 0o777);
+        self.at(path, Need::Write, |folder, rest| folder.create_dir_with(rest, &builder))
+    }
+
+    fn remove_folder(&self, path: &Path) -> io::Result<()> {
+        self.at(path, Need::Write, |folder, rest| folder.remove_dir(rest))
+    }
+
+    fn remove_file(&self, path: &Path) -> io::Result<()> {
+        self.at(path, Need::Write, |folder, rest| folder.remove_file(rest))
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        self.between(from, to, |source, from, target, to| source.rename(from, target, to))
+    }
+
+    fn hard_link(&self, target: &Path, link: &Path) -> io::Result<()> {
+        self.between(target, link, |source, from, target, to| source.hard_link(from, target, to))
+    }
+
+    fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        self.at(path, Need::Read, |folder, rest| folder.read_link(rest))
+    }
+
+    #[cfg(unix)]
+    fn set_permissions(&self, path: &Path, permissions: u32) -> io::Result<()> {
+        let plain = || cap_std::fs::PermissionsExt::from_mode(permissions & 0o777);
+        self.at(path, Need::Write, |folder, rest| folder.set_permissions(rest, plain()))
+    }
+
+    fn set_times(&self, path: &Path, accessed: SystemTime, modified: SystemTime) -> io::Result<()> {
+        let given = |time| Some(cap_std::time::SystemTime::from_std(time).into());
+        self.at(path, Need::Write, |folder, rest| folder.set_times(rest, given(accessed), given(modified)))
+    }
+
+    fn current_folder(&self) -> io::Result<PathBuf> {
+        self.current_folder.borrow().clone().ok_or(ErrorKind::PermissionDenied.into())
+    }
+
+    fn set_current_folder(&self, path: &Path) -> io::Result<()> {
+        self.at(path, Need::Read, |folder, rest| folder.open_dir(rest))?;
+        self.current_folder.replace(Some(flattened(&self.current_folder()?.join(path))));
+        Ok(())
+    }
+
+    fn environment(&self) -> Vec<(OsString, OsString)> {
+        self.environment.clone()
+    }
+
+    fn wall_clock(&self) -> io::Result<SystemTime> {
+        permit(self.has_clock).and_then(|()| self.system.wall_clock())
+    }
+
+    fn monotonic_clock(&self) -> io::Result<Duration> {
+        permit(self.has_clock).and_then(|()| self.system.monotonic_clock())
+    }
+
+    fn processor_clock(&self) -> io::Result<Duration> {
+        permit(self.has_clock).and_then(|()| self.system.processor_clock())
+    }
+
+    fn sleep(&self, duration: Duration) -> io::Result<()> {
+        permit(self.has_clock).and_then(|()| self.system.sleep(duration))
+    }
+
+    fn fill_with_entropy(&self, buffer: &mut [u8]) -> io::Result<()> {
+        permit(self.has_entropy).and_then(|()| self.system.fill_with_entropy(buffer))
+    }
+}
