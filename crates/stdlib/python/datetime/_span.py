@@ -1,0 +1,143 @@
+"""Spans of time, held as a whole number of microseconds."""
+
+from ._value import Ordered, type_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+SECOND = 1_000_000
+DAY = 86400 * SECOND
+_MAX_DAYS = 999_999_999
+_UNITS = {"microseconds": 1, "milliseconds": 1000, "seconds": SECOND, "minutes": 60 * SECOND}
+_UNITS |= {"hours": 3600 * SECOND, "days": DAY, "weeks": 7 * DAY}
+
+
+def _nearest(numerator: int, denominator: int) -> int:
+    """The nearest integer to a ratio. Ties go to the even one."""
+    quotient, rest = divmod(numerator, denominator)
+    return quotient + (2 * abs(rest) + quotient % 2 > abs(denominator))
+
+
+def span(micros: int, cls: Any = None) -> timedelta:
+    if not -_MAX_DAYS <= micros // DAY <= _MAX_DAYS:
+        if abs(micros // DAY) >> 31:
+            raise OverflowError("Python int too large to convert to C int")
+        raise OverflowError(f"days={micros // DAY}; must have magnitude <= {_MAX_DAYS}")
+    made: timedelta = object.__new__(cls or timedelta)
+    made._micros = micros
+    return made
+
+
+class timedelta(Ordered):
+    """The difference between two moments."""
+
+    __module__ = "datetime"
+    __slots__ = ("_micros",)
+    _micros: int
+    min: timedelta
+    max: timedelta
+    resolution: timedelta
+    days = property(lambda self: self._micros // DAY)
+    seconds = property(lambda self: self._micros % DAY // SECOND)
+    microseconds = property(lambda self: self._micros % SECOND)
+
+    def __new__(
+        cls,
+        days: Any = 0,
+        seconds: Any = 0,
+        microseconds: Any = 0,
+        milliseconds: Any = 0,
+        minutes: Any = 0,
+        hours: Any = 0,
+        weeks: Any = 0,
+    ) -> Any:
+        total, leftover = 0, 0.0
+        amounts = microseconds, milliseconds, seconds, minutes, hours, days, weeks
+        for amount, (name, unit) in zip(amounts, _UNITS.items(), strict=True):
+            if isinstance(amount, int):
+                total += amount * unit
+            elif isinstance(amount, float):
+                part = (amount - int(amount)) * unit
+                total += int(amount) * unit + int(part)
+                leftover += part - int(part)
+            else:
+                raise TypeError(f"unsupported type for timedelta {name} component: {type_name(amount)}")
+        if leftover:
+            top, bottom = leftover.as_integer_ratio()
+            total = _nearest(total * bottom + top, bottom)
+        return span(total, cls)
+
+    def total_seconds(self) -> float:
+        """The whole span in seconds."""
+        return self._micros / SECOND
+
+    def _compare(self, other: object, test: Any) -> Any:
+        return test(self._micros, other._micros) if isinstance(other, timedelta) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((self.days, self.seconds, self.microseconds))
+
+    def __bool__(self) -> bool:
+        return self._micros != 0
+
+    def __neg__(self) -> timedelta:
+        return span(-self._micros)
+
+    def __pos__(self) -> timedelta:
+        return span(self._micros)
+
+    def __abs__(self) -> timedelta:
+        return span(abs(self._micros))
+
+    def __add__(self, other: object) -> Any:
+        return span(self._micros + other._micros) if isinstance(other, timedelta) else NotImplemented
+
+    def __sub__(self, other: object) -> Any:
+        return span(self._micros - other._micros) if isinstance(other, timedelta) else NotImplemented
+
+    def __mul__(self, other: object) -> Any:
+        if not isinstance(other, (int, float)):
+            return NotImplemented
+        top, bottom = other.as_integer_ratio()
+        return span(_nearest(self._micros * top, bottom))
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __truediv__(self, other: object) -> Any:
+        if isinstance(other, (int, float)):
+            top, bottom = other.as_integer_ratio()
+            return span(_nearest(self._micros * bottom, top))
+        return self._micros / other._micros if isinstance(other, timedelta) else NotImplemented
+
+    def __floordiv__(self, other: object) -> Any:
+        if isinstance(other, int):
+            return span(self._micros // other)
+        return self._micros // other._micros if isinstance(other, timedelta) else NotImplemented
+
+    def __mod__(self, other: object) -> Any:
+        return span(self._micros % other._micros) if isinstance(other, timedelta) else NotImplemented
+
+    def __divmod__(self, other: object) -> Any:
+        return (self // other, self % other) if isinstance(other, timedelta) else NotImplemented
+
+    def __reduce__(self) -> Any:
+        return type(self), (self.days, self.seconds, self.microseconds)
+
+    def __repr__(self) -> str:
+        parts = [
+            f"{name}={value}"
+            for name in ("days", "seconds", "microseconds")
+            if (value := getattr(self, name))
+        ]
+        return f"{type_name(self)}({', '.join(parts) or 0})"
+
+    def __str__(self) -> str:
+        days, seconds, micros = self.days, self.seconds, self.microseconds
+        before = f"{days} day{'s' * (abs(days) != 1)}, " if days else ""
+        after = f".{micros:06}" if micros else ""
+        return f"{before}{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}{after}"
+
+
+timedelta.min, timedelta.max = span(-_MAX_DAYS * DAY), span((_MAX_DAYS + 1) * DAY - 1)
+timedelta.resolution = span(1)

@@ -1,0 +1,170 @@
+"""Times of day."""
+
+from operator import eq, index
+
+from ._date import packed, render
+from ._span import SECOND, span
+from ._value import Record, field, type_name
+from ._zone import ask, check_zone, offset_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_LIMITS = {"hour": 23, "minute": 59, "second": 59, "microsecond": 999999}
+_WIDTHS = {"hours": 2, "minutes": 5, "seconds": 8, "milliseconds": 12, "microseconds": 15}
+
+
+def time_fields(hour: Any, minute: Any, second: Any, micro: Any, zone: Any, fold: Any) -> tuple[Any, ...]:
+    numbers = hour, minute, second, micro = index(hour), index(minute), index(second), index(micro)
+    if not (0 <= hour < 24 and 0 <= minute < 60 and 0 <= second < 60 and 0 <= micro < SECOND):
+        for number, (name, limit) in zip(numbers, _LIMITS.items(), strict=True):
+            if not 0 <= number <= limit:
+                raise ValueError(f"{name} must be in 0..{limit}, not {number}")
+    if index(fold) not in (0, 1):
+        raise ValueError(f"fold must be either 0 or 1, not {fold}")
+    check_zone(zone)
+    return hour, minute, second, micro, zone, index(fold)
+
+
+class Clocked(Record):
+    """A record whose last six fields are those of a time."""
+
+    __slots__ = ()
+    hour, minute, second, microsecond, tzinfo, fold = map(field, range(-6, 0))
+    _plural: str
+    _ask: Any
+    _local: Any
+
+    def utcoffset(self) -> Any:
+        """How far ahead of UTC this is, or `None` if that is not known."""
+        return self._ask("utcoffset")
+
+    def dst(self) -> Any:
+        """How much of the offset is daylight saving, or `None`."""
+        return self._ask("dst")
+
+    def tzname(self) -> Any:
+        """What the zone is called, or `None`."""
+        return self._ask("tzname")
+
+    def _since_midnight(self) -> int:
+        fields = self._fields
+        micros: int = (fields[-6] * 3600 + fields[-5] * 60 + fields[-4]) * SECOND + fields[-3]
+        return micros
+
+    def _lead(self, other: Any) -> Any:
+        """How many microseconds later this is, or `None` if only one of the two has an offset."""
+        lead = self._local() - other._local()
+        if self._fields[-2] is other._fields[-2] or (mine := self.utcoffset()) == (
+            theirs := other.utcoffset()
+        ):
+            return lead
+        return None if mine is None or theirs is None else lead - mine._micros + theirs._micros
+
+    def _depends_on_fold(self) -> bool:
+        return bool(self.replace(fold=1 - self.fold).utcoffset() != self.utcoffset())
+
+    def _compare(self, other: object, test: Any) -> Any:
+        if not isinstance(other, Clocked) or other._plural != self._plural:
+            return NotImplemented
+        if self._fields[-2] is other._fields[-2]:
+            return test(self._fields[:-2], other._fields[:-2])
+        lead = self._lead(other)
+        if test is eq:
+            # The hash ignores `fold`, so a time that it would move equals nothing in another zone.
+            return lead == 0 and not self._depends_on_fold() and not other._depends_on_fold()
+        if lead is None:
+            raise TypeError(f"can't compare offset-naive and offset-aware {self._plural}")
+        return test(lead, 0)
+
+    def __hash__(self) -> int:
+        offset = (self.replace(fold=0) if self.fold else self).utcoffset()
+        return hash(self._local() - (offset._micros if offset else 0))
+
+    def _clock_text(self, timespec: str) -> str:
+        width = (15 if self.microsecond else 8) if timespec == "auto" else _WIDTHS.get(timespec)
+        if width is None:
+            raise ValueError("Unknown timespec value")
+        return "{:02}:{:02}:{:02}.{:06}".format(*self._fields[-6:])[:width] + offset_text(self.utcoffset())
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        *numbers, micro, zone, fold = self._fields
+        if dated := len(numbers) > 3:
+            numbers[:1] = divmod(numbers[0], 256)
+        numbers[2 * dated] += 128 * (fold and protocol > 3)
+        state = bytes(numbers) + micro.to_bytes(3)
+        return type(self), (state,) if zone is None else (state, zone)
+
+    def __reduce__(self) -> Any:
+        return self.__reduce_ex__(2)
+
+    def __repr__(self) -> str:
+        *numbers, zone, fold = self._fields
+        shown = numbers[: len(numbers) - (not self.microsecond) - (not self.microsecond and not self.second)]
+        extras = [f"tzinfo={zone!r}"] * (zone is not None)
+        if fold:
+            extras.insert(len(numbers) == 4, "fold=1")
+        return f"{type_name(self)}({', '.join([*map(str, shown), *extras])})"
+
+
+class time(Clocked):
+    """A time of day, with or without a zone."""
+
+    __module__ = "datetime"
+    __slots__ = ()
+    _names, _plural = (*_LIMITS, "tzinfo", "fold"), "times"
+    _local = Clocked._since_midnight
+    min: time
+    max: time
+    resolution = span(1)
+
+    def __new__(
+        cls,
+        hour: Any = 0,
+        minute: Any = 0,
+        second: Any = 0,
+        microsecond: Any = 0,
+        tzinfo: Any = None,
+        *,
+        fold: int = 0,
+    ) -> Any:
+        if state := packed(hour, 6):
+            tzinfo = None if minute == 0 else minute
+            (fold, hour), minute, second, microsecond = (
+                divmod(state[0], 128),
+                state[1],
+                state[2],
+                int.from_bytes(state[3:]),
+            )
+        made = object.__new__(cls)
+        made._fields = time_fields(hour, minute, second, microsecond, tzinfo, fold)
+        return made
+
+    @classmethod
+    def fromisoformat(cls, text: str, /) -> Any:
+        """Reads ISO 8601."""
+        from ._iso import read_time
+
+        return cls(*read_time(text))
+
+    @classmethod
+    def strptime(cls, text: str, template: str, /) -> Any:
+        """Reads text that is laid out as a template says."""
+        from ._strptime import parse
+
+        return cls(*parse(text, template)[3:])
+
+    def _ask(self, question: str) -> Any:
+        return ask(self.tzinfo, question, None)
+
+    def isoformat(self, timespec: str = "auto") -> str:
+        """Text such as `04:05:06.000007+01:00`."""
+        return self._clock_text(timespec)
+
+    def strftime(self, format: str) -> str:
+        """Text that is laid out as a template says."""
+        return render(self, format, (1900, 1, 1, *self._fields[:3], 0, 1, -1))
+
+
+time.min, time.max = time(), time(*_LIMITS.values())

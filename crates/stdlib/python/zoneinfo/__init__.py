@@ -1,0 +1,205 @@
+"""The IANA time zones, read from the system's TZif files or else from the `tzdata` package."""
+
+import os
+from bisect import bisect_right
+from datetime import datetime, tzinfo
+from weakref import WeakValueDictionary
+
+from ._tzif import read_zone, seconds_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ._tzif import History, Period, Rule
+
+__all__ = [
+    "TZPATH",
+    "InvalidTZPathWarning",
+    "ZoneInfo",
+    "ZoneInfoNotFoundError",
+    "available_timezones",
+    "reset_tzpath",
+]
+
+TZPATH: tuple[str, ...]
+_SYSTEM_FOLDERS = "/usr/share/zoneinfo", "/usr/lib/zoneinfo", "/usr/share/lib/zoneinfo", "/etc/zoneinfo"
+# So many of the latest zones stay cached even when nothing else holds them.
+_KEPT = 8
+
+
+class ZoneInfoNotFoundError(KeyError):
+    """No zone has this key."""
+
+
+class InvalidTZPathWarning(RuntimeWarning):
+    """`PYTHONTZPATH` holds a relative path."""
+
+
+def reset_tzpath(to: Any = None) -> None:
+    """Sets the folders to search: by default those in `PYTHONTZPATH`, or else the system's."""
+    global TZPATH
+    if isinstance(to, (str, bytes)):
+        raise TypeError(f"tzpaths must be a list or tuple, not {type(to)}: {to!r}")
+    setting = os.environ.get("PYTHONTZPATH", os.pathsep.join(_SYSTEM_FOLDERS))
+    folders = [*map(os.fspath, to)] if to is not None else setting.split(os.pathsep) if setting else []
+    if relative := [folder for folder in folders if not os.path.isabs(folder)]:
+        complaint = "\n    ".join(
+            ["Paths should be absolute but found the following relative paths:", *relative]
+        )
+        if to is not None:
+            raise ValueError(complaint)
+        from warnings import warn
+
+        warn(
+            "Invalid paths specified in PYTHONTZPATH environment variable. " + complaint,
+            InvalidTZPathWarning,
+            stacklevel=2,
+        )
+    TZPATH = tuple(filter(os.path.isabs, folders))
+
+
+def _folders() -> Any:
+    yield from TZPATH
+    try:
+        yield from (os.path.join(folder, "zoneinfo") for folder in __import__("tzdata").__path__)
+    except ImportError:
+        pass
+
+
+def _find(key: str) -> str:
+    if os.path.isabs(key):
+        raise ValueError(f"ZoneInfo keys may not be absolute paths, got: {key}")
+    if os.path.normpath(key) != key:
+        raise ValueError(f"ZoneInfo keys must be normalized relative paths, got: {key}")
+    if key.partition("/")[0] in (".", ".."):
+        raise ValueError(f"ZoneInfo keys must refer to subdirectories of TZPATH, got: {key}")
+    for folder in _folders():
+        if os.path.isfile(path := os.path.join(folder, key)):
+            return path
+    raise ZoneInfoNotFoundError(f"No time zone found with key {key}")
+
+
+def _is_zone(path: str) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return file.read(4) == b"TZif"
+    except OSError:
+        return False
+
+
+def available_timezones() -> set[str]:
+    """The keys of all the zones that can be found."""
+    keys = set()
+    for root in _folders():
+        for folder, inner, names in os.walk(root):
+            inner[:] = [name for name in inner if folder != root or name not in ("posix", "right")]
+            paths = [os.path.join(folder, name) for name in names]
+            keys |= {os.path.relpath(path, root) for path in paths if _is_zone(path)}
+    return keys - {"posixrules"}
+
+
+class ZoneInfo(tzinfo):
+    """A zone with its history. The same key gives the same object."""
+
+    _cache: Any = WeakValueDictionary()  # noqa: RUF012
+    _latest: dict[str, ZoneInfo] = {}  # noqa: RUF012
+    _history: History
+    _rule: Rule | None
+    _key: str | None
+    _file: str | None = None
+    _is_shared = False
+    key = property(lambda self: self._key)
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._cache, cls._latest = WeakValueDictionary(), {}
+
+    def __new__(cls, key: str) -> Any:
+        if (zone := cls._cache.get(key)) is None:
+            zone = cls._cache[key] = cls.no_cache(key)
+            zone._is_shared = True
+        cls._latest[key] = cls._latest.pop(key, zone)
+        if len(cls._latest) > _KEPT:
+            del cls._latest[next(iter(cls._latest))]
+        return zone
+
+    @classmethod
+    def _read(cls, file: Any, key: str | None) -> Any:
+        zone: Any = tzinfo.__new__(cls)
+        zone._key = key
+        zone._history, zone._rule = read_zone(file.read())
+        return zone
+
+    @classmethod
+    def no_cache(cls, key: str) -> Any:
+        """A new object for a zone."""
+        with open(_find(key), "rb") as file:
+            return cls._read(file, key)
+
+    @classmethod
+    def from_file(cls, file_obj: Any, /, key: str | None = None) -> Any:
+        """The zone in a binary file."""
+        zone = cls._read(file_obj, key)
+        zone._file = repr(file_obj)
+        return zone
+
+    @classmethod
+    def clear_cache(cls, *, only_keys: Any = None) -> None:
+        """Forgets some zones, or all."""
+        for key in list(cls._cache if only_keys is None else only_keys):
+            cls._cache.pop(key, None)
+            cls._latest.pop(key, None)
+
+    def _period(self, moment: datetime | None) -> Period | tuple[None, None, None]:
+        if moment is None:
+            is_fixed = not self._rule and len(set(self._history.periods)) == 1
+            return self._history.periods[0] if is_fixed else (None, None, None)
+        seconds, history = seconds_of(moment), self._history
+        if self._rule and (not history.instants or seconds > history.walls[moment.fold][-1]):
+            history = self._rule.around(moment.year)
+        period: Period = history.periods[bisect_right(history.walls[moment.fold], seconds)]
+        return period
+
+    def utcoffset(self, dt: datetime | None, /) -> Any:
+        return self._period(dt)[0]
+
+    def dst(self, dt: datetime | None, /) -> Any:
+        return self._period(dt)[1]
+
+    def tzname(self, dt: datetime | None, /) -> Any:
+        return self._period(dt)[2]
+
+    def fromutc(self, dt: datetime, /) -> Any:
+        if not isinstance(dt, datetime):
+            raise TypeError("fromutc: argument must be a datetime")
+        if self is not dt.tzinfo:
+            raise ValueError("fromutc: dt.tzinfo is not self")
+        seconds, history = seconds_of(dt), self._history
+        if self._rule and (not history.instants or seconds > history.instants[-1]):
+            history = self._rule.around(dt.year)
+        passed = bisect_right(history.instants, seconds)
+        local = dt + history.periods[passed][0]
+        is_repeated = passed and seconds_of(local) < history.walls[0][passed - 1]
+        return local.replace(fold=1) if is_repeated else local
+
+    @classmethod
+    def _unpickle(cls, key: str, is_shared: bool, /) -> Any:
+        return cls(key) if is_shared else cls.no_cache(key)
+
+    def __reduce__(self) -> Any:
+        if self._file:
+            from pickle import PicklingError
+
+            raise PicklingError("Cannot pickle a ZoneInfo file from a file stream.")
+        return type(self)._unpickle, (self._key, int(self._is_shared))
+
+    def __str__(self) -> str:
+        return repr(self) if self._key is None else self._key
+
+    def __repr__(self) -> str:
+        name = "zoneinfo.ZoneInfo" if type(self) is ZoneInfo else type(self).__name__
+        return f"{name}.from_file({self._file})" if self._key is None else f"{name}(key={self._key!r})"
+
+
+reset_tzpath()
