@@ -1,0 +1,1 @@
+"""URLs. Only `urllib.parse` is provided, as there is no networking."""
