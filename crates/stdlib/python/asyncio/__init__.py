@@ -1,0 +1,18 @@
+"""Tasks that take turns on an event loop. There are no sockets, subprocesses or threads."""
+
+from ._absent import *
+from ._waiting import *
+from .base_events import *
+from .coroutines import *
+from .events import *
+from .exceptions import *
+from .futures import *
+from .locks import *
+from .protocols import *
+from .queues import *
+from .runners import *
+from .taskgroups import *
+from .tasks import *
+from .timeouts import *
+
+__all__ = [name for name, it in globals().items() if name[0] != "_" and type(it).__name__ != "module"]

@@ -1,0 +1,292 @@
+"""The event loop."""
+
+import sys
+import time
+from _collections import deque
+from _heapq import heapify, heappop, heappush
+from _weakref import ref
+
+from . import events
+from ._absent import refusals
+from ._waiting import gather
+from .events import Handle, TimerHandle
+from .futures import Future, isfuture
+from .tasks import Task, ensure_future
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+__all__ = ["BaseEventLoop", "EventLoop", "SelectorEventLoop"]
+
+_LONGEST_SLEEP = 86400
+# Cancelled timers are swept out whenever the heap has doubled, but not while it is smaller than this.
+_FEW_TIMERS = 128
+_Refusals: Any = type(
+    "_Refusals",
+    (),
+    refusals(
+        sockets="""add_reader add_writer connect_accepted_socket create_connection create_datagram_endpoint
+        create_server create_unix_connection create_unix_server getaddrinfo getnameinfo remove_reader
+        remove_writer sendfile sock_accept sock_connect sock_recv sock_recv_into sock_recvfrom
+        sock_recvfrom_into sock_sendall sock_sendfile sock_sendto start_tls""",
+        subprocesses="connect_read_pipe connect_write_pipe subprocess_exec subprocess_shell",
+        threads="run_in_executor set_default_executor",
+        signals="add_signal_handler remove_signal_handler",
+    ),
+)
+
+
+def _check_callable(function: Any, role: str) -> Any:
+    if function is not None and not callable(function):
+        raise TypeError(role)
+    return function
+
+
+class BaseEventLoop(events.AbstractEventLoop, _Refusals):  # type: ignore[misc]
+    """Runs callbacks in the order in which they become due, and sleeps while none is."""
+
+    slow_callback_duration = 0.1
+    _is_closed = _is_stopping = _is_debugging = _has_closed_generators = False
+    _task_factory: Any = None
+    _exception_handler: Any = None
+
+    def __init__(self) -> None:
+        self._ready: Any = deque()
+        self._timers: list[Any] = []
+        self._generators: dict[int, Any] = {}
+        self._timer_count, self._sweep_at = 0, _FEW_TIMERS
+
+    def __repr__(self) -> str:
+        state = f"running={self.is_running()} closed={self._is_closed} debug={self._is_debugging}"
+        return f"<{type(self).__name__} {state}>"
+
+    def time(self) -> float:
+        """The loop's clock, in seconds."""
+        return time.monotonic()
+
+    def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Handle:
+        """Has a callback called after those that are already waiting."""
+        if self._is_closed:
+            self._check_open()
+        self._ready.append(handle := Handle(callback, args, self, context))
+        return handle
+
+    call_soon_threadsafe = call_soon
+
+    def call_later(self, delay: Any, callback: Any, *args: Any, context: Any = None) -> TimerHandle:
+        """Has a callback called after some seconds."""
+        if delay is None:
+            raise TypeError("delay must not be None")
+        return self.call_at(self.time() + delay, callback, *args, context=context)
+
+    def call_at(self, when: Any, callback: Any, *args: Any, context: Any = None) -> TimerHandle:
+        """Has a callback called at a time on the loop's clock."""
+        if when is None:
+            raise TypeError("when cannot be None")
+        self._check_open()
+        if len(self._timers) > self._sweep_at:
+            self._timers[:] = [it for it in self._timers if not it[2].cancelled()]
+            heapify(self._timers)
+            self._sweep_at = max(2 * len(self._timers), _FEW_TIMERS)
+        self._timer_count += 1
+        heappush(
+            self._timers,
+            (when, self._timer_count, handle := TimerHandle(when, callback, args, self, context)),
+        )
+        return handle
+
+    def create_future(self) -> Future:
+        """Makes a future on this loop."""
+        return Future(loop=self)
+
+    def create_task(self, coro: Any, **kwargs: Any) -> Any:
+        """Starts a task on this loop."""
+        self._check_open()
+        if self._task_factory:
+            return self._task_factory(self, coro, **kwargs)
+        return Task(coro, loop=self, **kwargs)
+
+    def get_task_factory(self) -> Any:
+        """What makes tasks, or None for `Task`."""
+        return self._task_factory
+
+    def set_task_factory(self, factory: Any) -> None:
+        """Sets what makes tasks."""
+        self._task_factory = _check_callable(factory, "task factory must be a callable or None")
+
+    def _check_open(self) -> None:
+        if self._is_closed:
+            raise RuntimeError("Event loop is closed")
+
+    def _check_startable(self) -> None:
+        self._check_open()
+        if self.is_running():
+            raise RuntimeError("This event loop is already running")
+        if events._running is not None:
+            raise RuntimeError("Cannot run the event loop while another loop is running")
+
+    def _turn(self) -> None:
+        ready, timers = self._ready, self._timers
+        while timers and timers[0][2]._callback is None:
+            heappop(timers)
+        if not (ready or self._is_stopping):
+            if not timers:
+                raise RuntimeError("the event loop would wait forever: nothing is ready and no timer is set")
+            time.sleep(min(max(timers[0][0] - self.time(), 0), _LONGEST_SLEEP))
+        if timers:
+            now = self.time() + 1e-9
+            while timers and timers[0][0] < now:
+                ready.append(heappop(timers)[2])
+        for _ in range(len(ready)):
+            handle = ready.popleft()
+            if handle._callback is not None:
+                self._run_timed(handle) if self._is_debugging else handle._run()
+
+    def _run_timed(self, handle: Handle) -> None:
+        subject, start = getattr(handle._callback, "__self__", None), self.time()
+        handle._run()
+        if (spent := self.time() - start) >= self.slow_callback_duration:
+            _logger().warning(
+                "Executing %r took %.3f seconds", subject if isfuture(subject) else handle, spent
+            )
+
+    def run_forever(self) -> None:
+        """Runs until `stop` is called."""
+        self._check_startable()
+        hooks = sys.get_asyncgen_hooks()
+        sys.set_asyncgen_hooks(self._generator_started, self._generator_dropped)
+        events._running = self
+        try:
+            self._turn()
+            while not self._is_stopping:
+                self._turn()
+        finally:
+            events._running, self._is_stopping = None, False
+            sys.set_asyncgen_hooks(*hooks)
+
+    def run_until_complete(self, future: Any) -> Any:
+        """Runs until an awaitable is done, and returns its result."""
+        self._check_startable()
+        awaited, is_waiting = ensure_future(future, loop=self), True
+
+        def stop(_: Any) -> None:
+            if is_waiting:
+                self.stop()
+
+        awaited.add_done_callback(stop)
+        try:
+            self.run_forever()
+        finally:
+            is_waiting = False
+            awaited.remove_done_callback(stop)
+            if awaited is not future:
+                # The caller cannot reach this task, and gets an exception in any case.
+                awaited._is_unheeded = awaited._must_finish = False
+        if not awaited.done():
+            raise RuntimeError("Event loop stopped before Future completed.")
+        return awaited.result()
+
+    def stop(self) -> None:
+        """Stops the loop at the end of its present turn."""
+        self._is_stopping = True
+
+    def is_running(self) -> bool:
+        """Whether the loop is running."""
+        return events._running is self
+
+    def is_closed(self) -> bool:
+        """Whether the loop is closed."""
+        return self._is_closed
+
+    def close(self) -> None:
+        """Drops whatever is waiting. The loop cannot run again."""
+        if self.is_running():
+            raise RuntimeError("Cannot close a running event loop")
+        self._is_closed = True
+        self._ready.clear()
+        self._timers.clear()
+
+    def _generator_started(self, generator: Any) -> None:
+        if self._has_closed_generators:
+            import warnings
+
+            message = (
+                f"asynchronous generator {generator!r} was scheduled after loop.shutdown_asyncgens() call"
+            )
+            warnings.warn(message, ResourceWarning, stacklevel=2)
+        key, known = id(generator), self._generators
+        known[key] = ref(generator, lambda _: known.pop(key, None))
+
+    def _generator_dropped(self, generator: Any) -> None:
+        self._generators.pop(id(generator), None)
+        if not self._is_closed:
+            self.call_soon(self.create_task, generator.aclose())
+
+    async def shutdown_asyncgens(self) -> None:
+        """Closes the asynchronous generators that were left unfinished."""
+        self._has_closed_generators = True
+        left = [
+            generator for it in [*self._generators.values()] if (generator := it()) and generator.ag_frame
+        ]
+        self._generators.clear()
+        results = await gather(*(it.aclose() for it in left), return_exceptions=True) if left else ()
+        for generator, result in zip(left, results, strict=True):
+            if isinstance(result, Exception):
+                message = f"an error occurred during closing of asynchronous generator {generator!r}"
+                self.call_exception_handler({"message": message, "exception": result, "asyncgen": generator})
+
+    async def shutdown_default_executor(self, timeout: Any = None) -> None:
+        """Returns at once, because no executor can have been started."""
+
+    def get_exception_handler(self) -> Any:
+        """What is told of errors that have nowhere else to go, or None for the default."""
+        return self._exception_handler
+
+    def set_exception_handler(self, handler: Any) -> None:
+        """Sets that. It is called with the loop and a dict of details."""
+        self._exception_handler = _check_callable(
+            handler, f"A callable object or None is expected, got {handler!r}"
+        )
+
+    def default_exception_handler(self, context: Any) -> None:
+        """Logs an error with its details."""
+        details = [
+            f"{key}: {context[key]!r}" for key in sorted(context) if key not in ("message", "exception")
+        ]
+        message = context.get("message") or "Unhandled exception in event loop"
+        _logger().error("\n".join([message, *details]), exc_info=context.get("exception"))
+
+    def call_exception_handler(self, context: Any) -> None:
+        """Reports an error that has nowhere else to go."""
+        try:
+            if self._exception_handler:
+                self._exception_handler(self, context)
+                return
+        except Exception as error:  # noqa: BLE001
+            context = {
+                "message": "Unhandled error in exception handler",
+                "exception": error,
+                "context": context,
+            }
+        try:
+            self.default_exception_handler(context)
+        except Exception:  # noqa: BLE001
+            _logger().exception("Exception in default exception handler")
+
+    def get_debug(self) -> bool:
+        """Whether slow callbacks are logged."""
+        return self._is_debugging
+
+    def set_debug(self, enabled: bool) -> None:
+        """Sets whether slow callbacks are logged."""
+        self._is_debugging = enabled
+
+
+def _logger() -> Any:
+    import logging
+
+    return logging.getLogger("asyncio")
+
+
+EventLoop = SelectorEventLoop = BaseEventLoop

@@ -1,0 +1,151 @@
+"""Where objects were defined, and the text that defined them."""
+
+import sys
+
+from ._kinds import isclass, iscode, isframe, isfunction, ismethod, ismodule, istraceback, unwrap
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+__all__ = ["findsource", "getabsfile", "getblock", "getcomments", "getfile", "getmodule", "getmodulename"]
+__all__ += ["getsource", "getsourcefile", "getsourcelines", "indentsize"]
+
+
+def _code_of(subject: Any) -> Any:
+    steps = (ismethod, "__func__"), (isfunction, "__code__"), (istraceback, "tb_frame"), (isframe, "f_code")
+    for applies, name in steps:
+        subject = getattr(subject, name) if applies(subject) else subject
+    if not iscode(subject):
+        kinds = "module, class, method, function, traceback, frame, or code object"
+        raise TypeError(f"{kinds} was expected, got {type(subject).__name__}")
+    return subject
+
+
+def getfile(object: Any) -> Any:
+    """The name of the file in which an object was defined."""
+    if not (ismodule(object) or isclass(object)):
+        return _code_of(object).co_filename
+    if filename := getattr(getmodule(object), "__file__", None):
+        return filename
+    if isclass(object) and object.__module__ == "__main__":
+        raise OSError("source code not available")
+    raise TypeError(f"{object!r} is a built-in {'class' if isclass(object) else 'module'}")
+
+
+def getsourcefile(object: Any) -> Any:
+    """As `getfile`, or None if there is no source to be read there."""
+    import linecache
+
+    return filename if linecache.getlines(filename := getfile(object)) else None
+
+
+def getabsfile(object: Any) -> Any:
+    """As `getfile`, made absolute."""
+    import os
+
+    return os.path.abspath(getfile(object))
+
+
+def getmodulename(path: Any) -> Any:
+    """The name of the module in a file, or None if the file would hold none."""
+    import os
+
+    name, extension = os.path.splitext(os.path.basename(path))
+    return name if extension in (".py", ".pyc", ".src") else None
+
+
+def getmodule(object: Any, _filename: Any = None) -> Any:
+    """The module in which an object was defined, or None."""
+    if ismodule(object):
+        return object
+    if hasattr(object, "__module__"):
+        return sys.modules.get(object.__module__)
+    if isframe(object) and (module := sys.modules.get(object.f_globals.get("__name__"))):
+        return module
+    try:
+        filename = _filename or getfile(object)
+    except TypeError:
+        return None
+    return next((it for it in [*sys.modules.values()] if getattr(it, "__file__", None) == filename), None)
+
+
+def findsource(object: Any) -> tuple[list[str], int]:
+    """The lines of an object's file, and the index of the one on which its definition starts."""
+    import linecache
+
+    linecache.checkcache(filename := getfile(object))
+    if not (lines := linecache.getlines(filename, getattr(getmodule(object), "__dict__", None))):
+        raise OSError("could not get source code")
+    if ismodule(object):
+        return lines, 0
+    number = vars(object).get("__firstlineno__") if isclass(object) else _code_of(object).co_firstlineno
+    if number is None:
+        raise OSError("source code not available")
+    if number > len(lines):
+        raise OSError("lineno is out of bounds")
+    return lines, number - 1
+
+
+def indentsize(line: str) -> int:
+    """How many columns a line is indented by."""
+    return len(line := line.expandtabs()) - len(line.lstrip())
+
+
+def getblock(lines: list[str]) -> list[str]:
+    """The lines of the definition that starts on the first of these."""
+    import tokenize
+
+    last, body, depth, has_started, starts_line = 1, None, 0, False, True
+    margin = indentsize(lines[0])
+    try:
+        for kind, text, (row, column), _, line in tokenize.generate_tokens(iter(lines).__next__):
+            if kind == tokenize.COMMENT:
+                last = row if body is not None and starts_line and indentsize(line) >= body else last
+            elif kind == tokenize.NEWLINE:
+                last, starts_line = row, True
+            elif text.strip():
+                if starts_line and has_started:
+                    if indentsize(line) <= margin:
+                        break
+                    body = column if body is None else body
+                has_started |= starts_line and text != "@"
+                depth += (text in ("(", "[", "{")) - (text in (")", "]", "}"))
+                starts_line = False
+            elif not (starts_line or depth > 0):
+                # A lambda inside brackets that opened on an earlier line ends with its line.
+                return lines[:row]
+    except tokenize.TokenError, IndentationError:
+        pass
+    return lines[:last]
+
+
+def getsourcelines(object: Any) -> tuple[list[str], int]:
+    """The lines that define an object, and the number of the first, which is 0 for a module."""
+    lines, index = findsource(object := unwrap(object))
+    if ismodule(object) or (not isclass(object) and _code_of(object).co_name == "<module>"):
+        return lines, 0
+    return getblock(lines[index:]), index + 1
+
+
+def getsource(object: Any) -> str:
+    """The text that defines an object."""
+    return "".join(getsourcelines(object)[0])
+
+
+def getcomments(object: Any) -> str | None:
+    """The comments just before a definition, or at the top of a module."""
+    from itertools import dropwhile, takewhile
+
+    try:
+        lines, index = findsource(object)
+    except OSError, TypeError:
+        return None
+    if ismodule(object):
+        top = dropwhile(lambda line: line.strip() in "#", lines[lines[0].startswith("#!") :])
+        found = list(takewhile(lambda line: line[0] == "#", top))
+    else:
+        margin = indentsize(lines[index])
+        above = takewhile(lambda it: it.lstrip()[:1] == "#" and indentsize(it) == margin, lines[:index][::-1])
+        found = [line.lstrip() for line in above][::-1]
+    return "".join(found).expandtabs() or None

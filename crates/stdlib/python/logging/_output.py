@@ -1,0 +1,271 @@
+"""Filters, and the handlers that write to streams and files."""
+
+import logging
+import os
+import sys
+from _weakref import ref
+from threading import RLock
+
+from ._formatters import DEFAULT_FORMATTER
+from ._records import NOTSET, LogRecord, _checkLevel, getLevelName
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Weak references to every handler, the oldest first.
+living: dict[int, Any] = {}
+
+
+class Filter:
+    """Passes the records of one logger and of those below it."""
+
+    def __init__(self, name: str = "") -> None:
+        self.name = name
+
+    def filter(self, record: Any) -> Any:
+        """Whether a record passes."""
+        return not self.name or f"{record.name}.".startswith(f"{self.name}.")
+
+
+class Filterer:
+    """Something that has filters."""
+
+    def __init__(self) -> None:
+        self.filters: list[Any] = []
+
+    def addFilter(self, filter: Any) -> None:
+        """Adds a function, or an object with a method `filter`."""
+        self.filters += [filter] * (filter not in self.filters)
+
+    def removeFilter(self, filter: Any) -> None:
+        """Removes a filter, if it is there."""
+        self.filters = [it for it in self.filters if it != filter]
+
+    def filter(self, record: Any) -> Any:
+        """The record, or the one that a filter put in its place, or False if one refused it."""
+        for test in self.filters:
+            if not (verdict := getattr(test, "filter", test)(record)):
+                return False
+            record = verdict if isinstance(verdict, LogRecord) else record
+        return record
+
+
+class Handler(Filterer):
+    """Sends records somewhere. A subclass supplies `emit`."""
+
+    __class_getitem__: Any = classmethod(type(list[int]))
+    lock: Any
+    formatter: Any = None
+    _name: Any = None
+    _closed = False
+
+    def __init__(self, level: Any = NOTSET) -> None:
+        Filterer.__init__(self)
+        self.level, key, registry = _checkLevel(level), id(self), living
+        registry[key] = ref(self, lambda _: registry.pop(key, None))
+        self.createLock()
+
+    def get_name(self) -> Any:
+        """The name by which `getHandlerByName` finds it."""
+        return self._name
+
+    def set_name(self, name: Any) -> None:
+        """Sets that name."""
+        self._name = name
+
+    name = property(get_name, set_name)
+
+    def createLock(self) -> None:
+        """Makes the lock that is held while a record is emitted."""
+        self.lock = RLock()
+
+    def acquire(self) -> None:
+        """Takes the lock."""
+        if self.lock:
+            self.lock.acquire()
+
+    def release(self) -> None:
+        """Gives up the lock."""
+        if self.lock:
+            self.lock.release()
+
+    def setLevel(self, level: Any) -> None:
+        """Sets the level below which records are ignored."""
+        self.level = _checkLevel(level)
+
+    def setFormatter(self, fmt: Any) -> None:
+        """Sets what turns records into text."""
+        self.formatter = fmt
+
+    def format(self, record: Any) -> Any:
+        """The text for a record."""
+        return (self.formatter or DEFAULT_FORMATTER).format(record)
+
+    def handle(self, record: Any) -> Any:
+        """Emits a record if the filters pass it, and returns their verdict."""
+        if verdict := self.filter(record):
+            self.acquire()
+            try:
+                self.emit(verdict if isinstance(verdict, LogRecord) else record)
+            finally:
+                self.release()
+        return verdict
+
+    def emit(self, record: Any) -> None:
+        """Sends one record."""
+        raise NotImplementedError("emit must be implemented by Handler subclasses")
+
+    def flush(self) -> None:
+        """Sends whatever is waiting."""
+
+    def close(self) -> None:
+        """Gives up whatever the handler holds."""
+        self._closed = True
+
+    def handleError(self, record: Any) -> None:
+        """Reports the exception that stopped `emit`, unless `logging.raiseExceptions` is off."""
+        if not (logging.raiseExceptions and sys.stderr):
+            return
+        import traceback
+
+        from ._loggers import outside_frame
+
+        try:
+            details = f"Message: {record.msg!r}\nArguments: {record.args}\n"
+        except Exception:  # noqa: BLE001
+            details = "Unable to print the message and arguments - possible formatting error.\n"
+            details += "Use the traceback above to help find the error.\n"
+        calls = "".join(traceback.format_stack(outside_frame(1)))
+        try:
+            sys.stderr.write(f"--- Logging error ---\n{traceback.format_exc()}Call stack:\n{calls}{details}")
+        except OSError:
+            pass
+
+    def _send(self, deliver: Any, record: Any) -> None:
+        """Keeps a failure to log from stopping the program."""
+        try:
+            deliver(record)
+        except RecursionError:
+            raise
+        except Exception:  # noqa: BLE001
+            self.handleError(record)
+
+    def _target(self) -> Any:
+        return ""
+
+    def __repr__(self) -> str:
+        target = str(self._target())
+        return f"<{type(self).__name__} {target and target + ' '}({getLevelName(self.level)})>"
+
+
+class NullHandler(Handler):
+    """Drops every record."""
+
+    def emit(self, record: Any) -> None:
+        pass
+
+    handle = emit
+
+    def createLock(self) -> None:
+        self.lock = None
+
+
+class StreamHandler(Handler):
+    """Writes a line for each record to a stream, by default `sys.stderr`."""
+
+    terminator = "\n"
+
+    def __init__(self, stream: Any = None) -> None:
+        Handler.__init__(self)
+        self.stream = sys.stderr if stream is None else stream
+
+    def _write(self, record: Any) -> None:
+        self.stream.write(self.format(record) + self.terminator)
+        self.flush()
+
+    def emit(self, record: Any) -> None:
+        self._send(self._write, record)
+
+    def flush(self) -> None:
+        if hasattr(self.stream, "flush"):
+            self.stream.flush()
+
+    def setStream(self, stream: Any) -> Any:
+        """Changes the stream, and returns the old one if it was another."""
+        if stream is self.stream:
+            return None
+        self.flush()
+        old, self.stream = self.stream, stream
+        return old
+
+    def _target(self) -> Any:
+        return getattr(self.stream, "name", "")
+
+
+class StderrHandler(StreamHandler):
+    """Writes to whatever `sys.stderr` is at the time."""
+
+    stream = property(lambda self: sys.stderr)
+
+    def __init__(self, level: Any = NOTSET) -> None:
+        Handler.__init__(self, level)
+
+
+class FileHandler(StreamHandler):
+    """Writes to a file, which `delay` leaves unopened until the first record."""
+
+    def __init__(
+        self, filename: Any, mode: str = "a", encoding: Any = None, delay: bool = False, errors: Any = None
+    ) -> None:
+        self.baseFilename, self.mode, self.delay = os.path.abspath(filename), mode, delay
+        self.encoding, self.errors = encoding, errors
+        self.stream = None if delay else self._open()
+        Handler.__init__(self)
+
+    def _open(self) -> Any:
+        return open(self.baseFilename, self.mode, encoding=self.encoding, errors=self.errors)
+
+    def _shut(self) -> None:
+        stream, self.stream = self.stream, None
+        if hasattr(stream, "close"):
+            stream.close()
+
+    def emit(self, record: Any) -> None:
+        # To open it again in mode "w" would lose what was written.
+        if self.stream is None and not (self._closed and self.mode == "w"):
+            self.stream = self._open()
+        if self.stream:
+            StreamHandler.emit(self, record)
+
+    def close(self) -> None:
+        StreamHandler.close(self)
+        self._shut()
+
+    def _target(self) -> Any:
+        return self.baseFilename
+
+
+def _newest_first() -> list[Any]:
+    return [handler for it in [*living.values()][::-1] if (handler := it()) is not None]
+
+
+def getHandlerByName(name: str) -> Any:
+    """The open handler with a name, or None."""
+    return next((it for it in _newest_first() if name and it._name == name and not it._closed), None)
+
+
+def getHandlerNames() -> frozenset[str]:
+    """The names of the open handlers."""
+    return frozenset(it._name for it in _newest_first() if it._name and not it._closed)
+
+
+def shutdown() -> None:
+    """Flushes and closes every handler. It is called at exit."""
+    for handler in _newest_first():
+        try:
+            if getattr(handler, "flushOnClose", True):
+                handler.flush()
+            handler.close()
+        except OSError, ValueError:
+            continue

@@ -1,0 +1,118 @@
+"""Levels, and the record of one event."""
+
+import logging
+import os
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+NOTSET, DEBUG, INFO, WARNING, ERROR, CRITICAL = range(0, 60, 10)
+WARN, FATAL = WARNING, CRITICAL
+
+# Packages reach for these two tables and `_checkLevel` by name.
+_nameToLevel = {"CRITICAL": CRITICAL, "FATAL": FATAL, "ERROR": ERROR, "WARN": WARN, "WARNING": WARNING}
+_nameToLevel |= {"INFO": INFO, "DEBUG": DEBUG, "NOTSET": NOTSET}
+_levelToName = {level: name for name, level in _nameToLevel.items() if name != "FATAL"}
+_STARTED = time.time_ns()
+
+
+def addLevelName(level: int, levelName: str) -> None:
+    """Names a level."""
+    _levelToName[level], _nameToLevel[levelName] = levelName, level
+
+
+def getLevelName(level: Any) -> Any:
+    """The name of a level's number, or the number for its name."""
+    return _levelToName[level] if level in _levelToName else _nameToLevel.get(level, f"Level {level}")
+
+
+def getLevelNamesMapping() -> dict[str, int]:
+    """Every level's number, by name."""
+    return dict(_nameToLevel)
+
+
+def _checkLevel(level: Any) -> Any:
+    if isinstance(level, int):
+        return level
+    if not isinstance(level, str):
+        raise TypeError(f"Level not an integer or a valid string: {level!r}")
+    if level not in _nameToLevel:
+        raise ValueError(f"Unknown level: {level!r}")
+    return _nameToLevel[level]
+
+
+def _task_name() -> Any:
+    try:
+        return sys.modules["asyncio"].current_task().get_name()
+    except RuntimeError, AttributeError:
+        return None
+
+
+class LogRecord:
+    """One event: its message, and when and where it happened."""
+
+    def __init__(
+        self,
+        name: Any,
+        level: Any,
+        pathname: Any,
+        lineno: int,
+        msg: Any,
+        args: Any,
+        exc_info: Any,
+        func: Any = None,
+        sinfo: Any = None,
+        **kwargs: Any,
+    ) -> None:
+        now, settings = time.time_ns(), vars(logging)
+        if args and len(args) == 1 and hasattr(args[0], "keys"):
+            from collections.abc import Mapping
+
+            args = args[0] if isinstance(args[0], Mapping) and args[0] else args
+        self.name, self.msg, self.args = name, msg, args
+        self.levelname, self.levelno, self.pathname = getLevelName(level), level, pathname
+        is_path = isinstance(pathname, str | os.PathLike)
+        self.filename = os.path.basename(pathname) if is_path else pathname
+        self.module = os.path.splitext(self.filename)[0] if is_path else "Unknown module"
+        self.exc_info, self.exc_text, self.stack_info = exc_info, None, sinfo
+        self.lineno, self.funcName, self.created = lineno, func, now / 1e9
+        # Rounding can carry `created` into the next second.
+        self.msecs = float(now // 10**6 % 1000) if int(self.created) == now // 10**9 else 0.0
+        self.relativeCreated = (now - _STARTED) / 1e6
+        self.thread = self.threadName = None
+        if settings["logThreads"]:
+            thread = sys.modules["threading"].current_thread() if "threading" in sys.modules else None
+            self.thread, self.threadName = (thread.ident, thread.name) if thread else (1, "MainThread")
+        self.processName = "MainProcess" if settings["logMultiprocessing"] else None
+        self.process = os.getpid() if settings["logProcesses"] else None
+        self.taskName = _task_name() if settings["logAsyncioTasks"] and "asyncio" in sys.modules else None
+
+    def getMessage(self) -> str:
+        """The message with its arguments filled in."""
+        return str(self.msg) % self.args if self.args else str(self.msg)
+
+    def __repr__(self) -> str:
+        return f'<LogRecord: {self.name}, {self.levelno}, {self.pathname}, {self.lineno}, "{self.msg}">'
+
+
+_factory: Any = LogRecord
+
+
+def getLogRecordFactory() -> Any:
+    """What makes records."""
+    return _factory
+
+
+def setLogRecordFactory(factory: Any) -> None:
+    """Sets what makes records. It is called as `LogRecord` is."""
+    global _factory
+    _factory = factory
+
+
+def makeLogRecord(dict: Any) -> Any:
+    """A record with the given attributes."""
+    vars(record := _factory(None, None, "", 0, "", (), None, None)).update(dict)
+    return record
