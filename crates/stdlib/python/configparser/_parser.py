@@ -251,6 +251,7 @@ class RawConfigParser(MutableMapping):  # type: ignore[type-arg]
 
     def write(self, fp: Any, space_around_delimiters: bool = True) -> None:
         """Writes the configuration, without the comments that it was read with."""
+        # The unnamed section has no header, so after any other it would be read back as part of that.
         first = [
             section
             for section in (UNNAMED_SECTION, self.default_section)

@@ -64,8 +64,6 @@ class Syntax:
 
     def _gather(self, parser: Any, lines: Iterable[str], source: object, found: dict[Any, Any]) -> None:
         section: Any = None
-        if parser._allow_unnamed_section:
-            parser._open(section := UNNAMED_SECTION)
         option, margin, problems = None, 0, ParsingError(source)
         for number, line in enumerate(lines, 1):
             if not (text := self._content(line)):
@@ -81,6 +79,8 @@ class Syntax:
                 found[section, option].append(text)
                 continue
             margin = indent
+            if section is None and parser._allow_unnamed_section:
+                parser._open(section := UNNAMED_SECTION)
             if header := parser.SECTCRE.match(text):
                 section, option = header["header"], None
                 if parser._strict and (section, None) in found and section != parser.default_section:

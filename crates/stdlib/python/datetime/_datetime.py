@@ -207,7 +207,7 @@ class datetime(Clocked, date):
     def __add__(self, other: object) -> Any:
         if not isinstance(other, timedelta):
             return NotImplemented
-        return self._wall(self._local() + other._micros, self.tzinfo)
+        return self._wall(self._local() + other._micros, self._fields[7])
 
     __radd__ = __add__
 

@@ -181,14 +181,16 @@ def quantize(context: Context, a: Parts, b: Parts, rounding: str = "", /) -> Par
     if a[3] or b[3]:
         return nan_among(context, a, b) or (a if a[3] == b[3] else invalid(context))
     exponent = b[2]
-    if not context.Etiny() <= exponent <= context.Emax or (a[1] and adjusted(a) - exponent >= context.prec):
+    if not context.Etiny() <= exponent <= context.Emax or (a[1] and a[2] - exponent >= context.prec):
         return invalid(context)
     coefficient, signals = rescale(a[0], a[1], exponent - a[2], rounding or context.rounding)
     size = length(coefficient)
     if size > context.prec or exponent + size - 1 > context.Emax:
         return invalid(context)
     report(context, signals | (SUBNORMAL if coefficient and exponent + size <= context.Emin else 0))
-    return fit(context, a[0], coefficient, exponent)
+    return (
+        fit(context, a[0], coefficient, exponent) if context.clamp else (a[0], coefficient, exponent, FINITE)
+    )
 
 
 def to_integral_exact(context: Context, a: Parts, rounding: str = "", is_silent: bool = False, /) -> Parts:

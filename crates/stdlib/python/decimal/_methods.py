@@ -135,6 +135,8 @@ def _add_unary(name: str, run: Any) -> None:
 
 def _add_binary(name: str, run: Any) -> None:
     def forward(self: Decimal, other: object, /) -> Any:
+        if type(other) is Decimal:
+            return finish(run(getcontext(), self._parts, other._parts))
         if not isinstance(other, (Decimal, int)):
             return NotImplemented
         return finish(run(getcontext(), self._parts, operand(other)))

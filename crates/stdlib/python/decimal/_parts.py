@@ -79,7 +79,7 @@ def rescale(sign: int, coefficient: int, drop: int, rounding: str) -> tuple[int,
         return 0, 0
     if drop <= 0:
         return coefficient * ten(-drop), 0
-    unit = ten(min(drop, coefficient.bit_length() // 3 + 2))
+    unit = _POWERS[drop] if drop < 64 else ten(min(drop, coefficient.bit_length() // 3 + 2))
     kept, rest = divmod(coefficient, unit)
     if not rest:
         return kept, ROUNDED
@@ -94,9 +94,11 @@ def fit(
     context: Any, sign: int, coefficient: int, exponent: int, rounding: str = "", signals: int = 0
 ) -> Parts:
     """The finite number rounded to the context's precision and range."""
-    precision, size = context.prec, length(coefficient)
-    if size <= precision and context.Emin <= exponent <= context.Emax - precision and not signals:
+    precision = context.prec
+    is_short = coefficient < _POWERS[precision if precision < 64 else 63]
+    if is_short and context.Emin <= exponent <= context.Emax - precision and not signals:
         return sign, coefficient, exponent, FINITE
+    size = length(coefficient)
     rounding, lowest = rounding or context.rounding, context.Emin - precision + 1
     is_subnormal = coefficient and exponent + size <= context.Emin
     if (drop := max(size - precision, lowest - exponent)) > 0:
