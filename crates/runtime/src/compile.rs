@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use vm_compiler::source::{Lines, declared_encoding, normalize_newlines};
 use vm_compiler::{ErrorKind, Mode, Options};
+use vm_syntax::ast::Tree;
 
 use crate::codecs::Codec;
 use crate::exceptions::{INDENTATION_ERROR, SYNTAX_ERROR, SYNTAX_WARNING, TAB_ERROR};
@@ -39,17 +40,44 @@ impl Request {
 }
 
 impl Vm {
-    pub fn compile(&self, source: Source, request: Request) -> Result<Ref<Code>> {
+    /// Lends `work` the source as plain text, having paid for parsing it.
+    fn with_text<T>(
+        &self,
+        source: Source,
+        filename: &Ref<Str>,
+        work: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<T> {
         let decoded;
         let text = normalize_newlines(match source {
             Source::Text(text) => text.strip_prefix('\u{FEFF}').unwrap_or(text),
             Source::Bytes(bytes) => {
-                decoded = self.decode_source(bytes, &request.filename)?;
+                decoded = self.decode_source(bytes, filename)?;
                 decoded.to_utf8(self)?
             }
         });
         let _scratch = self.reserve(text.len().saturating_mul(MEMORY_PER_BYTE))?;
         self.charge(text.len())?;
+        work(&text)
+    }
+
+    /// Lends `work` the syntax tree, and the text that its positions refer to.
+    pub fn parse<T>(
+        &self,
+        source: Source,
+        request: &Request,
+        work: impl FnOnce(&Tree, &str) -> Result<T>,
+    ) -> Result<T> {
+        self.with_text(source, &request.filename, |text| match vm_syntax::parse(text, request.mode) {
+            Ok(tree) => work(&tree, text),
+            Err(error) => Err(self.syntax_error(&error, text, &request.filename)),
+        })
+    }
+
+    pub fn compile(&self, source: Source, request: Request) -> Result<Ref<Code>> {
+        self.with_text(source, &request.filename.clone(), |text| self.compile_text(text, request))
+    }
+
+    fn compile_text(&self, text: &str, request: Request) -> Result<Ref<Code>> {
         let Request { mode, future_annotations, optimize, .. } = request;
         let options = Options {
             mode,
@@ -58,22 +86,18 @@ impl Vm {
             stack_budget: self.stack_left(),
             ..Options::default()
         };
-        let compiled = vm_compiler::compile(&text, options)
-            .map_err(|error| self.syntax_error(&error, &text, &request.filename))?;
-        let source = request.is_file.then(|| Str::new(self, &*text)).transpose()?;
+        let compiled = vm_compiler::compile(text, options)
+            .map_err(|error| self.syntax_error(&error, text, &request.filename))?;
+        let source = request.is_file.then(|| Str::new(self, text)).transpose()?;
         let origin = Origin { filename: request.filename, source, is_hidden: false };
-        let lines = (!compiled.warnings.is_empty()).then(|| Lines::new(&text));
+        let lines = (!compiled.warnings.is_empty()).then(|| Lines::new(text));
         for (warning, lines) in compiled.warnings.iter().zip(lines.iter().cycle()) {
             let warned =
                 self.warn_at(&SYNTAX_WARNING, &warning.message, &origin, lines.locate(warning.span.start).0);
             warned.map_err(|error| {
                 if error.matches(&SYNTAX_WARNING) {
                     let message = warning.message.replace(" Such sequences will not work in the future.", "");
-                    self.syntax_error(
-                        &vm_compiler::Error::new(warning.span, message),
-                        &text,
-                        &origin.filename,
-                    )
+                    self.syntax_error(&vm_compiler::Error::new(warning.span, message), text, &origin.filename)
                 } else {
                     error
                 }

@@ -33,7 +33,7 @@ pub use error::{Error, Result};
 pub use heap::{
     Buf, Generation, HeapAllocator, MAX_MEMORY, OwnedVm, Reservation, Trace, Tracer, Weak, WeakReference,
 };
-pub use import::FrozenModule;
+pub use import::{FrozenModule, IMPORT_MODULE};
 pub use limits::{Halt, Interrupt, Limits};
 pub use names::Special;
 pub use object::{

@@ -2,6 +2,7 @@
 
 mod abc;
 mod array;
+mod ast;
 mod atexit;
 mod binascii;
 mod bisect;
@@ -37,6 +38,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     // Sorted, one to a line.
     &abc::MODULE,
     &array::MODULE,
+    &ast::MODULE,
     &atexit::MODULE,
     &binascii::MODULE,
     &bisect::MODULE,
@@ -60,6 +62,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &time::MODULE,
     &unicodedata::MODULE,
     &vm_runtime::codecs::MODULE,
+    &vm_runtime::IMPORT_MODULE,
     &vm_runtime::io::MODULE,
     &weakref::MODULE,
     &zlib::MODULE,

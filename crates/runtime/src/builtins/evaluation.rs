@@ -10,6 +10,9 @@ use crate::{BytesLike, Dict, Ref, Result, Special, Str, Value, Vm, error, method
 
 /// Flags that `compile` accepts and that change nothing: `CO_NESTED` and the settled futures.
 const IDLE_FLAGS: i64 = 0x10 | 0xFE_0000 | 0x200;
+/// `PyCF_ONLY_AST`, and the flags that are accepted along with it.
+const ONLY_TREE: i64 = 0x400;
+const TREE_FLAGS: i64 = ONLY_TREE | 0x9000;
 
 fn compile(vm: &Vm, source: &Value, function: &str, request: Request) -> Result<Ref<Code>> {
     let indentation =
@@ -104,7 +107,8 @@ impl Evaluation {
         flags: i64,
         dont_inherit: bool,
         optimize: i64,
-    ) -> Result<Ref<Code>> {
+    ) -> Result<Value> {
+        let mode_name = Str::new(vm, mode)?;
         let mode = match mode {
             "exec" => Mode::Module,
             "eval" => Mode::Expression,
@@ -112,7 +116,7 @@ impl Evaluation {
             _ => raise!(vm, VALUE_ERROR, "compile() mode must be 'exec', 'eval' or 'single'"),
         };
         let annotations = i64::from(CodeFlags::FUTURE_ANNOTATIONS.0);
-        if flags & !(IDLE_FLAGS | annotations) != 0 {
+        if flags & !(IDLE_FLAGS | TREE_FLAGS | annotations) != 0 {
             raise!(vm, VALUE_ERROR, "compile(): unrecognised flags");
         } else if !(-1..=2).contains(&optimize) {
             raise!(vm, VALUE_ERROR, "compile(): invalid optimize value");
@@ -121,6 +125,15 @@ impl Evaluation {
             Some(text) => text.clone(),
             None => Str::new(vm, &*crate::io::to_path(vm, filename)?.to_string_lossy())?,
         };
+        let is_tree = source.class().lookup(vm, &vm.intern("_fields")?).is_some();
+        let through_ast = |function| {
+            vm.call_method(&vm.import("ast")?, function, [source, filename.as_value(), mode_name.as_value()])
+        };
+        let source = &match (flags & ONLY_TREE != 0, is_tree) {
+            (true, _) => return through_ast("parse"),
+            (false, true) => through_ast("_source_to_compile")?,
+            (false, false) => source.clone(),
+        };
         let future_annotations = flags & annotations != 0 || !dont_inherit && inherits_future_annotations(vm);
         compile(
             vm,
@@ -128,6 +141,7 @@ impl Evaluation {
             "compile",
             Request { future_annotations, optimize: optimize.max(0) as u8, ..Request::new(filename, mode) },
         )
+        .map(Into::into)
     }
 
     /// Runs statements, given as source or as a code object.

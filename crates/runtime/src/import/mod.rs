@@ -1,9 +1,11 @@
 //! Finding, loading and running modules.
 //!
 //! A name is looked for among the host's modules, then the native ones, then on `sys.path`, then in the
-//! embedded library.
+//! embedded library. Once a script has touched `sys.meta_path` or `sys.path_hooks`, `importlib` does the
+//! looking instead.
 
 mod cache;
+mod spec;
 pub(crate) mod statement;
 mod supplied;
 
@@ -14,13 +16,17 @@ use std::sync::Arc;
 
 use vm_bytecode::{Defect, Encode, Reader, container};
 
+pub use self::spec::MODULE as IMPORT_MODULE;
 use crate::host::{Access, EntryKind};
 use crate::types::code::{Code, Origin};
 use crate::types::function::Function;
-use crate::{Buf, Dict, Error, List, Module, NativeModule, Ref, Result, Str, Value, Vm, error, names};
+use crate::{Buf, Dict, Error, Module, NativeModule, Ref, Result, Str, Value, Vm, error, names};
 
 /// The endings of source files, in order of preference.
 const EXTENSIONS: [&str; 2] = ["py", "src"];
+
+/// The embedded modules that no file on the path can hide, since CPython has them built in.
+const ESSENTIAL: [&str; 7] = ["abc", "codecs", "errno", "importlib", "os", "posixpath", "stat"];
 
 /// More than the native stack that decoding takes for each level of nesting, in any build.
 const STACK_PER_NESTING: usize = 8 << 10;
@@ -31,8 +37,6 @@ pub struct FrozenModule {
     pub is_package: bool,
     pub code: &'static [u8],
 }
-
-type Folders = Vec<PathBuf>;
 
 enum Found {
     Native(&'static NativeModule),
@@ -48,6 +52,19 @@ enum Found {
     },
     /// Folders without an `__init__`.
     Namespace(Vec<PathBuf>),
+}
+
+impl Found {
+    /// Where its submodules are, if it is a package.
+    fn folders(&self) -> Option<Vec<&Path>> {
+        match self {
+            Self::Native(_) => None,
+            Self::Frozen(frozen) => frozen.is_package.then(Vec::new),
+            Self::Supplied { is_package, .. } => is_package.then(Vec::new),
+            Self::File { path, is_package } => is_package.then(|| Vec::from_iter(path.parent())),
+            Self::Namespace(folders) => Some(folders.iter().map(PathBuf::as_path).collect()),
+        }
+    }
 }
 
 /// The names of the modules whose code is running.
@@ -99,9 +116,16 @@ impl Vm {
         if let Some(imported_meanwhile) = modules.get_name(self, key) {
             return Ok(imported_meanwhile);
         }
-        let found = self.locate(name, parent.as_ref())?;
+        let folders = self.folders_for(name, parent.as_ref())?;
+        let hooks = self.hooked_importer(name)?;
         self.importing.0.borrow_mut().push(name.to_owned());
-        let loaded = self.load_module(key, package, found, &modules);
+        let loaded = match hooks {
+            Some(hooks) => {
+                let folders = if parent.is_some() { &folders } else { &Value::NONE };
+                self.call_method(&hooks, "_find_and_load", [key.as_value(), folders]).map(drop)
+            }
+            None => self.locate(name, &folders).and_then(|found| self.load_module(key, found, &modules)),
+        };
         self.importing.0.borrow_mut().pop();
         loaded.inspect_err(|_| _ = modules.remove(self, key.as_value()))?;
         // A module may have put something else in its place.
@@ -110,17 +134,34 @@ impl Vm {
         Ok(module)
     }
 
-    /// Finds a module of the package `parent`, or a top-level one.
-    fn locate(&self, name: &str, parent: Option<&Value>) -> Result<Found> {
-        let (key, (package, leaf)) = (self.intern(name)?, name.rsplit_once('.').unwrap_or(("", name)));
-        let folders = match parent {
-            Some(parent) => self.try_get_attr(parent, &names::__path__)?.ok_or_else(|| {
-                self.not_found(&key, format_args!("No module named '{name}'; '{package}' is not a package"))
-            })?,
-            None => self.search_path()?,
+    /// Where to look for a module of the package `parent`, or for a top-level one.
+    fn folders_for(&self, name: &str, parent: Option<&Value>) -> Result<Value> {
+        let Some((parent, (package, _))) = parent.zip(name.rsplit_once('.')) else {
+            return self.search_path();
         };
-        self.find_module(name, leaf, &folders)?
+        let key = self.intern(name)?;
+        self.try_get_attr(parent, &names::__path__)?.ok_or_else(|| {
+            self.not_found(&key, format_args!("No module named '{name}'; '{package}' is not a package"))
+        })
+    }
+
+    fn locate(&self, name: &str, folders: &Value) -> Result<Found> {
+        let key = self.intern(name)?;
+        self.find_module(name, folders)?
             .ok_or_else(|| self.not_found(&key, format_args!("No module named '{name}'")))
+    }
+
+    /// The module that runs a script's own finders, if it may have any.
+    fn hooked_importer(&self, name: &str) -> Result<Option<Value>> {
+        const IMPORTER: &str = "importlib.machinery";
+        if ["importlib", IMPORTER, IMPORT_MODULE.name].contains(&name) {
+            return Ok(None);
+        }
+        let (finders, hooks) = (self.intern("meta_path")?, self.intern("path_hooks")?);
+        self.sys_attribute(&finders)?
+            .or(self.sys_attribute(&hooks)?)
+            .map(|_| self.import(IMPORTER))
+            .transpose()
     }
 
     fn search_path(&self) -> Result<Value> {
@@ -131,10 +172,12 @@ impl Vm {
     pub fn prepare_main(&self, name: &str, namespace: &Dict) -> Result<Ref<Code>> {
         let package = name.rsplit_once('.').map_or("", |(package, _)| package);
         let parent = (!package.is_empty()).then(|| self.import(package)).transpose()?;
+        let found = self.locate(name, &self.folders_for(name, parent.as_ref())?)?;
         namespace.set_str(self, "__package__", package)?;
-        match self.prepare(self.locate(name, parent.as_ref())?, namespace)? {
-            (Some(code), None) => Ok(code),
-            (_, Some(_)) if !name.ends_with(".__main__") => {
+        namespace.set_str(self, "__spec__", spec::describe(self, &self.intern(name)?, &found))?;
+        match (found.folders().is_some(), self.prepare(&found, namespace)?) {
+            (false, Some(code)) => Ok(code),
+            (true, _) if !name.ends_with(".__main__") => {
                 self.prepare_main(&format!("{name}.__main__"), namespace)
             }
             _ => Err(error!(self, IMPORT_ERROR, "No code object available for {name}")),
@@ -162,14 +205,16 @@ impl Vm {
         Ok(names)
     }
 
-    fn find_module(&self, name: &str, leaf: &str, folders: &Value) -> Result<Option<Found>> {
+    fn find_module(&self, name: &str, folders: &Value) -> Result<Option<Found>> {
+        let leaf = name.rsplit_once('.').map_or(name, |(_, leaf)| leaf);
         if let Some(supplied) = self.find_supplied(name)? {
             return Ok(Some(supplied));
         } else if let Some(native) = self.config.native_modules.iter().find(|module| module.name == name) {
             return Ok(Some(Found::Native(native)));
         }
         let mut portions = Vec::new();
-        let is_file_name = !leaf.is_empty() && !leaf.contains(['/', '\\', '\0']);
+        let is_file_name =
+            !leaf.is_empty() && !leaf.contains(['/', '\\', '\0']) && !ESSENTIAL.contains(&name);
         for folder in
             self.collect(folders)?.iter().filter(|folder| is_file_name && folder.downcast::<Str>().is_some())
         {
@@ -195,45 +240,40 @@ impl Vm {
         Ok(frozen.map(Found::Frozen).or_else(|| (!portions.is_empty()).then_some(Found::Namespace(portions))))
     }
 
-    /// A module's code, if it has any, and its folders, if it is a package. Sets `__file__` in `namespace`.
-    fn prepare(&self, found: Found, namespace: &Dict) -> Result<(Option<Ref<Code>>, Option<Folders>)> {
-        Ok(match found {
-            Found::Native(_) => (None, None),
-            Found::Frozen(frozen) => (Some(self.thaw(frozen, false)?), frozen.is_package.then(Vec::new)),
-            Found::Supplied { contents, is_package } => {
+    /// A module's code, if it has any. Sets `__file__` in `namespace`.
+    fn prepare(&self, found: &Found, namespace: &Dict) -> Result<Option<Ref<Code>>> {
+        match found {
+            Found::Native(_) | Found::Namespace(_) => Ok(None),
+            Found::Supplied { contents, .. } => {
                 contents.downcast::<Dict>().map_or(Ok(()), |members| namespace.merge(self, members))?;
-                (contents.into_ref().ok(), is_package.then(Vec::new))
+                Ok(contents.downcast().cloned())
             }
-            Found::Namespace(folders) => (None, Some(folders)),
-            Found::File { path, is_package } => {
-                let filename = path_text(self, &path)?;
-                let bytes = self
-                    .read_file(&path)
-                    .map_err(|cause| self.os_error(&cause, Some(filename.as_value())))?;
+            // Tracebacks and warnings look past the import system.
+            Found::Frozen(frozen) => {
+                self.thaw(frozen, ["importlib", "importlib.machinery"].contains(&frozen.name)).map(Some)
+            }
+            Found::File { path, .. } => {
+                let filename = path_text(self, path)?;
+                let bytes =
+                    self.read_file(path).map_err(|cause| self.os_error(&cause, Some(filename.as_value())))?;
                 namespace.set_str(self, "__file__", &filename)?;
-                let folders = is_package.then(|| Vec::from_iter(path.parent().map(Path::to_owned)));
-                (Some(self.compile_module(&path, &bytes, filename)?), folders)
+                self.compile_module(path, &bytes, filename).map(Some)
             }
-        })
+        }
     }
 
-    fn load_module(&self, name: &Ref<Str>, package: &str, found: Found, modules: &Dict) -> Result<()> {
-        if let Found::Native(native) = found {
-            return modules.set(self, name.as_value(), native.instantiate(self)?.into());
+    fn load_module(&self, name: &Ref<Str>, found: Found, modules: &Dict) -> Result<()> {
+        let module = match found {
+            Found::Native(native) => native.instantiate(self)?,
+            _ => Module::new(self, name)?,
+        };
+        let (namespace, spec) = (module.dict(self)?, spec::describe(self, name, &found)?);
+        let code = self.prepare(&found, &namespace)?;
+        namespace.set_str(self, "__package__", self.attr(&spec, "parent"))?;
+        if found.folders().is_some() {
+            namespace.set_str(self, "__path__", self.attr(&spec, "submodule_search_locations"))?;
         }
-        let module = Module::new(self, name)?;
-        let namespace = module.dict(self)?;
-        let (code, folders) = self.prepare(found, &namespace)?;
-        namespace.set_str(
-            self,
-            "__package__",
-            if folders.is_some() { name.clone() } else { Str::new(self, package)? },
-        )?;
-        if let Some(folders) = folders {
-            let folders =
-                Buf::try_collect(self, folders.iter().map(|folder| path_text(self, folder).map(Into::into)))?;
-            namespace.set_str(self, "__path__", List::new(self, folders))?;
-        }
+        namespace.set_str(self, "__spec__", spec)?;
         modules.set(self, name.as_value(), module.into())?;
         code.map_or(Ok(()), |code| self.run_module(&code, &namespace).map(drop))
     }

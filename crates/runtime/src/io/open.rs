@@ -152,6 +152,16 @@ struct Functions;
 
 #[methods(FUNCTIONS for "io")]
 impl Functions {
+    /// The classes that are written in Python, which wait until they are asked for.
+    fn __getattr__(vm: &Vm, name: &str) -> Result<Value> {
+        match name {
+            "BufferedRWPair" | "IncrementalNewlineDecoder" | "Reader" | "Writer" => {
+                vm.attr(&vm.import("_io")?, name)
+            }
+            _ => raise!(vm, ATTRIBUTE_ERROR, "module 'io' has no attribute '{name}'"),
+        }
+    }
+
     /// Opens a file of code, to read as bytes.
     fn open_code(vm: &Vm, path: &crate::Ref<Str>) -> Result<Value> {
         Open::open(vm, path.as_value(), "rb", -1, None, None, None, true, None)

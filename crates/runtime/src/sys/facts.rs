@@ -96,6 +96,11 @@ pub(super) static FACTS: &[(&str, Make)] = &[
     ("dont_write_bytecode", |vm| Ok((!vm.caches_imports.get()).into())),
     // No program here takes CPython's command line, and empty is how that is said.
     ("executable", |vm| "".into_value(vm)),
+    ("meta_path", |vm| {
+        vm.collect(&vm.attr(&vm.import("importlib.machinery")?, "_STANDARD_FINDERS")?).into_value(vm)
+    }),
+    ("path_hooks", |vm| Buf::new().into_value(vm)),
+    ("path_importer_cache", |vm| crate::Dict::new(vm).into_value(vm)),
     (
         "flags",
         |vm| record!(vm, FLAGS: 0, 0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 1, 0, false, 1, 0, false, int::DEFAULT_MAX_STR_DIGITS),

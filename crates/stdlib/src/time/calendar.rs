@@ -1,5 +1,6 @@
 //! Between seconds and calendar time, in UTC or in the host's zone.
 
+use std::cell::RefCell;
 use std::path::Path;
 
 use jiff::Timestamp;
@@ -7,7 +8,7 @@ use jiff::civil::Date;
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 use vm_runtime::host::Access;
 use vm_runtime::{
-    Buf, Dict, IntoValue, Payload, Ref, Result, Trace, Tuple, Value, Vm, builtin_type, error, methods,
+    Buf, Dict, IntoValue, Payload, Ref, Result, Str, Trace, Tuple, Value, Vm, builtin_type, error, methods,
 };
 
 use super::clocks;
@@ -21,7 +22,7 @@ builtin_type! {
     LOCAL_ZONE: LocalZone = "time.local_zone";
 }
 
-struct LocalZone(TimeZone);
+struct LocalZone(RefCell<TimeZone>);
 
 impl Trace for LocalZone {}
 
@@ -38,17 +39,27 @@ fn read_zone(vm: &Vm, path: &Path) -> Option<TimeZone> {
     TimeZone::tzif("local", data.get(..len)?).ok()
 }
 
-/// What `TZ` or else the system names, as far as the host shows either. Otherwise UTC.
-fn local_zone(vm: &Vm) -> Result<TimeZone> {
-    let find = || {
-        let Some((_, setting)) = vm.host().environment().into_iter().find(|(name, _)| name == "TZ") else {
-            return read_zone(vm, Path::new("/etc/localtime"));
-        };
-        let name = setting.to_str()?.trim_start_matches(':');
-        read_zone(vm, &Path::new("/usr/share/zoneinfo").join(name)).or_else(|| TimeZone::posix(name).ok())
+/// What a value of `TZ` or else the system names, as far as the host shows either. Otherwise UTC.
+fn find_zone(vm: &Vm, setting: Option<&str>) -> TimeZone {
+    let found = match setting.map(|name| name.trim_start_matches(':')) {
+        None => read_zone(vm, Path::new("/etc/localtime")),
+        Some(name) => {
+            read_zone(vm, &Path::new("/usr/share/zoneinfo").join(name)).or_else(|| TimeZone::posix(name).ok())
+        }
     };
-    let state = vm.state(|| vm.alloc(&LOCAL_ZONE, LocalZone(find().unwrap_or(TimeZone::UTC))))?;
-    Ok((*state).0.clone())
+    found.unwrap_or(TimeZone::UTC)
+}
+
+fn zone_in_use(vm: &Vm) -> Result<Ref<LocalZone>> {
+    vm.state(|| {
+        let setting = vm.host().environment().into_iter().find(|(name, _)| name == "TZ");
+        let zone = find_zone(vm, setting.as_ref().and_then(|(_, value)| value.to_str()));
+        vm.alloc(&LOCAL_ZONE, LocalZone(RefCell::new(zone)))
+    })
+}
+
+fn local_zone(vm: &Vm) -> Result<TimeZone> {
+    Ok((*zone_in_use(vm)?).0.borrow().clone())
 }
 
 /// The name and the offset of standard time and of daylight saving time, around `year`.
@@ -146,6 +157,35 @@ impl Functions {
     #[signature("(seconds=None, /)")]
     fn localtime(vm: &Vm, seconds: Option<&Value>) -> Result<Ref<Tuple>> {
         local_time(vm, seconds)
+    }
+
+    /// Takes up the zone that `TZ` now names in `os.environ`.
+    fn tzset(vm: &Vm) -> Result<()> {
+        let setting = vm.call_method(&vm.import("os")?, "getenv", [&"TZ".into_value(vm)?])?;
+        let zone = find_zone(vm, setting.downcast::<Str>().and_then(|name| name.text().as_str()));
+        (*zone_in_use(vm)?).0.replace(zone);
+        vm.import("time")?.instance_dict(vm)?.map_or(Ok(()), |namespace| describe_zone(vm, &namespace))
+    }
+
+    /// The calendar time that `string` gives, read as `format` says.
+    #[signature("(string, format='%a %b %d %H:%M:%S %Y', /)")]
+    fn strptime(vm: &Vm, string: &Value, format: &str) -> Result<Value> {
+        let fields =
+            vm.call_method(&vm.import("datetime._strptime")?, "parse", [string, &format.into_value(vm)?])?;
+        let Ok([year, month, day, hour, minute, second, _, zone]) =
+            <[Value; 8]>::try_from(vm.collect(&fields)?.to_vec())
+        else {
+            return Err(error!(vm, SYSTEM_ERROR, "strptime() could not read its fields"));
+        };
+        let date = vm.call_method(&vm.import("datetime")?, "date", [&year, &month, &day])?;
+        let mut items = vm.collect(&vm.call_method(&date, "timetuple", [])?)?;
+        items.iter_mut().skip(3).zip([hour, minute, second]).for_each(|(item, value)| *item = value);
+        if !zone.is_none() {
+            let offset =
+                vm.call_method(&vm.call_method(&zone, "utcoffset", [&Value::NONE])?, "total_seconds", [])?;
+            items.extend(vm, [Value::NONE, vm.int(vm.to_f64(&offset)? as i64)?])?;
+        }
+        struct_time::new(vm, &items).into_value(vm)
     }
 
     /// The seconds since 1970 at a local calendar time.

@@ -3,7 +3,7 @@
 use std::io;
 use std::time::{Duration, UNIX_EPOCH};
 
-use vm_runtime::{Result, Special, Value, Vm, methods, raise};
+use vm_runtime::{Dict, Result, Special, Value, Vm, methods, raise};
 
 /// The longest sleep between two looks at the deadline and the interrupt flag.
 const SLEEP_SLICE: Duration = Duration::from_millis(20);
@@ -78,6 +78,19 @@ impl Functions {
     #[name("thread_time_ns")]
     fn process_time_ns(vm: &Vm) -> Result<i128> {
         nanoseconds(vm, vm.host().processor_clock())
+    }
+
+    /// The properties of the clock that one of this module's functions reads.
+    fn get_clock_info(vm: &Vm, name: &str) -> Result<Value> {
+        if !["time", "monotonic", "perf_counter", "process_time", "thread_time"].contains(&name) {
+            raise!(vm, VALUE_ERROR, "unknown clock");
+        }
+        let facts = Dict::new(vm)?;
+        facts.set_str(vm, "adjustable", name == "time")?;
+        facts.set_str(vm, "implementation", "host")?;
+        facts.set_str(vm, "monotonic", name != "time")?;
+        facts.set_str(vm, "resolution", 1e-9)?;
+        vm.call_method(&vm.import("types")?, "SimpleNamespace", [facts.as_value()])
     }
 
     /// Waits for at least that many seconds.

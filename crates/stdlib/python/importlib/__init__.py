@@ -1,0 +1,67 @@
+"""Importing by name, and the pieces that the import system is made of."""
+
+import sys
+from builtins import __import__
+
+import _import
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+__all__ = ["__import__", "import_module", "invalidate_caches", "reload"]
+
+
+def _absolute(name: str, package: str) -> str:
+    rest = name.lstrip(".")
+    level = len(name) - len(rest)
+    ancestors = package.split(".")
+    if level > len(ancestors):
+        raise ImportError("attempted relative import beyond top-level package")
+    return ".".join(ancestors[: len(ancestors) + 1 - level] + [rest] * bool(rest))
+
+
+def import_module(name: str, package: str | None = None) -> Any:
+    """The module with this name, which is relative to `package` if it starts with a dot."""
+    if name.startswith("."):
+        if not package:
+            raise TypeError(f"the 'package' argument is required to perform a relative import for {name!r}")
+        name = _absolute(name, package)
+    if not name:
+        raise ValueError("Empty module name")
+    return _import.load(name)
+
+
+def invalidate_caches() -> None:
+    """Tells the finders that files have changed. The standard ones remember nothing."""
+    for finder in vars(sys).get("meta_path", ()):
+        if hasattr(finder, "invalidate_caches"):
+            finder.invalidate_caches()
+
+
+def reload(module: Any) -> Any:
+    """Runs a module's present source in its existing namespace."""
+    from .machinery import _describe_module, _find_spec
+
+    if not hasattr(module, "__name__"):
+        raise TypeError("reload() argument must be a module")
+    name = getattr(getattr(module, "__spec__", None), "name", module.__name__)
+    package = name.rpartition(".")[0]
+    if sys.modules.get(name) is not module:
+        raise ImportError(f"module {name} not in sys.modules", name=name)
+    if package and package not in sys.modules:
+        raise ImportError(f"parent {package!r} not in sys.modules", name=package)
+    spec = _find_spec(name, sys.modules[package].__path__ if package else None, module)
+    if spec is None:
+        raise ModuleNotFoundError(f"spec not found for the module {name!r}", name=name)
+    _describe_module(module, spec, overrides=True)
+    if spec.loader is not None:
+        spec.loader.exec_module(module)
+    return sys.modules[name]
+
+
+def __getattr__(name: str) -> Any:
+    # Many programs use these after `import importlib` alone, since something else has usually imported them.
+    if name in ("machinery", "util"):
+        return _import.load(f"importlib.{name}")
+    raise AttributeError(f"module 'importlib' has no attribute {name!r}")

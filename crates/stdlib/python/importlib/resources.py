@@ -1,0 +1,51 @@
+"""The data files of a package."""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+from . import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def files(anchor: Any = None) -> Path:
+    """The folder of a package, or the one that a module is in. The default is the caller's."""
+    anchor = anchor or sys._getframe(1).f_globals["__name__"]
+    module = import_module(anchor) if isinstance(anchor, str) else anchor
+    for folder in getattr(module, "__path__", ()):
+        return Path(folder)
+    if not hasattr(module, "__file__"):
+        raise FileNotFoundError(f"{module.__name__!r} is built in, and has no folder")
+    return Path(module.__file__).parent
+
+
+def as_file(path: Path) -> nullcontext[Path]:
+    """A context in which a resource is a real file, which here it always is."""
+    return nullcontext(path)
+
+
+def path(anchor: Any, *path_names: str) -> nullcontext[Path]:
+    return as_file(files(anchor).joinpath(*path_names))
+
+
+def is_resource(anchor: Any, *path_names: str) -> bool:
+    return files(anchor).joinpath(*path_names).is_file()
+
+
+def open_binary(anchor: Any, *path_names: str) -> Any:
+    return files(anchor).joinpath(*path_names).open("rb")
+
+
+def open_text(anchor: Any, *path_names: str, encoding: str = "utf-8", errors: str = "strict") -> Any:
+    return files(anchor).joinpath(*path_names).open(encoding=encoding, errors=errors)
+
+
+def read_binary(anchor: Any, *path_names: str) -> bytes:
+    return files(anchor).joinpath(*path_names).read_bytes()
+
+
+def read_text(anchor: Any, *path_names: str, encoding: str = "utf-8", errors: str = "strict") -> str:
+    return files(anchor).joinpath(*path_names).read_text(encoding, errors)

@@ -1,0 +1,3 @@
+from typing import Any
+
+def parse(source: Any, filename: str, mode: str, classes: dict[str, Any], /) -> Any: ...
