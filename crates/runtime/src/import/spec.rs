@@ -118,6 +118,11 @@ impl ModuleSpec {
         Ok(Value::TRUE)
     }
 
+    #[getter]
+    fn __dict__(this: &Value, vm: &Vm) -> Result<Option<Ref<Dict>>> {
+        this.instance_dict(vm)
+    }
+
     /// The package that relative imports in the module start from.
     #[getter]
     fn parent(this: &Value, vm: &Vm) -> Result<Ref<Str>> {

@@ -78,8 +78,13 @@ macro_rules! stat_result_methods {
                 struct_sequence::repr(vm, "os.stat_result", &ITEMS, this)
             }
 
+            #[getter]
+            fn __dict__(this: &Value, vm: &Vm) -> Result<Option<Ref<Dict>>> {
+                this.instance_dict(vm)
+            }
+
             fn __reduce__(this: &Ref<Tuple>, vm: &Vm) -> Result<Value> {
-                let times: Option<Ref<Dict>> = this.as_value().instance_dict(vm)?;
+                let times = this.as_value().instance_dict(vm)?;
                 (STAT_RESULT.to_value(), (Tuple::from_slice(vm, this)?,), times).into_value(vm)
             }
             $(

@@ -142,12 +142,15 @@ impl Functions {
             return Ok(unistr.clone());
         }
         // The library holds a run of combining marks, of any length, to sort it.
-        let marks = unistr.text().code_points().filter(|&code| code >= 0x300).scan(0, |run, code| {
-            *run = if unicode::is_alphabetic(code) && code >> 8 != 0xFF { 0 } else { *run + 1 };
-            Some(*run)
-        });
-        vm.charge(unistr.char_count())?;
-        let _scratch = vm.reserve(marks.max().unwrap_or(0usize).saturating_mul(48))?;
+        let (mut marks, mut most_marks) = (0usize, 0);
+        for code in unistr.text().code_points() {
+            vm.charge(1)?;
+            let is_mark =
+                code >= 0x300 && matches!(unicode::category(code).abbreviation(), "Mn" | "Mc" | "Lm");
+            marks = if is_mark { marks + 1 } else { 0 };
+            most_marks = most_marks.max(marks);
+        }
+        let _scratch = vm.reserve(most_marks * 48)?;
         let (mut normal, mut codes) = (StrBuilder::new(vm), unistr.text().code_points().peekable());
         while codes.peek().is_some() {
             // The library's tables are newer, so it is shown only what this version has assigned.
