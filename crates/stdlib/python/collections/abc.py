@@ -1,6 +1,7 @@
 """Abstract base classes for containers, iterators and their like."""
 
 from _abc import match_as_mapping, match_as_sequence
+from _collections import deque
 from abc import ABCMeta, abstractmethod
 from array import array
 
@@ -621,7 +622,24 @@ def _items_from(sequence: Sequence, position: int, stop: int | None = None) -> A
         position += 1
 
 
-class ByteString(Sequence):
+def _deprecate_byte_string() -> None:
+    from warnings import warn
+
+    message = "'collections.abc.ByteString' is deprecated and slated for removal in Python 3.17"
+    warn(message, DeprecationWarning, stacklevel=3)
+
+
+class _ByteStringMeta(ABCMeta):
+    def __init__(cls, name: str, bases: Any, namespace: Any, **kwargs: Any) -> None:
+        if cls.__module__ != __name__:
+            _deprecate_byte_string()
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        _deprecate_byte_string()
+        return super().__instancecheck__(instance)
+
+
+class ByteString(Sequence, metaclass=_ByteStringMeta):
     """The deprecated common base of `bytes` and `bytearray`."""
 
     __slots__ = ()
@@ -688,7 +706,7 @@ def _register_built_ins() -> None:
         MutableMapping: (dict,),
         Sequence: (tuple, str, bytes, range, memoryview),
         ByteString: (bytes, bytearray),
-        MutableSequence: (list, bytearray, array),
+        MutableSequence: (list, bytearray, array, deque),
     }
     for abstract, classes in members.items():
         for concrete in classes:

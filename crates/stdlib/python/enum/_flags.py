@@ -31,7 +31,7 @@ def _binary(number: int, width: int) -> str:
     return f"0b{int(number < 0)} {number & (1 << width) - 1:0{width}b}"
 
 
-def _operator(combine: Any) -> Any:
+def _operator(symbol: str, combine: Any) -> Any:
     def method(self: Any, other: Any) -> Any:
         kind = type(self)
         if isinstance(other, kind):
@@ -39,7 +39,7 @@ def _operator(combine: Any) -> Any:
         elif kind._member_type_ is object or not isinstance(other, kind._member_type_):
             return NotImplemented
         if self._value_ is None or other is None:
-            raise TypeError(f"'{self}' cannot be combined with other flags")
+            raise TypeError(f"'{kind(None)}' cannot be combined with other flags with {symbol}")
         return kind(combine(self._value_, other))
 
     return method
@@ -75,7 +75,7 @@ class Flag(Enum, boundary=STRICT):
         )
         cls._all_bits_ = (1 << cls._flag_mask_.bit_length()) - 1
         # A data type comes first among the bases, but its operators would give plain values.
-        for name in "__or__ __and__ __xor__ __ror__ __rand__ __rxor__ __invert__".split():
+        for name in ["__or__", "__and__", "__xor__", "__ror__", "__rand__", "__rxor__", "__invert__"]:
             if name not in defined and getattr(cls, name) is getattr(cls._member_type_, name, None):
                 setattr(cls, name, getattr(Flag, name))
 
@@ -143,9 +143,9 @@ class Flag(Enum, boundary=STRICT):
     def __str__(self) -> str:
         return super().__str__() if self._name_ else f"{type(self).__name__}({self._value_!r})"
 
-    __or__ = __ror__ = _operator(lambda left, right: left | right)
-    __and__ = __rand__ = _operator(lambda left, right: left & right)
-    __xor__ = __rxor__ = _operator(lambda left, right: left ^ right)
+    __or__ = __ror__ = _operator("|", lambda left, right: left | right)
+    __and__ = __rand__ = _operator("&", lambda left, right: left & right)
+    __xor__ = __rxor__ = _operator("^", lambda left, right: left ^ right)
 
     def __invert__(self: Any) -> Any:
         if self._value_ is None:

@@ -21,6 +21,8 @@ class Enum(metaclass=EnumType):
             return value
         if (found := cls._find_member_(value)) is not None:
             return found
+        if not cls._member_map_ and cls.__new__ is not Enum.__new__:
+            raise TypeError("do not use `super().__new__; call the appropriate __new__ directly")
         if not cls._member_map_:
             raise TypeError(f"{cls!r} has no members defined")
         invalid = ValueError(f"{value!r} is not a valid {cls.__qualname__}")
@@ -55,15 +57,6 @@ class Enum(metaclass=EnumType):
     @classmethod
     def _missing_(cls, value: Any) -> Any:
         return None
-
-    @classmethod
-    def _admit_(cls, value: Any) -> bool:
-        """Takes note of a new member's value, and tells whether iteration includes it."""
-        return True
-
-    @classmethod
-    def _finish_(cls, defined: set[str]) -> None:
-        """Runs once the members are made."""
 
     def _add_alias_(self: Any, name: str) -> None:
         type(self)._add_member_(name, self)
@@ -109,7 +102,9 @@ class Enum(metaclass=EnumType):
         public = {name for owner in (self, *kind.__mro__) for name in vars(owner) if name[0] != "_"}
         inherited = () if kind._member_type_ is object else object.__dir__(self)
         names = {"__class__", "__doc__", "__eq__", "__hash__", "__module__", *public, *inherited}
-        return sorted(names - kind._member_map_.keys() | {"name", "value"})
+        # A member's name stays if members also have a property of that name.
+        hidden = {name for name in kind._member_map_ if not isinstance(vars(kind)[name], property)}
+        return sorted(names - hidden)
 
 
 class ReprEnum(Enum):

@@ -189,6 +189,13 @@ class EnumType(_type):  # type: ignore[misc]
             body["__qualname__"] = qualname
         return meta.__new__(meta, value, bases, body, boundary=boundary)
 
+    def _admit_(cls, value: Any) -> bool:
+        """Takes note of a new member's value, and tells whether iteration includes it."""
+        return True
+
+    def _finish_(cls, defined: set[str]) -> None:
+        """Runs once the members are made."""
+
     def _find_member_(cls, value: Any) -> Any:
         try:
             return cls._value2member_map_.get(value)
@@ -252,7 +259,19 @@ class EnumType(_type):  # type: ignore[misc]
         return f"<{'flag' if hasattr(cls, '_singles_mask_') else 'enum'} {cls.__name__!r}>"
 
     def __dir__(cls) -> list[str]:
-        special = "class contains doc getitem iter len members module name qualname init_subclass".split()
+        special = [
+            "class",
+            "contains",
+            "doc",
+            "getitem",
+            "iter",
+            "len",
+            "members",
+            "module",
+            "name",
+            "qualname",
+            "init_subclass",
+        ]
         special += ["new"] * (cls._new_member_ is not object.__new__)
         inherited = () if cls._member_type_ is object else dir(cls._member_type_)
         return sorted({*(f"__{name}__" for name in special), *cls._member_names_, *inherited})

@@ -49,7 +49,7 @@ def wraps(wrapped: Any, assigned: Any = WRAPPER_ASSIGNMENTS, updated: Any = WRAP
     return partial(update_wrapper, wrapped=wrapped, assigned=assigned, updated=updated)
 
 
-def _derive(name: str, known: str) -> Any:
+def _derive(cls: Any, name: str, known: str) -> Any:
     """Writes one ordering method in terms of another."""
     is_opposite, is_strict = name[2] != known[2], name[3] == "t"
 
@@ -62,7 +62,11 @@ def _derive(name: str, known: str) -> Any:
             return answer
         return (answer and self != other) if is_strict else (answer or self == other)
 
-    compare.__name__ = name
+    compare.__name__, compare.__qualname__, compare.__module__ = (
+        name,
+        f"{cls.__qualname__}.{name}",
+        cls.__module__,
+    )
     return compare
 
 
@@ -74,7 +78,7 @@ def total_ordering(cls: Any) -> Any:
         raise ValueError("must define at least one ordering operation: < > <= >=")
     for name in names:
         if name not in known:
-            setattr(cls, name, _derive(name, known[0]))
+            setattr(cls, name, _derive(cls, name, known[0]))
     return cls
 
 

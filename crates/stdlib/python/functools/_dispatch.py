@@ -26,8 +26,13 @@ def _nearest(kind: Any, registry: Any) -> Any:
     def distance(candidate: Any) -> float:
         if candidate in order:
             return float(order.index(candidate))
-        # An abstract class ranks just behind the furthest ancestor that it admits.
-        return max(at for at, base in enumerate(order[:-1]) if not at or issubclass(base, candidate)) + 0.5
+        # It ranks behind the furthest ancestor that it admits, and behind that one's declared abstract bases.
+        admitted = [base for base in order[:-1] if base is kind or issubclass(base, candidate)][-1]
+        declared = [base for base in admitted.__bases__ if hasattr(base, "__abstractmethods__")]
+        return (
+            float(max(map(order.index, [admitted, *(it for base in declared for it in base.__mro__[:-1])])))
+            + 0.5
+        )
 
     matches = [it for it in registry if it is not object and issubclass(kind, it)]
     specific = [

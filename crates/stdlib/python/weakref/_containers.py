@@ -244,9 +244,20 @@ class WeakSet(_Set):  # type: ignore[misc]
     def __eq__(self, other: object) -> Any:
         return set(self) == set(other) if isinstance(other, WeakSet) else NotImplemented
 
+    def __getstate__(self) -> Any:
+        state: Any = super().__getstate__()
+        attributes, slots = state if isinstance(state, tuple) else (state, None)
+        own = {name: value for name, value in attributes.items() if name not in ("data", "_reap")} or None
+        return (own, slots) if slots else own
+
     def __reduce__(self) -> Any:
-        state = {name: value for name, value in vars(self).items() if name not in ("data", "_reap")}
-        return type(self), (list(self),), state or None
+        return type(self), (list(self),), self.__getstate__()
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        from copy import _rebuild  # type: ignore[attr-defined]
+
+        # Copies of the items would die at once, so the items are shared.
+        return _rebuild(self, memo | {id(item): item for item in self})
 
     def __repr__(self) -> str:
         return repr(self.data)

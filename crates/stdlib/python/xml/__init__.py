@@ -1,0 +1,1 @@
+"""The package that holds `xml.etree` and `xml.sax.saxutils`."""
