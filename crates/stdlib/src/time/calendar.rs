@@ -8,7 +8,8 @@ use jiff::civil::Date;
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 use vm_runtime::host::Access;
 use vm_runtime::{
-    Buf, Dict, IntoValue, Payload, Ref, Result, Str, Trace, Tuple, Value, Vm, builtin_type, error, methods,
+    Args, Buf, Dict, IntoValue, Payload, Ref, Result, Str, Trace, Tuple, Value, Vm, builtin_type, error,
+    methods,
 };
 
 use super::clocks;
@@ -167,25 +168,9 @@ impl Functions {
         vm.import("time")?.instance_dict(vm)?.map_or(Ok(()), |namespace| describe_zone(vm, &namespace))
     }
 
-    /// The calendar time that `string` gives, read as `format` says.
-    #[signature("(string, format='%a %b %d %H:%M:%S %Y', /)")]
-    fn strptime(vm: &Vm, string: &Value, format: &str) -> Result<Value> {
-        let fields =
-            vm.call_method(&vm.import("datetime._strptime")?, "parse", [string, &format.into_value(vm)?])?;
-        let Ok([year, month, day, hour, minute, second, _, zone]) =
-            <[Value; 8]>::try_from(vm.collect(&fields)?.to_vec())
-        else {
-            return Err(error!(vm, SYSTEM_ERROR, "strptime() could not read its fields"));
-        };
-        let date = vm.call_method(&vm.import("datetime")?, "date", [&year, &month, &day])?;
-        let mut items = vm.collect(&vm.call_method(&date, "timetuple", [])?)?;
-        items.iter_mut().skip(3).zip([hour, minute, second]).for_each(|(item, value)| *item = value);
-        if !zone.is_none() {
-            let offset =
-                vm.call_method(&vm.call_method(&zone, "utcoffset", [&Value::NONE])?, "total_seconds", [])?;
-            items.extend(vm, [Value::NONE, vm.int(vm.to_f64(&offset)? as i64)?])?;
-        }
-        struct_time::new(vm, &items).into_value(vm)
+    /// The calendar time that a string gives, read as a format says or else as `ctime` writes it.
+    fn strptime(vm: &Vm, arguments: &[Value]) -> Result<Value> {
+        vm.call_with(&vm.attr(&vm.import("datetime._strptime")?, "parse_struct")?, Args::new(arguments))
     }
 
     /// The seconds since 1970 at a local calendar time.
