@@ -96,6 +96,10 @@ impl<'a> FrameRef<'a> {
         &self.header().handled
     }
 
+    pub(super) fn held(self) -> &'a Field {
+        &self.header().held
+    }
+
     /// The index of the stack instruction in progress.
     pub fn position(self) -> usize {
         self.code().program().origin(self.header().pc)

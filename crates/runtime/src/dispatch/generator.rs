@@ -41,6 +41,7 @@ impl Payload for Generator {
             State::Created => self.flags.has(CodeFlags::COROUTINE),
             State::Suspended => {
                 self.delegate().is_some()
+                    || self.finalizer_hook().is_some()
                     || self.with_frame(|frame| self.code.bytecode.handler_at(frame.position()).is_some())
                         == Some(true)
             }
@@ -121,6 +122,15 @@ impl Generator {
     pub(super) fn cursor(&self) -> Cursor {
         // SAFETY: the frame is alive, and saved its position.
         Cursor { frame: self.frame(), pc: unsafe { (*self.frame()).pc } }
+    }
+
+    /// Where an unfinished asynchronous generator keeps its event loop's finalizer. Empty until its first use.
+    pub(crate) fn finalizer(&self) -> Option<&Field> {
+        self.with_frame(FrameRef::held).filter(|_| self.flags.has(CodeFlags::ASYNC_GENERATOR))
+    }
+
+    pub(crate) fn finalizer_hook(&self) -> Option<Value> {
+        self.finalizer()?.get().filter(|hook| !hook.is_none())
     }
 
     /// What it is suspended in `yield from` or `await` on.

@@ -20,6 +20,8 @@ pub(crate) static MODULE: NativeModule = NativeModule {
     populate,
 };
 
+static LAZY_FUNCTIONS: [&[Member]; 2] = [&SETTINGS, &crate::types::generator::hooks::FUNCTIONS];
+
 fn populate(vm: &Vm, namespace: &Dict) -> Result<()> {
     for (name, stream) in [("stdin", Stream::Input), ("stdout", Stream::Output), ("stderr", Stream::Error)] {
         let stream = crate::io::standard_stream(vm, stream)?;
@@ -89,7 +91,7 @@ impl Sys {
         let value = match FACTS.iter().find(|(name, _)| *name == wanted) {
             Some((_, make)) => make(vm)?,
             None => find(&HOOKS, original.unwrap_or(&wanted))
-                .or_else(|| find(&SETTINGS, &wanted))
+                .or_else(|| LAZY_FUNCTIONS.iter().find_map(|table| find(table, &wanted)))
                 .ok_or_else(|| error!(vm, ATTRIBUTE_ERROR, "module 'sys' has no attribute '{name}'"))?,
         };
         vm.sys()?.set_str(vm, &wanted, &value).map(|()| value)
@@ -98,7 +100,8 @@ impl Sys {
     /// The module's names, with those that have not been made yet.
     fn __dir__(vm: &Vm) -> Result<Buf<Value>> {
         let all = vm.sys()?.copy(vm)?;
-        let functions = HOOKS.iter().chain(&SETTINGS).map(|function| function.get().name);
+        let functions =
+            HOOKS.iter().chain(LAZY_FUNCTIONS.iter().copied().flatten()).map(|function| function.get().name);
         functions
             .chain(FACTS.iter().map(|(name, _)| *name))
             .try_for_each(|name| all.set_str(vm, name, ()))?;

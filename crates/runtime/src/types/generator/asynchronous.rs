@@ -69,6 +69,7 @@ impl Payload for Turn {
 
 impl Turn {
     fn new(vm: &Vm, generator: &Ref<Generator>, action: Action, opening: Value) -> Result<Ref<Self>> {
+        super::hooks::announce(vm, generator)?;
         let turn = Self {
             generator: generator.clone(),
             action,
@@ -95,6 +96,10 @@ impl Turn {
     /// Passes on what an `await` inside yields, and turns anything else into the turn's end.
     fn report(&self, vm: &Vm, step: Result<Step>) -> Result<Value> {
         let is_closing = self.action == Action::Close;
+        if is_closing {
+            // One that is being closed does not go back to the event loop for that.
+            self.generator.finalizer().inspect(|finalizer| finalizer.set(Value::NONE));
+        }
         self.is_over.set(step.is_err() || self.generator.delegate().is_none());
         match step {
             Ok(Step::Yielded(value)) if !self.is_over.get() => Ok(value),

@@ -1,6 +1,7 @@
 //! The Python faces of generators and coroutines. `dispatch` suspends and resumes them.
 
 mod asynchronous;
+pub(crate) mod hooks;
 
 use vm_bytecode::CodeFlags;
 
@@ -151,6 +152,8 @@ impl Common {
     fn __del__(this: &Ref<Generator>, vm: &Vm) {
         let outcome = if this.state() == State::Created && this.flags.has(CodeFlags::COROUTINE) {
             vm.warn(&RUNTIME_WARNING, &format!("coroutine '{}' was never awaited", Self::__qualname__(this)))
+        } else if let Some(hook) = this.finalizer_hook() {
+            vm.call(&hook, [this.as_value()]).map(drop)
         } else {
             close(vm, this).map(drop)
         };
