@@ -40,3 +40,10 @@ fn descriptors_name_only_what_the_script_opened() {
     let (output, _) = run(&[], source);
     assert!(output.status.success() && output.stdout.is_empty());
 }
+
+#[test]
+fn a_finalizer_may_need_the_standard_streams_after_they_are_gone() {
+    let (output, _) =
+        run(&[], "import sys\nasync def work(): pass\nsys.kept = [work()]\nsys.kept.append(sys.kept)");
+    assert!(output.status.success(), "{output:?}");
+}

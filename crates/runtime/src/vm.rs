@@ -114,24 +114,34 @@ impl Vm {
         self.enter(|| {
             self.tear_down_modules(&modules);
             drop(modules);
-            for root in [&self.modules, &self.sys, &self.builtins] {
-                root.take();
-            }
+            self.release_roots();
             self.run_finalizers();
             // Finalizers can make more garbage, and could go on doing so for ever.
             for _ in 0..8 {
-                drop(self.states.take());
+                self.release_roots();
                 if self.collect_garbage(Generation::All) == 0 {
                     break;
                 }
             }
         });
+        self.release_roots();
         self.memory_error.take();
-        self.heap.awaiting_finalizer.take();
         self.classes.take();
         self.stack.clear();
         self.lookup_cache.clear();
         self.interner.clear();
+        // It is too late to run these, and they must be gone before the heap is. Releasing one can queue more.
+        while let Some(object) = { self.heap.awaiting_finalizer.borrow_mut().pop() } {
+            object.counted_header().inspect(|header| header.set(flag::FINALIZED, true));
+        }
+    }
+
+    /// A finalizer can make some of these again, as when it prints a warning.
+    fn release_roots(&self) {
+        for root in [&self.modules, &self.sys, &self.builtins] {
+            root.take();
+        }
+        drop(self.states.take());
     }
 
     fn run_exit_functions(&self, modules: &Dict) {
