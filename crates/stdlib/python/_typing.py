@@ -320,7 +320,17 @@ def _is_forwarded(name: str) -> bool:
     return not (name.startswith("__") and name.endswith("__")) and name != "_name"
 
 
-class _SpecialForm(_Unitable):
+class _Final:
+    """A class that only a library of types may extend, which it says with `_root=True`."""
+
+    __slots__ = ("__weakref__",)
+
+    def __init_subclass__(cls, _root: bool = False) -> None:
+        if not _root:
+            raise TypeError("Cannot subclass special typing classes")
+
+
+class _SpecialForm(_Unitable, _Final, _root=True):
     """A name such as `ClassVar`, whose function says what subscripting it makes."""
 
     def __init__(self, subscript: Callable[[Any, Any], Any], name: str = "") -> None:

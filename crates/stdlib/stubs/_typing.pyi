@@ -13,6 +13,7 @@ from crates.stdlib.python._typing import _as_tuple as _as_tuple
 from crates.stdlib.python._typing import _as_type as _as_type
 from crates.stdlib.python._typing import _BaseGenericAlias as _BaseGenericAlias
 from crates.stdlib.python._typing import _BuiltinAlias as _BuiltinAlias
+from crates.stdlib.python._typing import _Final as _Final
 from crates.stdlib.python._typing import _GenericAlias as _GenericAlias
 from crates.stdlib.python._typing import _is_parameter_list as _is_parameter_list
 from crates.stdlib.python._typing import _is_protocol_root as _is_protocol_root

@@ -1,5 +1,6 @@
 """Results that are yet to come."""
 
+from _weakref import ref
 from contextvars import copy_context
 
 from .events import describe_call, get_event_loop
@@ -12,6 +13,10 @@ if TYPE_CHECKING:
 __all__ = ["Future", "isfuture", "wrap_future"]
 
 PENDING, CANCELLED, FINISHED = "PENDING", "CANCELLED", "FINISHED"
+
+
+# Weak references to the futures that hold an exception.
+failed: dict[int, Any] = {}
 
 
 def isfuture(obj: Any) -> bool:
@@ -107,6 +112,7 @@ class Future:
             exception.__cause__ = exception.__context__ = cause
         self._settle(FINISHED)
         self._exception, self._traceback, self._is_unheeded = exception, exception.__traceback__, True
+        failed[id(self)] = ref(self)
 
     def cancel(self, msg: Any = None) -> bool:
         """Cancels it unless it is done, and says whether it did."""
@@ -140,7 +146,9 @@ class Future:
     __iter__ = __await__
 
     def __del__(self) -> None:
+        failed.pop(id(self), None)
         if self._is_unheeded:
+            self._is_unheeded = False
             message = f"{type(self).__name__} exception was never retrieved"
             self._loop.call_exception_handler(
                 {"message": message, "exception": self._exception, "future": self}

@@ -1,5 +1,6 @@
 """Tasks, which drive coroutines."""
 
+import atexit
 import types
 from _weakref import ref
 from contextvars import copy_context
@@ -8,7 +9,7 @@ from itertools import count
 from .coroutines import iscoroutine
 from .events import get_event_loop, get_running_loop
 from .exceptions import CancelledError
-from .futures import PENDING, Future, isfuture, release
+from .futures import PENDING, Future, failed, isfuture, release
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -203,10 +204,19 @@ class Task(Future):
     def __del__(self) -> None:
         _unfinished.pop(id(self), None)
         if self._must_finish and self._state is PENDING:
+            self._must_finish = False
             self._loop.call_exception_handler(
                 {"task": self, "message": "Task was destroyed but it is pending!"}
             )
         Future.__del__(self)
+
+
+@atexit.register
+def _report_leftovers() -> None:
+    """What was never finished or heeded is reported while `logging` can still be imported."""
+    for reference in [*_unfinished.values(), *failed.values()]:
+        if (future := reference()) is not None:
+            future.__del__()
 
 
 def create_task(coro: Any, **kwargs: Any) -> Any:

@@ -15,11 +15,13 @@ from _typing import (
     Union,
     Unpack,
     _BaseGenericAlias,
+    _Final,
     _GenericAlias,
     _restore_alias,
     _SpecialForm,
     _UnpackGenericAlias,
 )
+from _typing import _spell as _type_repr
 
 from ._forms import ALIASES as _ALIASES
 from ._forms import (
@@ -60,6 +62,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "typing._hints": "get_type_hints evaluate_forward_ref _eval_type",
     "typing._protocols": "Protocol runtime_checkable is_protocol get_protocol_members _ProtocolMeta "
+    "EXCLUDED_ATTRIBUTES "
     "SupportsAbs SupportsBytes SupportsComplex SupportsFloat SupportsIndex SupportsInt SupportsRound",
     "typing._records": "NamedTuple TypedDict is_typeddict _TypedDictMeta",
     "typing._streams": "IO BinaryIO TextIO",
@@ -116,6 +119,7 @@ __all__ = [
 ]  # fmt: skip
 __all__ += [name for name in (*_ALIASES, *_LAZY) if name[0] != "_"]
 
+_ASSERT_NEVER_REPR_MAX_LENGTH = 100
 Text = str
 AnyStr = TypeVar("AnyStr", bytes, str)
 T, KT, VT = TypeVar("T"), TypeVar("KT"), TypeVar("VT")
@@ -133,6 +137,11 @@ def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
 
 
+def _tp_cache(func: typing.Any = None, /, *, typed: bool = False) -> typing.Any:
+    """Packages put this on their own forms. Aliases are not cached here, so it changes nothing."""
+    return func or _tp_cache
+
+
 def cast(typ: typing.Any, val: typing.Any) -> typing.Any:
     """Returns `val`, which a checker then takes to be a `typ`."""
     return val
@@ -145,9 +154,9 @@ def assert_type(val: typing.Any, typ: typing.Any, /) -> typing.Any:
 
 def assert_never(arg: typing.Any, /) -> typing.Any:
     """Marks code that a checker should find unreachable."""
-    shown = repr(arg)
+    shown, limit = repr(arg), _ASSERT_NEVER_REPR_MAX_LENGTH
     raise AssertionError(
-        f"Expected code to be unreachable, but got: {shown[:100]}{'...' * (len(shown) > 100)}"
+        f"Expected code to be unreachable, but got: {shown[:limit]}{'...' * (len(shown) > limit)}"
     )
 
 

@@ -15,7 +15,7 @@ _DUNDERS = (
     "doc final firstlineno init match_args module new non_callable_proto_members orig_bases orig_class "
     "parameters protocol_attrs qualname slots static_attributes subclasshook type_params weakref"
 )
-_NOT_MEMBERS = {"_is_protocol", "_is_runtime_protocol", *(f"__{name}__" for name in _DUNDERS.split())}
+EXCLUDED_ATTRIBUTES = {"_is_protocol", "_is_runtime_protocol", *(f"__{name}__" for name in _DUNDERS.split())}
 _STANDARD_PROTOCOLS = {
     "collections.abc": "AsyncIterable AsyncIterator Awaitable Buffer Callable Collection Container Hashable "
     "Iterable Iterator Reversible Sized",
@@ -60,7 +60,9 @@ class _ProtocolMeta(ABCMeta):
                 raise TypeError(f"Protocols can only inherit from other protocols, got {base!r}")
         owners = [base for base in cls.__mro__[:-1] if base.__name__ not in ("Protocol", "Generic")]
         names = {name for base in owners for name in (*vars(base), *_annotated_names(base))}
-        cls.__protocol_attrs__ = {name for name in names - _NOT_MEMBERS if not name.startswith("_abc_")}
+        cls.__protocol_attrs__ = {
+            name for name in names - EXCLUDED_ATTRIBUTES if not name.startswith("_abc_")
+        }
 
     def __subclasscheck__(cls: Any, other: Any) -> bool:
         if cls is Protocol:

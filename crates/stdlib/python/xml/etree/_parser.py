@@ -63,6 +63,7 @@ class XMLParser:
         self.events: Any = deque()
         self.wanted_events: Any = ()
         self._declared: dict[str, str] = {}
+        self._defaults: dict[str, dict[str, str]] = {}
         # For each open element: its name as written and in full, and the bindings that its own hide.
         self._open: list[Any] = []
         self._scope: dict[str, Any] = {"xml": XML_NAMESPACE}
@@ -162,10 +163,16 @@ class XMLParser:
         elif token["target"]:
             self._tell("pi", token["target"], token["orders"] or "")
         elif token["subset"]:
-            declared = re.findall(
-                rf"<!--.*?-->|<!ENTITY\s+({_NAME})\s+({_VALUE})", token["subset"], re.DOTALL
-            )
-            self._declared = {name: value[1:-1] for name, value in reversed(declared)}
+            self._declare(re.sub("(?s)<!--.*?-->", "", token["subset"]))
+
+    def _declare(self, subset: str) -> None:
+        for name, value in re.findall(rf"<!ENTITY\s+({_NAME})\s+({_QUOTED})", subset):
+            self._declared.setdefault(name, value[1:-1])
+        for tag, rules in re.findall(rf"""<!ATTLIST\s+({_NAME})((?:[^>"']|{_QUOTED})*+)>""", subset):
+            for name, value in re.findall(
+                rf"\s({_NAME})\s+(?:\w+|\([^)]*\))\s+(?:#FIXED\s+)?({_VALUE})", rules
+            ):
+                self._defaults.setdefault(tag, {}).setdefault(name, self._resolve(value[1:-1], 1))
 
     def _resolve(self, text: str, depth: int) -> str:
         def meaning(reference: Any) -> str:
@@ -181,6 +188,8 @@ class XMLParser:
                 return self.entity[name]
             if name not in self._declared:
                 raise self._fault(11, offset)
+            if "<" in self._declared[name]:
+                raise NotImplementedError(f"the entity {name!r} holds markup, which is not supported")
             # Each use costs something, so that empty entities cannot multiply without limit either.
             self._expanded += len(self._declared[name]) + 32
             if self._expanded > _MAX_EXPANSION or depth > _MAX_ENTITY_DEPTH:
@@ -202,6 +211,8 @@ class XMLParser:
             if found[1] in written:
                 raise self._fault(8, token.start("attributes") - self._at + found.start())
             written[found[1]] = self._resolve(found[2][1:-1].translate(_SPACES), 1)
+        for name, value in self._defaults.get(token["start"], {}).items():
+            written.setdefault(name, value)
         for name in [it for it in written if it.partition(":")[0] == "xmlns"]:
             prefix, uri = name[6:], written.pop(name)
             hidden[prefix], self._scope[prefix] = self._scope.get(prefix), uri
