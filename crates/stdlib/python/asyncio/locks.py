@@ -13,39 +13,40 @@ __all__ = ["Barrier", "BoundedSemaphore", "Condition", "Event", "Lock", "Semapho
 
 
 class WaitingLine(deque):  # type: ignore[type-arg]
-    """The futures that tasks are sleeping on, in order. Each stays until its task runs again."""
+    """The futures that tasks are sleeping on, in order."""
 
     loop: Any = None
-
-    def join(self, owner: Any) -> Any:
-        loop = get_running_loop()
-        if self.loop not in (None, loop):
-            raise RuntimeError(f"{owner!r} is bound to a different event loop")
-        self.loop = loop
-        self.append(turn := loop.create_future())
-        return turn
+    # How many tasks have been woken and have yet to run.
+    woken = 0
 
     async def sleep(self, owner: Any, pass_on: Any = None) -> None:
         """Calls `pass_on` if the task is cancelled after it was woken, so that the wake-up is not lost."""
-        turn = self.join(owner)
+        loop = get_running_loop()
+        if self.loop is not loop and self.loop is not None:
+            raise RuntimeError(f"{owner!r} is bound to a different event loop")
+        self.loop = loop
+        self.append(turn := loop.create_future())
         try:
             await turn
         except BaseException:
-            if pass_on and not turn.cancel() and not turn.cancelled():
-                pass_on()
+            if turn.cancel() or turn.cancelled():
+                if turn in self:
+                    self.remove(turn)
+            else:
+                self.woken -= 1
+                if pass_on:
+                    pass_on()
             raise
-        finally:
-            self.remove(turn)
+        self.woken -= 1
 
     def wake(self, count: int = 1) -> int:
-        woken = 0
-        for turn in self:
-            if woken >= count:
-                break
-            if not turn.done():
+        """Wakes up to `count` tasks, and says how many."""
+        before = self.woken
+        while self and self.woken - before < count:
+            if not (turn := self.popleft()).done():
                 turn.set_result(None)
-                woken += 1
-        return woken
+                self.woken += 1
+        return self.woken - before
 
 
 class _Primitive:
@@ -56,7 +57,8 @@ class _Primitive:
         return "locked" if self.locked() else "unlocked"
 
     def __repr__(self) -> str:
-        waiting = f", waiters:{len(self._waiters)}" * bool(self._waiters)
+        count = len(self._waiters) + self._waiters.woken
+        waiting = f", waiters:{count}" * bool(count)
         return f"{object.__repr__(self)[:-1]} [{self._status()}{waiting}]>"
 
 
@@ -72,21 +74,16 @@ class Lock(_Guard):
     """A lock that tasks get in the order in which they ask."""
 
     _is_held = False
-    # Set from a release until the task that it woke runs, so that nobody jumps the line.
-    _is_promised = False
 
     def locked(self) -> bool:
         """Whether a task holds it."""
         return self._is_held
 
-    def _hand_over(self) -> None:
-        self._is_promised = bool(self._waiters.wake())
-
     async def acquire(self) -> bool:
         """Waits for the lock and takes it."""
-        if self._is_held or self._is_promised:
-            await self._waiters.sleep(self, self._hand_over)
-        self._is_held, self._is_promised = True, False
+        if self._is_held or self._waiters.woken:
+            await self._waiters.sleep(self, self._waiters.wake)
+        self._is_held = True
         return True
 
     def release(self) -> None:
@@ -94,7 +91,7 @@ class Lock(_Guard):
         if not self._is_held:
             raise RuntimeError("Lock is not acquired.")
         self._is_held = False
-        self._hand_over()
+        self._waiters.wake()
 
 
 class Event(_Primitive):
@@ -191,7 +188,11 @@ class Semaphore(_Guard):
 
     def locked(self) -> bool:
         """Whether `acquire` would have to wait."""
-        return not self._value or not all(turn.cancelled() for turn in self._waiters)
+        return (
+            not self._value
+            or bool(self._waiters.woken)
+            or not all(turn.cancelled() for turn in self._waiters)
+        )
 
     async def acquire(self) -> bool:
         """Waits for a permit and takes it."""

@@ -45,7 +45,7 @@ class Queue:
         return self._queue.popleft()
 
     def __str__(self) -> str:
-        getters, putters = (sum(not it.done() for it in line) for line in (self._getters, self._putters))
+        getters, putters = len(self._getters), len(self._putters)
         parts = {
             f"maxsize={self._maxsize!r}": True,
             f"_queue={[*self._queue]}": self._queue,

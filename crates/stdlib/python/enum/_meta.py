@@ -232,6 +232,12 @@ class EnumType(_type):  # type: ignore[misc]
         """Every name with its member, aliases included."""
         return MappingProxyType(cls._member_map_)
 
+    @property
+    def __signature__(cls) -> Any:
+        from inspect import Parameter, Signature
+
+        return Signature([Parameter("values", Parameter.VAR_POSITIONAL)]) if cls._member_names_ else None
+
     def __contains__(cls, value: Any) -> bool:
         if isinstance(value, cls) or cls._find_member_(value) is not None:
             return True

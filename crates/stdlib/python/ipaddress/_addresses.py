@@ -50,10 +50,11 @@ class Ranged:
     compressed = property(str)
 
     def _lies_in(self: Any, kind: str) -> Any:
-        if mapped := getattr(self, "ipv4_mapped", None):
-            return mapped._lies_in(kind)
-        first, last = self._span()
-        return any(first in block and last in block for block in _spans(kind, self.version))
+        version, (first, last) = self.version, self._span()
+        if first >> 32 == last >> 32 == 0xFFFF:
+            # IPv4 addresses that are written as IPv6 keep their nature.
+            version, first, last = 4, first & 0xFFFFFFFF, last & 0xFFFFFFFF
+        return any(first in block and last in block for block in _spans(kind, version))
 
     def _require_version_of(self, other: Any) -> None:
         if self.version != other.version:

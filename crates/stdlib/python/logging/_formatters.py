@@ -19,7 +19,7 @@ class PercentStyle:
 
     def usesTime(self) -> bool:
         """Whether the format shows the time."""
-        return any(map(self._fmt.__contains__, self._time_fields))
+        return "asctime" in self._fmt and any(map(self._fmt.__contains__, self._time_fields))
 
     def validate(self) -> None:
         """Raises `ValueError` if the format is malformed or has no field."""

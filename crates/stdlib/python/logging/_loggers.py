@@ -71,14 +71,30 @@ class Logger(Filterer, _Shorthands):
 
     manager: Any
     root: Any
+    _level = NOTSET
     debug, info, warning, error, critical = map(_logger_method, _NAMES)
     fatal = critical
 
     def __init__(self, name: str, level: Any = NOTSET) -> None:
         Filterer.__init__(self)
+        # What `isEnabledFor` has found, by level.
+        self._enabled: dict[int, bool] = {}
         self.name, self.level, self.propagate, self.disabled = name, _checkLevel(level), True, False
         self.parent: Any = None
         self.handlers: list[Any] = []
+
+    @property
+    def level(self) -> Any:
+        """The logger's own level."""
+        return self._level
+
+    @level.setter
+    def level(self, level: Any) -> None:
+        if level != self._level:
+            self._level = level
+            self._enabled.clear()
+            if hasattr(self, "manager"):
+                self.manager._clear_cache()
 
     def setLevel(self, level: Any) -> None:
         """Sets the level below which messages are ignored. NOTSET defers to the parent."""
@@ -93,7 +109,11 @@ class Logger(Filterer, _Shorthands):
 
     def isEnabledFor(self, level: int) -> bool:
         """Whether a message of this level would make a record."""
-        return level >= self.getEffectiveLevel() and level > self.manager._disable and not self.disabled
+        try:
+            return self._enabled[level] and not self.disabled
+        except KeyError:
+            self._enabled[level] = level >= self.getEffectiveLevel() and level > self.manager._disable
+        return self._enabled[level] and not self.disabled
 
     def log(self, level: int, msg: Any, *args: Any, **kwargs: Any) -> None:
         """Logs `msg % args` at any level."""
@@ -240,13 +260,25 @@ class Manager:
     """Holds the loggers by name."""
 
     _disable, emittedNoHandlerWarning = NOTSET, False
-    disable = property(
-        lambda self: self._disable, lambda self, it: setattr(self, "_disable", _checkLevel(it))
-    )
 
     def __init__(self, rootnode: Logger) -> None:
         self.root = rootnode
         self.loggerDict: dict[str, Any] = {}
+
+    @property
+    def disable(self) -> Any:
+        """The level at and below which nothing is logged."""
+        return self._disable
+
+    @disable.setter
+    def disable(self, level: Any) -> None:
+        self._disable = _checkLevel(level)
+        self._clear_cache()
+
+    def _clear_cache(self) -> None:
+        for logger in self.root, *self.loggerDict.values():
+            if isinstance(logger, Logger):
+                logger._enabled.clear()
 
     def getLogger(self, name: str) -> Any:
         """Finds a logger, or makes it and links it into the tree."""

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import time
+from functools import lru_cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +45,13 @@ def _checkLevel(level: Any) -> Any:
     return _nameToLevel[level]
 
 
+@lru_cache(256)
+def _names_in(path: Any) -> tuple[Any, Any]:
+    if not isinstance(path, str | os.PathLike):
+        return path, "Unknown module"
+    return (filename := os.path.basename(path)), os.path.splitext(filename)[0]
+
+
 def _task_name() -> Any:
     try:
         return sys.modules["asyncio"].current_task().get_name()
@@ -74,9 +82,7 @@ class LogRecord:
             args = args[0] if isinstance(args[0], Mapping) and args[0] else args
         self.name, self.msg, self.args = name, msg, args
         self.levelname, self.levelno, self.pathname = getLevelName(level), level, pathname
-        is_path = isinstance(pathname, str | os.PathLike)
-        self.filename = os.path.basename(pathname) if is_path else pathname
-        self.module = os.path.splitext(self.filename)[0] if is_path else "Unknown module"
+        self.filename, self.module = _names_in(pathname)
         self.exc_info, self.exc_text, self.stack_info = exc_info, None, sinfo
         self.lineno, self.funcName, self.created = lineno, func, now / 1e9
         # Rounding can carry `created` into the next second.
