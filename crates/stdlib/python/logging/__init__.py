@@ -12,7 +12,7 @@ from ._formatters import (
     StrFormatStyle,
     StringTemplateStyle,
 )
-from ._loggers import Logger, LoggerAdapter, Manager, PlaceHolder, RootLogger, getLoggerClass, setLoggerClass
+from ._loggers import Logger, LoggerAdapter, RootLogger
 from ._output import (
     FileHandler,
     Filter,
@@ -45,6 +45,7 @@ from ._records import (  # noqa: F401
     makeLogRecord,
     setLogRecordFactory,
 )
+from ._tree import Manager, PlaceHolder, getLoggerClass, setLoggerClass
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

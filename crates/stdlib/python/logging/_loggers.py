@@ -1,4 +1,4 @@
-"""Loggers, and the tree that they form."""
+"""Loggers, and the adapters that stand for them."""
 
 import logging
 import sys
@@ -231,72 +231,6 @@ class RootLogger(Logger):
 
     def __init__(self, level: Any) -> None:
         Logger.__init__(self, "root", level)
-
-
-_logger_class = Logger
-
-
-def getLoggerClass() -> type[Logger]:
-    """The class of new loggers."""
-    return _logger_class
-
-
-def setLoggerClass(klass: Any) -> None:
-    """Sets the class of new loggers."""
-    global _logger_class
-    if not issubclass(klass, Logger):
-        raise TypeError(f"logger not derived from logging.Logger: {klass.__name__}")
-    _logger_class = klass
-
-
-class PlaceHolder:
-    """Stands under a name that has loggers below it, but none of its own."""
-
-    def __init__(self) -> None:
-        self.below: list[Logger] = []
-
-
-class Manager:
-    """Holds the loggers by name."""
-
-    _disable, emittedNoHandlerWarning = NOTSET, False
-
-    def __init__(self, rootnode: Logger) -> None:
-        self.root = rootnode
-        self.loggerDict: dict[str, Any] = {}
-
-    @property
-    def disable(self) -> Any:
-        """The level at and below which nothing is logged."""
-        return self._disable
-
-    @disable.setter
-    def disable(self, level: Any) -> None:
-        self._disable = _checkLevel(level)
-        self._clear_cache()
-
-    def _clear_cache(self) -> None:
-        for logger in self.root, *self.loggerDict.values():
-            if isinstance(logger, Logger):
-                logger._enabled.clear()
-
-    def getLogger(self, name: str) -> Any:
-        """Finds a logger, or makes it and links it into the tree."""
-        if not isinstance(name, str):
-            raise TypeError("A logger name must be a string")
-        known = self.loggerDict
-        if isinstance(vacancy := known.get(name) or PlaceHolder(), PlaceHolder):
-            logger = known[name] = _logger_class(name)
-            above = name
-            while (above := above.rpartition(".")[0]) and isinstance(
-                known.setdefault(above, PlaceHolder()), PlaceHolder
-            ):
-                known[above].below.append(logger)
-            logger.manager, logger.parent = self, known[above] if above else self.root
-            for lower in vacancy.below:
-                if lower.parent is logger.parent:
-                    lower.parent = logger
-        return known[name]
 
 
 class _Forwarded:

@@ -1,9 +1,7 @@
 """Writing tests, finding them, running them and reporting on them."""
 
-from .case import (
-    FunctionTestCase,
+from ._marks import (
     SkipTest,
-    TestCase,
     addModuleCleanup,
     doModuleCleanups,
     enterModuleContext,
@@ -12,6 +10,7 @@ from .case import (
     skipIf,
     skipUnless,
 )
+from .case import FunctionTestCase, TestCase
 from .loader import TestLoader, defaultTestLoader
 from .main import TestProgram, main
 from .result import TestResult

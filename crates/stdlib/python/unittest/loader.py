@@ -6,7 +6,8 @@ from fnmatch import fnmatch, fnmatchcase
 from functools import cmp_to_key
 from types import FunctionType, ModuleType
 
-from .case import FunctionTestCase, SkipTest, TestCase
+from ._marks import SkipTest
+from .case import FunctionTestCase, TestCase
 from .suite import TestSuite
 from .util import strclass
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from . import case
+from . import _marks, case
 from .util import strclass
 
 TYPE_CHECKING = False
@@ -102,7 +102,7 @@ class _Fixtures:
         error, stand_in = info[1], _Fixture(f"{stage} ({owner})")
         if self.result is None:
             raise error
-        if isinstance(error, case.SkipTest):
+        if isinstance(error, _marks.SkipTest):
             self.result.addSkip(stand_in, str(error))
         else:
             self.result.addError(stand_in, info)
@@ -134,7 +134,9 @@ class _Fixtures:
 
     def on_module(self, stage: str) -> bool:
         name = self.cls.__module__
-        return self.attempt(stage, sys.modules.get(name), name, lambda: case._unwind(case._module_cleanups))
+        return self.attempt(
+            stage, sys.modules.get(name), name, lambda: _marks._unwind(_marks._module_cleanups)
+        )
 
     def move_to(self, cls: Any) -> bool:
         """Says whether the tests of a class can be run. None ends the run."""
