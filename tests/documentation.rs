@@ -41,3 +41,30 @@ fn the_readmes_example_prints_what_it_shows() {
         run.err
     );
 }
+
+/// The first column of the library page's tables.
+fn listed_modules() -> Vec<String> {
+    let page = read("docs/library.md");
+    page.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once('`')?.0.to_owned())).collect()
+}
+
+/// Each in an interpreter of its own that is granted nothing, so none leans on another or on the host.
+#[test]
+fn every_listed_module_imports() {
+    for module in listed_modules() {
+        let python = vm::Interpreter::builder().build().unwrap();
+        python.exec(&format!("import {module}")).unwrap_or_else(|error| panic!("{module}: {error}"));
+    }
+}
+
+#[test]
+fn every_public_module_is_listed() {
+    let listed = listed_modules();
+    let run = Folder::with(&[]).run(&["run", "-c", "import sys; print(*sys.stdlib_module_names)"]);
+    assert!(run.out.contains("dataclasses"), "{}", run.err);
+    let is_listed = |name: &&str| listed.iter().any(|module| module.split('.').next() == Some(name));
+    let is_public = |name: &&str| !name.starts_with('_') || name.ends_with("__");
+    let missing: Vec<&str> =
+        run.out.split_whitespace().filter(is_public).filter(|name| !is_listed(name)).collect();
+    assert!(missing.is_empty(), "docs/library.md lacks {missing:?}");
+}

@@ -12,14 +12,8 @@ _WINDOWS = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–
 
 def escape(s: str, quote: bool = True) -> str:
     """Makes text safe inside an element, and with `quote` inside a quoted attribute too."""
-    for character, name in (
-        ("&", "amp"),
-        ("<", "lt"),
-        (">", "gt"),
-        *(('"', "quot"), ("'", "#x27")) * bool(quote),
-    ):
-        s = s.replace(character, f"&{name};")
-    return s
+    s = s.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return s.replace('"', "&quot;").replace("'", "&#x27;") if quote else s
 
 
 def _numbered(code: int) -> str:
@@ -31,22 +25,25 @@ def _numbered(code: int) -> str:
     return "" if is_control or 0xFDD0 <= code < 0xFDF0 or code & 0xFFFE == 0xFFFE else chr(code)
 
 
+def _replace_charref(found: Match[str]) -> str:
+    """The text for a match whose first group is a reference without its "&". Markdown packages call this."""
+    name = found[1]
+    if name[0] == "#":
+        base = 16 if name[1] in "xX" else 10
+        return _numbered(int(name.lstrip("#xX0").rstrip(";")[:8] or "0", base))
+    from .entities import html5
+
+    # Some old names need no semicolon, so the longest that starts the word counts.
+    for end in range(len(name), 1, -1):
+        if name[:end] in html5:
+            return html5[name[:end]] + name[end:]
+    return "&" + name
+
+
 def unescape(s: str) -> str:
     """Replaces named and numeric character references, by the rules of HTML5."""
     if "&" not in s:
         return s
     import re
 
-    from .entities import html5
-
-    def replace(found: Match[str]) -> str:
-        decimal, hexadecimal, name = found.groups()
-        if not name:
-            return _numbered(int((decimal or hexadecimal).lstrip("0")[:8] or "0", 10 if decimal else 16))
-        # Some old names need no semicolon, so the longest that starts the word counts.
-        for end in range(len(name), 1, -1):
-            if name[:end] in html5:
-                return html5[name[:end]] + name[end:]
-        return found[0]
-
-    return re.sub(r"&(?:#([0-9]+);?|#[xX]([0-9a-fA-F]+);?|([0-9A-Za-z]{1,32};?))", replace, s)
+    return re.sub(r"&((?:#[0-9]+|#[xX][0-9a-fA-F]+|[0-9A-Za-z]{1,32});?)", _replace_charref, s)
