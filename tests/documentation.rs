@@ -52,7 +52,9 @@ fn listed_modules() -> Vec<String> {
 #[test]
 fn every_listed_module_imports() {
     for module in listed_modules() {
-        let python = vm::Interpreter::builder().build().unwrap();
+        // An unoptimised build needs more stack for each nested import.
+        let limits = vm::Limits { native_stack: 1 << 20, ..vm::Limits::default() };
+        let python = vm::Interpreter::builder().limits(limits).build().unwrap();
         python.exec(&format!("import {module}")).unwrap_or_else(|error| panic!("{module}: {error}"));
     }
 }

@@ -17,7 +17,16 @@ WARN, FATAL = WARNING, CRITICAL
 _nameToLevel = {"CRITICAL": CRITICAL, "FATAL": FATAL, "ERROR": ERROR, "WARN": WARN, "WARNING": WARNING}
 _nameToLevel |= {"INFO": INFO, "DEBUG": DEBUG, "NOTSET": NOTSET}
 _levelToName = {level: name for name, level in _nameToLevel.items() if name != "FATAL"}
-_STARTED = time.time_ns()
+
+
+def _now() -> int:
+    try:
+        return time.time_ns()
+    except PermissionError:
+        return 0  # A script that has no clock can still log.
+
+
+_STARTED = _now()
 
 
 def addLevelName(level: int, levelName: str) -> None:
@@ -75,7 +84,7 @@ class LogRecord:
         sinfo: Any = None,
         **kwargs: Any,
     ) -> None:
-        now, settings = time.time_ns(), vars(logging)
+        now, settings = _now(), vars(logging)
         if args and len(args) == 1 and hasattr(args[0], "keys"):
             from collections.abc import Mapping
 
