@@ -199,6 +199,8 @@ opcodes! {
     /// Takes nothing, an exception, or an exception and its cause.
     0x90 RaiseVarargs { len: Count }             stack(len.0 => 0)  flow(stop);
     0x91 Reraise                                 stack(1 => 0)  flow(stop);
+    /// Like `Reraise`, after tidying up: the frame ends where the exception was last raised in it.
+    0x99 Propagate                               stack(1 => 0)  flow(stop);
     /// Makes the top value the exception being handled, and pushes what `PopExcept` undoes that with.
     0x92 PushExcInfo                             stack(1 => 1)  flow(next);
     0x93 PopExcept                               stack(1 => 0)  flow(next);
@@ -217,6 +219,8 @@ opcodes! {
     0xA2 ImportStar                              stack(1 => 0)  flow(next);
     0xA3 PrintExpr                               stack(1 => 0)  flow(next);
 
+    /// The item that is `distance` before a sequence's length.
+    0xB4 ItemFromEnd { distance: Count }         stack(1 => 1)  flow(next);
     /// Whether the subject is a sequence of `len` items, or of more if `open`.
     0xB0 MatchSequence { len: Count, open: bool }  stack(1 => 1)  flow(next);
     /// The subject's values for a tuple of keys, or `None` if it is no mapping or lacks one.

@@ -167,7 +167,7 @@ impl Vm {
             filename.into_value(self),
             line.into_value(self),
             offset.into_value(self),
-            text.into_value(self),
+            if error.omits_line_end { text.trim_end_matches('\n') } else { text }.into_value(self),
             end_line.into_value(self),
             end_offset.into_value(self),
         ];

@@ -124,7 +124,8 @@ impl Vm {
         for (name, (count, bytes)) in rows.into_iter().chain([("total".to_owned(), total)]) {
             _ = writeln!(text, "{name:<28}{count:>12}{bytes:>14}");
         }
-        let [young, full, freed] = self.collector.history.get();
+        let [young, full, freed_young, freed_old] = self.collector.history.get();
+let freed = freed_young + freed_old;
         _ = writeln!(text, "heap, with the contents of containers: {} bytes", self.memory_used());
         _ = writeln!(text, "interned strings: {}", self.interner.len());
         _ = writeln!(text, "collections: {young} young and {full} full, which freed {freed} objects");

@@ -32,9 +32,12 @@ pub struct Collector {
     /// Collects at every safe point, to shake out wrong counts and missing traces.
     pub constant: Cell<bool>,
     pub(crate) running: Cell<bool>,
-    /// The young collections, the full ones, and the objects that they have freed.
-    pub(crate) history: Cell<[usize; 3]>,
+    /// The young collections, the full ones, and the objects that each kind has freed.
+    pub history: Cell<[usize; 4]>,
+    pub observer: Cell<Option<Observer>>,
 }
+
+type Observer = fn(&Vm, Generation, crate::Stage) -> bool;
 
 /// Everything that needs the heap is declared before it, and so is dropped first.
 pub struct Vm {
@@ -52,6 +55,7 @@ pub struct Vm {
     pub(crate) repr_stack: RefCell<Vec<usize>>,
     pub(crate) importing: crate::import::InProgress,
     pub(crate) is_finalizing: Cell<bool>,
+    pub(crate) switch_interval: Cell<f64>,
     modules: Field,
     sys: Field,
     builtins: Field,
@@ -74,6 +78,7 @@ impl Vm {
                 constant: Cell::new(false),
                 running: Cell::new(false),
                 history: Cell::default(),
+observer: Cell::new(None),
             },
             caches_imports: Cell::new(true),
             interner: Interner::default(),
@@ -82,6 +87,7 @@ impl Vm {
             repr_stack: RefCell::default(),
             importing: <_>::default(),
             is_finalizing: Cell::new(false),
+switch_interval: Cell::new(0.005),
             modules: Field::empty(),
             sys: Field::empty(),
             builtins: Field::empty(),

@@ -54,6 +54,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &marshal::MODULE,
     &math::MODULE,
     &operator::MODULE,
+    &operator::NATIVE_MODULE,
     &os::MODULE,
     &random::MODULE,
     &re::MODULE,

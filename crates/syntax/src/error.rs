@@ -21,12 +21,14 @@ pub struct Error {
     pub span: Span,
     /// What CPython gives as `end_offset` where it names no end, which is 0 or -1.
     pub end_offset: Option<i8>,
+    /// Whether CPython quotes the line without its ending, as it does for a malformed token.
+    pub omits_line_end: bool,
 }
 
 impl Error {
     #[cold]
     pub fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Syntax, message: message.into(), span, end_offset: None }
+        Self { kind: ErrorKind::Syntax, message: message.into(), span, end_offset: None, omits_line_end: false }
     }
 
     /// An error that has a place, but no extent.

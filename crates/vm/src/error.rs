@@ -138,7 +138,7 @@ impl Error {
         let mut details = Box::new(Exception {
             class: raised.type_name().to_string(),
             message: text(raised).unwrap_or_default(),
-            frames: innermost.map(|entry| Place::new(&entry.frame.code, entry.position)).collect(),
+            frames: innermost.map(|entry| Place::new(&entry.frame.code, entry.position())).collect(),
             report: vm.format_exception(&exception, bridge.is_coloured.get()),
             object: bridge.root(vm, raised).ok(),
             ancestry: raised.class().ancestry().map(|class| class.to_string()).collect(),

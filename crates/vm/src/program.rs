@@ -140,6 +140,13 @@ impl Interpreter {
             let argv =
                 List::new(vm, Buf::try_collect(vm, words.map(|word| text(vm, word).map(Value::from)))?)?;
             vm.sys()?.set_str(vm, "argv", &argv)?;
+            let mut original = vm.collect(argv.as_value())?;
+            if let Program::Module(operand) | Program::Command(operand) = program {
+                original.insert(vm, 1, Str::new(vm, operand)?.into())?;
+            }
+            // In the place of `sys.executable`.
+            original.insert(vm, 0, Str::empty().into())?;
+            vm.sys()?.set_str(vm, "orig_argv", original)?;
             add_to_path(vm, 0, &folder).map(|()| argv)
         })?;
         let compile = |vm: &Vm, source, name| vm.compile(source, Request::file(Str::new(vm, name)?));

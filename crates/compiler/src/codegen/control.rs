@@ -130,6 +130,8 @@ impl<'a> Generator<'a> {
                     false,
                     Op::Jump { to: if is_break { end } else { next } },
                 );
+            } else if let BlockKind::StarClause = block.kind {
+                return self.at(span).tidy(BlockKind::StarClause, false);
             }
         }
         reject!(span, "{}", if is_break { "'break' outside loop" } else { "'continue' not properly in loop" })

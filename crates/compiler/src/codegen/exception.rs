@@ -22,7 +22,7 @@ impl<'a> Generator<'a> {
         self.inside(BlockKind::Handling, Some((failed, 1)), handle)?;
         self.bind(failed);
         self.rotate(2);
-        self.emit_all([Op::PopExcept, Op::Reraise]);
+        self.emit_all([Op::PopExcept, Op::Propagate]);
         Ok(())
     }
 
@@ -75,7 +75,7 @@ impl<'a> Generator<'a> {
             } else {
                 attempt.handlers.iter().try_for_each(|clause| this.except_clause(clause, handled))?;
             }
-            this.emit(Op::Reraise);
+            this.at(attempt.handlers.last().unwrap_or(first).span).emit(Op::Reraise);
             Ok(())
         })?;
         self.bind(handled);
@@ -111,7 +111,7 @@ impl<'a> Generator<'a> {
         self.emit(Op::Jump { to: done });
         self.bind(failed);
         self.unbind_exception(name);
-        self.emit(Op::Reraise);
+        self.emit(Op::Propagate);
         Ok(())
     }
 
@@ -208,7 +208,7 @@ impl<'a> Generator<'a> {
             if is_async {
                 this.await_top(AwaitContext::AsyncExit);
             }
-            this.emit_all([Op::PopJumpIfTrue { to: suppressed }, Op::Reraise]);
+            this.emit_all([Op::PopJumpIfTrue { to: suppressed }, Op::Propagate]);
             Ok(())
         })?;
         self.bind(suppressed);

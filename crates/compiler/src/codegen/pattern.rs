@@ -24,6 +24,19 @@ struct Attempt {
     is_last: bool,
 }
 
+/// The one constant that stands for all the numbers that are equal to this.
+fn narrowest(constant: Constant) -> Constant {
+    match constant {
+        Constant::Bool(truth) => Constant::Int(truth.into()),
+        Constant::Complex(real, imaginary) if f64::from_bits(imaginary) == 0.0 => narrowest(Constant::Float(real)),
+        Constant::Float(bits) => match f64::from_bits(bits) {
+            whole if whole.fract() == 0.0 && whole.abs() < i64::MAX as f64 => Constant::Int(whole as i64),
+            _ => constant,
+        },
+        other => other,
+    }
+}
+
 impl Generator<'_> {
     pub(super) fn match_statement(&mut self, subject: ExprId, cases: &[Case]) -> Result<()> {
         let [end] = self.labels();
@@ -215,17 +228,20 @@ impl Generator<'_> {
             open: star.is_some(),
         });
         self.require_top(attempt);
+        let is_wildcard = |item: PatternId| matches!(self.tree[item].kind, PatternKind::As(None, None) | PatternKind::Star(None));
+        let wanted = Vec::from_iter(items.iter().copied().enumerate().filter(|&(_, item)| !is_wildcard(item)));
         match star {
+            _ if wanted.is_empty() => return self.capture(None, attempt),
             // The middle is not wanted, so only the ends are fetched.
             Some(star) if matches!(self.tree[items[star]].kind, PatternKind::Star(None)) => {
-                for (index, &item) in items.iter().enumerate().filter(|&(index, _)| index != star) {
+                for (index, item) in wanted {
                     self.copy(1);
-                    self.load_const(Constant::Int(if index < star {
-                        index as i64
+                    if index < star {
+                        self.load_const(Constant::Int(index as i64));
+                        self.emit(Op::BinarySubscr);
                     } else {
-                        index as i64 - items.len() as i64
-                    }));
-                    self.emit(Op::BinarySubscr);
+                        self.emit(Op::ItemFromEnd { distance: count(items.len() - index) });
+                    }
                     self.parts([item], attempt)?;
                 }
                 return self.capture(None, attempt);
@@ -250,7 +266,7 @@ impl Generator<'_> {
         for &key in &keys {
             if matches!(self.tree[key].kind, ExprKind::FString(_) | ExprKind::TString(_)) {
                 reject!(span, "mapping pattern keys may only match literals and attribute lookups");
-            } else if fold(self.tree, key).is_some_and(|constant| !seen.insert(constant)) {
+            } else if fold(self.tree, key).is_some_and(|constant| !seen.insert(narrowest(constant))) {
                 let written = self.tree[key].span.of(self.source).replace('"', "'");
                 reject!(span, "mapping pattern checks duplicate key ({written})");
             }

@@ -421,7 +421,7 @@ pub(super) fn try_operator(
             if method.kind() == Kind::FUNCTION {
                 return enter_method(vm, at, &method, operands, Then::Conclude, at.next());
             }
-            vm.invoke(&method, operands)?
+            vm.invoke_operator(&method, operands)?
         }
         None => Value::NOT_IMPLEMENTED,
     };

@@ -71,6 +71,11 @@ impl<'a> FrameRef<'a> {
     }
 
     #[inline(always)]
+    pub(super) fn pointer(self) -> *mut Frame {
+        self.0.as_ptr()
+    }
+
+    #[inline(always)]
     fn header(self) -> &'a Frame {
         // SAFETY: the frame is alive.
         unsafe { self.0.as_ref() }

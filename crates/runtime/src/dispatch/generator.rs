@@ -175,3 +175,12 @@ impl Drop for Generator {
         self.retire(None);
     }
 }
+
+impl FrameRef<'_> {
+    /// The generator that the frame lies in, if any.
+    pub(crate) fn generator(self) -> Option<Ref<Generator>> {
+        let owner = self.is_in_generator().then(|| Generator::owning(self.pointer()))?;
+        // SAFETY: a live frame's generator has not been destroyed, though it may be waiting for that.
+        unsafe { (owner.header().count.get() > 0).then(|| Value::from_raw(owner.retain()))?.into_ref().ok() }
+    }
+}

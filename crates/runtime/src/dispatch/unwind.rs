@@ -25,7 +25,10 @@ impl Cursor {
         let op = self.frame_ref().code().bytecode.ops[self.frame_ref().position()];
         // An exception that is raised again already has this frame in its traceback.
         let mut is_recorded =
-            matches!(op, Op::Reraise | Op::EndAsyncFor | Op::RaiseVarargs { len: vm_bytecode::Count(0) });
+            matches!(op, Op::Reraise | Op::Propagate | Op::EndAsyncFor | Op::RaiseVarargs { len: vm_bytecode::Count(0) });
+        if is_recorded && op != Op::Propagate {
+            self.frame_ref().existing_object().inspect(|object| object.note_raise(self.frame_ref().position()));
+        }
         loop {
             at.save(vm);
             let frame = at.frame_ref();
@@ -38,7 +41,7 @@ impl Cursor {
             } else {
                 let exception = error.into_exception(vm);
                 if exception.traceback.is_empty() && at.frame == self.frame {
-                    is_recorded &= op == Op::Reraise;
+                    is_recorded &= matches!(op, Op::Reraise | Op::Propagate);
                     if !is_recorded && exception.context.is_empty() {
                         raising::chain(&exception, vm.handled_exception());
                     }

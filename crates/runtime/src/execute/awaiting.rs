@@ -36,6 +36,7 @@ pub fn awaitable(vm: &Vm, value: &Value, context: AwaitContext) -> Result<Value>
         return Ok(value.clone());
     }
     let class = value.class();
+    let invalid_next = || error!(vm, TYPE_ERROR, "'async for' received an invalid object from __anext__: {class}");
     let Some(method) = class.special(Special::Await) else {
         let from = |method| {
             error!(
@@ -48,12 +49,17 @@ pub fn awaitable(vm: &Vm, value: &Value, context: AwaitContext) -> Result<Value>
             AwaitContext::Await => error!(vm, TYPE_ERROR, "'{class}' object can't be awaited"),
             AwaitContext::AsyncEnter => from("__aenter__"),
             AwaitContext::AsyncExit => from("__aexit__"),
-            AwaitContext::AsyncNext => {
-                error!(vm, TYPE_ERROR, "'async for' received an invalid object from __anext__: {class}")
-            }
+            AwaitContext::AsyncNext => invalid_next(),
         });
     };
-    let iterator = vm.invoke(&method, [value])?;
+    await_iterator(vm, &method, value).map_err(|error| match context {
+        AwaitContext::AsyncNext if vm.halted().is_none() => caused_by(vm, invalid_next(), error),
+        _ => error,
+    })
+}
+
+fn await_iterator(vm: &Vm, method: &Value, value: &Value) -> Result<Value> {
+    let iterator = vm.invoke(method, [value])?;
     if is_coroutine(&iterator) {
         raise!(vm, TYPE_ERROR, "__await__() returned a coroutine");
     } else if !iterator.class().has_special(Special::Next) {
@@ -106,10 +112,11 @@ pub fn escaping(vm: &Vm, error: Error, flags: CodeFlags) -> Error {
     let Some((stop, _)) = stops.into_iter().find(|&(stop, applies)| applies && error.matches(stop)) else {
         return error;
     };
-    let (cause, wrapper) = (
-        error.into_exception(vm),
-        error!(vm, RUNTIME_ERROR, "{} raised {}", noun(flags), stop.name).into_exception(vm),
-    );
+    caused_by(vm, error!(vm, RUNTIME_ERROR, "{} raised {}", noun(flags), stop.name), error)
+}
+
+fn caused_by(vm: &Vm, wrapper: Error, cause: Error) -> Error {
+    let (cause, wrapper) = (cause.into_exception(vm), wrapper.into_exception(vm));
     wrapper.context.set(cause.clone());
     wrapper.cause.set(cause);
     wrapper.suppress_context.set(true);

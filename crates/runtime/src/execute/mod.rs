@@ -134,7 +134,7 @@ pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> R
             ),
         },
         (Op::EndAsyncFor, [_, exception]) if exception.is_a(&STOP_ASYNC_ITERATION) => Ok(Value::NONE),
-        (Op::EndAsyncFor, [_, exception]) | (Op::Reraise, [exception]) => {
+        (Op::EndAsyncFor, [_, exception]) | (Op::Reraise | Op::Propagate, [exception]) => {
             Err(Error::from(expect::<crate::Exception>(vm, exception)?.clone()))
         }
 
@@ -160,6 +160,9 @@ pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> R
 
         (Op::MatchSequence { len, open }, [subject]) => {
             matching::sequence(vm, subject, len.get(), open).into_value(vm)
+        }
+        (Op::ItemFromEnd { distance }, [subject]) => {
+            vm.get_item(subject, &vm.int(vm.len(subject)? as i64 - i64::from(distance.0))?)
         }
         (Op::MatchKeys, [subject, keys]) => {
             matching::values_for_keys(vm, subject, expect::<Tuple>(vm, keys)?).into_value(vm)

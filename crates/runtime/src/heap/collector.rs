@@ -16,9 +16,18 @@ pub enum Generation {
     All,
 }
 
+/// What a collection tells its observer.
+pub enum Stage<'a> {
+    Start,
+    /// These are about to be freed, unless the observer answers true. It must run no script code here.
+    Found(&'a [Value]),
+    /// With the number of objects found.
+    Stop(usize),
+}
+
 /// # Safety
 /// `object` must be counted and alive.
-unsafe fn trace(object: Raw, tracer: &mut Tracer) {
+pub(super) unsafe fn trace(object: Raw, tracer: &mut Tracer) {
     // SAFETY: the caller's promise; the layout is the object's own.
     unsafe {
         let header = &*object.pointer();
@@ -84,13 +93,15 @@ impl Heap {
         }
     }
 
-    fn tracked(&self, generation: Generation) -> Vec<Raw> {
+    /// `exempt` is the flags of objects to leave out.
+    fn tracked(&self, generation: Generation, exempt: u8) -> Vec<Raw> {
         let all = generation == Generation::All;
+        let exempt = if all { exempt } else { exempt | flag::OLD };
         let mut found = Vec::new();
         let mut consider = |object: std::ptr::NonNull<Header>| {
             // SAFETY: the pools and the list yield live objects. Leaving one out, when memory is
             // short, only makes it look like an outside referrer.
-            if (all || !unsafe { object.as_ref() }.has(flag::OLD)) && found.try_reserve(1).is_ok() {
+            if !unsafe { object.as_ref() }.has(exempt) && found.try_reserve(1).is_ok() {
                 found.push(Raw::counted(object));
             }
         };
@@ -111,7 +122,9 @@ impl Vm {
         if self.collector.running.replace(true) {
             return 0;
         }
-        let mut dead = self.heap.tracked(generation);
+        let observer = self.collector.observer.get();
+        observer.inspect(|observe| _ = observe(self, generation, Stage::Start));
+        let mut dead = self.heap.tracked(generation, if self.is_finalizing.get() { 0 } else { flag::FROZEN });
         // SAFETY: the scan found live objects, and `held` keeps them so while script code runs.
         let held: Vec<Value> = unsafe {
             keep_unreachable(&mut dead);
@@ -133,7 +146,11 @@ impl Vm {
                 keep_unreachable(&mut dead);
                 held.iter().for_each(|object| _ = object.raw().retain());
             }
-            for &object in &dead {
+            let is_spared = observer.is_some_and(|observe| {
+                let found = dead.iter().map(|object| Value::from_raw(object.retain()));
+                observe(self, generation, Stage::Found(&Vec::from_iter(found.filter(|it| !it.is_private()))))
+            });
+            for &object in dead.iter().filter(|_| !is_spared) {
                 object.header().set(flag::FINALIZED, true);
                 (object.header().class().layout.unlink)(object);
                 if let Some(attributes) = Attributes::of(object) {
@@ -150,8 +167,9 @@ impl Vm {
         self.heap.schedule_collection(generation);
         let mut history = self.collector.history.get();
         history[generation as usize] += 1;
-        history[2] += dead.len();
+        history[2 + generation as usize] += dead.len();
         self.collector.history.set(history);
+        observer.inspect(|observe| _ = observe(self, generation, Stage::Stop(dead.len())));
         self.collector.running.set(false);
         self.run_finalizers();
         dead.len()

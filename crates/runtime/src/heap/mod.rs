@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 mod buf;
+mod census;
 mod collector;
 mod large;
 mod owner;
@@ -22,7 +23,7 @@ use std::ptr::NonNull;
 use allocator_api2::alloc::{AllocError, Allocator, Layout};
 
 pub use buf::Buf;
-pub use collector::Generation;
+pub use collector::{Generation, Stage};
 pub use owner::OwnedVm;
 pub(crate) use release::free;
 pub use trace::{Trace, Tracer};

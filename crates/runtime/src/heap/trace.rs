@@ -26,6 +26,8 @@ pub(super) enum Pass {
     Reach,
     /// Puts them back.
     Restore,
+    /// Only lists every reference.
+    List,
 }
 
 pub struct Tracer {
@@ -38,7 +40,9 @@ impl Tracer {
     /// `value` must be alive.
     #[inline]
     pub(crate) unsafe fn visit(&mut self, value: Raw) {
-        if !value.is_counted() {
+        if matches!(self.pass, Pass::List) {
+            return self.reached.push(value);
+        } else if !value.is_counted() {
             return;
         }
         // SAFETY: the caller's promise.

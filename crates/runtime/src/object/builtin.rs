@@ -28,6 +28,8 @@ impl Flags {
     pub const ABSTRACT: Self = Self(1 << 7);
     /// Instances have a `__weakref__`.
     pub const WEAKREF: Self = Self(1 << 8);
+    /// A library class that stands for one of CPython's built-in types: see `sys._seal`.
+    pub const SEALED: Self = Self(1 << 9);
 
     pub const fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)

@@ -219,6 +219,12 @@ impl Type {
 /// The name that error messages use.
 impl fmt::Display for Type {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(class) = self.class.as_ref().filter(|_| self.has(Flags::SEALED))
+            && let Some((_, module)) = class.namespace.items().find(|(key, _)| key.is(names::__module__.as_value()))
+            && let Some(module) = module.downcast::<Str>()
+        {
+            write!(out, "{module}.")?;
+        }
         match self.class.as_ref().and_then(|class| class.name.get_as::<Str>()) {
             Some(name) => name.fmt(out),
             None => out.pad(self.builtin.name),

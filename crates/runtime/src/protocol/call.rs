@@ -68,6 +68,20 @@ impl Vm {
         Value::as_slice(args, |args| self.invoke_with(method, Args::new(args)))
     }
 
+    /// Like `invoke`, but a descriptor that turns out to have no method declines the operation.
+    #[inline(always)]
+    pub(crate) fn invoke_operator(&self, method: &Value, operands: [&Value; 2]) -> Result<Value> {
+        if method.is_plain_method() { self.invoke(method, operands) } else { self.bind_operator(method, operands) }
+    }
+
+    #[cold]
+    fn bind_operator(&self, descriptor: &Value, [receiver, other]: [&Value; 2]) -> Result<Value> {
+        match self.bind(descriptor, Some(receiver), &receiver.class()) {
+            Err(error) if error.matches(&crate::exceptions::ATTRIBUTE_ERROR) => Ok(Value::NOT_IMPLEMENTED),
+            bound => self.call(&bound?, [other]),
+        }
+    }
+
     #[inline]
     pub fn invoke_with(&self, method: &Value, args: Args) -> Result<Value> {
         match method.downcast::<Native>().filter(|native| matches!(native.role, crate::Role::Method)) {

@@ -100,7 +100,7 @@ impl Page<'_> {
         self.line(&format!("{place}, in {}", self.paint(Colour::DETAIL, &code.name)));
         let Some(file) = self.files.get(self.vm, &code.origin) else { return };
         let Some(first) = entry.line.try_into().ok().and_then(|line| file.line(line)) else { return };
-        let position = code.position(entry.position);
+        let position = code.position(entry.position());
         let lines: Option<Vec<_>> = (position.line..=position.end_line).map(|line| file.line(line)).collect();
         let excerpt = lines.filter(|_| with_carets && entry.line == position.line.into()).and_then(|lines| {
             self.vm.charge(lines.iter().map(|line| line.len()).sum()).ok()?;

@@ -16,6 +16,8 @@ struct_sequence! {
         [bits_per_digit sizeof_digit default_max_str_digits str_digits_check_threshold], members(INT_NEW);
     /// The constants of hashing.
     hash_info = "sys.hash_info" [width modulus inf nan imag algorithm hash_bits seed_bits cutoff], members(HASH_NEW);
+    /// How threads are implemented, which they are not.
+    thread_info = "sys.thread_info" [name lock version], members(THREAD_NEW);
     /// The settings that CPython takes from its command line.
     flags = "sys.flags" [
         debug inspect interactive optimize dont_write_bytecode no_user_site no_site ignore_environment verbose
@@ -25,11 +27,11 @@ struct_sequence! {
 }
 
 use {flags::TYPE as FLAGS, float_info::TYPE as FLOAT, hash_info::TYPE as HASH};
-use {int_info::TYPE as INT, version_info::TYPE as VERSION};
+use {int_info::TYPE as INT, thread_info::TYPE as THREAD, version_info::TYPE as VERSION};
 
 struct Unique;
 
-#[methods(VERSION_NEW for VERSION, FLOAT_NEW for FLOAT, INT_NEW for INT, HASH_NEW for HASH, FLAGS_NEW for FLAGS)]
+#[methods(VERSION_NEW for VERSION, FLOAT_NEW for FLOAT, INT_NEW for INT, HASH_NEW for HASH, FLAGS_NEW for FLAGS, THREAD_NEW for THREAD)]
 impl Unique {
     fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<()> {
         raise!(vm, TYPE_ERROR, "cannot create '{class}' instances")
@@ -88,9 +90,24 @@ fn platform() -> &'static str {
     }
 }
 
+/// Nothing is installed anywhere, so this is only the language's documented default.
+fn prefix(vm: &Vm) -> Result<Value> {
+    "/usr/local".into_value(vm)
+}
+
 type Make = fn(&Vm) -> Result<Value>;
 
 pub(super) static FACTS: &[(&str, Make)] = &[
+    ("_xoptions", |vm| crate::Dict::new(vm).into_value(vm)),
+    ("abiflags", |vm| "".into_value(vm)),
+    ("base_exec_prefix", prefix),
+    ("base_prefix", prefix),
+    ("exec_prefix", prefix),
+    ("prefix", prefix),
+    ("platlibdir", |vm| "lib".into_value(vm)),
+    ("pycache_prefix", |_| Ok(Value::NONE)),
+    ("orig_argv", |vm| Buf::new().into_value(vm)),
+    ("thread_info", |vm| record!(vm, THREAD: (), (), ())),
     ("builtin_module_names", |vm| sorted_names(vm, vm.native_module_names())),
     ("byteorder", |vm| if cfg!(target_endian = "big") { "big" } else { "little" }.into_value(vm)),
     ("dont_write_bytecode", |vm| Ok((!vm.caches_imports.get()).into())),

@@ -1,5 +1,6 @@
 //! `sys`. It is made at every start, so most of its attributes wait until they are asked for.
 
+mod audit;
 mod facts;
 mod hooks;
 mod settings;
@@ -20,7 +21,7 @@ pub(crate) static MODULE: NativeModule = NativeModule {
     populate,
 };
 
-static LAZY_FUNCTIONS: [&[Member]; 2] = [&SETTINGS, &crate::types::generator::hooks::FUNCTIONS];
+static LAZY_FUNCTIONS: [&[Member]; 3] = [&SETTINGS, &audit::AUDITING, &crate::types::generator::hooks::FUNCTIONS];
 
 fn populate(vm: &Vm, namespace: &Dict) -> Result<()> {
     for (name, stream) in [("stdin", Stream::Input), ("stdout", Stream::Output), ("stderr", Stream::Error)] {

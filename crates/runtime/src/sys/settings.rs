@@ -1,7 +1,7 @@
 //! The functions of `sys` that report on the interpreter or adjust it.
 
 use crate::types::int;
-use crate::{Result, Value, Vm, exceptions, methods, raise};
+use crate::{Args, Flags, Result, Tuple, Type, Value, Vm, exceptions, methods, raise};
 
 struct Settings;
 
@@ -95,6 +95,59 @@ impl Settings {
         vm.is_finalizing.get()
     }
 
-    /// Announces an event to the audit hooks, of which there are none.
-    fn audit(_event: &str, _args: &[Value]) {}
+    /// Calls a function, as a debugger would.
+    fn call_tracing(vm: &Vm, function: &Value, args: &Tuple) -> Result<Value> {
+        vm.call_with(function, Args::new(args))
+    }
+
+    /// 0, because coroutines do not record where they were made.
+    fn get_coroutine_origin_tracking_depth() -> i64 {
+        0
+    }
+
+    /// Accepts only 0, because coroutines do not record where they were made.
+    #[signature("(depth)")]
+    fn set_coroutine_origin_tracking_depth(vm: &Vm, depth: i64) -> Result<()> {
+        match depth {
+            ..0 => raise!(vm, VALUE_ERROR, "depth must be >= 0"),
+            0 => Ok(()),
+            1.. => raise!(vm, NOT_IMPLEMENTED_ERROR, "the origins of coroutines cannot be tracked"),
+        }
+    }
+
+    /// The seconds that were last set. There are no threads to switch between.
+    fn getswitchinterval(vm: &Vm) -> f64 {
+        vm.switch_interval.get()
+    }
+
+    /// Sets what `getswitchinterval` gives.
+    fn setswitchinterval(vm: &Vm, seconds: f64) -> Result<()> {
+        if seconds <= 0.0 {
+            raise!(vm, VALUE_ERROR, "switch interval must be strictly positive");
+        }
+        vm.switch_interval.set(seconds);
+        Ok(())
+    }
+
+    /// How many blocks of memory are in use.
+    fn getallocatedblocks(vm: &Vm) -> Result<usize> {
+        vm.charge(vm.memory_used() >> 13).map(|()| vm.allocated_blocks())
+    }
+
+    /// True: no two pieces of a script run at once.
+    fn _is_gil_enabled() -> bool {
+        true
+    }
+
+    /// Makes attribute lookups forget what they have learnt of classes.
+    #[name("_clear_internal_caches")]
+    #[name("_clear_type_cache")]
+    fn clear_caches(vm: &Vm) -> Result<()> {
+        vm.charge(vm.classes.borrow().len()).map(|()| vm.renew_all_classes())
+    }
+
+    /// Makes classes act as CPython's built-in types do: they cannot be changed, and messages give their module.
+    fn _seal(classes: &[Value]) {
+        classes.iter().filter_map(Value::downcast::<Type>).for_each(|class| class.set_flags(Flags::SEALED, true));
+    }
 }

@@ -103,7 +103,11 @@ impl Property {
         this.doc.replace(doc.cloned().or(inherited));
         // A subclass has a `__doc__` of its own, which would hide this one.
         if !this.as_value().is_exactly(&PROPERTY) {
-            this.as_value().set_own_attribute(vm, &names::__doc__, this.doc.or_none())?;
+            // One with `__slots__` may have no room, which matters only for the getter's docstring.
+            return vm.set_attr(this.as_value(), &names::__doc__, &this.doc.take().unwrap_or_default()).or_else(|error| {
+                let is_harmless = error.matches(&crate::exceptions::ATTRIBUTE_ERROR) && !this.doc_is_inherited.get();
+                if is_harmless { Ok(()) } else { Err(error) }
+            });
         }
         Ok(())
     }
@@ -122,8 +126,12 @@ impl Property {
         vm.call(&self.accessor(vm, &self.deleter, "deleter", instance)?, [instance]).map(drop)
     }
 
-    fn __set_name__(&self, _owner: &Value, name: &Value) {
+    fn __set_name__(&self, vm: &Vm, args: &[Value]) -> Result<()> {
+        let [_owner, name] = args else {
+            raise!(vm, TYPE_ERROR, "__set_name__() takes 2 positional arguments but {} were given", args.len())
+        };
         self.name.set(name.clone());
+        Ok(())
     }
 
     /// A copy with another getter.

@@ -7,7 +7,7 @@ use vm_bytecode::VariableKind;
 use super::cell::Cell;
 use super::code::Code;
 use super::function::Function;
-use crate::dispatch::{FrameLink, FrameRef};
+use crate::dispatch::{FrameLink, FrameRef, Generator, State};
 use crate::{Buf, Dict, Field, Payload, Ref, Result, Str, Trace, Value, Vm, builtin_type, methods, raise};
 
 builtin_type! {
@@ -82,8 +82,15 @@ impl FrameObject {
     /// Takes over from a frame that is ending.
     pub(crate) fn inherit(&self, variables: &[Field], position: usize, back: Option<Value>) {
         self.variables.iter().zip(variables).for_each(|(kept, variable)| _ = kept.replace(variable.take()));
-        self.position.set(position);
+        if self.code.bytecode.ops.get(position) != Some(&vm_bytecode::Op::Propagate) {
+            self.position.set(position);
+        }
         self.back.replace(back);
+    }
+
+    /// Where the frame will seem to have ended, if the exception only passes through tidying code after this.
+    pub(crate) fn note_raise(&self, position: usize) {
+        self.position.set(position);
     }
 
     /// Runs `access` on the place where a variable's value is, which may be in a cell.
@@ -197,8 +204,16 @@ impl FrameObject {
         self.tracer.replace(value.cloned());
     }
 
-    /// Drops the variables of a frame that has ended.
+    #[getter]
+    fn f_generator(&self) -> Option<Ref<Generator>> {
+        self.link.with(|frame| frame.generator()).flatten()
+    }
+
+    /// Drops the variables of a frame that has ended, or of a generator that has not started.
     fn clear(&self, vm: &Vm) -> Result<()> {
+        if let Some(generator) = self.f_generator().filter(|it| it.state() == State::Created) {
+            vm.finalize(generator.as_value());
+        }
         let is_running = |frame: FrameRef| {
             vm.frame()
                 .into_iter()
@@ -246,6 +261,31 @@ impl LocalsProxy {
             frame.namespace.set(Dict::new(vm)?);
         }
         vm.set_item(&frame.namespace.get().unwrap_or_else(|| frame.function.globals.to_value()), key, value)
+    }
+
+    fn __delitem__(&self, vm: &Vm, key: &Value) -> Result<()> {
+        self.pop(vm, key, None).map(drop)
+    }
+
+    fn pop(&self, vm: &Vm, key: &Value, default: Option<&Value>) -> Result<Value> {
+        if self.0.code.variables.iter().any(|name| name.as_value().simple_equality(key) == Some(true)) {
+            raise!(vm, VALUE_ERROR, "cannot remove local variables from FrameLocalsProxy");
+        }
+        let added = self.0.namespace.get_as::<Dict>().map(|added| added.remove(vm, key)).transpose()?.flatten();
+        added.or_else(|| default.cloned()).ok_or_else(|| vm.error_from(&crate::exceptions::KEY_ERROR, (key,)))
+    }
+
+    fn setdefault(&self, vm: &Vm, key: &Value, default: Option<&Value>) -> Result<Value> {
+        let default = default.cloned().unwrap_or_default();
+        self.get(vm, key, None)?.map_or_else(|| self.__setitem__(vm, key, &default).map(|()| default), Ok)
+    }
+
+    fn __or__(&self, vm: &Vm, other: &Value) -> Result<Value> {
+        vm.binary(crate::BinaryOp::Or, self.copy(vm)?.as_value(), other)
+    }
+
+    fn __ror__(&self, vm: &Vm, other: &Value) -> Result<Value> {
+        vm.binary(crate::BinaryOp::Or, other, self.copy(vm)?.as_value())
     }
 
     fn update(&self, vm: &Vm, source: &Value) -> Result<()> {

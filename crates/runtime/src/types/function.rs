@@ -1,5 +1,7 @@
 //! Functions written in Python.
 
+use vm_bytecode::CodeFlags;
+
 use super::annotations::{checked_annotate, evaluate};
 use super::cell::Cell;
 use super::code::Code;
@@ -141,15 +143,20 @@ impl Function {
         code: &Ref<Code>,
         globals: &Ref<Dict>,
         name: Option<&Ref<Str>>,
-        defaults: Option<&Ref<Tuple>>,
+        defaults: Option<&Value>,
         closure: Option<&Value>,
-        keyword_defaults: Option<&Ref<Dict>>,
+        keyword_defaults: Option<&Value>,
     ) -> Result<Ref<Self>> {
+        if defaults.is_some_and(|defaults| defaults.downcast::<Tuple>().is_none()) {
+            raise!(vm, TYPE_ERROR, "arg 4 (defaults) must be None or tuple");
+        } else if keyword_defaults.is_some_and(|defaults| defaults.downcast::<Dict>().is_none()) {
+            raise!(vm, TYPE_ERROR, "arg 6 (kwdefaults) must be None or dict");
+        }
         let function = Self::new(vm, code, globals)?;
         function.close_over(vm, closure)?;
         function.name.replace(name.map(Ref::to_value));
-        function.defaults.replace(defaults.map(Ref::to_value));
-        function.keyword_defaults.replace(keyword_defaults.map(Ref::to_value));
+        function.defaults.replace(defaults.cloned());
+        function.keyword_defaults.replace(keyword_defaults.cloned());
         Ok(function)
     }
 
@@ -216,6 +223,13 @@ impl Function {
 
     #[setter]
     fn set___code__(&self, vm: &Vm, code: &Ref<Code>) -> Result<()> {
+        let kinds = [CodeFlags::GENERATOR, CodeFlags::COROUTINE, CodeFlags::ASYNC_GENERATOR];
+        if kinds.into_iter().any(|kind| code.bytecode.flags.has(kind) != self.code().bytecode.flags.has(kind)) {
+            vm.warn(
+                &crate::exceptions::DEPRECATION_WARNING,
+                "Assigning a code object of non-matching type is deprecated (e.g., from a generator to a plain function)",
+            )?;
+        }
         let cells = self.closure.get_as::<Tuple>().map_or(0, |closure| closure.len());
         if cells != code.free_count() {
             raise!(

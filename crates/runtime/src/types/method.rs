@@ -64,6 +64,11 @@ impl Method {
         vm.get_attr(&self.function, &names::__doc__)
     }
 
+    /// It is bound already.
+    fn __get__<'a>(this: &'a Value, _instance: &Value, _owner: Option<&Value>) -> &'a Value {
+        this
+    }
+
     fn __getattribute__(this: &Ref<Self>, vm: &Vm, name: &Ref<Str>) -> Result<Value> {
         vm.plain_attribute(this.as_value(), &vm.intern_str(name)?)?
             .map_or_else(|| vm.get_attr(&this.function, name), Ok)

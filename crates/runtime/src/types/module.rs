@@ -129,6 +129,9 @@ impl Module {
     }
 
     fn __dir__(this: &Ref<Self>, vm: &Vm) -> Result<Value> {
+        if vm.get_attr(this.as_value(), &names::__dict__)?.downcast::<Dict>().is_none() {
+            crate::raise!(vm, TYPE_ERROR, "<module>.__dict__ is not a dictionary");
+        }
         match this.entry(vm, &names::__dir__) {
             Some(hook) => vm.call(&hook, []),
             None => vm.collect(this.dict(vm)?.as_value()).into_value(vm),

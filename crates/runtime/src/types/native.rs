@@ -9,7 +9,7 @@ use crate::{
 // Only bound methods are allocated; every other instance of these types is a static `Native`.
 builtin_type! {
     BUILTIN_FUNCTION: Method = "builtin_function_or_method", members(FUNCTION_NAMES, FUNCTION_RECEIVER, FUNCTION_IDENTITY);
-    METHOD_WRAPPER: Method = "method-wrapper", members(WRAPPER_NAMES, WRAPPER_RECEIVER, WRAPPER_IDENTITY);
+    METHOD_WRAPPER: Method = "method-wrapper", members(WRAPPER_NAMES, WRAPPER_RECEIVER, WRAPPER_IDENTITY, WRAPPER_OWNER);
     METHOD_DESCRIPTOR: Plain = "method_descriptor", members(METHOD_NAMES, METHOD_BINDING, METHOD_CALL);
     SLOT_WRAPPER: Plain = "wrapper_descriptor", members(SLOT_NAMES, SLOT_BINDING, SLOT_CALL);
     CLASSMETHOD_DESCRIPTOR: Plain = "classmethod_descriptor", members(CLASSMETHOD_NAMES, CLASSMETHOD_BINDING, CLASSMETHOD_CALL);
@@ -103,6 +103,16 @@ impl Receiver {
     #[getter]
     fn __module__(this: View) -> Option<&'static str> {
         if let Owner::Module(name) = this.native.owner { Some(name) } else { None }
+    }
+}
+
+struct WrapperOwner;
+
+#[methods(WRAPPER_OWNER for METHOD_WRAPPER)]
+impl WrapperOwner {
+    #[getter]
+    fn __objclass__(this: View) -> Option<Value> {
+        Binding::__objclass__(this.native)
     }
 }
 

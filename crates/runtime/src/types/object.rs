@@ -242,7 +242,8 @@ impl Plain {
             raise!(vm, TYPE_ERROR, "__class__ must be set to a class, not '{}' object", value.type_name());
         };
         let old = this.class();
-        if (old.is_builtin() || new.is_builtin()) && !(old.is_subtype(&MODULE) && new.is_subtype(&MODULE)) {
+        let is_fixed = |class: &Type| class.is_builtin() || class.has(Flags::SEALED);
+        if (is_fixed(&old) || is_fixed(new)) && !(old.is_subtype(&MODULE) && new.is_subtype(&MODULE)) {
             raise!(
                 vm,
                 TYPE_ERROR,
@@ -274,6 +275,9 @@ impl Namespace {
 
     #[setter]
     fn set___dict__(this: &Value, vm: &Vm, value: Option<&Value>) -> Result<()> {
+        if this.downcast::<Type>().is_some() {
+            raise!(vm, ATTRIBUTE_ERROR, "attribute '__dict__' of 'type' objects is not writable");
+        }
         let dict = match value.map(|value| value.downcast::<Dict>().ok_or(value)) {
             Some(Ok(dict)) => dict.clone(),
             Some(Err(other)) => {

@@ -2,20 +2,30 @@
 
 use super::descriptor::MemberDescriptor;
 use super::object::OBJECT;
-use crate::{Dict, IntoValue, List, Ref, Result, Special, Tuple, Value, Vm, names, raise};
+use crate::{Buf, Dict, IntoValue, List, Ref, Result, Special, Tuple, Type, Value, Vm, names, raise};
+
+/// The `__slots__` of a class and its bases, unless its `__slotnames__` says otherwise.
+fn slot_names(vm: &Vm, class: &Type) -> Result<Buf<Value>> {
+    let listed = class.class.as_ref().map(|_| vm.intern("__slotnames__")).transpose()?;
+    if let Some(listed) = listed.and_then(|name| class.own_attribute(vm, &name)).filter(|it| !it.is_none()) {
+        return vm.collect(&listed);
+    }
+    let mut names = Buf::new();
+    for ancestor in class.ancestry() {
+        let members = ancestor.class.iter().flat_map(|class| class.namespace.items());
+        names.extend(vm, members.filter_map(|(_, it)| Some(it.downcast::<MemberDescriptor>()?.name.to_value())))?;
+    }
+    Ok(names)
+}
 
 /// `object.__getstate__`: the `__dict__` or None, paired with the `__slots__` if any is set.
 pub fn state(vm: &Vm, object: &Value) -> Result<Value> {
     let attributes =
         object.instance_dict(vm)?.filter(|dict| !dict.is_empty()).map(|dict| dict.copy(vm)).transpose()?;
     let slots = Dict::new(vm)?;
-    for ancestor in object.class().ancestry() {
-        for (name, member) in ancestor.class.iter().flat_map(|class| class.namespace.items()) {
-            if let Some(member) = member.downcast::<MemberDescriptor>()
-                && let Some(value) = vm.try_get_attr(object, &member.name)?
-            {
-                slots.set(vm, &name, value)?;
-            }
+    for name in slot_names(vm, &object.class())? {
+        if let Some(value) = vm.try_get_attr(object, vm.attribute_name(&name)?)? {
+            slots.set(vm, &name, value)?;
         }
     }
     if slots.is_empty() { attributes.into_value(vm) } else { (attributes, slots).into_value(vm) }
@@ -61,6 +71,9 @@ pub fn reduce(vm: &Vm, object: &Value, protocol: i64) -> Result<Value> {
         };
     if !is_rebuildable || !class.has_special(Special::New) {
         raise!(vm, TYPE_ERROR, "cannot pickle '{class}' object");
+    }
+    if protocol < 2 && !has_own_state && !slot_names(vm, &class)?.is_empty() {
+        raise!(vm, TYPE_ERROR, "a class that defines __slots__ without defining __getstate__ cannot be pickled");
     }
     let helper = |name| vm.attr(&vm.import("copyreg")?, name);
     let state = vm.call_method(object, "__getstate__", [])?;

@@ -16,8 +16,8 @@ builtin_type! {
 pub struct Traceback {
     pub next: Field,
     pub frame: Ref<FrameObject>,
-    /// The index of the stack instruction that failed.
-    pub position: usize,
+    /// Twice the index of the stack instruction that failed.
+    offset: i64,
     pub line: i64,
 }
 
@@ -50,9 +50,16 @@ impl Traceback {
     pub(crate) fn record(vm: &Vm, exception: &Exception, frame: FrameRef) -> Result<()> {
         let position = frame.position();
         let line = frame.code().position(position).line.into();
-        let entry = Self { next: exception.traceback.get().into(), frame: frame.object(vm)?, position, line };
+        let frame = frame.object(vm)?;
+        frame.note_raise(position);
+        let entry = Self { next: exception.traceback.get().into(), frame, offset: 2 * position as i64, line };
         exception.traceback.set(vm.alloc(&TRACEBACK, entry)?);
         Ok(())
+    }
+
+    /// The index of the stack instruction that failed.
+    pub fn position(&self) -> usize {
+        usize::try_from(self.offset / 2).unwrap_or(usize::MAX / 4)
     }
 
     /// The entries from `first` inwards.
@@ -72,9 +79,8 @@ impl Traceback {
         offset: i64,
         line: i64,
     ) -> Result<Ref<Self>> {
-        let position = usize::try_from(offset / 2).unwrap_or(usize::MAX / 4);
         let entry =
-            vm.alloc(&TRACEBACK, Self { next: Field::empty(), frame: frame.clone(), position, line })?;
+            vm.alloc(&TRACEBACK, Self { next: Field::empty(), frame: frame.clone(), offset, line })?;
         Self::set_tb_next(&entry, vm, next).map(|()| entry)
     }
 
@@ -101,8 +107,8 @@ impl Traceback {
     }
 
     #[getter]
-    fn tb_lasti(&self) -> usize {
-        2 * self.position
+    fn tb_lasti(&self) -> i64 {
+        self.offset
     }
 
     #[getter]

@@ -22,6 +22,10 @@ pub(crate) mod flag {
     pub const CANDIDATE: u8 = 32;
     pub const WEAKLY_REFERENCED: u8 = 64;
     pub const INTERNED: u8 = 128;
+    /// On anything but a `str`: set aside by `gc.freeze`.
+    pub const FROZEN: u8 = INTERNED;
+    /// On an exact `dict`: a class's namespace, which no script may get hold of.
+    pub const PRIVATE: u8 = FINALIZED;
 }
 
 #[repr(C)]
@@ -116,6 +120,7 @@ pub struct Private;
 #[derive(Clone, Copy)]
 pub struct Layout {
     pub(crate) id: TypeId,
+    pub(crate) holds_values: bool,
     /// The offset of the end of the payload and its inline data.
     pub(crate) end: unsafe fn(Raw) -> usize,
     pub(crate) drop: unsafe fn(Raw),
@@ -131,6 +136,7 @@ impl Layout {
         unsafe {
             Self {
                 id: TypeId::of::<T>(),
+ holds_values: T::HOLDS_VALUES,
                 end: |raw| end_of::<T>(raw.payload::<T>().inline_size(Private)),
                 drop: |raw| (&raw mut (*raw.pointer().cast::<Object<T>>()).payload).drop_in_place(),
                 trace: |raw, tracer| raw.payload::<T>().trace(tracer),

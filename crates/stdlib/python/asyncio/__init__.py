@@ -1,6 +1,7 @@
 """Tasks that take turns on an event loop. There are no sockets, subprocesses or threads."""
 
 from ._absent import *
+from ._policies import *
 from ._waiting import *
 from .base_events import *
 from .coroutines import *

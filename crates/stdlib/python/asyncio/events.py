@@ -17,7 +17,7 @@ __all__ = [
 __all__ += ["set_event_loop"]
 
 _running: Any = None
-_chosen: Any = None
+_policy: Any = None
 
 
 class AbstractEventLoop:
@@ -42,24 +42,17 @@ def get_running_loop() -> Any:
 
 def get_event_loop() -> Any:
     """The running loop, or else the one that was set."""
-    if _running is None and _chosen is None:
-        raise RuntimeError("There is no current event loop in thread 'MainThread'.")
-    return _chosen if _running is None else _running
+    return _policy.get_event_loop() if _running is None else _running
 
 
 def set_event_loop(loop: Any) -> None:
     """Sets the loop that is used while none is running."""
-    global _chosen
-    if not isinstance(loop, AbstractEventLoop | None):
-        raise TypeError(f"loop must be an instance of AbstractEventLoop or None, not '{type(loop).__name__}'")
-    _chosen = loop
+    _policy.set_event_loop(loop)
 
 
 def new_event_loop() -> Any:
     """Makes a loop."""
-    from .base_events import EventLoop
-
-    return EventLoop()
+    return _policy.new_event_loop()
 
 
 def describe_call(callback: Any) -> str:

@@ -4,6 +4,8 @@ Each operation is a function of a context and of `Parts`. `Decimal` and `Context
 from the one table of those functions in `_methods`.
 """
 
+import sys as _sys
+
 from ._context import (
     IEEE_CONTEXT_MAX_BITS,
     MAX_EMAX,
@@ -94,3 +96,4 @@ __all__ = [
 ]
 
 _install()
+_sys._seal(Context, Decimal)  # type: ignore[attr-defined]

@@ -294,7 +294,7 @@ impl Functions {
         let distance = rank(y) - rank(x);
         Ok(if steps == 0 || x.is_nan() {
             x
-        } else if y.is_nan() || distance.abs() <= steps {
+        } else if y.is_nan() || distance.abs() < steps {
             y
         } else {
             let reached = rank(x) + steps * distance.signum();

@@ -68,6 +68,7 @@ struct Attributes;
 
 #[methods(ATTRIBUTE_METHODS for ATTRIBUTE_GETTER)]
 impl Attributes {
+    #[signature("(cls, attr, /, *attrs)")]
     fn __new__(class: &Ref<Type>, vm: &Vm, args: Args) -> Result<Ref<Getter>> {
         check_keys(vm, "attrgetter", args)?;
         let paths = args.values().iter().map(|path| {
@@ -94,6 +95,7 @@ struct Items;
 
 #[methods(ITEM_METHODS for ITEM_GETTER)]
 impl Items {
+    #[signature("(cls, item, /, *items)")]
     fn __new__(class: &Ref<Type>, vm: &Vm, args: Args) -> Result<Ref<Getter>> {
         check_keys(vm, "itemgetter", args)?;
         Getter::new(vm, class, args, Buf::new())
@@ -114,6 +116,7 @@ struct Caller;
 
 #[methods(CALLER_METHODS for METHOD_CALLER)]
 impl Caller {
+    #[signature("(cls, name, /, *args, **kwargs)")]
     fn __new__(class: &Ref<Type>, vm: &Vm, args: Args) -> Result<Ref<Getter>> {
         match args.positional().first().map(Value::downcast::<Str>) {
             Some(Some(_)) => Getter::new(vm, class, args, Buf::new()),

@@ -58,7 +58,8 @@ pub fn lex(source: &str, symbols: &mut Symbols) -> Lexed {
         reached_end: false,
         warnings: Vec::new(),
     };
-    let error = lexer.run().err();
+    let is_placed = |error: &Error| error.end_offset.is_none() && error.span.start == error.span.end;
+    let error = lexer.run().err().map(|error| Error { omits_line_end: is_placed(&error), ..error });
     let unclosed = lexer.brackets.last().copied().filter(|_| lexer.reached_end);
     let mut tokens = lexer.tokens;
     keywords::resolve(source, &mut tokens);
@@ -116,6 +117,13 @@ impl Lexer<'_> {
             let span = Span::new(self.logos.span().start, self.position());
             match token {
                 Ok(token) => self.accept(token, span)?,
+                Err(()) if self.is_directly_in_field() && matches!(span.of(self.source), "$" | "?" | "`") => {
+                    let expected = match self.tokens.last() {
+                        Some((Token::OpenBrace, _)) => "a valid expression after '{'",
+                        _ => "'=', or '!', or ':', or '}'",
+                    };
+                    reject!(span, "{}: expecting {expected}", self.field_noun());
+                }
                 Err(()) => {
                     return Err(invalid_character(span.of(self.source).chars().next().unwrap_or('?'), span));
                 }

@@ -204,7 +204,7 @@ impl Binary {
 
     /// Drops the bytes in `delete`, and replaces each other with its entry in the 256-byte `table`.
     #[signature("(self, table, /, delete=...)")]
-    fn translate(this: Subject, vm: &Vm, table: &Value, delete: Option<BytesLike>) -> Result<Value> {
+    fn translate(this: Subject, vm: &Vm, table: &Value, delete: Option<&Value>) -> Result<Value> {
         let mut mapping: [u8; 256] = std::array::from_fn(|byte| byte as u8);
         if !table.is_none() {
             let Ok(table) = (*BytesLike::new(vm, table)?.borrow()).try_into() else {
@@ -212,6 +212,7 @@ impl Binary {
             };
             mapping = table;
         }
+        let delete = delete.map(|delete| BytesLike::new(vm, delete)).transpose()?;
         let (data, mut is_kept) = (this.borrow(), [true; 256]);
         vm.charge_bytes(data.len() + delete.as_ref().map_or(0, BytesLike::len))?;
         delete

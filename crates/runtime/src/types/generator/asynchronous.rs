@@ -4,11 +4,11 @@ use std::cell::Cell;
 
 use vm_bytecode::{AwaitContext, CodeFlags};
 
-use super::{ASYNC_COMMON, Code, FrameObject, Generator, State, introspection, thrown};
+use super::{ASYNC_COMMON, Code, FrameObject, Generator, State, deprecate_long_form, introspection, thrown};
 use crate::dispatch::Step;
-use crate::exceptions::{GENERATOR_EXIT, STOP_ASYNC_ITERATION, STOP_ITERATION};
+use crate::exceptions::{GENERATOR_EXIT, RUNTIME_WARNING, STOP_ASYNC_ITERATION, STOP_ITERATION};
 use crate::execute::awaiting;
-use crate::{Error, Exception, Field, Payload, Ref, Result, Trace, Value, Vm, builtin_type, methods, raise};
+use crate::{Error, Field, IntoValue, Payload, Ref, Result, Trace, Tuple, Value, Vm, builtin_type, methods, raise};
 
 builtin_type! {
     /// A suspended call of an `async def` function that yields.
@@ -36,12 +36,13 @@ introspection! {
 
     /// An awaitable that raises an exception where it is suspended.
     fn athrow(this: &Ref<Generator>, vm: &Vm, class: &Value, value: Option<&Value>, traceback: Option<&Value>) -> Result<Ref<Turn>> {
-        Turn::new(vm, this, Action::Throw, thrown(vm, class, value, traceback)?.into_exception(vm).into())
+        deprecate_long_form(vm, "athrow", value)?;
+        Turn::new(vm, this, Action::Throw, (class, value, traceback).into_value(vm)?)
     }
 
     /// An awaitable that raises GeneratorExit where it is suspended.
     fn aclose(this: &Ref<Generator>, vm: &Vm) -> Result<Ref<Turn>> {
-        Turn::new(vm, this, Action::Close, vm.error_from(&GENERATOR_EXIT, ()).into_exception(vm).into())
+        Turn::new(vm, this, Action::Close, (GENERATOR_EXIT.as_value(), (), ()).into_value(vm)?)
     }
 }
 
@@ -58,13 +59,17 @@ pub struct Turn {
     generator: Ref<Generator>,
     #[untraced]
     action: Action,
-    /// What to send or throw first. Empty once the turn has begun.
+    /// What to send first, or the three arguments of what to throw. Empty once the turn has begun.
     opening: Field,
     is_over: Cell<bool>,
 }
 
 impl Payload for Turn {
     const NAME: &'static str = "async_generator_asend";
+
+    fn needs_finalizer(&self) -> bool {
+        !self.opening.is_empty() && !self.is_over.get()
+    }
 }
 
 impl Turn {
@@ -87,7 +92,7 @@ impl Turn {
             raise!(vm, RUNTIME_ERROR, "cannot reuse already awaited {methods}");
         } else if !self.opening.is_empty() && Asynchronous::running(&self.generator) {
             self.is_over.set(true);
-            let method = ["", "athrow(): ", "aclose(): "][self.action as usize];
+            let method = ["anext(): ", "athrow(): ", "aclose(): "][self.action as usize];
             raise!(vm, RUNTIME_ERROR, "{method}asynchronous generator is already running");
         }
         Ok(self.opening.take())
@@ -138,11 +143,13 @@ impl Turn {
             _ if !value.is_none() => {
                 raise!(vm, RUNTIME_ERROR, "can't send non-None value to a just-started coroutine")
             }
-            (Some(opening), _) => self.generator.throw(
-                vm,
-                opening.into_ref::<Exception>().map_or(Error::STOP, Error::from),
-                false,
-            ),
+            (Some(opening), _) => {
+                let Some([class, value, traceback]) = opening.downcast::<Tuple>().map(|it| &it[..]) else {
+                    return Err(Error::STOP);
+                };
+                let error = thrown(vm, class, Some(value), Some(traceback)).inspect_err(|_| self.is_over.set(true))?;
+                self.generator.throw(vm, error, false)
+            }
         };
         self.report(vm, step)
     }
@@ -154,9 +161,18 @@ impl Turn {
         value: Option<&Value>,
         traceback: Option<&Value>,
     ) -> Result<Value> {
+        deprecate_long_form(vm, "throw", value)?;
         let error = thrown(vm, class, value, traceback)?;
         self.begin(vm)?;
         self.report(vm, self.generator.throw(vm, error, false))
+    }
+
+    fn __del__(&self, vm: &Vm) -> Result<()> {
+        if !self.needs_finalizer() {
+            return Ok(());
+        }
+        let (method, [_, name]) = (["asend", "athrow", "aclose"][self.action as usize], self.generator.names());
+        vm.warn(&RUNTIME_WARNING, &format!("coroutine method '{method}' of '{name}' was never awaited"))
     }
 
     fn close(&self, vm: &Vm) -> Result<()> {

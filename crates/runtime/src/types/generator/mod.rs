@@ -64,14 +64,15 @@ impl Generator {
     }
 }
 
-/// The exception that `throw`'s arguments describe.
+fn deprecate_long_form(vm: &Vm, method: &str, value: Option<&Value>) -> Result<()> {
+    value.map_or(Ok(()), |_| {
+        let advice = "use the single-arg signature instead.";
+        vm.warn(&DEPRECATION_WARNING, &format!("the (type, exc, tb) signature of {method}() is deprecated, {advice}"))
+    })
+}
+
+/// The exception that `throw`'s arguments describe, or that making it raised.
 fn thrown(vm: &Vm, class: &Value, value: Option<&Value>, traceback: Option<&Value>) -> Result<Error> {
-    if value.is_some() {
-        vm.warn(
-            &DEPRECATION_WARNING,
-            "the (type, exc, tb) signature of throw() is deprecated, use the single-arg signature instead.",
-        )?;
-    }
     let (value, traceback) =
         (value.filter(|value| !value.is_none()), traceback.filter(|traceback| !traceback.is_none()));
     if traceback.is_some_and(|traceback| traceback.downcast::<Traceback>().is_none()) {
@@ -84,7 +85,11 @@ fn thrown(vm: &Vm, class: &Value, value: Option<&Value>, traceback: Option<&Valu
     let args = value.map_or(&[][..], |value| {
         value.downcast::<Tuple>().map_or(std::slice::from_ref(value), |tuple| tuple)
     });
-    let Some(exception) = raising::instantiate(vm, source, args)? else {
+    let made = match raising::instantiate(vm, source, args) {
+        Ok(made) => made,
+        Err(error) => return vm.check_running().map(|()| error),
+    };
+    let Some(exception) = made else {
         raise!(
             vm,
             TYPE_ERROR,
@@ -151,6 +156,7 @@ impl Common {
 
     fn __del__(this: &Ref<Generator>, vm: &Vm) {
         let outcome = if this.state() == State::Created && this.flags.has(CodeFlags::COROUTINE) {
+            this.abandon();
             vm.warn(&RUNTIME_WARNING, &format!("coroutine '{}' was never awaited", Self::__qualname__(this)))
         } else if let Some(hook) = this.finalizer_hook() {
             vm.call(&hook, [this.as_value()]).map(drop)
@@ -184,6 +190,7 @@ impl Driving {
         value: Option<&Value>,
         traceback: Option<&Value>,
     ) -> Result<Value> {
+        deprecate_long_form(vm, "throw", value)?;
         let error = thrown(vm, class, value, traceback)?;
         let closing = error.matches(&GENERATOR_EXIT);
         match this.throw(vm, error, closing)? {

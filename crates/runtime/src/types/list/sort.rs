@@ -34,6 +34,11 @@ pub(super) fn sort(vm: &Vm, items: &mut Buf<Value>, key: Option<&Value>, reverse
     if reverse {
         items.reverse();
     }
+    if key.is_some() {
+        // What the keys' finalizers do to the list is a change during the sort.
+        drop(keys);
+        vm.run_finalizers();
+    }
     outcome
 }
 

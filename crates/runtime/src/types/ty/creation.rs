@@ -69,6 +69,7 @@ pub(super) fn create(vm: &Vm, metaclass: &Ref<Type>, args: Args) -> Result<Value
     let bases = if bases.is_empty() { Tuple::new(vm, [OBJECT.to_value()])? } else { bases.clone() };
     let base = order::best_base(vm, &bases)?;
     let namespace = Dict::new(vm)?;
+    namespace.make_private();
     namespace.update(vm, source.as_value())?;
 
     let layout = Layout::plan(vm, name, &base, &bases, &namespace)?;
@@ -76,6 +77,7 @@ pub(super) fn create(vm: &Vm, metaclass: &Ref<Type>, args: Args) -> Result<Value
     let cells =
         [names::__classcell__, names::__classdictcell__].map(|key| namespace.remove(vm, key.as_value()));
     complete_namespace(vm, &namespace)?;
+    check_namespace(vm, name, &namespace)?;
     let class = layout.build(vm, &winner, name, &base, &namespace)?;
     let Some(state) = &class.class else { return Ok(class.into()) };
     state.bases.set(bases);
@@ -117,6 +119,16 @@ pub(super) fn create(vm: &Vm, metaclass: &Ref<Type>, args: Args) -> Result<Value
     Ok(class.into())
 }
 
+fn check_namespace(vm: &Vm, name: &Ref<Str>, namespace: &Dict) -> Result<()> {
+    if let Some(doc) = namespace.get_name(vm, &names::__doc__).and_then(|doc| doc.into_ref::<Str>().ok()) {
+        doc.to_utf8(vm)?;
+    }
+    if namespace.items().any(|(key, _)| key.downcast::<Str>().is_none()) {
+        vm.warn(&crate::exceptions::RUNTIME_WARNING, &format!("non-string key in the __dict__ of class {name}"))?;
+    }
+    Ok(())
+}
+
 /// Adds what every class has, and wraps the methods that are implicitly static or class methods.
 fn complete_namespace(vm: &Vm, namespace: &Dict) -> Result<()> {
     let has = |name: &Ref<Str>| namespace.get_name(vm, name).is_some();
@@ -154,6 +166,9 @@ fn announce(vm: &Vm, class: &Ref<Type>, namespace: &Dict, keywords: Args) -> Res
             }
             return Err(error);
         }
+    }
+    if !class.ancestry().any(|ancestor| ancestor.is(class)) {
+        raise!(vm, TYPE_ERROR, "the method resolution order of '{class}' does not include it");
     }
     let hook = Super::find(vm, class, class, &names::__init_subclass__);
     hook.map_or(Ok(()), |hook| vm.call_with(&vm.bind(&hook, None, class)?, keywords).map(drop))

@@ -21,7 +21,7 @@ builtin_type! {
 impl Type {
     /// The changeable part, for setting or deleting `attribute`.
     fn mutable(&self, vm: &Vm, attribute: &str) -> Result<&Class> {
-        self.class.as_ref().ok_or_else(|| {
+        self.class.as_ref().filter(|_| !self.has(Flags::SEALED)).ok_or_else(|| {
             error!(vm, TYPE_ERROR, "cannot set '{attribute}' attribute of immutable type '{self}'")
         })
     }
@@ -74,7 +74,7 @@ impl Type {
 impl Ref<Type> {
     fn write_attribute(&self, vm: &Vm, name: &Value, value: Option<&Value>) -> Result<()> {
         let name = &vm.intern_str(vm.attribute_name(name)?)?;
-        if self.is_builtin() {
+        if self.is_builtin() || self.has(Flags::SEALED) {
             self.mutable(vm, &name.to_string())?;
         } else if let Some(descriptor) =
             self.as_value().class().lookup(vm, name).filter(Value::is_data_descriptor)
@@ -199,7 +199,9 @@ impl Type {
 
     #[setter]
     fn set___module__(&self, vm: &Vm, value: Option<&Value>) -> Result<()> {
-        self.set_entry(vm, &names::__module__, value)
+        self.set_entry(vm, &names::__module__, value)?;
+        // The line was one of the old module's.
+        self.set_class_attribute(vm, &vm.intern("__firstlineno__")?, None).map(drop)
     }
 
     #[getter]
@@ -269,7 +271,7 @@ impl Type {
             return Ok(known);
         }
         let annotations = evaluate(vm, vm.try_get_attr(this.as_value(), &names::__annotate__)?)?;
-        this.set_entry(vm, &names::__annotations_cache__, Some(&annotations)).map(|()| annotations)
+        this.set_class_attribute(vm, &names::__annotations_cache__, Some(annotations.clone())).map(|_| annotations)
     }
 
     #[setter]
@@ -328,6 +330,16 @@ impl Type {
     fn set___bases__(this: &Ref<Self>, vm: &Vm, value: Option<&Value>) -> Result<()> {
         this.assigned(vm, "__bases__", value)
             .and_then(|(class, bases)| order::replace_bases(vm, this, class, bases))
+    }
+
+    /// The parameters of a built-in type's constructor, where they are known.
+    #[getter]
+    fn __text_signature__(&self) -> Option<String> {
+        let constructors = self.builtin.own_members().map(|member| member.get()).filter(|_| self.is_builtin());
+        let text = constructors
+            .filter(|member| matches!(member.name, "__new__" | "__init__"))
+            .find_map(|member| Some(member.parameters.text.split_once(", ")?.1))?;
+        Some(format!("({}", text.trim_start_matches("/, ")))
     }
 
     #[getter]

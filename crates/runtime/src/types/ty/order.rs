@@ -25,6 +25,7 @@ impl Type {
         };
         self.layout.same_as(&other.layout)
             && self.has(Flags::DICT) == other.has(Flags::DICT)
+            && (self.has(Flags::WEAKREF) == other.has(Flags::WEAKREF) || self.has(Flags::DICT))
             && slots(self) == slots(other)
     }
 }
@@ -153,8 +154,11 @@ pub(super) fn replace_bases(vm: &Vm, this: &Ref<Type>, class: &Class, bases: &Va
     let old = (class.base.replace(Some(base.into())), class.bases.replace(Some(bases.clone())));
     let reorder = || affected.iter().try_for_each(|class| install(vm, class));
     reorder().inspect_err(|_| {
-        class.base.replace(old.0);
-        class.bases.replace(old.1);
+        // A metaclass's `mro` may have set the bases again, and that stands.
+        if class.bases.or_none().is(bases) {
+            class.base.replace(old.0);
+            class.bases.replace(old.1);
+        }
         _ = reorder();
     })
 }

@@ -1,5 +1,7 @@
 //! Code objects: shared bytecode, together with this interpreter's objects for its constants and names.
 
+mod replacing;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -8,7 +10,7 @@ use vm_bytecode::{CodeFlags, Constant, Encode, VariableKind};
 use super::set::{FROZENSET, Set};
 use crate::dispatch::LazyProgram;
 use crate::{
-    Buf, Bytes, IntoValue, Kind, Payload, Ref, Reservation, Result, Str, Text, Trace, Tuple, Value, Vm,
+    Buf, Bytes, IntoValue, Keywords, Kind, Payload, Ref, Reservation, Result, Str, Text, Trace, Tuple, Value, Vm,
     builtin_type, methods,
 };
 
@@ -58,7 +60,7 @@ struct Loader<'a> {
 impl<'a> Loader<'a> {
     fn code(&mut self, bytecode: &'a Arc<vm_bytecode::Code>) -> Result<Ref<Code>> {
         let constants = self.tuple(&bytecode.constants)?;
-        Code::assemble(self.vm, bytecode.clone(), constants, self.origin.clone())
+        Code::assemble(self.vm, bytecode.clone(), constants, self.origin.clone(), 0)
     }
 
     fn tuple(&mut self, items: &'a [Constant]) -> Result<Ref<Tuple>> {
@@ -109,6 +111,7 @@ impl Code {
         bytecode: Arc<vm_bytecode::Code>,
         constants: Ref<Tuple>,
         origin: Origin,
+        extra_bytes: usize,
     ) -> Result<Ref<Self>> {
         let code = Self {
             lazy: LazyProgram::default(),
@@ -122,7 +125,7 @@ impl Code {
             qualified_name: Str::new(vm, &*bytecode.qualified_name)?,
             origin,
             _bytecode_size: vm.reserve(
-                size_of_val(&*bytecode) + size_of_val(&*bytecode.ops) + size_of_val(&*bytecode.positions),
+                extra_bytes + size_of_val(&*bytecode) + size_of_val(&*bytecode.ops) + size_of_val(&*bytecode.positions),
             )?,
             bytecode,
         };
@@ -146,14 +149,21 @@ impl Code {
         self.bytecode.positions.get(index).copied().unwrap_or_default()
     }
 
-    fn variables_where(&self, vm: &Vm, keep: impl Fn(usize, VariableKind) -> bool) -> Result<Ref<Tuple>> {
+    /// The indexes of the variables that `co_varnames`, `co_cellvars` or `co_freevars` lists.
+    fn listed(&self, kind: VariableKind) -> impl Iterator<Item = usize> {
         let variables = self.bytecode.variables.iter().enumerate();
-        let is_visible =
-            |index, name: &str| index < self.bytecode.parameter_count() || !name.starts_with('.');
-        let kept = variables.filter(|&(index, it)| {
-            keep(index, it.kind) && (is_visible(index, &it.name) || it.kind != VariableKind::Local)
-        });
-        Tuple::try_collect(vm, kept.map(|(index, _)| Ok(self.variables[index].to_value())))
+        variables.filter_map(move |(index, it)| {
+            let is_listed = match kind {
+                VariableKind::Local if index < self.bytecode.parameter_count() => true,
+                VariableKind::Local => it.kind == kind && !it.name.starts_with('.'),
+                _ => it.kind == kind,
+            };
+            is_listed.then_some(index)
+        })
+    }
+
+    fn variable_names(&self, vm: &Vm, kind: VariableKind) -> Result<Ref<Tuple>> {
+        Tuple::try_collect(vm, self.listed(kind).map(|index| Ok(self.variables[index].to_value())))
     }
 }
 
@@ -221,19 +231,17 @@ impl Code {
 
     #[getter]
     fn co_varnames(&self, vm: &Vm) -> Result<Ref<Tuple>> {
-        self.variables_where(vm, |index, kind| {
-            kind == VariableKind::Local || index < self.bytecode.parameter_count()
-        })
+        self.variable_names(vm, VariableKind::Local)
     }
 
     #[getter]
     fn co_cellvars(&self, vm: &Vm) -> Result<Ref<Tuple>> {
-        self.variables_where(vm, |_, kind| kind == VariableKind::Cell)
+        self.variable_names(vm, VariableKind::Cell)
     }
 
     #[getter]
     fn co_freevars(&self, vm: &Vm) -> Result<Ref<Tuple>> {
-        self.variables_where(vm, |_, kind| kind == VariableKind::Free)
+        self.variable_names(vm, VariableKind::Free)
     }
 
     #[getter]
@@ -280,44 +288,12 @@ impl Code {
         vm.iter(Tuple::try_collect(vm, runs)?.as_value())
     }
 
-    /// A copy with other names, another first line, or the flag that lets a generator be awaited.
-    #[signature(
-        "(self, /, *, co_name=..., co_qualname=..., co_filename=..., co_firstlineno=..., co_flags=...)"
-    )]
+    /// A copy with other values for some of the `co_` attributes. The instructions cannot be changed.
+    #[signature("(self, /, **changes)")]
     #[name("replace")]
     #[name("__replace__")]
-    fn replace(
-        &self,
-        vm: &Vm,
-        name: Option<&str>,
-        qualified_name: Option<&str>,
-        filename: Option<&Ref<Str>>,
-        first_line: Option<i64>,
-        flags: Option<i64>,
-    ) -> Result<Ref<Self>> {
-        let mut copy = vm_bytecode::Code::clone(&self.bytecode);
-        copy.name = name.map_or(copy.name, Into::into);
-        copy.qualified_name = qualified_name.map_or(copy.qualified_name, Into::into);
-        let shift = first_line.map_or(0, |line| line.saturating_sub(copy.first_line.into())) as i32;
-        let lines = copy.positions.iter_mut().flat_map(|at| [&mut at.line, &mut at.end_line]);
-        lines.chain([&mut copy.first_line]).for_each(|line| *line = line.saturating_add_signed(shift));
-        if let Some(flags) = flags {
-            copy.flags.set(
-                CodeFlags::ITERABLE_COROUTINE,
-                CodeFlags(flags as u32).has(CodeFlags::ITERABLE_COROUTINE),
-            );
-            if i64::from(copy.flags.0) != flags {
-                crate::raise!(vm, VALUE_ERROR, "only CO_ITERABLE_COROUTINE can be changed in co_flags");
-            }
-        }
-        let origin =
-            filename.map(|filename| Origin { filename: filename.clone(), source: None, is_hidden: false });
-        Self::assemble(
-            vm,
-            Arc::new(copy),
-            self.constants.clone(),
-            origin.unwrap_or_else(|| self.origin.clone()),
-        )
+    fn replace(this: &Ref<Self>, vm: &Vm, changes: Keywords) -> Result<Ref<Self>> {
+        replacing::replace(vm, this, changes)
     }
 
     fn __repr__(this: &Ref<Self>) -> String {

@@ -1,0 +1,71 @@
+"""Event loop policies, which are deprecated: objects that make loops and keep the current one."""
+
+from . import events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+__all__ = ["AbstractEventLoopPolicy", "DefaultEventLoopPolicy", "get_event_loop_policy", "set_event_loop_policy"]
+
+
+class AbstractEventLoopPolicy:
+    """What every policy derives from."""
+
+    def get_event_loop(self) -> Any:
+        """The current loop."""
+        raise NotImplementedError
+
+    def set_event_loop(self, loop: Any) -> None:
+        """Sets the current loop."""
+        raise NotImplementedError
+
+    def new_event_loop(self) -> Any:
+        """Makes a loop."""
+        raise NotImplementedError
+
+
+class DefaultEventLoopPolicy(AbstractEventLoopPolicy):
+    """Makes the standard loop."""
+
+    _loop: Any = None
+
+    def get_event_loop(self) -> Any:
+        if self._loop is None:
+            raise RuntimeError("There is no current event loop in thread 'MainThread'.")
+        return self._loop
+
+    def set_event_loop(self, loop: Any) -> None:
+        if not isinstance(loop, events.AbstractEventLoop | None):
+            raise TypeError(f"loop must be an instance of AbstractEventLoop or None, not '{type(loop).__name__}'")
+        self._loop = loop
+
+    def new_event_loop(self) -> Any:
+        from .base_events import EventLoop
+
+        return EventLoop()
+
+
+events._policy = DefaultEventLoopPolicy()
+
+
+def _deprecate(name: str) -> None:
+    import warnings
+
+    message = f"'asyncio.{name}' is deprecated and slated for removal in Python 3.16"
+    warnings.warn(message, DeprecationWarning, 3)
+
+
+def get_event_loop_policy() -> Any:
+    """The policy in force."""
+    _deprecate("get_event_loop_policy")
+    return events._policy
+
+
+def set_event_loop_policy(policy: Any) -> None:
+    """Puts a policy in force, or a new default one for None."""
+    _deprecate("set_event_loop_policy")
+    if not isinstance(policy, AbstractEventLoopPolicy | None):
+        given = type(policy).__name__
+        raise TypeError(f"policy must be an instance of AbstractEventLoopPolicy or None, not '{given}'")
+    events._policy = DefaultEventLoopPolicy() if policy is None else policy
