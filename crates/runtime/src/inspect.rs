@@ -125,7 +125,7 @@ impl Vm {
             _ = writeln!(text, "{name:<28}{count:>12}{bytes:>14}");
         }
         let [young, full, freed_young, freed_old] = self.collector.history.get();
-let freed = freed_young + freed_old;
+        let freed = freed_young + freed_old;
         _ = writeln!(text, "heap, with the contents of containers: {} bytes", self.memory_used());
         _ = writeln!(text, "interned strings: {}", self.interner.len());
         _ = writeln!(text, "collections: {young} young and {full} full, which freed {freed} objects");

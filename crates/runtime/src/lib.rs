@@ -31,7 +31,8 @@ mod vm;
 
 pub use error::{Error, Result};
 pub use heap::{
-    Buf, Generation, HeapAllocator, MAX_MEMORY, OwnedVm, Reservation, Stage, Trace, Tracer, Weak, WeakReference,
+    Buf, Generation, HeapAllocator, MAX_MEMORY, OwnedVm, Reservation, Stage, Trace, Tracer, Weak,
+    WeakReference,
 };
 pub use import::{FrozenModule, IMPORT_MODULE};
 pub use limits::{Halt, Interrupt, Limits};

@@ -115,7 +115,10 @@ impl Settings {
             vm.write_error(&log)?;
         }
         for callback in vm.collect(self.callbacks.as_value())? {
-            let info = record_of(vm, [("generation", generation), ("collected", count as i64), ("uncollectable", 0)])?;
+            let info = record_of(
+                vm,
+                [("generation", generation), ("collected", count as i64), ("uncollectable", 0)],
+            )?;
             if let Err(error) = vm.call(&callback, [&phase.into_value(vm)?, &info]) {
                 vm.report_unraisable(error, "while calling GC callback", &callback);
             }
@@ -200,7 +203,9 @@ impl Gc {
     fn get_stats(vm: &Vm) -> Result<Buf<Value>> {
         let [young, full, freed_young, freed_old] = vm.collector.history.get().map(|count| count as i64);
         let rows = [(young, freed_young), (0, 0), (full, freed_old)];
-        let row = |(runs, freed)| record_of(vm, [("collections", runs), ("collected", freed), ("uncollectable", 0)]);
+        let row = |(runs, freed)| {
+            record_of(vm, [("collections", runs), ("collected", freed), ("uncollectable", 0)])
+        };
         Buf::try_collect(vm, rows.map(row))
     }
 
@@ -220,7 +225,11 @@ impl Gc {
         match generation {
             Some(..-1) => raise!(vm, VALUE_ERROR, "generation parameter cannot be negative"),
             Some(3..) => {
-                raise!(vm, VALUE_ERROR, "generation parameter must be less than the number of available generations (3)")
+                raise!(
+                    vm,
+                    VALUE_ERROR,
+                    "generation parameter must be less than the number of available generations (3)"
+                )
             }
             _ => vm.tracked_objects(&mut |object| {
                 let own = 2 * i64::from(object.has_survived_collection());
@@ -243,7 +252,9 @@ impl Gc {
     fn get_referrers(vm: &Vm, objects: &[Value]) -> Result<Buf<Value>> {
         let mut wanted = Buf::collect(vm, objects.iter().map(Value::id))?;
         wanted.sort_unstable();
-        vm.tracked_objects(&mut |object| vm.referents(object).iter().any(|it| wanted.binary_search(&it.id()).is_ok()))
+        vm.tracked_objects(&mut |object| {
+            vm.referents(object).iter().any(|it| wanted.binary_search(&it.id()).is_ok())
+        })
     }
 
     /// Whether the collector looks inside the object.

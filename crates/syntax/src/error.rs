@@ -28,7 +28,13 @@ pub struct Error {
 impl Error {
     #[cold]
     pub fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Syntax, message: message.into(), span, end_offset: None, omits_line_end: false }
+        Self {
+            kind: ErrorKind::Syntax,
+            message: message.into(),
+            span,
+            end_offset: None,
+            omits_line_end: false,
+        }
     }
 
     /// An error that has a place, but no extent.

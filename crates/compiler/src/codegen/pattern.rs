@@ -28,7 +28,9 @@ struct Attempt {
 fn narrowest(constant: Constant) -> Constant {
     match constant {
         Constant::Bool(truth) => Constant::Int(truth.into()),
-        Constant::Complex(real, imaginary) if f64::from_bits(imaginary) == 0.0 => narrowest(Constant::Float(real)),
+        Constant::Complex(real, imaginary) if f64::from_bits(imaginary) == 0.0 => {
+            narrowest(Constant::Float(real))
+        }
         Constant::Float(bits) => match f64::from_bits(bits) {
             whole if whole.fract() == 0.0 && whole.abs() < i64::MAX as f64 => Constant::Int(whole as i64),
             _ => constant,
@@ -228,8 +230,11 @@ impl Generator<'_> {
             open: star.is_some(),
         });
         self.require_top(attempt);
-        let is_wildcard = |item: PatternId| matches!(self.tree[item].kind, PatternKind::As(None, None) | PatternKind::Star(None));
-        let wanted = Vec::from_iter(items.iter().copied().enumerate().filter(|&(_, item)| !is_wildcard(item)));
+        let is_wildcard = |item: PatternId| {
+            matches!(self.tree[item].kind, PatternKind::As(None, None) | PatternKind::Star(None))
+        };
+        let wanted =
+            Vec::from_iter(items.iter().copied().enumerate().filter(|&(_, item)| !is_wildcard(item)));
         match star {
             _ if wanted.is_empty() => return self.capture(None, attempt),
             // The middle is not wanted, so only the ends are fetched.

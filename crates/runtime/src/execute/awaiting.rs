@@ -36,7 +36,8 @@ pub fn awaitable(vm: &Vm, value: &Value, context: AwaitContext) -> Result<Value>
         return Ok(value.clone());
     }
     let class = value.class();
-    let invalid_next = || error!(vm, TYPE_ERROR, "'async for' received an invalid object from __anext__: {class}");
+    let invalid_next =
+        || error!(vm, TYPE_ERROR, "'async for' received an invalid object from __anext__: {class}");
     let Some(method) = class.special(Special::Await) else {
         let from = |method| {
             error!(

@@ -74,7 +74,8 @@ impl Vm {
 
     /// What an object holds. A class shows the contents of its namespace in place of the namespace.
     pub fn referents(&self, object: &Value) -> Vec<Value> {
-        let (private, mut found): (Vec<_>, Vec<_>) = object.references().into_iter().partition(Value::is_private);
+        let (private, mut found): (Vec<_>, Vec<_>) =
+            object.references().into_iter().partition(Value::is_private);
         found.extend(private.iter().flat_map(Value::references));
         found
     }

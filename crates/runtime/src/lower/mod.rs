@@ -468,8 +468,8 @@ impl Lowering<'_> {
             | Op::EndAsyncFor
             | Op::RaiseVarargs { .. }
             | Op::Reraise
-| Op::Propagate
-| Op::ItemFromEnd { .. }
+            | Op::Propagate
+            | Op::ItemFromEnd { .. }
             | Op::PushExcInfo
             | Op::PopExcept
             | Op::CheckExcMatch

@@ -220,7 +220,8 @@ impl Type {
 impl fmt::Display for Type {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if let Some(class) = self.class.as_ref().filter(|_| self.has(Flags::SEALED))
-            && let Some((_, module)) = class.namespace.items().find(|(key, _)| key.is(names::__module__.as_value()))
+            && let Some((_, module)) =
+                class.namespace.items().find(|(key, _)| key.is(names::__module__.as_value()))
             && let Some(module) = module.downcast::<Str>()
         {
             write!(out, "{module}.")?;

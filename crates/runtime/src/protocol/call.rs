@@ -71,7 +71,11 @@ impl Vm {
     /// Like `invoke`, but a descriptor that turns out to have no method declines the operation.
     #[inline(always)]
     pub(crate) fn invoke_operator(&self, method: &Value, operands: [&Value; 2]) -> Result<Value> {
-        if method.is_plain_method() { self.invoke(method, operands) } else { self.bind_operator(method, operands) }
+        if method.is_plain_method() {
+            self.invoke(method, operands)
+        } else {
+            self.bind_operator(method, operands)
+        }
     }
 
     #[cold]

@@ -145,7 +145,8 @@ impl Vm {
         right: &Value,
     ) -> Result<Option<Value>> {
         for (method, reflected) in attempts {
-            let result = self.invoke_operator(method, if *reflected { [right, left] } else { [left, right] })?;
+            let result =
+                self.invoke_operator(method, if *reflected { [right, left] } else { [left, right] })?;
             if !result.is_not_implemented() {
                 return Ok(Some(result));
             }

@@ -21,7 +21,8 @@ pub(crate) static MODULE: NativeModule = NativeModule {
     populate,
 };
 
-static LAZY_FUNCTIONS: [&[Member]; 3] = [&SETTINGS, &audit::AUDITING, &crate::types::generator::hooks::FUNCTIONS];
+static LAZY_FUNCTIONS: [&[Member]; 3] =
+    [&SETTINGS, &audit::AUDITING, &crate::types::generator::hooks::FUNCTIONS];
 
 fn populate(vm: &Vm, namespace: &Dict) -> Result<()> {
     for (name, stream) in [("stdin", Stream::Input), ("stdout", Stream::Output), ("stderr", Stream::Error)] {

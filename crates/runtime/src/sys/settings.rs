@@ -148,6 +148,9 @@ impl Settings {
 
     /// Makes classes act as CPython's built-in types do: they cannot be changed, and messages give their module.
     fn _seal(classes: &[Value]) {
-        classes.iter().filter_map(Value::downcast::<Type>).for_each(|class| class.set_flags(Flags::SEALED, true));
+        classes
+            .iter()
+            .filter_map(Value::downcast::<Type>)
+            .for_each(|class| class.set_flags(Flags::SEALED, true));
     }
 }

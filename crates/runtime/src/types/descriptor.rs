@@ -104,10 +104,13 @@ impl Property {
         // A subclass has a `__doc__` of its own, which would hide this one.
         if !this.as_value().is_exactly(&PROPERTY) {
             // One with `__slots__` may have no room, which matters only for the getter's docstring.
-            return vm.set_attr(this.as_value(), &names::__doc__, &this.doc.take().unwrap_or_default()).or_else(|error| {
-                let is_harmless = error.matches(&crate::exceptions::ATTRIBUTE_ERROR) && !this.doc_is_inherited.get();
-                if is_harmless { Ok(()) } else { Err(error) }
-            });
+            return vm
+                .set_attr(this.as_value(), &names::__doc__, &this.doc.take().unwrap_or_default())
+                .or_else(|error| {
+                    let is_harmless =
+                        error.matches(&crate::exceptions::ATTRIBUTE_ERROR) && !this.doc_is_inherited.get();
+                    if is_harmless { Ok(()) } else { Err(error) }
+                });
         }
         Ok(())
     }
@@ -128,7 +131,12 @@ impl Property {
 
     fn __set_name__(&self, vm: &Vm, args: &[Value]) -> Result<()> {
         let [_owner, name] = args else {
-            raise!(vm, TYPE_ERROR, "__set_name__() takes 2 positional arguments but {} were given", args.len())
+            raise!(
+                vm,
+                TYPE_ERROR,
+                "__set_name__() takes 2 positional arguments but {} were given",
+                args.len()
+            )
         };
         self.name.set(name.clone());
         Ok(())

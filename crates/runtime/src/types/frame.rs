@@ -271,7 +271,8 @@ impl LocalsProxy {
         if self.0.code.variables.iter().any(|name| name.as_value().simple_equality(key) == Some(true)) {
             raise!(vm, VALUE_ERROR, "cannot remove local variables from FrameLocalsProxy");
         }
-        let added = self.0.namespace.get_as::<Dict>().map(|added| added.remove(vm, key)).transpose()?.flatten();
+        let added =
+            self.0.namespace.get_as::<Dict>().map(|added| added.remove(vm, key)).transpose()?.flatten();
         added.or_else(|| default.cloned()).ok_or_else(|| vm.error_from(&crate::exceptions::KEY_ERROR, (key,)))
     }
 

@@ -224,7 +224,8 @@ impl Function {
     #[setter]
     fn set___code__(&self, vm: &Vm, code: &Ref<Code>) -> Result<()> {
         let kinds = [CodeFlags::GENERATOR, CodeFlags::COROUTINE, CodeFlags::ASYNC_GENERATOR];
-        if kinds.into_iter().any(|kind| code.bytecode.flags.has(kind) != self.code().bytecode.flags.has(kind)) {
+        if kinds.into_iter().any(|kind| code.bytecode.flags.has(kind) != self.code().bytecode.flags.has(kind))
+        {
             vm.warn(
                 &crate::exceptions::DEPRECATION_WARNING,
                 "Assigning a code object of non-matching type is deprecated (e.g., from a generator to a plain function)",

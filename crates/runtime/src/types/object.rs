@@ -269,8 +269,11 @@ struct Namespace;
 )]
 impl Namespace {
     #[getter]
-    fn __dict__(this: &Value, vm: &Vm) -> Result<Ref<Dict>> {
-        this.instance_dict(vm)?.ok_or_else(|| vm.no_attribute(this, &names::__dict__))
+    fn __dict__(this: &Value, vm: &Vm) -> Result<Value> {
+        if let Some(class) = this.downcast::<Type>() {
+            return Type::__dict__(class, vm);
+        }
+        this.instance_dict(vm)?.map(Value::from).ok_or_else(|| vm.no_attribute(this, &names::__dict__))
     }
 
     #[setter]

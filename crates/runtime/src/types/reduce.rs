@@ -13,7 +13,10 @@ fn slot_names(vm: &Vm, class: &Type) -> Result<Buf<Value>> {
     let mut names = Buf::new();
     for ancestor in class.ancestry() {
         let members = ancestor.class.iter().flat_map(|class| class.namespace.items());
-        names.extend(vm, members.filter_map(|(_, it)| Some(it.downcast::<MemberDescriptor>()?.name.to_value())))?;
+        names.extend(
+            vm,
+            members.filter_map(|(_, it)| Some(it.downcast::<MemberDescriptor>()?.name.to_value())),
+        )?;
     }
     Ok(names)
 }
@@ -73,7 +76,11 @@ pub fn reduce(vm: &Vm, object: &Value, protocol: i64) -> Result<Value> {
         raise!(vm, TYPE_ERROR, "cannot pickle '{class}' object");
     }
     if protocol < 2 && !has_own_state && !slot_names(vm, &class)?.is_empty() {
-        raise!(vm, TYPE_ERROR, "a class that defines __slots__ without defining __getstate__ cannot be pickled");
+        raise!(
+            vm,
+            TYPE_ERROR,
+            "a class that defines __slots__ without defining __getstate__ cannot be pickled"
+        );
     }
     let helper = |name| vm.attr(&vm.import("copyreg")?, name);
     let state = vm.call_method(object, "__getstate__", [])?;

@@ -136,7 +136,7 @@ impl Layout {
         unsafe {
             Self {
                 id: TypeId::of::<T>(),
- holds_values: T::HOLDS_VALUES,
+                holds_values: T::HOLDS_VALUES,
                 end: |raw| end_of::<T>(raw.payload::<T>().inline_size(Private)),
                 drop: |raw| (&raw mut (*raw.pointer().cast::<Object<T>>()).payload).drop_in_place(),
                 trace: |raw, tracer| raw.payload::<T>().trace(tracer),

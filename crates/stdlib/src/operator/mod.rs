@@ -17,8 +17,13 @@ pub static MODULE: NativeModule = NativeModule {
 };
 
 /// Where the functions say that they come from, so that they can be pickled.
-pub static NATIVE_MODULE: NativeModule =
-    NativeModule { name: "_operator", doc: MODULE.doc, functions: MODULE.functions, types: MODULE.types, populate };
+pub static NATIVE_MODULE: NativeModule = NativeModule {
+    name: "_operator",
+    doc: MODULE.doc,
+    functions: MODULE.functions,
+    types: MODULE.types,
+    populate,
+};
 
 fn populate(vm: &Vm, namespace: &Dict) -> Result<()> {
     for function in OPERATORS.iter().chain(&SPECIAL) {

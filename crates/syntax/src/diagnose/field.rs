@@ -32,7 +32,9 @@ impl Stumble<'_> {
             ref tokens if self.token == Token::SpecColon && tokens.contains(&Token::Lambda) => {
                 (self.span_at(item).to(self.span), "lambda expressions are not allowed without parentheses")
             }
-            [_, ..] if starts_operand(self.token) && self.token != Token::Lambda || self.expects("else") => return None,
+            [_, ..] if starts_operand(self.token) && self.token != Token::Lambda || self.expects("else") => {
+                return None;
+            }
             _ => match self.expression_at(item) {
                 None if item == self.opener? + 1 => {
                     (self.span_at(item), "expecting a valid expression after '{'")

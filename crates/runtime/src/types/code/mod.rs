@@ -10,8 +10,8 @@ use vm_bytecode::{CodeFlags, Constant, Encode, VariableKind};
 use super::set::{FROZENSET, Set};
 use crate::dispatch::LazyProgram;
 use crate::{
-    Buf, Bytes, IntoValue, Keywords, Kind, Payload, Ref, Reservation, Result, Str, Text, Trace, Tuple, Value, Vm,
-    builtin_type, methods,
+    Buf, Bytes, IntoValue, Keywords, Kind, Payload, Ref, Reservation, Result, Str, Text, Trace, Tuple, Value,
+    Vm, builtin_type, methods,
 };
 
 builtin_type! {
@@ -125,7 +125,10 @@ impl Code {
             qualified_name: Str::new(vm, &*bytecode.qualified_name)?,
             origin,
             _bytecode_size: vm.reserve(
-                extra_bytes + size_of_val(&*bytecode) + size_of_val(&*bytecode.ops) + size_of_val(&*bytecode.positions),
+                extra_bytes
+                    + size_of_val(&*bytecode)
+                    + size_of_val(&*bytecode.ops)
+                    + size_of_val(&*bytecode.positions),
             )?,
             bytecode,
         };

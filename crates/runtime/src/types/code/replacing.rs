@@ -102,7 +102,12 @@ impl Weight<'_> {
             self.constants(&code.constants, depth)?;
             Constant::Code(code.bytecode.clone())
         } else {
-            raise!(vm, TYPE_ERROR, "co_consts can hold only literals and code, not this '{}'", value.type_name())
+            raise!(
+                vm,
+                TYPE_ERROR,
+                "co_consts can hold only literals and code, not this '{}'",
+                value.type_name()
+            )
         })
     }
 }
@@ -128,11 +133,16 @@ pub(super) fn replace(vm: &Vm, code: &Ref<Code>, changes: Keywords) -> Result<Re
             "co_freevars" => rename(VariableKind::Free)?,
             "co_name" => copy.name = change.name(value)?,
             "co_qualname" => copy.qualified_name = change.name(value)?,
-            "co_filename" => origin = Origin { filename: change.expect::<Str>(value)?.clone(), source: None, is_hidden: false },
+            "co_filename" => {
+                origin =
+                    Origin { filename: change.expect::<Str>(value)?.clone(), source: None, is_hidden: false }
+            }
             "co_firstlineno" => {
                 let shift = change.count()?.wrapping_sub(copy.first_line) as i32;
                 let lines = copy.positions.iter_mut().flat_map(|at| [&mut at.line, &mut at.end_line]);
-                lines.chain([&mut copy.first_line]).for_each(|line| *line = line.saturating_add_signed(shift));
+                lines
+                    .chain([&mut copy.first_line])
+                    .for_each(|line| *line = line.saturating_add_signed(shift));
             }
             "co_flags" => copy.flags = CodeFlags(change.count()?),
             "co_argcount" => copy.positional_count = change.count()?,
@@ -151,7 +161,8 @@ pub(super) fn replace(vm: &Vm, code: &Ref<Code>, changes: Keywords) -> Result<Re
             }
             _ => raise!(vm, TYPE_ERROR, "replace() got an unexpected keyword argument '{field}'"),
         }
-        needs_checking |= !matches!(change.field, "co_name" | "co_qualname" | "co_filename" | "co_firstlineno");
+        needs_checking |=
+            !matches!(change.field, "co_name" | "co_qualname" | "co_filename" | "co_firstlineno");
     }
     if needs_checking {
         vm_bytecode::verify(&copy).map_err(|defect| error!(vm, VALUE_ERROR, "code: {defect}"))?;

@@ -8,7 +8,9 @@ use super::{ASYNC_COMMON, Code, FrameObject, Generator, State, deprecate_long_fo
 use crate::dispatch::Step;
 use crate::exceptions::{GENERATOR_EXIT, RUNTIME_WARNING, STOP_ASYNC_ITERATION, STOP_ITERATION};
 use crate::execute::awaiting;
-use crate::{Error, Field, IntoValue, Payload, Ref, Result, Trace, Tuple, Value, Vm, builtin_type, methods, raise};
+use crate::{
+    Error, Field, IntoValue, Payload, Ref, Result, Trace, Tuple, Value, Vm, builtin_type, methods, raise,
+};
 
 builtin_type! {
     /// A suspended call of an `async def` function that yields.
@@ -147,7 +149,8 @@ impl Turn {
                 let Some([class, value, traceback]) = opening.downcast::<Tuple>().map(|it| &it[..]) else {
                     return Err(Error::STOP);
                 };
-                let error = thrown(vm, class, Some(value), Some(traceback)).inspect_err(|_| self.is_over.set(true))?;
+                let error = thrown(vm, class, Some(value), Some(traceback))
+                    .inspect_err(|_| self.is_over.set(true))?;
                 self.generator.throw(vm, error, false)
             }
         };
@@ -171,7 +174,8 @@ impl Turn {
         if !self.needs_finalizer() {
             return Ok(());
         }
-        let (method, [_, name]) = (["asend", "athrow", "aclose"][self.action as usize], self.generator.names());
+        let (method, [_, name]) =
+            (["asend", "athrow", "aclose"][self.action as usize], self.generator.names());
         vm.warn(&RUNTIME_WARNING, &format!("coroutine method '{method}' of '{name}' was never awaited"))
     }
 
@@ -196,7 +200,9 @@ impl Turn {
 /// What `anext(iterator, default)` returns.
 #[derive(Trace)]
 pub struct Defaulted {
-    delegate: Value,
+    awaitable: Value,
+    /// Its iterator, once it has been awaited.
+    delegate: Field,
     default: Value,
 }
 
@@ -205,11 +211,19 @@ impl Payload for Defaulted {
 }
 
 pub fn anext_with_default(vm: &Vm, awaitable: &Value, default: &Value) -> Result<Value> {
-    let delegate = awaiting::awaitable(vm, awaitable, AwaitContext::Await)?;
-    vm.alloc(&ANEXT_AWAITABLE, Defaulted { delegate, default: default.clone() }).map(Into::into)
+    let payload =
+        Defaulted { awaitable: awaitable.clone(), delegate: Field::empty(), default: default.clone() };
+    vm.alloc(&ANEXT_AWAITABLE, payload).map(Into::into)
 }
 
 impl Defaulted {
+    fn delegate(&self, vm: &Vm) -> Result<Value> {
+        if self.delegate.is_empty() {
+            self.delegate.set(awaiting::awaitable(vm, &self.awaitable, AwaitContext::Await)?);
+        }
+        Ok(self.delegate.or_none())
+    }
+
     fn report(&self, vm: &Vm, step: Result<Value>) -> Result<Value> {
         step.map_err(|error| {
             if error.matches(&STOP_ASYNC_ITERATION) {
@@ -230,22 +244,22 @@ impl Defaulted {
     }
 
     fn __next__(&self, vm: &Vm) -> Result<Value> {
-        if self.delegate.downcast::<Generator>().is_some() {
+        if self.delegate(vm)?.downcast::<Generator>().is_some() {
             self.send(vm, &Value::NONE)
         } else {
-            self.report(vm, vm.next_or_raise(&self.delegate))
+            self.report(vm, vm.next_or_raise(&self.delegate(vm)?))
         }
     }
 
     fn send(&self, vm: &Vm, value: &Value) -> Result<Value> {
-        self.report(vm, vm.call_method(&self.delegate, "send", [value]))
+        self.report(vm, vm.call_method(&self.delegate(vm)?, "send", [value]))
     }
 
     fn throw(&self, vm: &Vm, args: crate::Args) -> Result<Value> {
-        self.report(vm, vm.call_with(&vm.attr(&self.delegate, "throw")?, args))
+        self.report(vm, vm.call_with(&vm.attr(&self.delegate(vm)?, "throw")?, args))
     }
 
     fn close(&self, vm: &Vm) -> Result<Value> {
-        vm.call_method(&self.delegate, "close", [])
+        vm.call_method(&self.delegate(vm)?, "close", [])
     }
 }

@@ -67,7 +67,10 @@ impl Generator {
 fn deprecate_long_form(vm: &Vm, method: &str, value: Option<&Value>) -> Result<()> {
     value.map_or(Ok(()), |_| {
         let advice = "use the single-arg signature instead.";
-        vm.warn(&DEPRECATION_WARNING, &format!("the (type, exc, tb) signature of {method}() is deprecated, {advice}"))
+        vm.warn(
+            &DEPRECATION_WARNING,
+            &format!("the (type, exc, tb) signature of {method}() is deprecated, {advice}"),
+        )
     })
 }
 

@@ -124,7 +124,10 @@ fn check_namespace(vm: &Vm, name: &Ref<Str>, namespace: &Dict) -> Result<()> {
         doc.to_utf8(vm)?;
     }
     if namespace.items().any(|(key, _)| key.downcast::<Str>().is_none()) {
-        vm.warn(&crate::exceptions::RUNTIME_WARNING, &format!("non-string key in the __dict__ of class {name}"))?;
+        vm.warn(
+            &crate::exceptions::RUNTIME_WARNING,
+            &format!("non-string key in the __dict__ of class {name}"),
+        )?;
     }
     Ok(())
 }

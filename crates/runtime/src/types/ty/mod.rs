@@ -271,7 +271,8 @@ impl Type {
             return Ok(known);
         }
         let annotations = evaluate(vm, vm.try_get_attr(this.as_value(), &names::__annotate__)?)?;
-        this.set_class_attribute(vm, &names::__annotations_cache__, Some(annotations.clone())).map(|_| annotations)
+        this.set_class_attribute(vm, &names::__annotations_cache__, Some(annotations.clone()))
+            .map(|_| annotations)
     }
 
     #[setter]
@@ -291,7 +292,7 @@ impl Type {
     }
 
     #[getter]
-    fn __dict__(this: &Ref<Self>, vm: &Vm) -> Result<Value> {
+    pub(super) fn __dict__(this: &Ref<Self>, vm: &Vm) -> Result<Value> {
         if let Some(class) = &this.class {
             return MappingProxy::new(vm, class.namespace.to_value());
         }
@@ -335,7 +336,8 @@ impl Type {
     /// The parameters of a built-in type's constructor, where they are known.
     #[getter]
     fn __text_signature__(&self) -> Option<String> {
-        let constructors = self.builtin.own_members().map(|member| member.get()).filter(|_| self.is_builtin());
+        let constructors =
+            self.builtin.own_members().map(|member| member.get()).filter(|_| self.is_builtin());
         let text = constructors
             .filter(|member| matches!(member.name, "__new__" | "__init__"))
             .find_map(|member| Some(member.parameters.text.split_once(", ")?.1))?;

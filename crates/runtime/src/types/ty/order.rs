@@ -25,7 +25,9 @@ impl Type {
         };
         self.layout.same_as(&other.layout)
             && self.has(Flags::DICT) == other.has(Flags::DICT)
-            && (self.has(Flags::WEAKREF) == other.has(Flags::WEAKREF) || self.has(Flags::DICT))
+            && (self.has(Flags::WEAKREF) == other.has(Flags::WEAKREF)
+                || self.is_builtin()
+                || other.is_builtin())
             && slots(self) == slots(other)
     }
 }
