@@ -16,6 +16,8 @@ pub struct Flow {
 macro_rules! opcodes {
     (@falls next) => { true };
     (@falls stop) => { false };
+    (@variable variable $field:ident) => { Some($field) };
+    (@variable $other:ident $field:ident) => { None };
     ($(
         $(#[$doc:meta])*
         $byte:literal $name:ident $({ $($field:ident: $type:ty),* })?
@@ -54,6 +56,12 @@ macro_rules! opcodes {
             pub fn flow(mut self) -> Flow {
                 let falls_through = match self { $(Self::$name { .. } => opcodes!(@falls $next)),* };
                 Flow { falls_through, target: self.target_mut().copied() }
+            }
+
+            pub fn variable_mut(&mut self) -> Option<&mut VariableIndex> {
+                match self {
+                    $(Self::$name $({ $($field),* })? => None $($(.or(opcodes!(@variable $field $field)))*)?),*
+                }
             }
 
             pub fn target_mut(&mut self) -> Option<&mut Label> {

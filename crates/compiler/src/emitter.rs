@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use foldhash::fast::RandomState;
-use vm_bytecode::{Code, ConstIndex, Constant, Handler, Label, NameIndex, Op};
+use vm_bytecode::{Code, ConstIndex, Constant, Handler, Label, NameIndex, Op, VariableIndex};
 use vm_syntax::source::Lines;
 use vm_syntax::{Span, Symbol, Symbols};
 
@@ -97,7 +97,24 @@ impl Emitter {
         !self.is_unreachable
     }
 
+    /// Puts cells and then free variables last. The order shows in `locals()`, and in when finalizers run.
+    fn sort_variables(&mut self) {
+        let (first, variables) = (self.code.parameter_count(), &mut self.code.variables);
+        let mut order = Vec::from_iter(0..variables.len());
+        order[first..].sort_by_key(|&old| variables[old].kind as u8);
+        if order.is_sorted() {
+            return;
+        }
+        *variables = order.iter().map(|&old| variables[old].clone()).collect();
+        let mut moved = vec![VariableIndex(0); order.len()];
+        (0..).zip(order).for_each(|(new, old)| moved[old] = VariableIndex(new));
+        for variable in self.code.ops.iter_mut().filter_map(Op::variable_mut) {
+            *variable = moved[variable.get()];
+        }
+    }
+
     pub fn finish(mut self, lines: &Lines) -> Code {
+        self.sort_variables();
         let jumps = self.code.ops.iter_mut().filter_map(Op::target_mut);
         for label in jumps.chain(self.code.handlers.iter_mut().map(|handler| &mut handler.target)) {
             *label = Label(self.labels[label.get()].position);

@@ -507,7 +507,7 @@ fn pop_unwatched(vm: &Vm, at: Cursor) -> Value {
     let result = at.own_b();
     // SAFETY: the frame owns these. Its temporaries are dead, and it is handling no exception.
     unsafe {
-        (0..at.instruction().x as u16).for_each(|variable| at.get(variable).release());
+        (0..at.instruction().x as u16).rev().for_each(|variable| at.get(variable).release());
         (*at.frame).function.release_counted();
         (*at.frame).code.release_counted();
     }

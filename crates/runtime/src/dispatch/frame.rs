@@ -162,8 +162,8 @@ impl<'a> FrameRef<'a> {
     #[inline(always)]
     fn for_each_owned(self, mut visit: impl FnMut(&Field)) {
         let Frame { object, handled, held, .. } = self.header();
-        self.variables().iter().for_each(&mut visit);
-        self.temporaries().iter().for_each(&mut visit);
+        self.temporaries().iter().rev().for_each(&mut visit);
+        self.variables().iter().rev().for_each(&mut visit);
         [handled, held, object].into_iter().for_each(visit);
     }
 

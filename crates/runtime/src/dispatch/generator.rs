@@ -28,7 +28,7 @@ pub struct Generator {
     /// The code's flags, which tell the three kinds apart.
     pub flags: CodeFlags,
     pub code: Ref<Code>,
-    /// The function, until `__name__` or `__qualname__` is set; then the pair of them.
+    /// Empty while the code's names serve. Otherwise a renamed function, or the pair of names.
     pub names: Field,
 }
 
@@ -66,7 +66,7 @@ impl Generator {
             state: Cell::new(State::Finished),
             flags,
             code: code.clone(),
-            names: Field::new(function.clone()),
+            names: function.is_renamed().then(|| function.clone().into()).into(),
         };
         // SAFETY: the object has room for the registers, and takes over all that the frame owns.
         unsafe {

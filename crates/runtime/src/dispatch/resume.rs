@@ -217,7 +217,13 @@ impl Ref<Generator> {
         }
         link(vm, self, vm.stack.current.get(), Then::Exit);
         let value = run(vm, start(self.cursor()))?;
-        Ok(if self.state() == State::Finished { Step::Returned(value) } else { Step::Yielded(value) })
+        if self.state() != State::Finished {
+            return Ok(Step::Yielded(value));
+        }
+        if vm.heap.ticks.get() < 0 {
+            vm.run_finalizers();
+        }
+        Ok(Step::Returned(value))
     }
 
     /// Resumes it from Rust.

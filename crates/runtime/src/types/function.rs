@@ -78,6 +78,12 @@ impl Function {
         vm.alloc(&FUNCTION, function)
     }
 
+    /// Whether its names are other than its code's.
+    #[inline]
+    pub(crate) fn is_renamed(&self) -> bool {
+        !self.name.is_empty() || !self.qualified_name.is_empty()
+    }
+
     #[inline]
     pub fn code(&self) -> Ref<Code> {
         self.code.get_as().expect("a function always has code")

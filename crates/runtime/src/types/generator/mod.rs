@@ -56,7 +56,7 @@ impl Generator {
             .get_as()
             .map(from_function)
             .or_else(from_pair)
-            .unwrap_or_else(|| [Str::empty(), Str::empty()])
+            .unwrap_or_else(|| [self.code.name.clone(), self.code.qualified_name.clone()])
     }
 
     fn frame_object(&self, vm: &Vm) -> Result<Option<Ref<FrameObject>>> {
@@ -101,6 +101,8 @@ fn thrown(vm: &Vm, class: &Value, value: Option<&Value>, traceback: Option<&Valu
         );
     };
     traceback.inspect(|&traceback| exception.traceback.set(traceback.clone()));
+    // An empty context would be filled in with what the thrower is handling.
+    exception.context.set(exception.context.or_none());
     Ok(exception.into())
 }
 
