@@ -38,8 +38,8 @@ pub use import::{FrozenModule, IMPORT_MODULE};
 pub use limits::{Halt, Interrupt, Limits};
 pub use names::Special;
 pub use object::{
-    Args, Builtin, Flags, FromValue, IntoValue, Keywords, Member, Native, NativeFn, Next, Owner, Parameters,
-    Role, Type,
+    Builtin, Flags, FromValue, IntoValue, Keywords, Member, Native, NativeFn, Next, Owner, Parameters, Role,
+    Type,
 };
 pub use protocol::{ClampedIndex, Iter, ReprGuard};
 pub use text::{StrBuilder, Text};
@@ -49,7 +49,7 @@ pub use types::exception::{Exception, hierarchy as exceptions};
 pub use types::list::List;
 pub use types::module::{Module, NativeModule};
 pub use types::traceback::Place;
-pub use value::{Bytes, Constant, Field, Kind, Layout, Payload, Ref, Static, Str, Tuple, Value};
+pub use value::{Args, Bytes, Constant, Field, Kind, Layout, Named, Payload, Ref, Static, Str, Tuple, Value};
 pub use vm::{Config, Vm};
 pub use vm_bytecode::{BinaryOp, CompareOp, UnaryOp};
 pub use vm_compiler::Mode;

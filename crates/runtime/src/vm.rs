@@ -230,6 +230,7 @@ impl Vm {
     }
 
     /// This interpreter's one `T`, made on first use. It is how a module keeps state.
+    #[inline]
     pub fn state<T: Payload>(&self, make: impl FnOnce() -> Result<Ref<T>>) -> Result<Ref<T>> {
         if let Some(found) = self.existing_state() {
             return Ok(found);
@@ -271,6 +272,7 @@ impl Vm {
         !self.heap.awaiting_finalizer.borrow().is_empty() || self.collection_due().is_some()
     }
 
+    #[inline]
     fn collection_due(&self) -> Option<Generation> {
         let due = self.heap.collection_due().or(self.collector.constant.get().then_some(Generation::All));
         due.filter(|_| self.collector.enabled.get() && !self.collector.running.get())

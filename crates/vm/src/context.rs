@@ -1,7 +1,7 @@
 //! What the host can do in an interpreter, from outside or from within a host function.
 
 use ref_cast::{RefCastCustom, ref_cast_custom};
-use vm_runtime::{Args, Dict, Mode, Ref, Value, Vm, error, names};
+use vm_runtime::{Dict, Mode, Named, Ref, Value, Vm, error, names};
 
 use crate::convert::{Arguments, Export, Gathered};
 use crate::object::Bridge;
@@ -67,7 +67,7 @@ pub(crate) fn run_source(vm: &Vm, source: impl Source, mode: Mode) -> Outcome<Va
 #[inline]
 fn call<T: FromScript>(vm: &Vm, callee: &Value, arguments: impl Arguments) -> Outcome<T> {
     let Gathered { values, names } = Gathered::of(vm, arguments)?;
-    Export::value(vm, &vm.call_with(callee, Args::with_names(&values, &names))?)
+    Export::value(vm, &vm.call_with(callee, Named::new(&values, &names).args())?)
 }
 
 impl Context {

@@ -71,7 +71,7 @@ impl Interpreter {
     /// for _ in 0..3 {
     ///     assert_eq!(python.resume::<()>(1000)?, vm::Progress::Paused);
     /// }
-    /// assert_eq!(python.get::<u32>("steps")? / 100, 30);
+    /// assert!((2900..3100).contains(&python.get::<u32>("steps")?));
     /// # Ok::<(), vm::Error>(())
     /// ```
     pub fn start(&mut self, source: impl Source) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Handlers for arithmetic.
 
+use std::hint::cold_path;
+
 use super::cursor::{Cursor, counted, lend};
 use super::frame::Then;
 use super::{attribute, call, variable};
@@ -69,18 +71,61 @@ fn on_immediates(op: BinaryOp, left: Raw, right: Raw) -> Option<Raw> {
     }
 }
 
+/// The result for two immediate numbers, if it is one too.
+#[inline]
+pub(crate) fn on_numbers(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
+    on_immediates(op, left.raw(), right.raw()).map(immediate)
+}
+
+#[inline(always)]
+fn immediate(raw: Raw) -> Value {
+    std::mem::ManuallyDrop::into_inner(lend(raw))
+}
+
+#[inline(always)]
+fn give(vm: &Vm, at: Cursor, result: Option<Raw>) -> Cursor {
+    let Some(result) = result else {
+        cold_path();
+        return general(vm, at);
+    };
+    at.store(vm, immediate(result));
+    at.next()
+}
+
+/// An operator that has met only integers so far.
 #[inline(always)]
 pub fn binary(vm: &Vm, at: Cursor, op: BinaryOp) -> Cursor {
-    let Some(result) = on_immediates(op, at.b().raw(), at.c().raw()) else { return general(vm, at) };
-    at.store(vm, std::mem::ManuallyDrop::into_inner(lend(result)));
-    at.next()
+    let (left, right) = (at.b().raw(), at.c().raw());
+    if left.bits() & right.bits() & 1 != 0 {
+        return give(vm, at, on_integers(op, left, right));
+    }
+    cold_path();
+    let for_floats = match op {
+        BinaryOp::Add => Opcode::AddFloat,
+        BinaryOp::Sub => Opcode::SubFloat,
+        BinaryOp::Mul => Opcode::MulFloat,
+        BinaryOp::TrueDiv => Opcode::DivFloat,
+        _ => return general(vm, at),
+    };
+    if left.is_float() || right.is_float() { at.becoming(for_floats) } else { general(vm, at) }
+}
+
+#[inline(always)]
+pub fn binary_float(vm: &Vm, at: Cursor, op: BinaryOp) -> Cursor {
+    let (left, right) = (at.b().raw(), at.c().raw());
+    if Raw::are_floats(left, right) {
+        return give(vm, at, on_floats(op, left.float_value(), right.float_value()).and_then(Raw::float));
+    }
+    cold_path();
+    give(vm, at, on_immediates(op, left, right))
 }
 
 #[inline(never)]
 pub fn power(vm: &Vm, at: Cursor) -> Cursor {
-    binary(vm, at, BinaryOp::Pow)
+    give(vm, at, on_immediates(BinaryOp::Pow, at.b().raw(), at.c().raw()))
 }
 
+#[inline(always)]
 fn operator(at: Cursor) -> BinaryOp {
     BinaryOp::ALL[at.instruction().y as usize]
 }

@@ -1,10 +1,11 @@
 //! Handlers for attributes.
 
+use std::hint::cold_path;
 use std::ptr::NonNull;
 
 use vm_bytecode::Op;
 
-use super::attribute_plan::{Plan, Purpose, specialise};
+use super::attribute_plan::{Plan, Purpose, recall, specialise};
 use super::call;
 use super::cursor::{Cache, Cursor, Lent, counted, lend};
 use super::frame::Then;
@@ -84,6 +85,7 @@ impl Guess {
 fn found(vm: &Vm, at: Cursor, value: Value) -> Cursor {
     at.store_consuming_b(vm, value);
     if at.has(flag::METHOD) {
+        cold_path();
         std::mem::forget(at.take(at.instruction().c));
     }
     at.skip(2)
@@ -123,7 +125,10 @@ fn read(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
 
 #[inline(always)]
 pub fn get(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
-    read(vm, at, opcode, Guess::of(at)).unwrap_or_else(|| get_any(vm, at))
+    read(vm, at, opcode, Guess::of(at)).unwrap_or_else(|| {
+        cold_path();
+        get_any(vm, at)
+    })
 }
 
 #[inline(never)]
@@ -152,15 +157,13 @@ fn purpose_of(at: Cursor) -> Purpose {
 
 #[inline(always)]
 fn plan(vm: &Vm, at: Cursor, purpose: Purpose) -> (Opcode, Guess) {
-    let Plan(opcode, y, cache) =
-        vm.stack.plans.recall(&at.b(), at.name(), purpose).unwrap_or_else(|| specialise(vm, at, purpose));
+    let Plan(opcode, y, cache) = recall(vm, at, purpose).unwrap_or_else(|| specialise(vm, at, purpose));
     (opcode, Guess { y, cache })
 }
 
 #[inline(never)]
 pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
-    let object = at.b();
-    let recalled = match vm.stack.plans.recall(&object, at.name(), purpose_of(at)) {
+    let recalled = match recall(vm, at, purpose_of(at)) {
         Some(Plan(Opcode::GetMethod, y, cache)) => {
             Some(found_method(at, Value::clone(&Guess { y, cache }.value())))
         }
@@ -221,7 +224,10 @@ fn write(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
 
 #[inline(always)]
 pub fn set(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
-    write(vm, at, opcode, Guess::of(at)).unwrap_or_else(|| set_any(vm, at))
+    write(vm, at, opcode, Guess::of(at)).unwrap_or_else(|| {
+        cold_path();
+        set_any(vm, at)
+    })
 }
 
 /// If the instruction is a cached store that will hit, the value that it will replace.

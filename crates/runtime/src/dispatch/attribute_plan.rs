@@ -63,7 +63,7 @@ impl PlanCache {
     }
 
     #[inline(always)]
-    pub fn recall(&self, object: &Value, name: &Ref<Str>, purpose: Purpose) -> Option<Plan> {
+    fn recall(&self, object: &Value, name: &Ref<Str>, purpose: Purpose) -> Option<Plan> {
         let buckets = self.0.get().filter(|_| is_typical(object))?;
         let key = object.class_version();
         let bucket = &buckets[bucket_of(key, name)];
@@ -81,6 +81,14 @@ impl PlanCache {
         older.purpose.set(newer.purpose.replace(purpose));
         older.plan.set(newer.plan.replace(plan));
     }
+}
+
+/// The remembered plan for the instruction's object. The instruction takes it up, as the next is often like the last.
+#[inline(always)]
+pub(super) fn recall(vm: &Vm, at: Cursor, purpose: Purpose) -> Option<Plan> {
+    let plan @ Plan(opcode, y, cache) = vm.stack.plans.recall(&at.b(), at.name(), purpose)?;
+    at.rewrite(opcode, y, cache);
+    Some(plan)
 }
 
 /// Works out the plan for the instruction's object, and rewrites the instruction to follow it.

@@ -1,21 +1,24 @@
-//! Calls and returns. Calling script code pushes a frame, and never recurses natively.
+//! Calls. Calling script code pushes a frame, and never recurses natively.
 
-use super::cursor::{Cursor, counted};
-use super::frame::{Frame, FrameRef, Then};
+use super::call_builtin::{self, call_bound, call_native, len, start_counting, take_shortcut};
+use super::cursor::{Cursor, counted, lend};
+use super::frame::{Frame, Then};
+use super::leave::leave;
+use super::program::Entry;
 use super::run::run;
-use super::{arithmetic, collection, compare, resume};
+
 use crate::execute::{binding, unpacking};
-use crate::lower::instruction::{CONSUMED, Opcode, flag};
+use crate::lower::instruction::{CONSUMED, flag};
 use crate::object::Shortcut;
-use crate::protocol::{compare::builtin_len, operator::Attempt};
+use crate::protocol::operator::Attempt;
 use crate::types::code::Code;
 use crate::types::function::Function;
 use crate::types::method::Method;
 use crate::types::object::{OBJECT, Plain};
-use crate::types::range::{RANGE, RANGE_ITERATOR, RangeIterator};
+use crate::types::range::RANGE;
 use crate::types::ty::TYPE;
 use crate::value::Raw;
-use crate::{Args, Dict, Error, Flags, Kind, List, Native, Ref, Result, Special, Tuple, Type, Value, Vm};
+use crate::{Args, Dict, Error, Flags, Kind, Named, Native, Ref, Result, Special, Tuple, Type, Value, Vm};
 
 #[inline(always)]
 fn then_of(at: Cursor) -> Then {
@@ -41,7 +44,12 @@ fn code_of(function: &Function) -> &Code {
 #[inline(always)]
 fn simple_entry(vm: &Vm, function: &Function, len: usize) -> Option<()> {
     let entry = code_of(function).lazy.entry.get();
-    (entry.arity as usize == len && vm.heap.ticks.get() > 0 && vm.stack.has_room(entry)).then_some(())
+    (entry.arity as usize == len && can_push(vm, entry)).then_some(())
+}
+
+#[inline(always)]
+fn can_push(vm: &Vm, entry: Entry) -> bool {
+    vm.heap.ticks.get() > 0 && vm.stack.has_room(entry)
 }
 
 /// Pushes the frame that `simple_entry` has allowed. The caller fills the parameters. `own` gives the
@@ -106,6 +114,7 @@ fn call_short(vm: &Vm, at: Cursor, operands: &[u16]) -> Cursor {
     let callee = at.b();
     if let Some(function) = counted::<Function>(&callee) {
         let Some(entered) = push_simple(vm, at, function, operands.len(), then_of(at), || at.own_b()) else {
+            std::hint::cold_path();
             return call_any(vm, at);
         };
         entered.fill(0, operands.iter().map(|&operand| at.own_listed(operand)));
@@ -125,135 +134,116 @@ fn call_short(vm: &Vm, at: Cursor, operands: &[u16]) -> Cursor {
     }
 }
 
-/// Ends a short call that has run no script code.
-#[inline(always)]
-fn finish_quickly(vm: &Vm, at: Cursor, operands: &[u16], result: Value) -> Cursor {
-    at.consume_listed(operands);
-    at.deliver(result);
-    at.tidy(vm);
-    at.next()
-}
-
-#[inline(never)]
-fn len(vm: &Vm, at: Cursor, native: &Native, operand: u16) -> Cursor {
-    match builtin_len(&at.listed(operand)) {
-        Some(len) => finish_quickly(vm, at, &[operand], Value::from_len(len)),
-        None => call_native(vm, at, native, [operand]),
-    }
-}
-
-#[inline(never)]
-fn take_shortcut(vm: &Vm, at: Cursor, native: &Native, operands: [u16; 2]) -> Cursor {
-    let [first, second] = operands.map(|operand| at.listed(operand));
-    let result = match native.shortcut {
-        Shortcut::IsInstance => first.simple_instance_check(&second).map(Value::from),
-        Shortcut::Append => counted::<List>(&first)
-            .and_then(|list| list.push(vm, Value::clone(&second)).ok())
-            .map(|()| Value::NONE),
-        Shortcut::None | Shortcut::Len => None,
-    };
-    result.map_or_else(
-        || call_native(vm, at, native, operands),
-        |result| finish_quickly(vm, at, &operands, result),
-    )
-}
-
-#[inline(never)]
-fn call_native<const N: usize>(vm: &Vm, at: Cursor, native: &Native, operands: [u16; N]) -> Cursor {
-    at.slowly(vm, || {
-        vm.tick()?;
-        let values = operands.map(|operand| at.listed(operand));
-        let result = Value::as_slice(values.each_ref().map(|value| &**value), |values| {
-            native.call(vm, Args::new(values))
-        });
-        at.consume_listed(&operands);
-        match result {
-            Ok(result) => at.deliver(result),
-            Err(error) => return take_request(vm, at, error),
-        }
-        Ok(at.next())
-    })
-}
-
 #[inline(never)]
 fn call_class(vm: &Vm, at: Cursor) -> Cursor {
     let operands = arguments(at);
-    let called = if at.b().is(RANGE.as_value()) {
-        start_counting(vm, at, operands)
-    } else {
-        construct_simple(vm, at, operands)
-    };
-    called.unwrap_or_else(|| call_any(vm, at))
+    let callee = at.b();
+    match callee.downcast::<Type>().filter(|_| !callee.raw().is_counted()) {
+        Some(class) => {
+            let counting = class.is(&RANGE).then(|| start_counting(vm, at, operands)).flatten();
+            counting.unwrap_or_else(|| call_builtin::construct(vm, at, class, operands))
+        }
+        None => construct_simple(vm, at, operands).unwrap_or_else(|| call_generally(vm, at)),
+    }
 }
 
-/// `for _ in range(...)` makes the iterator at once, without the range.
+/// The most keyword arguments, and defaults, that `call_binding` places.
+const MAX_PLACED: usize = 8;
+
+/// Calls a function that has no `*args` or `**kwargs`, with each argument written straight to its parameter.
+/// `None`, with nothing done, if the arguments are not plainly right.
 #[inline(always)]
-fn start_counting(vm: &Vm, at: Cursor, operands: &[u16]) -> Option<Cursor> {
-    let iterate = at.next().instruction();
-    if !(iterate.is(Opcode::GetIter) && iterate.b == at.instruction().a && iterate.has(flag::CONSUMES_B))
-        || at.has(flag::DISCARDS)
-    {
+fn call_binding(
+    vm: &Vm,
+    at: Cursor,
+    holder: &Value,
+    function: &Function,
+    receiver: Option<&Value>,
+    operands: &[u16],
+) -> Option<Cursor> {
+    let (code, defaults) = (code_of(function), lend(function.defaults.0.get()));
+    let (entry, signature) = (code.lazy.entry.get(), &*code.bytecode);
+    let (count, positional_count) =
+        (usize::from(entry.plain_parameters?), signature.positional_count as usize);
+    let (names, operands) = match operands.split_last() {
+        Some((&names, operands)) if at.has(flag::KEYWORDS) => (at.listed(names), operands),
+        _ => (lend(Raw::NONE), operands),
+    };
+    let names = counted::<Tuple>(&names).map_or(&[][..], |names| names);
+    let (positional, named) = operands.split_at_checked(operands.len().checked_sub(names.len())?)?;
+    let given = positional.len() + usize::from(receiver.is_some());
+    if given > positional_count || names.len() > MAX_PLACED || !can_push(vm, entry) {
         return None;
     }
-    let bound = |index: usize| at.listed(operands[index]).as_small_int();
-    let (start, stop, step) = match operands.len() {
-        1 => (0, bound(0)?, 1),
-        2 => (bound(0)?, bound(1)?, 1),
-        3 => (bound(0)?, bound(1)?, bound(2).filter(|&step| step != 0)?),
-        _ => return None,
-    };
-    let span = ((stop - start) * step.signum()).max(0) as u64;
-    let remaining = if step == 1 { span } else { span.div_ceil(step.unsigned_abs()) };
-    let iterator = vm
-        .alloc(&RANGE_ITERATOR, RangeIterator { next: start.into(), step, remaining: remaining.into() })
-        .ok()?;
-    at.next().store(vm, iterator.into());
-    Some(at.skip(2))
-}
-
-/// Calls a function with positional arguments that leave only defaults to fill in, perhaps after a bound receiver.
-#[inline(always)]
-fn call_positionally(vm: &Vm, at: Cursor, operands: &[u16]) -> Option<Cursor> {
-    let callee = at.b();
-    let (holder, receiver) = counted::<Method>(&callee)
-        .map_or((&*callee, None), |method| (&method.function, Some(&method.receiver)));
-    let function = counted::<Function>(holder).filter(|_| !at.has(flag::KEYWORDS))?;
-    let (given, arity) =
-        (operands.len() + usize::from(receiver.is_some()), code_of(function).lazy.entry.get().arity as usize);
-    let defaults = super::cursor::lend(function.defaults.0.get());
+    let (mut places, mut unfilled) = ([0; MAX_PLACED], (1u64 << count) - (1 << given));
+    for (place, name) in places.iter_mut().zip(names) {
+        let mut candidates = given.max(signature.positional_only_count as usize)..count;
+        *place = candidates
+            .find(|&index| code.variables[index].as_value().is(name) && unfilled >> index & 1 != 0)?
+            as u16;
+        unfilled ^= 1 << *place;
+    }
     let defaults = counted::<Tuple>(&defaults).map_or(&[][..], |defaults| defaults);
-    let needed = defaults.get(defaults.len().checked_sub(arity.checked_sub(given)?)?..)?;
-    let entered = push_simple(vm, at, function, arity, then_of(at), || holder.clone())?;
+    let (mut fallbacks, mut fallback_count) = ([(0, Raw::NONE); MAX_PLACED], 0);
+    while unfilled != 0 {
+        let index = unfilled.trailing_zeros() as usize;
+        let default = match index.checked_sub(positional_count) {
+            None => defaults.get((index + defaults.len()).checked_sub(positional_count)?)?.raw(),
+            Some(_) => {
+                function.keyword_defaults.get_as::<Dict>()?.get_name(vm, &code.variables[index])?.raw()
+            }
+        };
+        *fallbacks.get_mut(fallback_count)? = (index as u16, default);
+        (unfilled, fallback_count) = (unfilled & (unfilled - 1), fallback_count + 1);
+    }
+    let entered = push_checked(vm, at, function, then_of(at), || holder.clone());
     entered.fill(0, receiver.cloned().into_iter());
-    entered.fill(receiver.is_some().into(), operands.iter().map(|&operand| at.own_listed(operand)));
-    entered.fill(given as u16, needed.iter().cloned());
+    entered.fill(receiver.is_some().into(), positional.iter().map(|&operand| at.own_listed(operand)));
+    named
+        .iter()
+        .zip(places)
+        .for_each(|(&operand, place)| entered.fill(place, std::iter::once(at.own_listed(operand))));
+    for &(place, default) in &fallbacks[..fallback_count] {
+        entered.fill(place, std::iter::once(Value::clone(&lend(default))));
+    }
+    if at.has(flag::KEYWORDS) {
+        at.consume_listed(&at.list(at.instruction().c.into())[usize::from(at.instruction().c) - 1..]);
+    }
     at.consume();
     Some(entered.returning_to(at.after_list()))
 }
 
 /// Carries on with what a native handed over, if its "error" was that.
 #[cold]
-fn take_request(vm: &Vm, at: Cursor, error: Error) -> Result<Cursor> {
+pub(super) fn take_request(vm: &Vm, at: Cursor, error: Error) -> Result<Cursor> {
     vm.take_request(error)?.start(vm, at, then_of(at), at.after_list())
 }
 
 #[inline(never)]
 pub fn call_any(vm: &Vm, at: Cursor) -> Cursor {
-    call_positionally(vm, at, arguments(at)).unwrap_or_else(|| call_generally(vm, at))
+    let (callee, operands) = (at.b(), arguments(at));
+    let (holder, receiver) = counted::<Method>(&callee)
+        .map_or((&*callee, None), |method| (&method.function, Some(&method.receiver)));
+    let called = match (counted::<Function>(holder), holder.downcast::<Native>()) {
+        (Some(function), _) => call_binding(vm, at, holder, function, receiver, operands),
+        (_, Some(native)) if !at.has(flag::KEYWORDS) => Some(call_bound(vm, at, native, receiver, operands)),
+        _ => None,
+    };
+    called.unwrap_or_else(|| call_generally(vm, at))
 }
 
 #[inline(never)]
 fn call_generally(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let operands = arguments(at);
-        let started = at.with_listed(operands, |values| {
-            let args = match values.split_last() {
+        let started = at.with_listed(None, operands, |values| {
+            let named = match values.split_last() {
                 Some((names, values)) if at.has(flag::KEYWORDS) => {
-                    Args::with_names(values, names.downcast::<Tuple>().map_or(&[], |it| it))
+                    Named::new(values, names.downcast::<Tuple>().map_or(&[], |it| it))
                 }
-                _ => Args::new(values),
+                _ => Named::new(values, &[]),
             };
-            start(vm, at, &at.b(), args)
+            start(vm, at, &at.b(), named.args())
         });
         at.consume_listed(operands);
         at.consume();
@@ -270,7 +260,7 @@ pub fn call_unpacked(vm: &Vm, at: Cursor) -> Cursor {
         let started = match keywords.downcast::<Dict>() {
             Some(keywords) => {
                 let (values, names) = vm.flatten_arguments(&positional, keywords)?;
-                start(vm, at, &callee, Args::with_names(&values, &names))
+                start(vm, at, &callee, Named::new(&values, &names).args())
             }
             None => start(vm, at, &callee, Args::new(&positional)),
         };
@@ -447,132 +437,6 @@ pub(super) fn delegate_to_method<const N: usize>(
         at.deliver(result);
     }
     Ok(resume)
-}
-
-/// What a frame that has ended needs in order to go back.
-#[derive(Clone, Copy)]
-pub(super) struct Return {
-    pub caller: *mut Frame,
-    pub resume: *const crate::lower::instruction::Instruction,
-    pub then: Then,
-}
-
-impl Return {
-    #[inline(always)]
-    pub fn of(frame: *mut Frame) -> Self {
-        // SAFETY: callers pass a live frame.
-        unsafe { Self { caller: (*frame).caller, resume: (*frame).resume, then: (*frame).then } }
-    }
-
-    /// The calling instruction. There is none if the frame is to exit.
-    #[inline(always)]
-    pub fn call_site(self) -> Cursor {
-        // SAFETY: a caller outlives the call, and saved its position.
-        Cursor { frame: self.caller, pc: unsafe { (*self.caller).pc } }
-    }
-
-    /// Passes on a result for `Store`, `Discard` or `Exit`.
-    #[inline(always)]
-    pub fn deliver(self, vm: &Vm, result: Value) -> Cursor {
-        if self.then == Then::Exit {
-            return Cursor::exit(vm, self.caller, Ok(result));
-        }
-        let site = self.call_site();
-        drop(if self.then == Then::Store { site.replace(site.instruction().a, result) } else { result });
-        site.tidy(vm);
-        Cursor { frame: self.caller, pc: self.resume }
-    }
-}
-
-#[inline(always)]
-pub fn return_value(vm: &Vm, at: Cursor) -> Cursor {
-    // SAFETY: the frame is alive until it is popped.
-    let (then, is_watched) = unsafe { ((*at.frame).then, (*at.frame).is_watched) };
-    if is_watched || then as u8 > Then::Discard as u8 {
-        return return_slowly(vm, at);
-    }
-    let result = pop_unwatched(vm, at);
-    // SAFETY: nothing has been pushed over the frame yet.
-    let next = unsafe { Cursor { frame: (*at.frame).caller, pc: (*at.frame).resume } };
-    // SAFETY: a caller outlives the call, and saved its position.
-    let site = Cursor { pc: unsafe { (*next.frame).pc }, ..next };
-    drop(if then == Then::Store { site.replace(site.instruction().a, result) } else { result });
-    site.tidy(vm);
-    next
-}
-
-/// Ends a returning frame that nothing else refers to, and gives its result.
-#[inline(always)]
-fn pop_unwatched(vm: &Vm, at: Cursor) -> Value {
-    let result = at.own_b();
-    // SAFETY: the frame owns these. Its temporaries are dead, and it is handling no exception.
-    unsafe {
-        (0..at.instruction().x as u16).rev().for_each(|variable| at.get(variable).release());
-        (*at.frame).function.release_counted();
-        (*at.frame).code.release_counted();
-    }
-    vm.stack.pop(at.frame);
-    result
-}
-
-#[inline(never)]
-fn return_slowly(vm: &Vm, at: Cursor) -> Cursor {
-    let back = Return::of(at.frame);
-    // SAFETY: the frame is alive until it is left.
-    let (held, is_watched) = unsafe { ((*at.frame).held.take(), (*at.frame).is_watched) };
-    if !is_watched {
-        return conclude(vm, back, held, pop_unwatched(vm, at));
-    }
-    at.save(vm);
-    let result = Value::clone(&at.b());
-    if at.frame_ref().is_in_generator() {
-        return resume::finish_generator(vm, at.frame, held, result);
-    }
-    leave(vm, at.frame);
-    conclude(vm, back, held, result)
-}
-
-/// The frame object that a departing frame's own object will name as its `f_back`, if that lives on.
-pub(super) fn back_object(vm: &Vm, frame: FrameRef) -> Option<Value> {
-    frame.existing_object().filter(|object| object.as_value().reference_count() != Some(2))?;
-    frame.caller()?.object(vm).ok().map(Into::into)
-}
-
-/// Ends the topmost frame on the stack.
-pub(super) fn leave(vm: &Vm, frame: *mut Frame) {
-    // SAFETY: callers pass a live frame, and do not use it again.
-    if let Some(departing) = unsafe { FrameRef::new(frame) } {
-        // SAFETY: as above.
-        unsafe { departing.retire(back_object(vm, departing)) };
-        vm.stack.pop(frame);
-    }
-}
-
-/// Passes on any result of a frame that has gone.
-#[inline(always)]
-pub(super) fn conclude(vm: &Vm, back: Return, held: Option<Value>, result: Value) -> Cursor {
-    if back.then as u8 <= Then::Exit as u8 {
-        return back.deliver(vm, result);
-    }
-    let site = back.call_site();
-    site.slowly(vm, || {
-        let is = |opcode| site.instruction().is(opcode);
-        if let Some(instance) = held {
-            vm.check_init_result(&result)?;
-            site.deliver(instance);
-            Ok(Cursor { frame: back.caller, pc: back.resume })
-        } else if site.instruction().opcode <= Opcode::MatMul as u8 {
-            arithmetic::conclude(vm, site, result)
-        } else if is(Opcode::GetIter) {
-            collection::conclude_iterator(vm, site, result)
-        } else if is(Opcode::JumpIfTrue) || is(Opcode::Not) {
-            compare::conclude_truth(vm, site, &result)
-        } else if is(Opcode::In) || is(Opcode::JumpIfIn) {
-            compare::decide(vm, site, vm.truth(&result)?)
-        } else {
-            compare::conclude(vm, site, result)
-        }
-    })
 }
 
 impl Vm {

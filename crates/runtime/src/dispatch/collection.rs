@@ -1,11 +1,14 @@
 //! Handlers for subscripts, displays, unpacking and loops.
 
+use std::hint::cold_path;
+
 use super::arithmetic::finish;
 use super::cursor::{Cursor, Lent, counted, exactly, lend};
 use super::frame::Then;
 use super::{Generator, call, resume};
 use crate::execute::unpacking;
 use crate::lower::instruction::{Instruction, Opcode, flag};
+use crate::types::adapters::{Lockstep, ZIP};
 use crate::types::dict::{DictIterator, Part};
 use crate::types::enumerate::{ENUMERATE, Enumerate};
 use crate::types::iterator::SequenceIterator;
@@ -13,7 +16,7 @@ use crate::types::list::LIST;
 use crate::types::range::RangeIterator;
 use crate::types::slice::{Bounds, Slice, position};
 use crate::types::tuple::TUPLE;
-use crate::{Buf, Dict, Kind, List, Result, Special, Str, Tuple, Value, Vm};
+use crate::{Buf, Dict, Kind, List, Result, Special, Str, Text, Tuple, Value, Vm};
 
 /// A list's items, for use before anything else can touch the list.
 #[inline(always)]
@@ -25,7 +28,7 @@ fn items_of(list: &List) -> &mut Buf<Value> {
 
 /// The items of an exact list or tuple, for use before anything else can touch it.
 #[inline(always)]
-fn sequence_items(value: &Value) -> Option<&[Value]> {
+pub(super) fn sequence_items(value: &Value) -> Option<&[Value]> {
     match exactly::<List>(value, &LIST) {
         Some(list) => Some(items_of(list)),
         None => exactly::<Tuple>(value, &TUPLE).map(|tuple| &**tuple),
@@ -41,6 +44,7 @@ pub fn get_item(vm: &Vm, at: Cursor) -> Cursor {
         at.store_consuming_b(vm, items[position].clone());
         return at.next();
     }
+    cold_path();
     get_any_item(vm, at)
 }
 
@@ -76,6 +80,7 @@ pub fn set_item(vm: &Vm, at: Cursor) -> Cursor {
         at.release_b(vm);
         return at.next();
     }
+    cold_path();
     set_any_item(vm, at)
 }
 
@@ -126,18 +131,28 @@ fn slice_object(vm: &Vm, [start, stop, step]: [&Value; 3]) -> Result<Value> {
 #[inline(never)]
 pub fn get_slice(vm: &Vm, at: Cursor) -> Cursor {
     with_slice::<4>(vm, at, |container, parts @ [start, stop, step], _| {
-        match exactly::<List>(container, &LIST) {
-            Some(list) => list.get_slice(vm, Bounds::new(vm, start, stop, step)?).map(Into::into),
-            None => vm.get_item(container, &slice_object(vm, parts)?),
+        if let Some(bounds) = Bounds::of_small(start, stop, step) {
+            if let Some(list) = exactly::<List>(container, &LIST) {
+                return list.get_slice(vm, bounds).map(Into::into);
+            } else if let Some(tuple) = container.downcast::<Tuple>().filter(|_| container.is_exactly(&TUPLE))
+            {
+                return tuple.get_slice(vm, bounds).map(Into::into);
+            } else if let Some(text) = container.downcast_exact::<Str>().filter(|text| text.is_ascii())
+                && let Some(range) =
+                    bounds.select(text.char_count()).contiguous().filter(|it| it.len() < text.char_count())
+            {
+                return Str::new(vm, Text::from_bytes(&text.as_bytes()[range])).map(Into::into);
+            }
         }
+        vm.get_item(container, &slice_object(vm, parts)?)
     })
 }
 
 #[inline(never)]
 pub fn set_slice(vm: &Vm, at: Cursor) -> Cursor {
     with_slice::<5>(vm, at, |container, parts @ [start, stop, step], value| {
-        match exactly::<List>(container, &LIST) {
-            Some(list) => list.set_slice(vm, Bounds::new(vm, start, stop, step)?, value)?,
+        match exactly::<List>(container, &LIST).zip(Bounds::of_small(start, stop, step)) {
+            Some((list, bounds)) => list.set_slice(vm, bounds, value)?,
             None => vm.set_item(container, &slice_object(vm, parts)?, value)?,
         }
         Ok(Value::NONE)
@@ -160,13 +175,27 @@ pub fn build_tuple(vm: &Vm, at: Cursor) -> Cursor {
 #[inline(never)]
 pub fn build_list(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
-        at.deliver(List::new(vm, Buf::collect(vm, listed_values(at))?)?.into());
+        at.deliver(List::of_exactly(vm, listed_values(at))?.into());
         Ok(at.after_list())
     })
 }
 
-#[inline(never)]
+#[inline(always)]
 pub fn append(vm: &Vm, at: Cursor) -> Cursor {
+    match counted::<List>(&at.b())
+        .map(items_of)
+        .filter(|items| items.len() < items.capacity() && !at.has(flag::CONSUMES_B))
+    {
+        // There is room, so it cannot fail.
+        Some(items) => _ = items.push(vm, at.own_c()),
+        None => return append_growing(vm, at),
+    }
+    at.next()
+}
+
+#[cold]
+#[inline(never)]
+fn append_growing(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         if let Some(list) = counted::<List>(&at.b()) {
             items_of(list).push(vm, at.own_c())?;
@@ -189,6 +218,7 @@ fn scatter(at: Cursor, items: &[Value]) {
 pub fn unpack(vm: &Vm, at: Cursor) -> Cursor {
     let source = at.own_b();
     let Some(items) = sequence_items(&source).filter(|items| items.len() == at.instruction().c.into()) else {
+        cold_path();
         return unpack_any(vm, at, source);
     };
     scatter(at, items);
@@ -225,20 +255,31 @@ fn quick_item(iterator: &Value) -> Option<Value> {
     if let Some(range) = counted::<RangeIterator>(iterator) {
         return range.advance();
     }
-    let iterator = counted::<SequenceIterator>(iterator)?;
-    let sequence = lend(iterator.sequence.0.get());
-    let items: &[Value] = match counted::<List>(&sequence) {
-        Some(list) => items_of(list),
-        None => counted::<Tuple>(&sequence)?,
-    };
-    let item = items.get(iterator.position.get())?.clone();
-    iterator.position.update(|position| position + 1);
+    let (position, items) = quick_source(iterator)?;
+    let item = items.get(position.get())?.clone();
+    position.update(|position| position + 1);
     Some(item)
+}
+
+/// Where an iterator over a list or a tuple stands, and the items, for use before anything else can touch them.
+#[inline(always)]
+fn quick_source(iterator: &Value) -> Option<(&std::cell::Cell<usize>, &[Value])> {
+    let iterator = counted::<SequenceIterator>(iterator)?;
+    // SAFETY: a field wraps a word as a value does, and an empty one is not a counted object.
+    let sequence: &Value = unsafe { &*iterator.sequence.0.as_ptr().cast() };
+    let items: &[Value] = match counted::<List>(sequence) {
+        Some(list) => items_of(list),
+        None => counted::<Tuple>(sequence)?,
+    };
+    Some((&iterator.position, items))
 }
 
 #[inline(always)]
 pub fn next_turn(vm: &Vm, at: Cursor) -> Cursor {
-    let Some(item) = quick_item(&at.b()) else { return next_turn_of_any(vm, at) };
+    let Some(item) = quick_item(&at.b()) else {
+        cold_path();
+        return next_turn_of_any(vm, at);
+    };
     at.store(vm, item);
     at.paying(vm, at.target())
 }
@@ -246,6 +287,11 @@ pub fn next_turn(vm: &Vm, at: Cursor) -> Cursor {
 #[inline(never)]
 fn next_turn_of_any(vm: &Vm, at: Cursor) -> Cursor {
     let iterator = at.b();
+    if let Some(generator) = counted::<Generator>(&iterator).filter(|it| it.can_be_iterated())
+        && let Some(entered) = resume::enter_quickly(vm, at, generator, Then::Store, at.target())
+    {
+        return entered;
+    }
     // `quick_item` has found it exhausted, and nothing else can see it.
     if matches!(iterator.kind(), Kind::RANGE_ITERATOR | Kind::SEQUENCE_ITERATOR)
         && iterator.reference_count() == Some(1)
@@ -283,11 +329,17 @@ fn unpacks_pair(at: Cursor) -> bool {
         && unpack.has(flag::CONSUMES_B)
 }
 
-/// The next item of `enumerate` or `dict.items`, without its tuple. `None` leaves it to the general path.
+/// The next item of `enumerate`, `zip` or `dict.items`, without its tuple. `None` leaves it to the general path.
 #[inline(always)]
 fn next_pair(vm: &Vm, iterator: &Value) -> Result<Option<[Value; 2]>> {
     if let Some(items) = counted::<DictIterator>(iterator).filter(|items| matches!(items.part, Part::Items)) {
         return Ok(items.advance_pair(vm)?.map(Into::into));
+    }
+    if let Some([first, second]) = exactly::<Lockstep>(iterator, &ZIP).map(Lockstep::iterators) {
+        // Taking from the first must not happen unless the second has an item too.
+        let is_ready = !first.is(second)
+            && quick_source(second).is_some_and(|(position, items)| position.get() < items.len());
+        return Ok(is_ready.then(|| Some([quick_item(first)?, quick_item(second)?])).flatten());
     }
     Ok(exactly::<Enumerate>(iterator, &ENUMERATE).and_then(|enumerate| {
         let count = enumerate.count.get()?;

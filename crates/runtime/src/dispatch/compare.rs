@@ -2,6 +2,7 @@
 
 use super::arithmetic::finish;
 use super::call;
+use super::collection::sequence_items;
 use super::cursor::Cursor;
 use super::frame::Then;
 use crate::lower::instruction::{Opcode, flag};
@@ -36,6 +37,10 @@ fn on_immediates(op: CompareOp, left: Raw, right: Raw) -> Option<bool> {
     if left.bits() & right.bits() & 1 != 0 {
         return Some(compare(op, left.bits() as i64, right.bits() as i64));
     }
+    if Raw::are_floats(left, right) {
+        return Some(compare(op, left.float_value(), right.float_value()));
+    }
+    std::hint::cold_path();
     Some(compare(op, exact_float(left)?, exact_float(right)?))
 }
 
@@ -47,6 +52,7 @@ pub fn jump_if(vm: &Vm, at: Cursor, op: CompareOp) -> Cursor {
     }
 }
 
+#[inline(always)]
 fn operator(at: Cursor) -> CompareOp {
     CompareOp::ALL[at.instruction().y as usize]
 }
@@ -60,13 +66,11 @@ pub fn value(vm: &Vm, at: Cursor) -> Cursor {
 
 #[inline(never)]
 fn general(vm: &Vm, at: Cursor) -> Cursor {
-    at.slowly(vm, || {
-        let (op, left, right) = (operator(at), at.b(), at.c());
-        if let Some(holds) = simple_comparison(op, &left, &right) {
-            return decide(vm, at, holds);
-        }
-        call::try_operator(vm, at, first_attempt(op, &left, &right), conclude)
-    })
+    let (op, left, right) = (operator(at), at.b(), at.c());
+    match simple_comparison(op, &left, &right) {
+        Some(holds) => decide_quickly(vm, at, holds),
+        None => at.slowly(vm, || call::try_operator(vm, at, first_attempt(op, &left, &right), conclude)),
+    }
 }
 
 #[inline(always)]
@@ -75,8 +79,7 @@ fn simple_comparison(op: CompareOp, left: &Value, right: &Value) -> Option<bool>
         return left.simple_order(right).map(|order| op.holds(Some(order)));
     }
     let compares_by_identity = |value: &Value| {
-        let class = value.class();
-        class.inherits(Special::Eq, &OBJECT) && class.inherits(Special::Ne, &OBJECT)
+        value.with_class(|class| class.inherits(Special::Eq, &OBJECT) && class.inherits(Special::Ne, &OBJECT))
     };
     let equal = match (left.downcast_exact::<crate::Str>(), right.downcast_exact::<crate::Str>()) {
         (Some(left), Some(right)) => left.is(right) || left.as_bytes() == right.as_bytes(),
@@ -129,17 +132,37 @@ pub fn jump_if_true(vm: &Vm, at: Cursor) -> Cursor {
 
 #[inline(never)]
 pub fn truth(vm: &Vm, at: Cursor) -> Cursor {
+    let value = at.b();
+    let is_always_true =
+        |class: &crate::Type| !class.has_special(Special::Bool) && !class.has_special(Special::Len);
+    let holds = value.as_bool().or_else(|| builtin_len(&value).map(|len| len != 0));
+    match holds.or_else(|| value.with_class(is_always_true).then_some(true)) {
+        Some(holds) => decide_quickly(vm, at, holds),
+        None => ask_truth(vm, at),
+    }
+}
+
+/// Ends a test that has run no script code.
+#[inline(always)]
+fn decide_quickly(vm: &Vm, at: Cursor, holds: bool) -> Cursor {
+    at.release_b(vm);
+    at.release_c(vm);
+    if at.instruction().opcode >= Opcode::Jump as u8 {
+        return at.branch(vm, holds);
+    }
+    at.store(vm, (holds != at.has(flag::NEGATED)).into());
+    at.next()
+}
+
+#[inline(never)]
+fn ask_truth(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let value = at.b();
-        if let Some(holds) = value.as_bool().or_else(|| builtin_len(&value).map(|len| len != 0)) {
-            return decide(vm, at, holds);
-        }
         match value.special(Special::Bool).or_else(|| value.special(Special::Len)) {
             Some(method) if method.kind() == Kind::FUNCTION => {
                 call::enter_method(vm, at, &method, [&value], Then::Conclude, at.next())
             }
-            Some(_) => decide(vm, at, vm.truth(&value)?),
-            None => decide(vm, at, true),
+            _ => decide(vm, at, vm.truth(&value)?),
         }
     })
 }
@@ -171,6 +194,14 @@ pub fn identity(vm: &Vm, at: Cursor) -> Cursor {
 
 #[inline(never)]
 pub fn membership(vm: &Vm, at: Cursor) -> Cursor {
+    match sequence_items(&at.c()).and_then(|items| sequence::has_by_identity(items, &at.b())) {
+        Some(holds) => decide_quickly(vm, at, holds),
+        None => search(vm, at),
+    }
+}
+
+#[inline(never)]
+fn search(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let (item, container) = (at.b(), at.c());
         if let Some(dict) = container.downcast_exact::<Dict>() {

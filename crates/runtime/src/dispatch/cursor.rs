@@ -1,5 +1,6 @@
 //! The loop's position, and the register operations that handlers are written with.
 
+use std::hint::cold_path;
 use std::mem::ManuallyDrop;
 
 use super::frame::{Frame, FrameRef};
@@ -103,6 +104,7 @@ impl Cursor {
     }
 
     /// The name that `x` is the index of.
+    #[inline(always)]
     pub fn name<'a>(self) -> &'a Ref<Str> {
         &self.frame_ref().code().names[self.instruction().x as usize]
     }
@@ -114,7 +116,7 @@ impl Cursor {
     }
 
     /// Specialises an instruction that has a cache word.
-    #[inline]
+    #[inline(always)]
     pub fn rewrite(self, opcode: Opcode, y: u32, cache: Cache) {
         // SAFETY: a program's words are cells, and this instruction has a cache word.
         unsafe {
@@ -122,6 +124,14 @@ impl Cursor {
             (*self.pc.cast_mut()).y = y;
             self.pc.add(1).cast::<Cache>().cast_mut().write(cache);
         }
+    }
+
+    /// Gives the instruction another opcode that means the same, to be run next.
+    #[inline(always)]
+    pub fn becoming(self, opcode: Opcode) -> Self {
+        // SAFETY: a program's words are cells.
+        unsafe { (*self.pc.cast_mut()).opcode = opcode as u8 };
+        self
     }
 
     /// The first `len` entries of the operand list.
@@ -188,21 +198,34 @@ impl Cursor {
         self.own(operand & !CONSUMED, operand & CONSUMED != 0)
     }
 
-    /// Lends the listed operands as a slice.
+    /// Lends the listed operands as a slice, after `first` if there is one.
     #[inline(always)]
-    pub fn with_listed<R>(self, list: &[u16], borrower: impl FnOnce(&[Value]) -> R) -> R {
+    pub fn with_listed<R>(
+        self,
+        first: Option<&Value>,
+        list: &[u16],
+        borrower: impl FnOnce(&[Value]) -> R,
+    ) -> R {
         let mut few = [const { std::mem::MaybeUninit::<Raw>::uninit() }; 8];
         let many: Vec<Raw>;
-        let raws = list.iter().map(|&operand| self.get(operand & !CONSUMED));
-        let start = if list.len() <= few.len() {
-            few.iter_mut().zip(raws).for_each(|(slot, raw)| _ = slot.write(raw));
-            few.as_ptr().cast()
+        let raws = first
+            .map(Value::raw)
+            .into_iter()
+            .chain(list.iter().map(|&operand| self.get(operand & !CONSUMED)));
+        let len = list.len() + usize::from(first.is_some());
+        let start = if list.len() < few.len() {
+            first.inspect(|first| _ = few[0].write(first.raw()));
+            few[1..]
+                .iter_mut()
+                .zip(list)
+                .for_each(|(slot, &operand)| _ = slot.write(self.get(operand & !CONSUMED)));
+            few[usize::from(first.is_none())..].as_ptr().cast()
         } else {
             many = raws.collect();
             many.as_ptr().cast()
         };
         // SAFETY: that many were written, `Value` wraps `Raw`, and the registers keep them alive.
-        borrower(unsafe { std::slice::from_raw_parts(start, list.len()) })
+        borrower(unsafe { std::slice::from_raw_parts(start, len) })
     }
 
     #[inline(always)]
@@ -235,6 +258,7 @@ impl Cursor {
         let raw = value.into_raw();
         // SAFETY: the reference was the value's own.
         if unsafe { raw.decrement() } {
+            cold_path();
             self.free(vm, raw);
         }
     }
@@ -290,6 +314,7 @@ impl Cursor {
     #[inline(always)]
     pub fn tidy(self, vm: &Vm) {
         if vm.heap.ticks.get() < 0 {
+            cold_path();
             self.save(vm);
             vm.do_housekeeping();
         }

@@ -93,6 +93,7 @@ impl<'a> FrameRef<'a> {
         unsafe { &*ptr::from_ref(&self.header().function).cast() }
     }
 
+    #[inline(always)]
     pub(super) fn is_in_generator(self) -> bool {
         self.header().is_in_generator
     }
@@ -142,6 +143,12 @@ impl<'a> FrameRef<'a> {
         &self.registers()[self.code().program().first_temporary..]
     }
 
+    #[inline(always)]
+    pub(super) fn has_object(self) -> bool {
+        !self.header().object.is_empty()
+    }
+
+    #[inline]
     pub fn existing_object(self) -> Option<Ref<FrameObject>> {
         self.header().object.get_as()
     }

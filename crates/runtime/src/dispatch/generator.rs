@@ -62,7 +62,7 @@ impl Generator {
             () => &GENERATOR,
         };
         let size = code.lazy.entry.get().frame_size();
-        let payload = Self {
+        let make = || Self {
             state: Cell::new(State::Finished),
             flags,
             code: code.clone(),
@@ -70,7 +70,7 @@ impl Generator {
         };
         // SAFETY: the object has room for the registers, and takes over all that the frame owns.
         unsafe {
-            let generator = vm.alloc_inline(class, payload, size)?;
+            let generator = vm.alloc_inline_with(class, size, make)?;
             let frame = generator.frame();
             // The words were written a moment ago, and reading several at once would wait for them.
             for word in 0..size / size_of::<usize>() {
@@ -107,7 +107,7 @@ impl Generator {
 
     /// Whether a `for` loop can resume it directly.
     #[inline(always)]
-    pub(super) fn can_be_iterated(&self) -> bool {
+    pub(crate) fn can_be_iterated(&self) -> bool {
         self.flags.has(CodeFlags::GENERATOR) && matches!(self.state(), State::Created | State::Suspended)
     }
 
@@ -141,11 +141,20 @@ impl Generator {
     }
 
     /// Ends it without running any more of it. `back` is what its frame object's `f_back` becomes.
+    #[inline(always)]
     pub(super) fn retire(&self, back: Option<Value>) {
         if self.state.replace(State::Finished) != State::Finished {
             // SAFETY: the frame was alive, and the state now says that it is not.
             unsafe { FrameRef::new(self.frame()).inspect(|frame| frame.retire(back)) };
         }
+    }
+
+    /// Ends one whose frame is returning and has no frame object, so that only its variables hold anything.
+    #[inline(always)]
+    pub(super) fn retire_returning(&self, at: Cursor) {
+        self.state.set(State::Finished);
+        // SAFETY: the frame was alive, and the state now says that it is not.
+        unsafe { super::leave::release_returning(at) };
     }
 
     /// Ends it without running any more of it, unless it is running.

@@ -10,7 +10,7 @@ use std::ptr::{self, NonNull};
 use corosensei::stack::{DefaultStack, Stack};
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
-use crate::{Args, Buf, Error, Halt, Result, Value, Vm};
+use crate::{Buf, Error, Halt, Named, Result, Value, Vm};
 
 /// Room below the budget, for the frames between two checks of it.
 const STACK_MARGIN: usize = 128 << 10;
@@ -44,7 +44,7 @@ impl Vm {
             let vm = unsafe { vm.as_ref() };
             vm.check_running()?;
             vm.pauser.yielder.set(yielder);
-            let result = vm.call_with(&callable, Args::with_names(&values, &names));
+            let result = vm.call_with(&callable, Named::new(&values, &names).args());
             vm.pauser.yielder.set(ptr::null());
             result
         });

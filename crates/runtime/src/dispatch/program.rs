@@ -33,6 +33,8 @@ pub(super) struct Entry {
     pub register_count: u32,
     /// How many positional arguments fill all the parameters. `u32::MAX` if it takes more than that.
     pub arity: u32,
+    /// How many parameters it has, if they are few and none gathers the rest.
+    pub plain_parameters: Option<u8>,
 }
 
 impl Entry {
@@ -49,7 +51,13 @@ pub(crate) struct LazyProgram {
 
 impl Default for LazyProgram {
     fn default() -> Self {
-        let entry = Entry { start: ptr::null(), template: ptr::null(), register_count: 0, arity: u32::MAX };
+        let entry = Entry {
+            start: ptr::null(),
+            template: ptr::null(),
+            register_count: 0,
+            arity: u32::MAX,
+            plain_parameters: None,
+        };
         Self { entry: Cell::new(entry), program: OnceCell::new() }
     }
 }
@@ -109,11 +117,15 @@ impl Code {
         let program = self.lazy.program.get_or_init(|| program);
         let is_simple =
             code.flags.has(CodeFlags::FUNCTION) && code.parameter_count() == code.positional_count as usize;
+        let is_plain = code.flags.has(CodeFlags::FUNCTION)
+            && code.parameter_count() == (code.positional_count + code.keyword_only_count) as usize
+            && code.parameter_count() < 64;
         self.lazy.entry.set(Entry {
             start: program.start(),
             template: program.template.as_ptr(),
             register_count: program.register_count() as u32,
             arity: if is_simple { code.positional_count } else { u32::MAX },
+            plain_parameters: is_plain.then_some(code.parameter_count() as u8),
         });
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::frame::Then;
 use super::{Generator, State, Step, call, resume};
 use crate::execute::awaiting;
 use crate::types::function::Function;
-use crate::{Args, Buf, Error, Ref, Result, Value, Vm};
+use crate::{Args, Buf, Error, Named, Ref, Result, Value, Vm};
 
 pub(super) enum Request {
     Resume { generator: Ref<Generator>, sent: Value, default: Option<Value> },
@@ -23,7 +23,7 @@ impl Request {
                 resume::enter_generator(vm, at, &generator, sent, then, resume)
             }
             Self::Call { function, values, names } => {
-                Ok(call::enter(vm, at.frame, &function, Args::with_names(&values, &names), then)?
+                Ok(call::enter(vm, at.frame, &function, Named::new(&values, &names).args(), then)?
                     .returning_to(resume))
             }
         }
@@ -74,7 +74,7 @@ impl Vm {
                 Step::Returned(value) => default.ok_or_else(|| awaiting::stop_with(self, value)),
             },
             Request::Call { function, values, names } => {
-                self.call_function(&function, Args::with_names(&values, &names))
+                self.call_function(&function, Named::new(&values, &names).args())
             }
         }
     }

@@ -8,10 +8,10 @@ use std::ptr;
 use vm_bytecode::{CodeFlags, Op};
 
 use super::arithmetic::finish;
-use super::call::{self, Return};
 use super::collection::end_loop;
 use super::cursor::{Cursor, Lent, counted};
 use super::frame::{Frame, Then};
+use super::leave::{self, Return};
 use super::run::run;
 use super::{Generator, State};
 use crate::exceptions::STOP_ITERATION;
@@ -39,7 +39,7 @@ pub fn return_generator(vm: &Vm, at: Cursor) -> Cursor {
     match Generator::adopt(vm, at) {
         Ok(generator) => {
             vm.stack.pop(at.frame);
-            call::conclude(vm, back, held, generator.into())
+            leave::conclude(vm, back, held, generator.into())
         }
         Err(error) => at.slowly(vm, || Err(error)),
     }
@@ -109,6 +109,24 @@ pub(super) fn enter_generator(
     Ok(send(vm, generator, sent))
 }
 
+/// Like `enter_generator` with nothing to send, if no limit is near.
+#[inline(always)]
+pub(super) fn enter_quickly(
+    vm: &Vm,
+    at: Cursor,
+    generator: &Generator,
+    then: Then,
+    resume: Cursor,
+) -> Option<Cursor> {
+    (vm.heap.ticks.get() > 0 && vm.stack.headroom.get() > 0).then(|| {
+        vm.heap.ticks.update(|ticks| ticks - 1);
+        at.save(vm);
+        link(vm, generator, at.frame, then);
+        generator.cursor().returning_to(resume);
+        send(vm, generator, Value::NONE)
+    })
+}
+
 #[inline(always)]
 pub fn yield_value(vm: &Vm, mut frame: *mut Frame, pc: *const Instruction, value: Value) -> Cursor {
     // SAFETY: the frame is alive.
@@ -126,7 +144,10 @@ pub fn yield_value(vm: &Vm, mut frame: *mut Frame, pc: *const Instruction, value
 
 #[inline(never)]
 pub fn start_delegating(vm: &Vm, at: Cursor) -> Cursor {
-    send_to_any(vm, at, Value::NONE)
+    let delegate = at.b();
+    let fresh = counted::<Generator>(&delegate).filter(|inner| inner.state() == State::Created);
+    let entered = fresh.and_then(|inner| enter_quickly(vm, at, inner, Then::Delegate, at.next()));
+    entered.unwrap_or_else(|| send_to_any(vm, at, Value::NONE))
 }
 
 /// One step of the `YieldFrom` at `at`.
@@ -168,8 +189,17 @@ pub(super) fn retire_generator(vm: &Vm, frame: *mut Frame) -> Return {
 }
 
 /// `default` is what `next()` was told to give at the end.
-pub(super) fn finish_generator(vm: &Vm, frame: *mut Frame, default: Option<Value>, result: Value) -> Cursor {
-    let back = retire_generator(vm, frame);
+#[inline(always)]
+pub(super) fn finish_generator(vm: &Vm, at: Cursor, default: Option<Value>) -> Cursor {
+    let (back, result) = if at.frame_ref().has_object() {
+        at.save(vm);
+        let result = Value::clone(&at.b());
+        (retire_generator(vm, at.frame), result)
+    } else {
+        let (result, (back, _generator)) = (at.own_b(), unlink(vm, at.frame));
+        generator_of(at.frame).retire_returning(at);
+        (back, result)
+    };
     if back.then == Then::Exit {
         return Cursor::exit(vm, back.caller, Ok(result));
     }
@@ -208,7 +238,7 @@ fn get_any_awaitable(vm: &Vm, at: Cursor) -> Cursor {
 
 impl Ref<Generator> {
     /// Links it for a run from Rust, and runs from the cursor that `start` gives.
-    #[inline]
+    #[inline(always)]
     fn drive(&self, vm: &Vm, start: impl FnOnce(Cursor) -> Cursor) -> Result<Step> {
         vm.check_stack("")?;
         vm.check_running()?;
@@ -224,6 +254,15 @@ impl Ref<Generator> {
             vm.run_finalizers();
         }
         Ok(Step::Returned(value))
+    }
+
+    /// `next()` from Rust, for a generator that `can_be_iterated`.
+    #[inline(always)]
+    pub(crate) fn advance(&self, vm: &Vm) -> Result<Option<Value>> {
+        Ok(match self.drive(vm, |_| send(vm, self, Value::NONE))? {
+            Step::Yielded(value) => Some(value),
+            Step::Returned(_) => None,
+        })
     }
 
     /// Resumes it from Rust.
@@ -260,19 +299,5 @@ impl Ref<Generator> {
     pub(super) fn set_default(&self, default: Option<Value>) {
         // SAFETY: a generator that can be resumed has a frame.
         unsafe { (*self.frame()).held.replace(default) };
-    }
-}
-
-impl Vm {
-    /// `next()` on a generator, from Rust.
-    #[inline]
-    pub(crate) fn advance_generator(&self, iterator: &Value) -> Result<Value> {
-        match iterator.downcast::<Generator>().filter(|generator| generator.flags.has(CodeFlags::GENERATOR)) {
-            Some(generator) => match generator.resume(self, Value::NONE)? {
-                Step::Yielded(value) => Ok(value),
-                Step::Returned(_) => Err(Error::STOP),
-            },
-            None => self.next_or_raise(iterator),
-        }
     }
 }

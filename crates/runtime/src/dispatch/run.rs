@@ -1,7 +1,7 @@
 //! The loop.
 
 use super::cursor::Cursor;
-use super::{arithmetic, attribute, call, collection, compare, resume, variable};
+use super::{arithmetic, attribute, call, collection, compare, leave, resume, variable};
 use crate::lower::instruction::Opcode;
 use crate::{BinaryOp, CompareOp, Error, Result, Value, Vm, execute};
 
@@ -56,6 +56,10 @@ pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
             Opcode::LShift => arithmetic::binary(vm, at, BinaryOp::LShift),
             Opcode::RShift => arithmetic::binary(vm, at, BinaryOp::RShift),
             Opcode::Pow => arithmetic::power(vm, at),
+            Opcode::AddFloat => arithmetic::binary_float(vm, at, BinaryOp::Add),
+            Opcode::SubFloat => arithmetic::binary_float(vm, at, BinaryOp::Sub),
+            Opcode::MulFloat => arithmetic::binary_float(vm, at, BinaryOp::Mul),
+            Opcode::DivFloat => arithmetic::binary_float(vm, at, BinaryOp::TrueDiv),
             Opcode::MatMul => arithmetic::general(vm, at),
             Opcode::Unary => arithmetic::unary(vm, at),
             Opcode::Not => compare::truth(vm, at),
@@ -91,7 +95,7 @@ pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
             Opcode::Call3 => call::call::<3>(vm, at),
             Opcode::Call4 => call::call::<4>(vm, at),
             Opcode::CallUnpacked => call::call_unpacked(vm, at),
-            Opcode::Return => call::return_value(vm, at),
+            Opcode::Return => leave::return_value(vm, at),
             Opcode::ReturnGenerator => resume::return_generator(vm, at),
             Opcode::Yield => resume::yield_value(vm, at.frame, at.pc, at.own_b()),
             Opcode::YieldFrom => resume::start_delegating(vm, at),
@@ -105,7 +109,7 @@ fn generic(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let (frame, list) = (at.frame_ref(), at.list(at.instruction().c.into()));
         let op = frame.code().bytecode.ops[frame.position()];
-        let result = at.with_listed(list, |operands| execute::execute(vm, frame, op, operands))?;
+        let result = at.with_listed(None, list, |operands| execute::execute(vm, frame, op, operands))?;
         at.consume_listed(list);
         at.deliver(result);
         Ok(at.after_list())

@@ -2,10 +2,10 @@
 
 use vm_bytecode::Op;
 
-use super::call::{self, Return};
 use super::collection::end_loop;
 use super::cursor::Cursor;
 use super::frame::Then;
+use super::leave::{Return, leave};
 use super::resume::retire_generator;
 use crate::exceptions::STOP_ITERATION;
 use crate::execute::{awaiting, raising};
@@ -72,7 +72,7 @@ impl Cursor {
                 retire_generator(vm, at.frame)
             } else {
                 let back = Return::of(at.frame);
-                call::leave(vm, at.frame);
+                leave(vm, at.frame);
                 back
             };
             if back.then == Then::Exit {

@@ -72,18 +72,21 @@ pub fn make_cell(vm: &Vm, at: Cursor) -> Cursor {
     })
 }
 
-#[inline(never)]
+#[inline(always)]
 pub fn copy_free_variables(vm: &Vm, at: Cursor) -> Cursor {
-    at.slowly(vm, || {
-        let (first, len) = (at.instruction().a, at.instruction().c);
-        let Some(closure) =
-            at.frame_ref().function().closure.get_as::<Tuple>().filter(|it| it.len() == len.into())
-        else {
-            raise!(vm, TYPE_ERROR, "code object requires a closure of exactly length {len}");
-        };
-        (first..).zip(closure.iter()).for_each(|(register, cell)| drop(at.replace(register, cell.clone())));
-        Ok(at.next())
-    })
+    let (first, closure) = (at.instruction().a, lend(at.frame_ref().function().closure.0.get()));
+    let Some(cells) = counted::<Tuple>(&closure).filter(|it| it.len() == at.instruction().c.into()) else {
+        return wrong_closure(vm, at);
+    };
+    (first..).zip(cells.iter()).for_each(|(register, cell)| drop(at.replace(register, cell.clone())));
+    at.next()
+}
+
+#[cold]
+#[inline(never)]
+fn wrong_closure(vm: &Vm, at: Cursor) -> Cursor {
+    let len = at.instruction().c;
+    at.slowly(vm, || raise!(vm, TYPE_ERROR, "code object requires a closure of exactly length {len}"))
 }
 
 /// The dict entry that a global's cache points at, if the frame's globals still have the same keys.
@@ -155,6 +158,7 @@ fn is_global(at: Cursor) -> bool {
     matches!(frame.code().bytecode.ops[frame.position()], Op::LoadGlobal { .. } | Op::StoreGlobal { .. })
 }
 
+#[cold]
 #[inline(never)]
 fn load_by_name(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
@@ -165,6 +169,7 @@ fn load_by_name(vm: &Vm, at: Cursor) -> Cursor {
     })
 }
 
+#[cold]
 #[inline(never)]
 fn store_by_name(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {

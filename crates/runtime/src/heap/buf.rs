@@ -23,7 +23,7 @@ impl<T> Buf<T> {
         Self { start: NonNull::dangling(), len: 0, capacity: 0, owns: PhantomData }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn with_capacity(vm: &Vm, capacity: usize) -> Result<Self> {
         if capacity == 0 {
             return Ok(Self::new());
@@ -32,12 +32,25 @@ impl<T> Buf<T> {
         Ok(Self { start: vm.heap.allocate(size)?.cast(), len: 0, capacity, owns: PhantomData })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn collect(vm: &Vm, items: impl IntoIterator<Item = T>) -> Result<Self> {
         let items = items.into_iter();
         let mut buf = Self::with_capacity(vm, items.size_hint().0)?;
         buf.extend(vm, items)?;
         Ok(buf)
+    }
+
+    /// Like `collect`, for an iterator that knows its length. The result can stay in registers.
+    #[inline(always)]
+    pub fn of_exactly(vm: &Vm, items: impl ExactSizeIterator<Item = T>) -> Result<Self> {
+        let room = std::mem::ManuallyDrop::new(Self::with_capacity(vm, items.len())?);
+        let (start, capacity, mut len) = (room.start, room.capacity, 0);
+        for item in items.take(capacity) {
+            // SAFETY: no more items are taken than there is room for.
+            unsafe { start.add(len).write(item) };
+            len += 1;
+        }
+        Ok(Self { start, len, capacity, owns: PhantomData })
     }
 
     pub fn try_collect(vm: &Vm, items: impl IntoIterator<Item = Result<T>>) -> Result<Self> {
@@ -46,6 +59,7 @@ impl<T> Buf<T> {
         Ok(buf)
     }
 
+    #[inline]
     pub fn capacity(&self) -> usize {
         self.capacity
     }
@@ -169,14 +183,13 @@ impl<T> Buf<T> {
     /// Drops items from the back, which is the order in which Python releases a list's.
     #[inline]
     pub fn truncate(&mut self, len: usize) {
-        if !std::mem::needs_drop::<T>() {
-            self.len = self.len.min(len);
-        }
-        while self.len > len {
-            self.pop();
-        }
+        let (start, old_len) = (self.start, self.len);
+        self.len = old_len.min(len);
+        // SAFETY: these items were initialised, and are now beyond the length.
+        (len..old_len).rev().for_each(|index| unsafe { start.add(index).drop_in_place() });
     }
 
+    #[inline]
     pub fn clear(&mut self) {
         self.truncate(0);
     }
@@ -194,11 +207,9 @@ impl<T> Buf<T> {
 }
 
 impl<T: Clone> Buf<T> {
-    #[inline]
+    #[inline(always)]
     pub fn from_slice(vm: &Vm, items: &[T]) -> Result<Self> {
-        let mut buf = Self::with_capacity(vm, items.len())?;
-        buf.extend_from_slice(vm, items)?;
-        Ok(buf)
+        Self::of_exactly(vm, items.iter().cloned())
     }
 
     #[inline]

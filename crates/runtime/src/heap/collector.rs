@@ -77,6 +77,7 @@ unsafe fn keep_unreachable(candidates: &mut Vec<Raw>) {
 }
 
 impl Heap {
+    #[inline]
     pub fn collection_due(&self) -> Option<Generation> {
         let used = self.used();
         (used > self.collect_at.get())
@@ -161,7 +162,7 @@ impl Vm {
             held
         };
         drop(held);
-        if generation == Generation::All {
+        if generation == Generation::All && !self.is_finalizing.get() {
             self.interner.forget_unused();
         }
         self.heap.schedule_collection(generation);

@@ -95,6 +95,7 @@ impl Heap {
         }
     }
 
+    #[inline]
     pub fn used(&self) -> usize {
         self.used.get()
     }
@@ -159,7 +160,7 @@ impl Heap {
     }
 
     /// Memory aligned to 16 bytes. `size` must not be zero.
-    #[inline]
+    #[inline(always)]
     pub fn allocate(&self, size: usize) -> Result<NonNull<u8>> {
         if size <= pools::MAX_SIZE {
             self.allocate_small(size, Contents::Buffer)

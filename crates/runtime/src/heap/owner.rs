@@ -30,6 +30,7 @@ impl OwnedVm {
 impl Deref for OwnedVm {
     type Target = Vm;
 
+    #[inline]
     fn deref(&self) -> &Vm {
         // SAFETY: this owns the allocation.
         unsafe { self.0.as_ref() }

@@ -16,10 +16,10 @@ const STEP: usize = 16;
 const CLASSES: usize = MAX_SIZE / STEP;
 /// The pools are in the order of `Contents`.
 const FIRST_TRACKED: usize = Contents::Tracked as usize * CLASSES;
-const CHUNK_SIZE: usize = 8192;
+const CHUNK_SIZE: usize = 4096;
 const FIRST_SLOT: usize = size_of::<Chunk>().next_multiple_of(STEP);
 /// The first arenas have only this many chunks, which is all that an idle interpreter needs.
-const SMALL_ARENA: u32 = 0xFFFF;
+const SMALL_ARENA: u64 = 0xFFFF;
 const SMALL_ARENAS: usize = 2;
 /// Empty arenas kept back, so that a program that breathes does not keep asking the system.
 const SPARE_ARENAS: usize = 8;
@@ -45,11 +45,11 @@ struct Chunk {
 /// Each mask has a bit for each chunk.
 struct Arena {
     base: *mut u8,
-    all: u32,
-    free: u32,
-    tracked: u32,
+    all: u64,
+    free: u64,
+    tracked: u64,
     /// Tracked chunks that may hold objects made since the last collection.
-    young: u32,
+    young: u64,
 }
 
 struct Pool {
@@ -77,7 +77,7 @@ fn chunk_of(block: NonNull<u8>) -> *mut Chunk {
     block.as_ptr().map_addr(|address| address & !(CHUNK_SIZE - 1)).cast()
 }
 
-fn arena_layout(chunks: u32) -> Layout {
+fn arena_layout(chunks: u64) -> Layout {
     Layout::from_size_align(CHUNK_SIZE * chunks.count_ones() as usize, CHUNK_SIZE)
         .expect("the chunk size is a power of two")
 }
@@ -90,15 +90,17 @@ impl Drop for Arena {
 }
 
 impl Arena {
-    fn bit_of(&self, chunk: *mut Chunk) -> u32 {
+    fn bit_of(&self, chunk: *mut Chunk) -> u64 {
         1 << ((chunk.addr() - self.base.addr()) / CHUNK_SIZE)
     }
 
-    fn chunks(&self, mask: u32) -> impl Iterator<Item = *mut Chunk> + use<> {
-        let (base, mask) = (self.base, mask & self.all);
-        (0..u32::BITS as usize)
-            .filter(move |bit| mask >> bit & 1 != 0)
-            .map(move |bit| base.wrapping_add(bit * CHUNK_SIZE).cast())
+    fn chunks(&self, mask: u64) -> impl Iterator<Item = *mut Chunk> + use<> {
+        let (base, mut mask) = (self.base, mask & self.all);
+        std::iter::from_fn(move || {
+            let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+            mask &= mask - 1;
+            Some(base.wrapping_add(bit * CHUNK_SIZE).cast())
+        })
     }
 }
 
@@ -227,7 +229,7 @@ impl Heap {
         unsafe {
             if open.is_empty() {
                 let all =
-                    if self.pools.arenas.borrow().len() < SMALL_ARENAS { SMALL_ARENA } else { u32::MAX };
+                    if self.pools.arenas.borrow().len() < SMALL_ARENAS { SMALL_ARENA } else { u64::MAX };
                 let base = alloc::alloc(arena_layout(all));
                 if base.is_null() {
                     self.unreserve(CHUNK_SIZE);

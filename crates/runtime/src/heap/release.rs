@@ -3,8 +3,9 @@
 use std::ptr::NonNull;
 
 use super::{Heap, large, pools};
+use crate::types::iterator::SequenceIterator;
 use crate::value::{Attributes, Header, Raw, flag};
-use crate::{Kind, Special, Tuple, Value};
+use crate::{Field, Kind, List, Special, Str, Tuple, Value};
 
 /// How deep freeing nests before the rest goes on the work list.
 const MAX_DEPTH: u32 = 24;
@@ -38,6 +39,41 @@ pub(super) unsafe fn awaits_finalizer(object: Raw) -> bool {
 #[inline(never)]
 pub(crate) unsafe fn free(object: Raw) {
     // SAFETY: nothing else refers to the object, or to those on the work list.
+    unsafe {
+        let header = &*object.pointer();
+        // Without these flags it is of a built-in type, and these kinds hold nothing that could nest.
+        if !header.has(flag::LARGE | flag::ATTRIBUTES | flag::WEAKLY_REFERENCED) {
+            let is_flat = match header.kind {
+                Kind::FLOAT | Kind::BYTES | Kind::RANGE_ITERATOR => true,
+                Kind::STR => object.payload::<Str>().index.is_empty(),
+                Kind::SEQUENCE_ITERATOR => let_go_of_shared(&object.payload::<SequenceIterator>().sequence),
+                _ => false,
+            };
+            if is_flat {
+                return pools::deallocate(NonNull::new_unchecked(object.pointer()).cast());
+            }
+        }
+        free_nested(object);
+    }
+}
+
+/// Empties a field, unless it holds the last reference to its value.
+#[inline(always)]
+fn let_go_of_shared(field: &Field) -> bool {
+    let raw = field.0.get();
+    // SAFETY: the field keeps its value alive, and gives up a reference that is not the last.
+    unsafe {
+        let is_shared = !raw.is_counted() || (*raw.pointer()).count.get() > 1;
+        if is_shared {
+            field.0.replace(Raw::UNBOUND).decrement();
+        }
+        is_shared
+    }
+}
+
+#[inline(never)]
+unsafe fn free_nested(object: Raw) {
+    // SAFETY: as for `free`.
     unsafe {
         let heap = heap_of(object);
         if awaits_finalizer(object) {
@@ -92,6 +128,7 @@ unsafe fn destroy(object: Raw) {
         match header.kind {
             Kind::PLAIN | Kind::FLOAT | Kind::BYTES | Kind::RANGE_ITERATOR => {}
             Kind::TUPLE => object.pointer().add(1).cast::<Tuple>().drop_in_place(),
+            Kind::LIST => object.pointer().add(1).cast::<List>().drop_in_place(),
             _ => (header.class().layout.drop)(object),
         }
         let (class, block) = (header.class.get(), NonNull::new_unchecked(object.pointer()).cast());

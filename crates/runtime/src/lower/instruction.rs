@@ -90,6 +90,11 @@ opcodes! {
     LShift,
     RShift,
     Pow,
+    /// The loop rewrites the first four into these once they meet a float.
+    AddFloat,
+    SubFloat,
+    MulFloat,
+    DivFloat,
     MatMul,
     /// `y` is the `UnaryOp`.
     Unary,

@@ -1,44 +1,10 @@
-//! A call's arguments, and binding them to a native function's parameters.
+//! Binds a call's arguments to a native function's parameters.
 
-use crate::{Dict, Error, FromValue, Native, Ref, Result, Role, Special, Str, Value, Vm, error, raise};
-
-/// Borrowed arguments: the positional ones, then the values of the keyword ones.
-#[derive(Clone, Copy)]
-pub struct Args<'a> {
-    values: &'a [Value],
-    /// Strings, one for each keyword argument.
-    names: &'a [Value],
-}
+use crate::{Args, Dict, Error, FromValue, Native, Ref, Result, Role, Special, Str, Value, Vm, error, raise};
 
 impl<'a> Args<'a> {
-    #[inline(always)]
-    pub const fn new(positional: &'a [Value]) -> Self {
-        Self { values: positional, names: &[] }
-    }
-
-    /// The last values belong to `names`, which are strings.
-    #[inline(always)]
-    pub fn with_names(values: &'a [Value], names: &'a [Value]) -> Self {
-        Self { values, names: &names[..names.len().min(values.len())] }
-    }
-
-    #[inline(always)]
-    pub fn positional(self) -> &'a [Value] {
-        self.values.get(..self.values.len().wrapping_sub(self.names.len())).unwrap_or_default()
-    }
-
-    #[inline(always)]
-    pub fn values(self) -> &'a [Value] {
-        self.values
-    }
-
-    #[inline(always)]
-    pub fn names(self) -> &'a [Value] {
-        self.names
-    }
-
     pub fn is_empty(self) -> bool {
-        self.values.is_empty()
+        self.values().is_empty()
     }
 
     pub fn keywords(self) -> Keywords<'a> {
@@ -48,18 +14,6 @@ impl<'a> Args<'a> {
     /// The keyword arguments that none of `native`'s named parameters takes.
     pub fn keywords_left_by(self, native: &Native) -> Keywords<'a> {
         Keywords { args: self, taken: &native.parameters.names[native.parameters.positional_only..] }
-    }
-
-    #[inline(always)]
-    pub fn split_first(self) -> Option<(&'a Value, Self)> {
-        let (first, values) = self.values.split_first().filter(|(_, rest)| rest.len() >= self.names.len())?;
-        Some((first, Self { values, names: self.names }))
-    }
-
-    /// Lends these arguments with `first` put before them.
-    #[inline]
-    pub fn prepended<R>(self, first: &Value, borrower: impl FnOnce(Args) -> R) -> R {
-        Value::prepended(first, self.values, |values| borrower(Args { values, names: self.names }))
     }
 }
 
@@ -72,18 +26,19 @@ pub struct Keywords<'a> {
 
 impl<'a> Keywords<'a> {
     pub fn iter(self) -> impl Iterator<Item = (&'a Ref<Str>, &'a Value)> {
-        let values = &self.args.values[self.args.positional().len()..];
+        let values = &self.args.values()[self.args.positional().len()..];
         let pairs = self
             .args
-            .names
+            .names()
             .iter()
             .zip(values)
             .filter_map(|(name, value)| Some((name.downcast::<Str>()?, value)));
         pairs.filter(move |(name, _)| !self.taken.iter().any(|taken| name.text() == *taken))
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
-        self.iter().next().is_none()
+        self.args.plain().is_some() || self.iter().next().is_none()
     }
 
     pub fn to_dict(self, vm: &Vm) -> Result<Ref<Dict>> {
@@ -150,11 +105,11 @@ impl Native {
         args: Args<'a>,
         known: &Parameters,
     ) -> Result<[Option<&'a Value>; N]> {
-        if args.names.is_empty() && (known.has_rest || args.values.len() <= known.positional) {
-            return Ok(std::array::from_fn(|index| {
-                args.values.get(index).filter(|_| index < known.positional)
-            }));
+        if let Some(values) = args.plain().filter(|values| known.has_rest || values.len() <= known.positional)
+        {
+            return Ok(std::array::from_fn(|index| values.get(index).filter(|_| index < known.positional)));
         }
+        std::hint::cold_path();
         let mut bound = [None; N];
         self.bind_keywords(vm, args, &mut bound)?;
         Ok(bound)
@@ -176,7 +131,7 @@ impl Native {
     #[inline(never)]
     fn bind_keywords<'a>(&self, vm: &Vm, args: Args<'a>, bound: &mut [Option<&'a Value>]) -> Result<()> {
         let (parameters, title) = (self.parameters, self.title());
-        if !args.names.is_empty() && !parameters.takes_keywords() {
+        if !args.names().is_empty() && !parameters.takes_keywords() {
             match self.special {
                 Some(Special::New | Special::Init) => {
                     raise!(vm, TYPE_ERROR, "{title}() takes no keyword arguments")
@@ -266,14 +221,14 @@ impl Native {
         let (s, bound_or_nothing) = (plural(count), if is_exact { "" } else { bound });
         let is_constructor = matches!(self.special, Some(Special::New | Special::Init));
         if parameters.names.len() > parameters.positional_only {
-            if !is_short && args.values.len() > parameters.names.len() {
+            if !is_short && args.values().len() > parameters.names.len() {
                 let most = parameters.names.len();
                 return error!(
                     vm,
                     TYPE_ERROR,
                     "{title}() takes at most {most} argument{} ({} given)",
                     plural(most),
-                    args.values.len()
+                    args.values().len()
                 );
             }
             let bound = if is_exact { "exactly " } else { bound };

@@ -8,7 +8,7 @@ mod instance;
 mod native;
 mod ty;
 
-pub use args::{Args, Keywords, Parameters};
+pub use args::{Keywords, Parameters};
 pub use builtin::{Builtin, Flags};
 pub(crate) use class::{Class, MAX_SLOTS};
 pub use convert::{FromValue, IntoValue, Next};

@@ -120,10 +120,13 @@ impl Native {
         if let (Owner::Type(owner), Some(receiver)) = (self.owner, args.positional().first()) {
             let is_exact = match self.role {
                 Role::Function => true,
-                Role::Method | Role::Property(_) => receiver.is_exactly(owner),
+                Role::Method | Role::Property(_) => {
+                    receiver.with_class(|class| std::ptr::eq(class.builtin, owner))
+                }
                 Role::ClassMethod | Role::Constructor => receiver.is(owner.as_value()),
             };
             if !is_exact {
+                std::hint::cold_path();
                 self.check_receiver(vm, owner, receiver)?;
             }
         }

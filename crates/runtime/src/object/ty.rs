@@ -171,10 +171,13 @@ impl Type {
         classes.chain(builtins.into_iter().flatten())
     }
 
+    #[inline]
     pub fn is_subtype(&self, other: &Ref<Self>) -> bool {
-        if std::ptr::eq(self, &raw const **other) {
-            return true;
-        }
+        std::ptr::eq(self, &raw const **other) || self.derives_from(other)
+    }
+
+    #[inline(never)]
+    fn derives_from(&self, other: &Ref<Self>) -> bool {
         match self.class.as_ref().and_then(|class| class.order.get_as::<Tuple>()) {
             Some(order) => order.iter().any(|ancestor| ancestor.is(other.as_value())),
             None => other.is_builtin() && self.builtin.ancestry().any(|ancestor| ancestor.is(other)),
@@ -248,7 +251,7 @@ impl Value {
     /// The special method of this value's type, unbound. Call it with `Vm::invoke`.
     #[inline(always)]
     pub fn special(&self, special: Special) -> Option<Self> {
-        self.class().special(special)
+        self.with_class(|class| class.special(special))
     }
 
     pub fn is_callable(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::types::method::Method;
 use crate::types::{object::OBJECT, ty::TYPE};
-use crate::{Args, Buf, Dict, Native, Ref, Result, Special, Str, Type, Value, Vm, raise};
+use crate::{Args, Buf, Dict, Named, Native, Ref, Result, Special, Str, Type, Value, Vm, raise};
 
 impl Vm {
     #[inline]
@@ -32,7 +32,7 @@ impl Vm {
     /// `callable(*positional, **keywords)`.
     pub fn call_with_dict(&self, callable: &Value, positional: &[Value], keywords: &Dict) -> Result<Value> {
         let (values, names) = self.flatten_arguments(positional, keywords)?;
-        self.call_with(callable, Args::with_names(&values, &names))
+        self.call_with(callable, Named::new(&values, &names).args())
     }
 
     /// The values and the names that make up an `Args`.
@@ -63,7 +63,7 @@ impl Vm {
     }
 
     /// Calls something found on the type of the first argument as a method of that argument.
-    #[inline]
+    #[inline(never)]
     pub fn invoke<const N: usize>(&self, method: &Value, args: [&Value; N]) -> Result<Value> {
         Value::as_slice(args, |args| self.invoke_with(method, Args::new(args)))
     }
@@ -86,7 +86,7 @@ impl Vm {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn invoke_with(&self, method: &Value, args: Args) -> Result<Value> {
         match method.downcast::<Native>().filter(|native| matches!(native.role, crate::Role::Method)) {
             Some(native) => self.check_stack("").and_then(|()| self.call_native(native, args)),
@@ -94,7 +94,7 @@ impl Vm {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn call_native(&self, native: &Native, args: Args) -> Result<Value> {
         native.call(self, args).or_else(|error| self.serve_request(error))
     }
@@ -125,11 +125,11 @@ impl Vm {
             Some(native) if matches!(native.role, crate::Role::Constructor) => self.call_native(native, args),
             _ => self.call_with(&self.bind(&new, None, class)?, args),
         })?;
-        let made = instance.class();
-        if !made.inherits(Special::Init, &OBJECT)
-            && made.is_subtype(class)
-            && let Some(init) = made.special(Special::Init)
-        {
+        let init = instance.with_class(|made| {
+            (!made.inherits(Special::Init, &OBJECT) && made.is_subtype(class))
+                .then(|| made.special(Special::Init))?
+        });
+        if let Some(init) = init {
             self.check_init_result(&args.prepended(&instance, |args| self.invoke_with(&init, args))?)?;
         }
         Ok(instance)

@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::operator::Attempt;
-use crate::types::{int, set::Set};
-use crate::{Bytes, CompareOp, Dict, Kind, List, Result, Special, Str, Tuple, Value, Vm, raise};
+use super::operator::{Attempt, own_method};
+use crate::types::{int, object::OBJECT, set::Set, tuple::TUPLE};
+use crate::{Builtin, Bytes, CompareOp, Dict, Kind, List, Result, Special, Str, Tuple, Value, Vm, raise};
 
 impl Value {
     /// The order of two small integers, two floats or two exact strings, found without any call.
@@ -38,6 +38,9 @@ pub(crate) fn first_attempt(op: CompareOp, left: &Value, right: &Value) -> Attem
     if left.raw_class() == right.raw_class()
         && let Some(method) = left.special(Special::comparison(op))
     {
+        return Some((method, false));
+    }
+    if let Some(method) = own_method(left, right, Special::comparison(op)) {
         return Some((method, false));
     }
     attempts(op, left, right).into_iter().flatten().next()
@@ -147,8 +150,14 @@ impl Vm {
 
     fn hash_object(&self, value: &Value) -> Result<i64> {
         // A tuple's hash takes all 64 bits, so going through `__hash__` would box it.
-        if let Some(tuple) = value.downcast_exact::<Tuple>() {
+        let inherits =
+            |builtin: &'static Builtin| value.with_class(|class| class.inherits(Special::Hash, builtin));
+        if let Some(tuple) = value.downcast::<Tuple>().filter(|_| inherits(&TUPLE)) {
             return tuple.hash(self);
+        } else if let Some(bytes) = value.downcast_exact::<Bytes>() {
+            return Ok(bytes.hash(self));
+        } else if inherits(&OBJECT) {
+            return Ok(value.identity_hash());
         }
         let Some(method) = value.special(Special::Hash).filter(|method| !method.is_none()) else {
             raise!(self, TYPE_ERROR, "unhashable type: '{}'", value.type_name());

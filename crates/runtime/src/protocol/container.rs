@@ -19,6 +19,9 @@ impl Vm {
     }
 
     pub(crate) fn checked_len(&self, result: &Value) -> Result<usize> {
+        if let Some(len) = result.as_small_int().and_then(|len| len.try_into().ok()) {
+            return Ok(len);
+        }
         let len = self.index(result)?;
         if self.clamped_index(&len)? < 0 {
             raise!(self, VALUE_ERROR, "__len__() should return >= 0");
@@ -33,7 +36,9 @@ impl Vm {
 
     /// The length, or what `__length_hint__` guesses, if either is there.
     pub fn length_hint(&self, value: &Value) -> Result<Option<usize>> {
-        if value.class().has_special(Special::Len) {
+        if value.kind() == crate::Kind::GENERATOR {
+            return Ok(None);
+        } else if value.class().has_special(Special::Len) {
             match self.len(value) {
                 Err(error) if error.matches(&TYPE_ERROR) => {}
                 other => return other.map(Some),

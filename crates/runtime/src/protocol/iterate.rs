@@ -1,11 +1,12 @@
 //! Iteration.
 
+use crate::dispatch::Generator;
 use crate::exceptions::STOP_ITERATION;
 use crate::types::dict::DictIterator;
 use crate::types::iterator::{GetItemIterator, SequenceIterator};
 use crate::types::range::RangeIterator;
 use crate::types::set::SetIterator;
-use crate::{Buf, Kind, List, Result, Special, Tuple, Value, Vm, raise};
+use crate::{Buf, List, Result, Special, Tuple, Value, Vm, raise};
 
 /// A Rust iterator over any Python iterable. Each step is a safe point and pays a tick.
 pub struct Iter<'vm> {
@@ -18,7 +19,7 @@ pub struct Iter<'vm> {
 impl Iterator for Iter<'_> {
     type Item = Result<Value>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Result<Value>> {
         let Some(position) = &mut self.position else { return self.vm.next(&self.source).transpose() };
         if let Err(error) = self.vm.tick() {
@@ -56,6 +57,8 @@ impl Vm {
     pub fn iter(&self, iterable: &Value) -> Result<Value> {
         if iterable.is_exact_list_or_tuple() {
             return SequenceIterator::over(self, iterable);
+        } else if iterable.is_exactly(&crate::types::generator::GENERATOR) {
+            return Ok(iterable.clone());
         }
         let class = iterable.class();
         match class.special(Special::Iter) {
@@ -73,11 +76,12 @@ impl Vm {
     }
 
     /// `next(iterator)`, with `None` at the end. It is a safe point and pays a tick.
-    #[inline]
     pub fn next(&self, iterator: &Value) -> Result<Option<Value>> {
         self.tick()?;
         if let Some(sequence) = iterator.downcast::<SequenceIterator>() {
             return Ok(sequence.advance());
+        } else if let Some(generator) = iterator.downcast::<Generator>().filter(|it| it.can_be_iterated()) {
+            return generator.advance(self);
         } else if let Some(range) = iterator.downcast::<RangeIterator>() {
             return Ok(range.advance());
         } else if let Some(dict) = iterator.downcast::<DictIterator>() {
@@ -85,12 +89,7 @@ impl Vm {
         } else if let Some(set) = iterator.downcast::<SetIterator>() {
             return set.advance(self);
         }
-        let item = if iterator.kind() == Kind::GENERATOR {
-            self.advance_generator(iterator)
-        } else {
-            self.next_or_raise(iterator)
-        };
-        match item {
+        match self.next_or_raise(iterator) {
             Err(error) if error.is(&crate::Error::STOP) || error.matches(&STOP_ITERATION) => Ok(None),
             other => other.map(Some),
         }
@@ -105,7 +104,7 @@ impl Vm {
     }
 
     /// For `for item in vm.iterate(iterable)? { let item = item?; ... }`.
-    #[inline]
+    #[inline(always)]
     pub fn iterate(&self, iterable: &Value) -> Result<Iter<'_>> {
         Ok(if iterable.is_exact_list_or_tuple() {
             Iter { vm: self, source: iterable.clone(), position: Some(0) }

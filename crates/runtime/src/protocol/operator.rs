@@ -25,7 +25,19 @@ pub(crate) fn first_attempt(op: BinaryOp, in_place: bool, left: &Value, right: &
             .or_else(|| class.special(Special::forward(op)))
             .map(|it| (it, false));
     }
+    if let Some(method) = own_method(left, right, Special::forward(op))
+        .filter(|_| in_place.is_none_or(|it| left.special(it).is_none()))
+    {
+        return Some((method, false));
+    }
     attempts(in_place, Special::forward(op), Special::reflected(op), left, right).into_iter().flatten().next()
+}
+
+/// The left operand's method, where it plainly comes first: a built-in type derives from no script's class.
+#[inline(always)]
+pub(super) fn own_method(left: &Value, right: &Value, special: Special) -> Option<Value> {
+    let applies = left.raw_class().is_counted() && !right.raw_class().is_counted();
+    applies.then(|| left.special(special))?.filter(|method| method.kind() == crate::Kind::FUNCTION)
 }
 
 /// The methods that can answer for these operands, in order. `in_place` is for augmented assignment.
@@ -57,11 +69,13 @@ fn attempts(
 
 impl Vm {
     pub fn binary(&self, op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
-        self.arithmetic(op, false, left, right, 0)
+        crate::dispatch::on_numbers(op, left, right)
+            .map_or_else(|| self.arithmetic(op, false, left, right, 0), Ok)
     }
 
     pub fn in_place(&self, op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
-        self.arithmetic(op, true, left, right, 0)
+        crate::dispatch::on_numbers(op, left, right)
+            .map_or_else(|| self.arithmetic(op, true, left, right, 0), Ok)
     }
 
     /// Applies an operator, passing over the first `declined` methods, which have been tried.

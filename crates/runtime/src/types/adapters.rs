@@ -47,6 +47,10 @@ impl Lockstep {
         )
     }
 
+    pub(crate) fn iterators(&self) -> &[Value] {
+        &self.iterators
+    }
+
     /// Lends one item from each iterator.
     #[inline]
     fn step(&self, vm: &Vm, finish: impl FnOnce(&[Value]) -> Result<Value>) -> Result<Value> {

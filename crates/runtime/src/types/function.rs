@@ -60,7 +60,8 @@ impl Function {
         globals: &Ref<Dict>,
         builtins: Value,
     ) -> Result<Ref<Self>> {
-        let function = Self {
+        let module = globals.get_name(vm, &names::__name__);
+        vm.alloc_with(&FUNCTION, || Self {
             code: Field::new(code.clone()),
             globals: globals.clone(),
             builtins,
@@ -72,10 +73,9 @@ impl Function {
             annotations: Field::empty(),
             name: Field::empty(),
             qualified_name: Field::empty(),
-            module: globals.get_name(vm, &names::__name__).into(),
+            module: module.into(),
             doc: Field::empty(),
-        };
-        vm.alloc(&FUNCTION, function)
+        })
     }
 
     /// Whether its names are other than its code's.

@@ -59,11 +59,14 @@ impl Payload for SequenceIterator {
 }
 
 impl SequenceIterator {
-    #[inline]
+    #[inline(always)]
     pub fn over(vm: &Vm, sequence: &Value) -> Result<Value> {
-        let class = if sequence.downcast::<List>().is_some() { &LIST_ITERATOR } else { &TUPLE_ITERATOR };
-        vm.alloc(class, Self { sequence: Field::new(sequence.clone()), position: Cell::new(0) })
-            .map(Into::into)
+        let make = || Self { sequence: Field::new(sequence.clone()), position: Cell::new(0) };
+        match sequence.downcast::<List>() {
+            Some(_) => vm.alloc_with(&LIST_ITERATOR, make),
+            None => vm.alloc_with(&TUPLE_ITERATOR, make),
+        }
+        .map(Into::into)
     }
 
     #[inline]

@@ -10,28 +10,37 @@ use super::list::LIST;
 use super::slice::{Bounds, Slice};
 use super::tuple::TUPLE;
 use crate::{
-    Buf, Builtin, CompareOp, Keywords, List, Ref, Result, Special, Str, StrBuilder, Tuple, Type, Value, Vm,
-    comparisons, methods, raise,
+    Buf, Builtin, Bytes, CompareOp, Keywords, List, Ref, Result, Special, Str, StrBuilder, Tuple, Type,
+    Value, Vm, comparisons, methods, raise,
 };
 
 impl Value {
-    /// Like `simple_equality`, but also sees through one level of tuples and tells unlike scalars apart.
+    /// Like `simple_equality`, but also sees through small tuples and tells unlike scalars apart.
     #[inline]
     pub fn plain_equality(&self, other: &Self) -> Option<bool> {
-        self.simple_equality(other).or_else(|| compound_equality(self, other))
+        self.simple_equality(other).or_else(|| compound_equality(self, other, 2))
     }
 }
 
-fn compound_equality(left: &Value, right: &Value) -> Option<bool> {
-    let (Some(left), Some(right)) = (left.downcast_exact::<Tuple>(), right.downcast_exact::<Tuple>()) else {
+/// A tuple, or an instance of a subclass that compares as one does, such as a named tuple.
+#[inline(always)]
+fn plain_tuple(value: &Value) -> Option<&Ref<Tuple>> {
+    value.downcast().filter(|_| value.with_class(|class| class.inherits(Special::Eq, &TUPLE)))
+}
+
+fn compound_equality(left: &Value, right: &Value, depth: usize) -> Option<bool> {
+    let (Some(left), Some(right)) = (plain_tuple(left), plain_tuple(right)) else {
         return scalar_equality(left, right);
     };
     // A long tuple is left to the general path, which pays for its time.
-    if left.len() > 16 {
+    if left.len() > 4 << depth {
         return None;
     }
     for (left, right) in left.iter().zip(right.iter()) {
-        if !left.simple_equality(right).or_else(|| scalar_equality(left, right))? {
+        if !left.simple_equality(right).or_else(|| match depth {
+            0 => scalar_equality(left, right),
+            _ => compound_equality(left, right, depth - 1),
+        })? {
             return Some(false);
         }
     }
@@ -46,6 +55,10 @@ fn scalar_equality(left: &Value, right: &Value) -> Option<bool> {
     };
     if is_scalar(left) && is_scalar(right) {
         Some(false)
+    } else if let (Some(left), Some(right)) =
+        (left.downcast_exact::<Bytes>(), right.downcast_exact::<Bytes>())
+    {
+        (left.len() < 256).then(|| left[..] == right[..])
     } else {
         left.simple_order(right).map(|it| it.is_eq())
     }
@@ -136,6 +149,17 @@ fn with_items<R>(sequence: &Value, borrower: impl FnOnce(&[Value]) -> R) -> R {
 /// The length of a list or a tuple, whatever a subclass's `__len__` says.
 pub(crate) fn stored_len(sequence: &Value) -> usize {
     with_items(sequence, <[Value]>::len)
+}
+
+/// Whether a short sequence has `wanted`, if comparing words is enough to tell.
+#[inline(always)]
+pub(crate) fn has_by_identity(items: &[Value], wanted: &Value) -> Option<bool> {
+    let is_canonical = |value: &Value| value.raw().is_int() || value.is_none();
+    if items.len() > 64 || !is_canonical(wanted) {
+        return None;
+    }
+    let first = items.iter().find(|item| item.is(wanted) || !is_canonical(item));
+    first.map_or(Some(false), |item| item.is(wanted).then_some(true))
 }
 
 /// The first position in `range` that holds an item equal to `wanted`.

@@ -58,6 +58,12 @@ impl Slice {
 
     /// The start, stop and step for a sequence whose length, an `int`, may be of any size.
     pub(crate) fn resolve(&self, vm: &Vm, len: &Value) -> Result<[Value; 3]> {
+        if let (Some(bounds), Some(len)) =
+            (Bounds::of_small(&self.start, &self.stop, &self.step), len.as_small_int())
+        {
+            let (start, stop) = bounds.clamp(len);
+            return Ok([vm.int(start)?, vm.int(stop)?, vm.int(bounds.step.get())?]);
+        }
         let integer = |part: &Value| {
             if !part.class().has_special(Special::Index) {
                 raise!(vm, TYPE_ERROR, "slice indices must be integers or None or have an __index__ method");
@@ -155,6 +161,13 @@ impl Slice {
 }
 
 impl Bounds {
+    /// `None` unless each part is `None` or a small integer, and the step is not zero.
+    #[inline(always)]
+    pub(crate) fn of_small(start: &Value, stop: &Value, step: &Value) -> Option<Self> {
+        let part = |part: &Value| if part.is_none() { Some(None) } else { part.as_small_int().map(Some) };
+        Some(Self { start: part(start)?, stop: part(stop)?, step: NonZero::new(part(step)?.unwrap_or(1))? })
+    }
+
     #[inline]
     pub fn new(vm: &Vm, start: &Value, stop: &Value, step: &Value) -> Result<Self> {
         let part = |part: &Value| {
@@ -170,13 +183,19 @@ impl Bounds {
         Ok(Self { start: part(start)?, stop: part(stop)?, step })
     }
 
-    #[inline]
-    pub fn select(self, len: usize) -> Selection {
-        let (len, step) = (len as i64, self.step.get());
+    /// The start and the stop, for a sequence of that length.
+    #[inline(always)]
+    fn clamp(self, len: i64) -> (i64, i64) {
+        let step = self.step.get();
         let (lowest, highest) = if step > 0 { (0, len) } else { (-1, len - 1) };
         let resolve = |index: i64| if index < 0 { (index + len).max(lowest) } else { index.min(highest) };
         let (first, last) = if step > 0 { (lowest, highest) } else { (highest, lowest) };
-        let (start, stop) = (self.start.map_or(first, resolve), self.stop.map_or(last, resolve));
+        (self.start.map_or(first, resolve), self.stop.map_or(last, resolve))
+    }
+
+    #[inline(always)]
+    pub fn select(self, len: usize) -> Selection {
+        let ((start, stop), step) = (self.clamp(len as i64), self.step.get());
         let span = ((stop - start) * step.signum()).max(0) as u64;
         let len = if step.abs() == 1 { span } else { span.div_ceil(step.unsigned_abs()) };
         Selection { start: start.max(0) as usize, step, len: len as usize }

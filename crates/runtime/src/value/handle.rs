@@ -167,6 +167,13 @@ impl Value {
         unsafe { Ref::from_raw(self.raw_class().retain()) }
     }
 
+    /// Lends the type without counting a reference. `inspect` must not run script code.
+    #[inline(always)]
+    pub(crate) fn with_class<R>(&self, inspect: impl FnOnce(&Type) -> R) -> R {
+        // SAFETY: an object keeps its type alive, and `inspect` runs no script code.
+        inspect(unsafe { self.raw_class().payload() })
+    }
+
     /// Changes an instance's class, unless the two classes lay their instances out differently.
     /// The caller first moves inline attributes to the `__dict__`.
     pub(crate) fn replace_class(&self, class: &Ref<Type>) -> bool {
@@ -189,7 +196,7 @@ impl Value {
     /// Whether the type is `class` or derives from it. No `__instancecheck__` is consulted.
     #[inline]
     pub fn is_a(&self, class: &Ref<Type>) -> bool {
-        self.raw_class() == class.raw() || self.class().is_subtype(class)
+        self.raw_class() == class.raw() || self.with_class(|own| own.is_subtype(class))
     }
 
     /// The payload, if it is a `T`. Instances of subclasses have their base's payload.

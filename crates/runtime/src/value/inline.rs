@@ -360,12 +360,28 @@ static SHORT_BYTES: [Literal<Bytes, 1>; 257] =
     table!(257, |byte| Literal(Static::new(&BYTES, Bytes::of_len((byte < 256) as usize, 0)), [byte as u8]));
 
 pub struct Tuple {
+    /// Zero until computed.
+    hash: Cell<i64>,
     len: usize,
 }
 
-static EMPTY_TUPLE: Static<Tuple> = Static::new(&TUPLE, Tuple { len: 0 });
+static EMPTY_TUPLE: Static<Tuple> = Static::new(&TUPLE, Tuple::UNFILLED);
 
 impl Tuple {
+    #[allow(clippy::declare_interior_mutable_const)]
+    const UNFILLED: Self = Self { hash: Cell::new(0), len: 0 };
+
+    /// The hash that `compute` gave the first time.
+    #[inline(always)]
+    pub(crate) fn cached_hash(&self, compute: impl FnOnce() -> Result<i64>) -> Result<i64> {
+        match self.hash.get() {
+            // The empty tuple is immortal, so nothing may be written to it.
+            0 if self.len == 0 => compute(),
+            0 => compute().inspect(|&hash| self.hash.set(hash)),
+            known => Ok(known),
+        }
+    }
+
     pub fn empty() -> Ref<Self> {
         EMPTY_TUPLE.constant().handle()
     }
@@ -413,8 +429,8 @@ impl Tuple {
         // SAFETY: the new object has room for `len` values, and all are written.
         unsafe {
             let tuple = match class {
-                Some(class) => vm.alloc_instance_inline(class, Self { len: 0 }, room)?,
-                None => vm.alloc_inline(&TUPLE, Self { len: 0 }, room)?,
+                Some(class) => vm.alloc_instance_inline(class, Self::UNFILLED, room)?,
+                None => vm.alloc_inline(&TUPLE, Self::UNFILLED, room)?,
             };
             let object = tuple.raw().pointer().cast::<Object<Self>>();
             for index in 0..len {

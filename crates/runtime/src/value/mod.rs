@@ -12,6 +12,7 @@
 
 #![allow(unsafe_code)]
 
+mod arguments;
 mod attributes;
 mod handle;
 mod inline;
@@ -19,6 +20,7 @@ mod lookup_cache;
 mod object;
 mod raw;
 
+pub use arguments::{Args, Named};
 pub(crate) use attributes::Attributes;
 pub use handle::{Constant, Field, Ref, Value};
 pub(crate) use inline::Literal;

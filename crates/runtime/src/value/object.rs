@@ -213,7 +213,20 @@ impl Vm {
         unsafe { self.alloc_inline(class, payload, 0) }
     }
 
+    /// Like `alloc`, but the payload is made once there is room for it, and so is written straight into place.
+    /// `make` must not run script code.
+    #[inline(always)]
+    pub(crate) fn alloc_with<T: Payload>(
+        &self,
+        class: &'static Builtin,
+        make: impl FnOnce() -> T,
+    ) -> Result<Ref<T>> {
+        // SAFETY: no inline data is promised.
+        unsafe { self.alloc_inline_with(class, 0, make) }
+    }
+
     /// Makes an instance of `class`, which may be a script's subclass. This is what `__new__` calls.
+    #[inline]
     pub fn alloc_instance<T: Payload>(&self, class: &Ref<Type>, payload: T) -> Result<Ref<T>> {
         // SAFETY: no inline data is promised.
         unsafe { self.alloc_instance_inline(class, payload, 0) }
@@ -228,21 +241,29 @@ impl Vm {
         payload: T,
         room: usize,
     ) -> Result<Ref<T>> {
-        // SAFETY: the allocation fits an `Object<T>`, which is written whole.
-        unsafe {
-            if !class.layout.is::<T>() || class.flags.has(Flags::DICT) {
-                return self.alloc_instance_inline(class, payload, room);
-            }
-            let (object, flags) = self.heap.allocate_object(end_of::<T>(room), T::HOLDS_VALUES)?;
-            let header = Header::new(T::KIND, flags, class.constant().raw());
-            object.cast().write(Object { header, payload });
-            Ok(Ref::from_raw(Raw::counted(object)))
+        // SAFETY: the caller's promise.
+        unsafe { self.alloc_inline_with(class, room, || payload) }
+    }
+
+    /// # Safety
+    /// As for `alloc_inline`.
+    #[inline(always)]
+    pub(crate) unsafe fn alloc_inline_with<T: Payload>(
+        &self,
+        class: &'static Builtin,
+        room: usize,
+        make: impl FnOnce() -> T,
+    ) -> Result<Ref<T>> {
+        if !class.layout.is::<T>() {
+            return Err(class.foreign_layout(self, T::NAME));
         }
+        // SAFETY: the class's layout is `T`.
+        unsafe { self.place(class.constant().raw(), class.flags.has(Flags::DICT).then_some(0), room, make) }
     }
 
     /// # Safety
     /// As for `alloc_inline`, with `room` exactly the payload's inline size.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn alloc_instance_inline<T: Payload>(
         &self,
         class: &Ref<Type>,
@@ -252,15 +273,28 @@ impl Vm {
         if !class.layout.is::<T>() {
             return Err(class.foreign_layout(self, T::NAME));
         }
-        let capacity = class.attribute_capacity();
+        // SAFETY: the class's layout is `T`.
+        unsafe { self.place(class.raw(), class.attribute_capacity(), room, || payload) }
+    }
+
+    /// # Safety
+    /// As for `alloc_instance_inline`. `class` must be a live type whose layout is `T`.
+    #[inline(always)]
+    unsafe fn place<T: Payload>(
+        &self,
+        class: Raw,
+        capacity: Option<u8>,
+        room: usize,
+        make: impl FnOnce() -> T,
+    ) -> Result<Ref<T>> {
         let end = end_of::<T>(room);
         let size = end + capacity.map_or(0, Attributes::size);
         let (object, flags): (NonNull<Header>, _) =
             self.heap.allocate_object(size, T::HOLDS_VALUES || capacity.is_some())?;
         // SAFETY: the allocation fits the object and its attribute block, which are written whole.
         unsafe {
-            let header = Header::new(T::KIND, flags, class.raw().retain());
-            object.cast().write(Object { header, payload });
+            (&raw mut (*object.cast::<Object<T>>().as_ptr()).payload).write(make());
+            object.write(Header::new(T::KIND, flags, class.retain()));
             if let Some(capacity) = capacity {
                 Attributes::initialize(object, end, capacity);
             }

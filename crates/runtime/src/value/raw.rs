@@ -80,12 +80,25 @@ impl Raw {
     #[inline(always)]
     pub fn float(value: f64) -> Option<Self> {
         let bits = value.to_bits().wrapping_add(FLOAT_BIAS).rotate_left(4) as usize;
-        (bits & 3 == 2 && !value.is_nan()).then(|| Self::immediate(bits))
+        if bits & 3 != 2 {
+            std::hint::cold_path();
+            return None;
+        }
+        if value.is_nan() {
+            std::hint::cold_path();
+            return None;
+        }
+        Some(Self::immediate(bits))
     }
 
     #[inline(always)]
     pub fn is_float(self) -> bool {
         self.bits() & 3 == 2
+    }
+
+    #[inline(always)]
+    pub fn are_floats(left: Self, right: Self) -> bool {
+        (left.bits().wrapping_sub(2) | right.bits().wrapping_sub(2)) & 3 == 0
     }
 
     #[inline(always)]

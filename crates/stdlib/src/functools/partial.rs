@@ -4,8 +4,8 @@ use vm_runtime::types::generic_alias::GenericAlias;
 use vm_runtime::types::method::Method;
 use vm_runtime::types::object::INSTANCE_DICT;
 use vm_runtime::{
-    Args, Buf, Dict, Field, IntoValue, Keywords, Payload, Ref, Result, Special, Str, StrBuilder, Trace,
-    Tuple, Type, Value, Vm, builtin_type, methods, raise,
+    Args, Buf, Dict, Field, IntoValue, Keywords, Named, Payload, Ref, Result, Special, Str, StrBuilder,
+    Trace, Tuple, Type, Value, Vm, builtin_type, methods, raise,
 };
 
 builtin_type! {
@@ -115,7 +115,7 @@ impl Partial {
         match (self.keywords.get_as::<Dict>().filter(|named| !named.is_empty()), &stored[..]) {
             (None, [only]) => args.prepended(only, |args| vm.call_with(&function, args)),
             (None, _) => {
-                vm.call_with(&function, Args::with_names(&merge(vm, &stored, args.values())?, args.names()))
+                vm.call_with(&function, Named::new(&merge(vm, &stored, args.values())?, args.names()).args())
             }
             (Some(mut named), _) => {
                 if !args.names().is_empty() {

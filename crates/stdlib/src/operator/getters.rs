@@ -1,8 +1,8 @@
 //! `attrgetter`, `itemgetter` and `methodcaller`.
 
 use vm_runtime::{
-    Args, Buf, Dict, IntoValue, Keywords, Payload, Ref, Result, Str, StrBuilder, Text, Trace, Tuple, Type,
-    Value, Vm, builtin_type, methods, raise,
+    Args, Buf, Dict, IntoValue, Keywords, Named, Payload, Ref, Result, Str, StrBuilder, Text, Trace, Tuple,
+    Type, Value, Vm, builtin_type, methods, raise,
 };
 
 builtin_type! {
@@ -33,8 +33,8 @@ impl Getter {
         vm.alloc_instance(class, Self { values, names, paths })
     }
 
-    fn given(&self) -> Args<'_> {
-        Args::with_names(&self.values, &self.names)
+    fn given(&self) -> Named<'_> {
+        Named::new(&self.values, &self.names)
     }
 }
 
@@ -126,7 +126,8 @@ impl Caller {
     }
 
     fn __call__(this: &Getter, vm: &Vm, args: Args) -> Result<Value> {
-        let Some((name, rest)) = this.given().split_first() else { return Ok(Value::NONE) };
+        let given = this.given();
+        let Some((name, rest)) = given.args().split_first() else { return Ok(Value::NONE) };
         vm.call_with(&vm.get_attr(subject(vm, "methodcaller", args)?, vm.attribute_name(name)?)?, rest)
     }
 }
@@ -146,8 +147,8 @@ impl Getter {
         let mut text = StrBuilder::new(vm);
         write!(text, "{}(", this.as_value().type_name())?;
         if let Some(_guard) = vm.begin_repr(this.as_value()) {
-            text.push_reprs(vm, this.given().positional().iter().cloned())?;
-            for (name, value) in this.given().keywords().iter() {
+            text.push_reprs(vm, this.given().args().positional().iter().cloned())?;
+            for (name, value) in this.given().args().keywords().iter() {
                 write!(text, ", {name}={}", vm.repr(value)?)?;
             }
         } else {
@@ -158,7 +159,7 @@ impl Getter {
     }
 
     fn __reduce__(this: &Ref<Self>, vm: &Vm) -> Result<Value> {
-        let constructor = constructor(vm, this.as_value().class().into(), this.given().keywords())?;
-        (constructor, Tuple::from_slice(vm, this.given().positional())?).into_value(vm)
+        let constructor = constructor(vm, this.as_value().class().into(), this.given().args().keywords())?;
+        (constructor, Tuple::from_slice(vm, this.given().args().positional())?).into_value(vm)
     }
 }

@@ -49,15 +49,14 @@ impl DictIterator {
                 dict.end_position(),
             ),
         };
-        let iterator = Self {
+        vm.alloc_with(classes[part as usize], || Self {
             dict: Field::new(dict.clone()),
             position: Cell::new(position),
             remaining: Cell::new(dict.len()),
             expected_len: Cell::new(Some(dict.len() as u32)),
             part,
             is_reversed,
-        };
-        vm.alloc(classes[part as usize], iterator)
+        })
     }
 
     /// The next key and value, whichever part the iterator shows. No script code runs.

@@ -66,16 +66,27 @@ impl Table {
     /// The first live entry with this hash whose key `accept` takes.
     #[inline(always)]
     fn probe(&self, hash: i64, mut accept: impl FnMut(usize, &Value) -> bool) -> Option<usize> {
-        let mut test = |position: usize| {
-            let entry = &self.entries[position];
-            entry.hash == hash && entry.key.as_ref().is_some_and(|key| accept(position, key))
-        };
+        // A closure for the test would not be inlined at both of its uses.
+        macro_rules! test {
+            ($position:expr, $entry:expr) => {
+                if $entry.hash == hash && $entry.key.as_ref().is_some_and(|key| accept($position, key)) {
+                    return Some($position);
+                }
+            };
+        }
         match &self.index {
             Some(index) => {
-                index.find(spread(hash), |&position| test(position as usize)).map(|&it| it as usize)
+                for &position in index.iter_hash(spread(hash)) {
+                    test!(position as usize, self.entries[position as usize]);
+                }
             }
-            None => (0..self.entries.len()).find(|&position| test(position)),
+            None => {
+                for (position, entry) in self.entries.iter().enumerate() {
+                    test!(position, entry);
+                }
+            }
         }
+        None
     }
 
     /// Drops deleted entries, and makes room and an index for `capacity` live ones.
@@ -98,7 +109,7 @@ impl Table {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn append(&mut self, vm: &Vm, entry: Entry) -> Result<()> {
         let (len, used) = (self.len as usize, self.entries.len());
         let is_full = match &self.index {
@@ -108,7 +119,11 @@ impl Table {
             None => used == MAX_UNINDEXED,
         };
         if is_full {
-            self.rebuild(vm, len + len / 4 + 1)?;
+            // Leaving the small form for an index that is soon full again would rebuild twice.
+            self.rebuild(
+                vm,
+                (len + len / 4 + 1).max(if len >= MAX_UNINDEXED { 2 * MAX_UNINDEXED } else { 0 }),
+            )?;
         } else if self.entries.capacity() == 0 {
             self.entries.reserve(vm, MAX_UNINDEXED / 2)?;
         }
@@ -137,7 +152,7 @@ impl Table {
 
 impl Dict {
     pub fn new(vm: &Vm) -> Result<Ref<Self>> {
-        vm.alloc(&DICT, Self::default())
+        vm.alloc_with(&DICT, Self::default)
     }
 
     /// Makes room for that many more entries.
@@ -171,8 +186,18 @@ impl Dict {
     }
 
     /// The position of `key`'s entry.
-    #[inline]
+    #[inline(always)]
     fn find(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
+        let mut is_identical = true;
+        let found = self.table.borrow().probe(hash, |_, other| {
+            is_identical = other.is(key);
+            true
+        });
+        if is_identical { Ok(found) } else { self.find_equal(vm, key, hash) }
+    }
+
+    #[inline(never)]
+    fn find_equal(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
         let mut needs_call = false;
         let found = self.table.borrow().probe(hash, |_, other| {
             other.plain_equality(key).unwrap_or_else(|| {
@@ -222,12 +247,12 @@ impl Dict {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn value_at(&self, position: usize) -> Value {
         self.table.borrow().entries[position].value.clone()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, vm: &Vm, key: &Value) -> Result<Option<Value>> {
         self.get_hashed(vm, key, Self::hash_key(vm, key)?)
     }
@@ -237,7 +262,7 @@ impl Dict {
         vm.hash_as(key, "a dict key")
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get_hashed(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<Value>> {
         Ok(self.find(vm, key, hash)?.map(|position| self.value_at(position)))
     }

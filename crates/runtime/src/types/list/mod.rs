@@ -28,9 +28,18 @@ impl Payload for List {
 }
 
 impl List {
-    #[inline]
+    #[inline(always)]
     pub fn new(vm: &Vm, items: Buf<Value>) -> Result<Ref<Self>> {
         vm.alloc(&LIST, Self { items: RefCell::new(items) })
+    }
+
+    /// A list of the items of an iterator that knows its length, and runs no script code.
+    #[inline(always)]
+    pub fn of_exactly(vm: &Vm, items: impl ExactSizeIterator<Item = Value>) -> Result<Ref<Self>> {
+        let list = vm.alloc_with(&LIST, Self::default)?;
+        // The empty buffer that this replaces owns nothing.
+        std::mem::forget(list.items.replace(Buf::of_exactly(vm, items)?));
+        Ok(list)
     }
 
     #[inline]
@@ -98,18 +107,36 @@ impl List {
         Ok(item)
     }
 
+    #[inline]
     pub fn get_slice(&self, vm: &Vm, bounds: Bounds) -> Result<Ref<Self>> {
         let selection = bounds.select(self.len());
         vm.charge_bytes(selection.len * size_of::<Value>())?;
         let items = self.items.borrow();
-        let selected = match selection.contiguous() {
-            Some(range) => Buf::from_slice(vm, &items[range]),
-            None => Buf::collect(vm, selection.positions().map(|position| items[position].clone())),
-        };
-        Self::new(vm, selected?)
+        match selection.contiguous() {
+            Some(range) => Self::of_exactly(vm, items[range].iter().cloned()),
+            None => Self::of_exactly(vm, selection.positions().map(|position| items[position].clone())),
+        }
     }
 
+    #[inline]
     pub fn set_slice(&self, vm: &Vm, bounds: Bounds, iterable: &Value) -> Result<()> {
+        let selection = bounds.select(self.len());
+        let other =
+            iterable.downcast_exact::<Self>().filter(|other| !std::ptr::eq(self, &raw const ***other));
+        let Some(other) = other.filter(|other| other.len() == selection.len) else {
+            return self.replace_slice(vm, bounds, iterable);
+        };
+        vm.charge_bytes(selection.len * size_of::<Value>())?;
+        let mut items = self.items.borrow_mut();
+        selection
+            .positions()
+            .zip(other.items.borrow().iter())
+            .for_each(|(position, item)| items[position] = item.clone());
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn replace_slice(&self, vm: &Vm, bounds: Bounds, iterable: &Value) -> Result<()> {
         let replacement = if iterable.is_exact_list_or_tuple() {
             vm.collect(iterable)?
         } else {

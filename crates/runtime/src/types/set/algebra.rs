@@ -8,7 +8,7 @@ use crate::{Builtin, CompareOp, Dict, Ref, Result, Value, Vm};
 impl Set {
     /// An empty `SET` or `FROZENSET`.
     pub fn new(vm: &Vm, class: &'static Builtin) -> Result<Ref<Self>> {
-        vm.alloc(class, Self::default())
+        vm.alloc_with(class, Self::default)
     }
 
     pub fn from_iterable(vm: &Vm, class: &'static Builtin, iterable: &Value) -> Result<Ref<Self>> {

@@ -27,14 +27,16 @@ impl Payload for SetIterator {
 impl SetIterator {
     pub fn new(vm: &Vm, set: &Ref<Set>) -> Result<Ref<Self>> {
         let (remaining, expected_len) = (Cell::new(set.len()), Cell::new(set.len()));
-        vm.alloc(
-            &SET_ITERATOR,
-            Self { set: Field::new(set.clone()), position: Cell::new(0), remaining, expected_len },
-        )
+        vm.alloc_with(&SET_ITERATOR, || Self {
+            set: Field::new(set.clone()),
+            position: Cell::new(0),
+            remaining,
+            expected_len,
+        })
     }
 
     /// No script code runs.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&self, vm: &Vm) -> Result<Option<Value>> {
         let Some(set) = self.set.get_as::<Set>() else { return Ok(None) };
         if self.expected_len.get() != set.len() {

@@ -24,6 +24,12 @@ struct Table {
     len: usize,
     /// The slots that hold a member or once did. Some slot is always unused, which ends every probe.
     touched: usize,
+    /// A bit for each of the first slots that holds a member. Testing a sparse table's slots in turn is unpredictable.
+    occupied: u64,
+}
+
+fn bit(position: usize) -> u64 {
+    if position < u64::BITS as usize { 1 << position } else { 0 }
 }
 
 /// The payload of `set` and `frozenset`. No borrow is held while script code runs.
@@ -99,6 +105,7 @@ impl Table {
             probe.advance();
         }
         self.slots[probe.position()] = slot;
+        self.occupied |= bit(probe.position());
         self.len += 1;
         self.touched += 1;
     }
@@ -122,7 +129,20 @@ impl Table {
         None
     }
 
+    /// The first position from `start` on that holds a member.
+    #[inline(always)]
+    fn next_member(&self, start: usize) -> Option<usize> {
+        const TRACKED: usize = u64::BITS as usize;
+        match self.occupied.checked_shr(start.min(TRACKED) as u32) {
+            Some(bits @ 1..) => Some(start + bits.trailing_zeros() as usize),
+            _ => {
+                (start.max(TRACKED)..self.slots.len()).find(|&position| self.slots[position].member.is_some())
+            }
+        }
+    }
+
     fn take(&mut self, position: usize) -> Option<Value> {
+        self.occupied &= !bit(position);
         let slot = &mut self.slots[position];
         slot.hash = VACATED;
         self.len -= 1;
@@ -145,14 +165,17 @@ impl Set {
     fn resize(&self, vm: &Vm, least: usize) -> Result<()> {
         let size = (least + 1).next_power_of_two().max(MIN_SLOTS);
         vm.charge(size / 8)?;
-        let mut slots = Buf::with_capacity(vm, size)?;
-        slots.resize(vm, size, Slot::default())?;
-        let old = self.replace_table(Table { slots, len: 0, touched: 0 });
-        let mut table = self.table.borrow_mut();
-        old.slots.into_iter().filter(|slot| slot.member.is_some()).for_each(|slot| table.place(slot));
+        let slots = Buf::of_exactly(vm, (0..size).map(|_| Slot::default()))?;
+        let mut old = self.replace_table(Table { slots, ..Table::default() });
+        let (mut table, mut start) = (self.table.borrow_mut(), 0);
+        while let Some(position) = old.next_member(start) {
+            table.place(std::mem::take(&mut old.slots[position]));
+            start = position + 1;
+        }
         Ok(())
     }
 
+    #[inline(always)]
     fn replace_table(&self, table: Table) -> Table {
         self.arrangement.update(|arrangement| arrangement.wrapping_add(1));
         self.table.replace(table)
@@ -216,6 +239,7 @@ impl Set {
         Ok(matches!(self.locate(vm, value, hash)?, Place::Found(_)))
     }
 
+    #[inline]
     pub fn add_hashed(&self, vm: &Vm, value: &Value, hash: i64) -> Result<()> {
         let Place::Free(position) = self.locate(vm, value, hash)? else { return Ok(()) };
         if self.table.borrow().slots.is_empty() {
@@ -223,6 +247,7 @@ impl Set {
         }
         let mut table = self.table.borrow_mut();
         let old = std::mem::replace(&mut table.slots[position], Slot { hash, member: Some(value.clone()) });
+        table.occupied |= bit(position);
         table.len += 1;
         table.touched += usize::from(old.hash != VACATED);
         if old.hash == VACATED || !table.is_crowded_by(0) {
@@ -234,6 +259,7 @@ impl Set {
         self.resize(vm, size).inspect_err(|_| {
             let mut table = self.table.borrow_mut();
             table.slots[position] = old;
+            table.occupied &= !bit(position);
             table.len -= 1;
             table.touched -= 1;
         })
@@ -294,7 +320,7 @@ impl Set {
         let (mut table, source) = (self.table.borrow_mut(), other.table.borrow());
         if table.slots.len() == source.slots.len() && source.touched == source.len {
             table.slots.clone_from_slice(&source.slots);
-            (table.len, table.touched) = (source.len, source.len);
+            (table.len, table.touched, table.occupied) = (source.len, source.len, source.occupied);
         } else {
             source
                 .slots
@@ -305,6 +331,7 @@ impl Set {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn slot_count(&self) -> usize {
         self.table.borrow().slots.len()
     }
@@ -317,10 +344,10 @@ impl Set {
     #[inline(always)]
     pub(super) fn next_entry(&self, position: &mut usize) -> Option<(Value, i64)> {
         let table = self.table.borrow();
-        let rest = table.slots.get(*position..)?;
-        let found = rest.iter().position(|slot| slot.member.is_some());
-        *position += found.map_or(rest.len(), |offset| offset + 1);
-        found.and_then(|offset| Some((rest[offset].member.clone()?, rest[offset].hash)))
+        let found = table.next_member(*position);
+        *position = found.map_or(table.slots.len().max(*position), |found| found + 1);
+        let slot = table.slots.get(found?)?;
+        Some((slot.member.clone()?, slot.hash))
     }
 
     /// The members and their hashes. The set may change meanwhile.

@@ -11,8 +11,13 @@ builtin_type! {
 }
 
 impl Tuple {
-    /// One lane of xxHash64 over the items' hashes, with the constants that give CPython's values.
+    #[inline]
     pub fn hash(&self, vm: &Vm) -> Result<i64> {
+        self.cached_hash(|| self.compute_hash(vm))
+    }
+
+    /// One lane of xxHash64 over the items' hashes, with the constants that give CPython's values.
+    fn compute_hash(&self, vm: &Vm) -> Result<i64> {
         const PRIME_1: u64 = 0x9E37_79B1_85EB_CA87;
         const PRIME_2: u64 = 0xC2B2_AE3D_27D4_EB4F;
         const PRIME_5: u64 = 0x27D4_EB2F_1656_67C5;
@@ -53,7 +58,7 @@ impl Ref<Tuple> {
 impl Tuple {
     /// `tuple(iterable)`.
     pub fn from_iterable(vm: &Vm, iterable: &Value) -> Result<Ref<Self>> {
-        match iterable.downcast_exact::<Self>() {
+        match iterable.downcast::<Self>().filter(|_| iterable.is_exactly(&TUPLE)) {
             Some(tuple) => Ok(tuple.clone()),
             None => Self::new(vm, vm.collect(iterable)?),
         }

@@ -8,8 +8,8 @@ use crate::types::function::Function;
 use crate::types::object::{INSTANCE_DICT, INSTANCE_WEAKREF, OBJECT};
 use crate::types::sup::Super;
 use crate::{
-    Args, Buf, Dict, Exception, Flags, Payload, Ref, Result, Special, Str, Tuple, Type, Value, Vm, error,
-    format_str, names, raise,
+    Args, Buf, Dict, Exception, Flags, Named, Payload, Ref, Result, Special, Str, Tuple, Type, Value, Vm,
+    error, format_str, names, raise,
 };
 
 /// The one among `metaclass` and the bases' types that derives from all the rest.
@@ -115,7 +115,7 @@ pub(super) fn create(vm: &Vm, metaclass: &Ref<Type>, args: Args) -> Result<Value
     if let Some(model) = class.ancestry().find(|ancestor| ancestor.has(collection)) {
         class.set_flags(if model.has(Flags::SEQUENCE) { Flags::SEQUENCE } else { Flags::MAPPING }, true);
     }
-    announce(vm, &class, &namespace, Args::with_names(&args.values()[3..], args.names()))?;
+    announce(vm, &class, &namespace, Named::new(&args.values()[3..], args.names()).args())?;
     Ok(class.into())
 }
 
