@@ -66,8 +66,9 @@ pub(crate) fn run_source(vm: &Vm, source: impl Source, mode: Mode) -> Outcome<Va
 
 #[inline]
 fn call<T: FromScript>(vm: &Vm, callee: &Value, arguments: impl Arguments) -> Outcome<T> {
-    let Gathered { values, names } = Gathered::of(vm, arguments)?;
-    Export::value(vm, &vm.call_with(callee, Named::new(&values, &names).args())?)
+    let mut gathered = Gathered::default();
+    arguments.gather(vm, &mut gathered)?;
+    Export::value(vm, &vm.call_with(callee, Named::new(&gathered.values, &gathered.names).args())?)
 }
 
 impl Context {

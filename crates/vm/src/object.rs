@@ -70,6 +70,7 @@ impl Payload for Bridge {
 }
 
 impl Bridge {
+    #[inline]
     pub fn of(vm: &Vm) -> Outcome<Ref<Self>> {
         vm.state(|| vm.alloc(&BRIDGE, Self::default()))
     }

@@ -23,8 +23,9 @@ pub enum Progress<T> {
 }
 
 fn start_call(vm: &Vm, callee: Value, arguments: impl Arguments) -> Outcome<()> {
-    let Gathered { values, names } = Gathered::of(vm, arguments)?;
-    vm.start_run(callee, Buf::collect(vm, values)?, Buf::collect(vm, names)?)
+    let mut gathered = Gathered::default();
+    arguments.gather(vm, &mut gathered)?;
+    vm.start_run(callee, Buf::collect(vm, gathered.values)?, Buf::collect(vm, gathered.names)?)
 }
 
 fn start_source(vm: &Vm, source: impl Source, mode: Mode) -> Outcome<()> {

@@ -9,7 +9,7 @@ use crate::lower::instruction::{Opcode, flag};
 use crate::protocol::operator::first_attempt;
 use crate::types::cell::Cell;
 use crate::value::Raw;
-use crate::{BinaryOp, Dict, Kind, List, Result, Special, UnaryOp, Value, Vm};
+use crate::{BinaryOp, Dict, Kind, List, Result, Special, Str, UnaryOp, Value, Vm};
 
 /// The result for two immediate integers, if it is one too.
 #[inline(always)]
@@ -132,6 +132,15 @@ fn operator(at: Cursor) -> BinaryOp {
 
 #[inline(never)]
 pub fn general(vm: &Vm, at: Cursor) -> Cursor {
+    if at.b().counted_header().is_some_and(|header| header.kind == Kind::PLAIN) {
+        let attempt = first_attempt(operator(at), at.has(flag::IN_PLACE), &at.b(), &at.c());
+        return at.slowly(vm, || call::try_operator(vm, at, attempt, conclude));
+    }
+    on_built_ins(vm, at)
+}
+
+#[inline(never)]
+fn on_built_ins(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let (op, left, right) = (operator(at), at.b(), at.c());
         let plain_number = |value: &Value| {
@@ -145,6 +154,11 @@ pub fn general(vm: &Vm, at: Cursor) -> Cursor {
         } else if op == BinaryOp::Add && is_dying_string(vm, at, &left) {
             // SAFETY: the result is about to take the place of the string's only holder.
             unsafe { left.append_in_place(vm, &right) }
+        } else if let (BinaryOp::Add, Some(left), Some(right)) =
+            (op, left.downcast_exact::<Str>(), right.downcast_exact::<Str>())
+            && left.char_count().min(right.char_count()) > 0
+        {
+            Some(Str::concatenated(vm, [&**left, right].into_iter()).map(Into::into))
         } else {
             None
         };

@@ -5,7 +5,7 @@ use std::ptr::NonNull;
 
 use vm_bytecode::Op;
 
-use super::attribute_plan::{Plan, Purpose, recall, specialise};
+use super::attribute_plan::{Plan, Purpose, metaclass_mark, recall, specialise};
 use super::call;
 use super::cursor::{Cache, Cursor, Lent, counted, lend};
 use super::frame::Then;
@@ -114,9 +114,11 @@ fn read(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
             guess.is_inherited_by(&object).then(|| found_method(at, Value::clone(&guess.value())))
         }
         Opcode::GetFromType => {
-            object.downcast::<Type>().filter(|class| class.version.get().bits() == guess.cache.key)?;
+            object.downcast::<Type>().filter(|class| {
+                class.version.get().bits() == guess.cache.key && metaclass_mark(&object) == guess.y & !1
+            })?;
             let value = Value::clone(&guess.value());
-            Some(if guess.y == 0 { found(vm, at, value) } else { found_method(at, value) })
+            Some(if guess.y & 1 == 0 { found(vm, at, value) } else { found_method(at, value) })
         }
         Opcode::GetProperty => call_getter(vm, at, guess),
         _ => None,
@@ -134,14 +136,15 @@ pub fn get(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
 #[inline(never)]
 fn call_getter(vm: &Vm, at: Cursor, guess: Guess) -> Option<Cursor> {
     let object = at.b();
-    guess.header(&object)?;
-    let getter = guess
-        .value()
-        .downcast::<Property>()?
-        .getter
-        .get()
-        .filter(|getter| getter.kind() == Kind::FUNCTION)?;
-    Some(at.slowly(vm, || {
+    if object.class_version() != guess.cache.key {
+        return None;
+    }
+    let descriptor = Value::clone(&guess.value());
+    let getter = descriptor.downcast_exact::<Property>().and_then(|property| property.getter.get());
+    Some(at.slowly(vm, move || {
+        let Some(getter) = getter.filter(|getter| getter.kind() == Kind::FUNCTION) else {
+            return Ok(found(vm, at, vm.read_through(&descriptor, &object, at.name())?));
+        };
         let next = call::delegate_to_method(vm, at, &getter, [&object], Then::Store, at.skip(2))?;
         if at.has(flag::METHOD) {
             at.take(at.instruction().c);
@@ -181,6 +184,12 @@ fn get_by_plan(vm: &Vm, at: Cursor) -> Cursor {
         && object.own_attribute(vm, at.name()).is_none()
     {
         return found_method(at, Value::clone(&guess.value()));
+    }
+    // A type's plans are not remembered, so this is all that tells that it has none.
+    if at.instruction().is(Opcode::GetAttr)
+        && object.downcast::<Type>().is_some_and(|it| it.version.get().bits() == guess.cache.key)
+    {
+        return get_slowly(vm, at);
     }
     let retried = match plan(vm, at, purpose_of(at)) {
         // The plan has just looked in any `__dict__`.

@@ -8,7 +8,7 @@ use std::ptr;
 
 use super::cursor::{Cache, Cursor};
 use crate::lower::instruction::Opcode;
-use crate::types::descriptor::{ClassMethod, MemberDescriptor, Property, StaticMethod};
+use crate::types::descriptor::{ClassMethod, MemberDescriptor, StaticMethod};
 use crate::types::{object::OBJECT, ty::TYPE};
 use crate::value::flag;
 use crate::{Field, Flags, Kind, Native, Ref, Role, Special, Str, Type, Value, Vm};
@@ -105,9 +105,12 @@ pub(super) fn specialise(vm: &Vm, at: Cursor, purpose: Purpose) -> Plan {
 
 /// The opcode is the general one if nothing better applies.
 fn work_out(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Purpose) -> Plan {
-    let subject = object.downcast::<Type>().filter(|_| purpose != Purpose::Write && object.is_exactly(&TYPE));
+    let subject = object
+        .downcast::<Type>()
+        .filter(|_| purpose != Purpose::Write && class.inherits(Special::GetAttribute, &TYPE));
     let specialised = match subject {
-        Some(subject) => read_from_type(vm, subject, name, purpose),
+        Some(subject) => read_from_type(vm, subject, class, name, purpose)
+            .map(|(opcode, passes_type, data)| (opcode, metaclass_mark(object) | passes_type, data)),
         None if purpose == Purpose::Write => write(vm, object, class, name),
         None => read(vm, object, class, name, purpose),
     };
@@ -167,8 +170,8 @@ fn read(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Purpose
         if let Some(slot) = member_slot(descriptor, class) {
             return in_slot(Opcode::GetSlot, object, slot);
         }
-        let is_inlined =
-            descriptor.downcast_exact::<Property>().is_some() && !class.has_special(Special::GetAttr);
+        // A script's descriptor could lose its `__get__`, but that renews every class.
+        let is_inlined = descriptor.class().has_special(Special::Get) && !class.has_special(Special::GetAttr);
         return is_inlined.then(|| (Opcode::GetProperty, 0, borrowed(descriptor)));
     }
     if object.own_attribute(vm, name).is_some()
@@ -192,9 +195,21 @@ fn unbound(attribute: &Value) -> Option<*const ()> {
     }
 }
 
+/// Enough of a type's metaclass's version to notice a change, with the lowest bit clear.
+#[inline(always)]
+pub(super) fn metaclass_mark(class: &Value) -> u32 {
+    class.with_class(|metaclass| metaclass.version.get().bits() as u32 & !1)
+}
+
 /// `y` says whether the type itself is passed as the receiver.
-fn read_from_type(vm: &Vm, subject: &Type, name: &Ref<Str>, purpose: Purpose) -> Specialised {
-    if TYPE.lookup(vm, name).is_some_and(|inherited| inherited.is_data_descriptor()) {
+fn read_from_type(
+    vm: &Vm,
+    subject: &Type,
+    metaclass: &Type,
+    name: &Ref<Str>,
+    purpose: Purpose,
+) -> Specialised {
+    if metaclass.lookup(vm, name).is_some_and(|inherited| inherited.is_data_descriptor()) {
         return None;
     }
     let attribute = subject.lookup(vm, name)?;

@@ -1,5 +1,6 @@
 //! Calls. Calling script code pushes a frame, and never recurses natively.
 
+use super::Generator;
 use super::call_builtin::{self, call_bound, call_native, len, start_counting, take_shortcut};
 use super::cursor::{Cursor, counted, lend};
 use super::frame::{Frame, Then};
@@ -18,7 +19,9 @@ use crate::types::object::{OBJECT, Plain};
 use crate::types::range::RANGE;
 use crate::types::ty::TYPE;
 use crate::value::Raw;
-use crate::{Args, Dict, Error, Flags, Kind, Named, Native, Ref, Result, Special, Tuple, Type, Value, Vm};
+use crate::{
+    Args, Dict, Error, Flags, Kind, Named, Native, Ref, Result, Role, Special, Tuple, Type, Value, Vm,
+};
 
 #[inline(always)]
 fn then_of(at: Cursor) -> Then {
@@ -92,8 +95,16 @@ impl Cursor {
 
     /// Fills parameters of a new frame, from `first` on.
     #[inline(always)]
-    fn fill(self, first: u16, values: impl Iterator<Item = Value>) {
-        (first..).zip(values).for_each(|(register, value)| std::mem::forget(self.replace(register, value)));
+    pub(super) fn fill(self, first: u16, values: impl Iterator<Item = Value>) {
+        for (index, value) in values.enumerate() {
+            self.put(first + index as u16, value);
+        }
+    }
+
+    /// Fills a register that is known to be empty.
+    #[inline(always)]
+    pub(super) fn put(self, register: u16, value: Value) {
+        std::mem::forget(self.replace(register, value));
     }
 }
 
@@ -113,10 +124,11 @@ pub fn call<const N: usize>(vm: &Vm, at: Cursor) -> Cursor {
 fn call_short(vm: &Vm, at: Cursor, operands: &[u16]) -> Cursor {
     let callee = at.b();
     if let Some(function) = counted::<Function>(&callee) {
-        let Some(entered) = push_simple(vm, at, function, operands.len(), then_of(at), || at.own_b()) else {
-            std::hint::cold_path();
+        let entry = code_of(function).lazy.entry.get();
+        if entry.direct_arity as usize != operands.len() || !can_push(vm, entry) {
             return call_any(vm, at);
-        };
+        }
+        let entered = push_checked(vm, at, function, then_of(at), || at.own_b());
         entered.fill(0, operands.iter().map(|&operand| at.own_listed(operand)));
         return entered.returning_to(at.next());
     }
@@ -143,11 +155,19 @@ fn call_class(vm: &Vm, at: Cursor) -> Cursor {
             let counting = class.is(&RANGE).then(|| start_counting(vm, at, operands)).flatten();
             counting.unwrap_or_else(|| call_builtin::construct(vm, at, class, operands))
         }
-        None => construct_simple(vm, at, operands).unwrap_or_else(|| call_generally(vm, at)),
+        None => construct_simple(vm, at, operands).unwrap_or_else(|| call_any(vm, at)),
     }
 }
 
-/// The most keyword arguments, and defaults, that `call_binding` places.
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        index
+    })
+}
+
+/// The most keyword arguments that `call_binding` places.
 const MAX_PLACED: usize = 8;
 
 /// Calls a function that has no `*args` or `**kwargs`, with each argument written straight to its parameter.
@@ -157,10 +177,11 @@ fn call_binding(
     vm: &Vm,
     at: Cursor,
     holder: &Value,
-    function: &Function,
     receiver: Option<&Value>,
     operands: &[u16],
+    then: Then,
 ) -> Option<Cursor> {
+    let function = counted::<Function>(holder)?;
     let (code, defaults) = (code_of(function), lend(function.defaults.0.get()));
     let (entry, signature) = (code.lazy.entry.get(), &*code.bytecode);
     let (count, positional_count) =
@@ -184,27 +205,31 @@ fn call_binding(
         unfilled ^= 1 << *place;
     }
     let defaults = counted::<Tuple>(&defaults).map_or(&[][..], |defaults| defaults);
-    let (mut fallbacks, mut fallback_count) = ([(0, Raw::NONE); MAX_PLACED], 0);
-    while unfilled != 0 {
-        let index = unfilled.trailing_zeros() as usize;
-        let default = match index.checked_sub(positional_count) {
-            None => defaults.get((index + defaults.len()).checked_sub(positional_count)?)?.raw(),
-            Some(_) => {
-                function.keyword_defaults.get_as::<Dict>()?.get_name(vm, &code.variables[index])?.raw()
-            }
-        };
-        *fallbacks.get_mut(fallback_count)? = (index as u16, default);
-        (unfilled, fallback_count) = (unfilled & (unfilled - 1), fallback_count + 1);
+    let (first_default, is_positional) =
+        (positional_count.saturating_sub(defaults.len()), (1 << positional_count) - 1);
+    if unfilled & ((1 << first_default) - 1) != 0 {
+        return None;
     }
-    let entered = push_checked(vm, at, function, then_of(at), || holder.clone());
-    entered.fill(0, receiver.cloned().into_iter());
+    let keyword_defaults = lend(function.keyword_defaults.0.get());
+    let keyword_default =
+        |index: usize| counted::<Dict>(&keyword_defaults)?.get_name(vm, &code.variables[index]);
+    let entered = push_checked(vm, at, function, then, || holder.clone());
+    for index in set_bits(unfilled & !is_positional) {
+        let Some(default) = keyword_default(index) else {
+            leave(vm, entered.frame);
+            return None;
+        };
+        entered.put(index as u16, default);
+    }
+    for index in set_bits(unfilled & is_positional) {
+        entered.put(index as u16, defaults[index + defaults.len() - positional_count].clone());
+    }
+    if let Some(receiver) = receiver {
+        entered.put(0, receiver.clone());
+    }
     entered.fill(receiver.is_some().into(), positional.iter().map(|&operand| at.own_listed(operand)));
-    named
-        .iter()
-        .zip(places)
-        .for_each(|(&operand, place)| entered.fill(place, std::iter::once(at.own_listed(operand))));
-    for &(place, default) in &fallbacks[..fallback_count] {
-        entered.fill(place, std::iter::once(Value::clone(&lend(default))));
+    for (&operand, &place) in named.iter().zip(&places) {
+        entered.put(place, at.own_listed(operand));
     }
     if at.has(flag::KEYWORDS) {
         at.consume_listed(&at.list(at.instruction().c.into())[usize::from(at.instruction().c) - 1..]);
@@ -225,11 +250,56 @@ pub fn call_any(vm: &Vm, at: Cursor) -> Cursor {
     let (holder, receiver) = counted::<Method>(&callee)
         .map_or((&*callee, None), |method| (&method.function, Some(&method.receiver)));
     let called = match (counted::<Function>(holder), holder.downcast::<Native>()) {
-        (Some(function), _) => call_binding(vm, at, holder, function, receiver, operands),
+        (Some(function), _) => {
+            let made =
+                receiver.is_none().then(|| start_generator(vm, at, holder, function, operands)).flatten();
+            made.or_else(|| call_binding(vm, at, holder, receiver, operands, then_of(at)))
+        }
         (_, Some(native)) if !at.has(flag::KEYWORDS) => Some(call_bound(vm, at, native, receiver, operands)),
-        _ => None,
+        _ => call_object(vm, at, operands),
     };
     called.unwrap_or_else(|| call_generally(vm, at))
+}
+
+/// Calls a plain class, or an instance whose `__call__` is a function or a native.
+#[inline(never)]
+fn call_object(vm: &Vm, at: Cursor, operands: &[u16]) -> Option<Cursor> {
+    let callee = at.b();
+    let Some(class) = callee.downcast::<Type>() else {
+        let method = callee.special(Special::Call)?;
+        return match method
+            .downcast::<Native>()
+            .filter(|native| matches!(native.role, Role::Method) && !at.has(flag::KEYWORDS))
+        {
+            Some(native) => Some(call_bound(vm, at, native, Some(&callee), operands)),
+            None => call_binding(vm, at, &method, Some(&callee), operands, then_of(at)),
+        };
+    };
+    // The instance is thrown away if the arguments do not fit, which a `__del__` would notice.
+    let init = plain_initializer(class).filter(|_| !class.has_special(Special::Del))?;
+    let instance = Value::from(vm.alloc_instance(class, Plain).ok()?);
+    call_binding(vm, at, init.as_value(), Some(&instance), operands, Then::Initialized)
+        .map(|entered| holding(entered, instance))
+}
+
+/// Makes the generator that a call returns, with no frame on the stack first.
+#[inline(always)]
+fn start_generator(
+    vm: &Vm,
+    at: Cursor,
+    holder: &Value,
+    function: &Function,
+    operands: &[u16],
+) -> Option<Cursor> {
+    let entry = code_of(function).lazy.entry.get();
+    if entry.generator_start == 0 || entry.arity as usize != operands.len() || at.has(flag::KEYWORDS) {
+        return None;
+    }
+    let generator = Generator::create(vm, holder.downcast()?, entry)?;
+    generator.cursor().fill(0, operands.iter().map(|&operand| at.own_listed(operand)));
+    at.consume();
+    at.deliver(generator.into());
+    Some(at.paying(vm, at.after_list()))
 }
 
 #[inline(never)]
@@ -431,7 +501,7 @@ pub(super) fn delegate_to_method<const N: usize>(
     if method.kind() == Kind::FUNCTION {
         return enter_method(vm, at, method, args, then, resume).inspect(|_| at.consume());
     }
-    let result = vm.invoke(method, args)?;
+    let result = Value::as_slice(args, |args| vm.invoke_with(method, Args::new(args)))?;
     at.consume();
     if then == Then::Store {
         at.deliver(result);

@@ -30,7 +30,7 @@ pub(super) fn len(vm: &Vm, at: Cursor, native: &Native, operand: u16) -> Cursor 
 pub(super) fn take_shortcut(vm: &Vm, at: Cursor, native: &Native, operands: [u16; 2]) -> Cursor {
     let [first, second] = operands.map(|operand| at.listed(operand));
     let result = match native.shortcut {
-        Shortcut::IsInstance => first.simple_instance_check(&second).map(Value::from),
+        Shortcut::IsInstance => vm.quick_instance_check(&first, &second).map(Value::from),
         Shortcut::Append => counted::<List>(&first)
             .and_then(|list| list.push(vm, Value::clone(&second)).ok())
             .map(|()| Value::NONE),

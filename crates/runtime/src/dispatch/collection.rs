@@ -50,6 +50,17 @@ pub fn get_item(vm: &Vm, at: Cursor) -> Cursor {
 
 #[inline(never)]
 fn get_any_item(vm: &Vm, at: Cursor) -> Cursor {
+    let (container, key) = (at.b(), at.c());
+    match container.counted_header().map(|header| (header.kind, header.class().special(Special::GetItem))) {
+        Some((Kind::PLAIN | Kind::OTHER, Some(method))) => at.slowly(vm, || {
+            call::delegate_to_method(vm, at, &method, [&container, &key], Then::Store, at.next())
+        }),
+        _ => get_core_item(vm, at),
+    }
+}
+
+#[inline(never)]
+fn get_core_item(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let (container, key) = (at.b(), at.c());
         if let Some(dict) = container.downcast_exact::<Dict>() {
@@ -237,10 +248,20 @@ fn unpack_any(vm: &Vm, at: Cursor, source: Value) -> Cursor {
 
 #[inline(never)]
 pub fn get_iterator(vm: &Vm, at: Cursor) -> Cursor {
+    match sequence_items(&at.b()).and_then(|_| SequenceIterator::over(vm, &at.b()).ok()) {
+        Some(iterator) => {
+            at.store_consuming_b(vm, iterator);
+            at.next()
+        }
+        None => get_any_iterator(vm, at),
+    }
+}
+
+#[inline(never)]
+fn get_any_iterator(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let iterable = at.b();
         match iterable.special(Special::Iter) {
-            _ if iterable.is_exact_list_or_tuple() => Ok(finish(at, SequenceIterator::over(vm, &iterable)?)),
             Some(method) if method.kind() == Kind::FUNCTION => {
                 call::enter_method(vm, at, &method, [&iterable], Then::Conclude, at.next())
             }
@@ -299,14 +320,26 @@ fn next_turn_of_any(vm: &Vm, at: Cursor) -> Cursor {
         at.release(vm, at.take(at.instruction().b));
         return at.next();
     }
+    if let Some(item) = iterator.next_quickly() {
+        at.store(vm, item);
+        return at.paying(vm, at.target());
+    } else if let Some(pair) = unpacks_pair(at).then(|| next_pair(&iterator)).flatten() {
+        let destinations = at.target().list(2);
+        let [first, second] = pair;
+        drop((at.replace(destinations[0], first), at.replace(destinations[1], second)));
+        return at.paying(vm, at.target().after_list());
+    }
+    next_turn_slowly(vm, at)
+}
+
+#[inline(never)]
+fn next_turn_slowly(vm: &Vm, at: Cursor) -> Cursor {
+    let iterator = at.b();
     at.slowly(vm, || {
         if let Some(generator) =
             iterator.downcast::<Generator>().filter(|generator| generator.can_be_iterated())
         {
             return resume::enter_generator(vm, at, generator, Value::NONE, Then::Store, at.target());
-        } else if let Some(pair) = unpacks_pair(at).then(|| next_pair(vm, &iterator)).transpose()?.flatten() {
-            scatter(at.target(), &pair);
-            return vm.tick().map(|()| at.target().after_list());
         } else if iterator.kind() == Kind::PLAIN
             && let Some(method) =
                 iterator.special(Special::Next).filter(|method| method.kind() == Kind::FUNCTION)
@@ -331,23 +364,20 @@ fn unpacks_pair(at: Cursor) -> bool {
 
 /// The next item of `enumerate`, `zip` or `dict.items`, without its tuple. `None` leaves it to the general path.
 #[inline(always)]
-fn next_pair(vm: &Vm, iterator: &Value) -> Result<Option<[Value; 2]>> {
+fn next_pair(iterator: &Value) -> Option<[Value; 2]> {
     if let Some(items) = counted::<DictIterator>(iterator).filter(|items| matches!(items.part, Part::Items)) {
-        return Ok(items.advance_pair(vm)?.map(Into::into));
+        return items.step_quickly(|key, value| [key.clone(), value.clone()]);
+    } else if let Some([first, second]) = exactly::<Lockstep>(iterator, &ZIP).map(Lockstep::iterators) {
+        // Nothing may be taken from the first unless the second has an item too.
+        quick_source(second).filter(|(position, items)| position.get() < items.len() && !first.is(second))?;
+        return Some([quick_item(first)?, quick_item(second)?]);
     }
-    if let Some([first, second]) = exactly::<Lockstep>(iterator, &ZIP).map(Lockstep::iterators) {
-        // Taking from the first must not happen unless the second has an item too.
-        let is_ready = !first.is(second)
-            && quick_source(second).is_some_and(|(position, items)| position.get() < items.len());
-        return Ok(is_ready.then(|| Some([quick_item(first)?, quick_item(second)?])).flatten());
-    }
-    Ok(exactly::<Enumerate>(iterator, &ENUMERATE).and_then(|enumerate| {
-        let count = enumerate.count.get()?;
-        let following = Value::small_int(count.as_small_int()? + 1)?;
-        let item = quick_item(&enumerate.iterator)?;
-        enumerate.count.set(following);
-        Some([count, item])
-    }))
+    let enumerate = exactly::<Enumerate>(iterator, &ENUMERATE)?;
+    let count = enumerate.count.get()?;
+    let following = Value::small_int(count.as_small_int()? + 1)?;
+    let item = quick_item(&enumerate.iterator).or_else(|| enumerate.iterator.next_quickly())?;
+    enumerate.count.set(following);
+    Some([count, item])
 }
 
 /// Goes on after a `Loop` whose iterator is exhausted.

@@ -207,25 +207,28 @@ impl Cursor {
         borrower: impl FnOnce(&[Value]) -> R,
     ) -> R {
         let mut few = [const { std::mem::MaybeUninit::<Raw>::uninit() }; 8];
-        let many: Vec<Raw>;
-        let raws = first
-            .map(Value::raw)
-            .into_iter()
-            .chain(list.iter().map(|&operand| self.get(operand & !CONSUMED)));
-        let len = list.len() + usize::from(first.is_some());
-        let start = if list.len() < few.len() {
-            first.inspect(|first| _ = few[0].write(first.raw()));
-            few[1..]
-                .iter_mut()
-                .zip(list)
-                .for_each(|(slot, &operand)| _ = slot.write(self.get(operand & !CONSUMED)));
-            few[usize::from(first.is_none())..].as_ptr().cast()
+        let mut many = ManuallyDrop::new(Vec::new());
+        let is_long = list.len() >= few.len();
+        let room = if is_long {
+            cold_path();
+            many.reserve_exact(list.len() + 1);
+            many.spare_capacity_mut()
         } else {
-            many = raws.collect();
-            many.as_ptr().cast()
+            &mut few
         };
-        // SAFETY: that many were written, `Value` wraps `Raw`, and the registers keep them alive.
-        borrower(unsafe { std::slice::from_raw_parts(start, len) })
+        first.inspect(|first| _ = room[0].write(first.raw()));
+        for (slot, &operand) in room[1..].iter_mut().zip(list) {
+            // Volatile, or this short loop is vectorised, which is slower.
+            // SAFETY: the slot is a reference.
+            unsafe { slot.as_mut_ptr().write_volatile(self.get(operand & !CONSUMED)) };
+        }
+        let written = &room[usize::from(first.is_none())..=list.len()];
+        // SAFETY: those were written, `Value` wraps `Raw`, and the registers keep them alive.
+        let result = borrower(unsafe { std::slice::from_raw_parts(written.as_ptr().cast(), written.len()) });
+        if is_long {
+            drop(ManuallyDrop::into_inner(many));
+        }
+        result
     }
 
     #[inline(always)]

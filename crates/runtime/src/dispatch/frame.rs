@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ptr::{self, NonNull};
 
+use super::program::{Entry, REGISTER_GROUP};
 use crate::lower::instruction::Instruction;
 use crate::types::code::Code;
 use crate::types::frame::FrameObject;
@@ -52,6 +53,44 @@ pub(super) struct Frame {
 }
 
 impl Frame {
+    /// Starts a frame with no arguments yet, which takes the caller's references to `function` and `code`.
+    ///
+    /// # Safety
+    /// There must be room at `frame`, and `entry` must be that of `code`.
+    #[inline(always)]
+    pub unsafe fn initialize(
+        frame: *mut Self,
+        function: Raw,
+        code: Raw,
+        entry: Entry,
+        scope: &Dict,
+        then: Then,
+    ) {
+        let end = frame.wrapping_byte_add(entry.frame_size());
+        // SAFETY: there is room for the header and the registers, whose count is a
+        // non-zero multiple of the group. The caller fills in the header's other fields.
+        unsafe {
+            (*frame).function = function;
+            (*frame).code = code;
+            (*frame).scope = scope;
+            (*frame).then = then;
+            ((*frame).is_watched, (*frame).is_in_generator) = (false, false);
+            (&raw mut (*frame).object).write(Field::empty());
+            (&raw mut (*frame).handled).write(Field::empty());
+            (&raw mut (*frame).held).write(Field::empty());
+            let mut from = entry.template.cast::<[Raw; REGISTER_GROUP]>();
+            let mut to = Frame::registers(frame).cast::<[Raw; REGISTER_GROUP]>();
+            loop {
+                to.write(from.read());
+                (from, to) = (from.add(1), to.add(1));
+                // The empty fence keeps this short loop from being turned into a call.
+                std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Release);
+                if to.addr() >= end.addr() {
+                    return;
+                }
+            }
+        }
+    }
     #[inline(always)]
     pub fn registers(this: *mut Self) -> *mut Raw {
         this.wrapping_add(1).cast()

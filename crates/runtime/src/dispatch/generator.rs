@@ -7,12 +7,14 @@ use std::ptr::NonNull;
 use vm_bytecode::CodeFlags;
 
 use super::cursor::Cursor;
-use super::frame::{Frame, FrameRef};
+use super::frame::{Frame, FrameRef, Then};
+use super::program::Entry;
 use crate::lower::instruction::Opcode;
 use crate::types::code::Code;
+use crate::types::function::Function;
 use crate::types::generator::{ASYNC_GENERATOR, COROUTINE, GENERATOR};
 use crate::value::{Object, Raw};
-use crate::{Field, Kind, Payload, Ref, Result, Trace, Tracer, Value, Vm};
+use crate::{Field, Kind, Payload, Ref, Result, Trace, Tracer, Tuple, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -51,26 +53,65 @@ impl Payload for Generator {
 }
 
 impl Generator {
-    /// Moves the frame at the top of the stack into a new generator. The caller then pops it.
+    /// One that is `Finished`, with room for a frame of `size` bytes.
     #[inline(always)]
-    pub(super) fn adopt(vm: &Vm, at: Cursor) -> Result<Ref<Self>> {
-        let (code, function) = (at.frame_ref().code(), at.frame_ref().function());
+    fn allocate(vm: &Vm, function: &Ref<Function>, code: &Ref<Code>, size: usize) -> Result<Ref<Self>> {
         let flags = code.bytecode.flags;
         let class = match () {
             () if flags.has(CodeFlags::COROUTINE) => &COROUTINE,
             () if flags.has(CodeFlags::ASYNC_GENERATOR) => &ASYNC_GENERATOR,
             () => &GENERATOR,
         };
-        let size = code.lazy.entry.get().frame_size();
         let make = || Self {
             state: Cell::new(State::Finished),
             flags,
             code: code.clone(),
             names: function.is_renamed().then(|| function.clone().into()).into(),
         };
+        // SAFETY: nothing looks at the frame of one that is finished.
+        unsafe { vm.alloc_inline_with(class, size, make) }
+    }
+
+    /// Makes one as its function's first instructions would. The caller fills the parameters. `entry` is
+    /// that of the function's code, and has a `generator_start`.
+    #[inline(always)]
+    pub(super) fn create(vm: &Vm, function: &Ref<Function>, entry: Entry) -> Option<Ref<Self>> {
+        let (code, closure) = (function.code(), function.closure.get_as::<Tuple>());
+        // SAFETY: a program has at least one word.
+        let copying = Some(unsafe { *entry.start }).filter(|_| entry.generator_start == 2);
+        let (first_free, cells) = match copying {
+            Some(copy) => (copy.a, &closure.as_ref().filter(|cells| cells.len() == copy.c.into())?[..]),
+            None => (0, &[][..]),
+        };
+        let generator = Self::allocate(vm, function, &code, entry.frame_size()).ok()?;
+        let frame = generator.frame();
+        // SAFETY: the object has room for the frame, which is written whole.
+        unsafe {
+            Frame::initialize(
+                frame,
+                function.to_value().into_raw(),
+                Value::from(code).into_raw(),
+                entry,
+                &function.globals,
+                Then::Store,
+            );
+            ((*frame).caller, (*frame).pc) =
+                (std::ptr::null_mut(), entry.start.add(usize::from(entry.generator_start) - 1));
+            ((*frame).is_watched, (*frame).is_in_generator) = (true, true);
+        }
+        generator.state.set(State::Created);
+        generator.cursor().fill(first_free, cells.iter().cloned());
+        Some(generator)
+    }
+
+    /// Moves the frame at the top of the stack into a new generator. The caller then pops it.
+    #[inline(always)]
+    pub(super) fn adopt(vm: &Vm, at: Cursor) -> Result<Ref<Self>> {
+        let (code, function) = (at.frame_ref().code(), at.frame_ref().function());
+        let size = code.lazy.entry.get().frame_size();
         // SAFETY: the object has room for the registers, and takes over all that the frame owns.
         unsafe {
-            let generator = vm.alloc_inline_with(class, size, make)?;
+            let generator = Self::allocate(vm, function, code, size)?;
             let frame = generator.frame();
             // The words were written a moment ago, and reading several at once would wait for them.
             for word in 0..size / size_of::<usize>() {

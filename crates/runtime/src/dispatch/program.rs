@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 use std::ptr;
 
-use vm_bytecode::CodeFlags;
+use vm_bytecode::{CodeFlags, Op};
 
 use super::frame::Frame;
 use crate::lower::instruction::Instruction;
@@ -33,6 +33,10 @@ pub(super) struct Entry {
     pub register_count: u32,
     /// How many positional arguments fill all the parameters. `u32::MAX` if it takes more than that.
     pub arity: u32,
+    /// `arity`, or `u32::MAX` if a call is better made by `Generator::create`.
+    pub direct_arity: u32,
+    /// For a generator that makes no cells, how many words there are up to and with its `ReturnGenerator`. Otherwise zero.
+    pub generator_start: u8,
     /// How many parameters it has, if they are few and none gathers the rest.
     pub plain_parameters: Option<u8>,
 }
@@ -56,6 +60,8 @@ impl Default for LazyProgram {
             template: ptr::null(),
             register_count: 0,
             arity: u32::MAX,
+            direct_arity: u32::MAX,
+            generator_start: 0,
             plain_parameters: None,
         };
         Self { entry: Cell::new(entry), program: OnceCell::new() }
@@ -120,11 +126,19 @@ impl Code {
         let is_plain = code.flags.has(CodeFlags::FUNCTION)
             && code.parameter_count() == (code.positional_count + code.keyword_only_count) as usize
             && code.parameter_count() < 64;
+        let arity = if is_simple { code.positional_count } else { u32::MAX };
+        let generator_start = match code.ops[..] {
+            [Op::ReturnGenerator, ..] => 1,
+            [Op::CopyFreeVars, Op::ReturnGenerator, ..] => 2,
+            _ => 0,
+        };
         self.lazy.entry.set(Entry {
             start: program.start(),
             template: program.template.as_ptr(),
             register_count: program.register_count() as u32,
-            arity: if is_simple { code.positional_count } else { u32::MAX },
+            arity,
+            direct_arity: if generator_start == 0 { arity } else { u32::MAX },
+            generator_start,
             plain_parameters: is_plain.then_some(code.parameter_count() as u8),
         });
         Ok(())

@@ -118,13 +118,14 @@ pub(super) fn enter_quickly(
     then: Then,
     resume: Cursor,
 ) -> Option<Cursor> {
-    (vm.heap.ticks.get() > 0 && vm.stack.headroom.get() > 0).then(|| {
-        vm.heap.ticks.update(|ticks| ticks - 1);
-        at.save(vm);
-        link(vm, generator, at.frame, then);
-        generator.cursor().returning_to(resume);
-        send(vm, generator, Value::NONE)
-    })
+    if vm.heap.ticks.get() <= 0 || vm.stack.headroom.get() <= 0 {
+        return None;
+    }
+    vm.heap.ticks.update(|ticks| ticks - 1);
+    at.save(vm);
+    link(vm, generator, at.frame, then);
+    generator.cursor().returning_to(resume);
+    Some(send(vm, generator, Value::NONE))
 }
 
 #[inline(always)]

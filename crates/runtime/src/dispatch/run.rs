@@ -1,5 +1,6 @@
 //! The loop.
 
+use super::FrameRef;
 use super::cursor::Cursor;
 use super::{arithmetic, attribute, call, collection, compare, leave, resume, variable};
 use crate::lower::instruction::Opcode;
@@ -24,7 +25,13 @@ pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
             Opcode::StoreCell => variable::store_cell(vm, at),
             Opcode::MakeCell => variable::make_cell(vm, at),
             Opcode::CopyFreeVars => variable::copy_free_variables(vm, at),
-            Opcode::Generic => generic(vm, at),
+            Opcode::Generic => on_list(vm, at, generic),
+            Opcode::BuildString => on_list(vm, at, execute::build_string),
+            Opcode::FormatValue => on_list(vm, at, execute::format_value),
+            Opcode::BuildMap => on_list(vm, at, execute::build_map),
+            Opcode::MapAdd => on_list(vm, at, execute::map_add),
+            Opcode::SetAdd => on_list(vm, at, execute::set_add),
+            Opcode::MakeFunction => on_list(vm, at, execute::make_function),
 
             Opcode::LoadGlobal => variable::load_global(vm, at),
             Opcode::LoadBuiltin => variable::load_builtin(vm, at),
@@ -104,14 +111,18 @@ pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
     }
 }
 
+/// Runs an instruction that takes its operands as a list.
 #[inline(never)]
-fn generic(vm: &Vm, at: Cursor) -> Cursor {
+fn on_list(vm: &Vm, at: Cursor, meaning: impl FnOnce(&Vm, FrameRef, &[Value]) -> Result<Value>) -> Cursor {
     at.slowly(vm, || {
-        let (frame, list) = (at.frame_ref(), at.list(at.instruction().c.into()));
-        let op = frame.code().bytecode.ops[frame.position()];
-        let result = at.with_listed(None, list, |operands| execute::execute(vm, frame, op, operands))?;
+        let list = at.list(at.instruction().c.into());
+        let result = at.with_listed(None, list, |operands| meaning(vm, at.frame_ref(), operands))?;
         at.consume_listed(list);
         at.deliver(result);
         Ok(at.after_list())
     })
+}
+
+fn generic(vm: &Vm, frame: FrameRef, operands: &[Value]) -> Result<Value> {
+    execute::execute(vm, frame, frame.code().bytecode.ops[frame.position()], operands)
 }

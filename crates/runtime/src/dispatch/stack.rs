@@ -5,7 +5,7 @@ use std::ptr;
 
 use super::attribute_plan::PlanCache;
 use super::frame::{Frame, Then};
-use super::program::{Entry, REGISTER_GROUP};
+use super::program::Entry;
 use super::request::Request;
 use crate::value::Raw;
 use crate::{Buf, Dict, Error, Field, Result, Value, Vm};
@@ -93,32 +93,11 @@ impl CallStack {
         then: Then,
     ) -> *mut Frame {
         let frame = self.top.get().cast::<Frame>();
-        let end = self.top.get().wrapping_add(entry.frame_size());
-        self.top.set(end);
+        self.top.set(self.top.get().wrapping_add(entry.frame_size()));
         self.headroom.set(self.headroom.get() - 1);
-        // SAFETY: the segment has room for the header and the registers, whose count is a
-        // non-zero multiple of the group. The caller fills in the header's other fields.
-        unsafe {
-            (*frame).function = function;
-            (*frame).code = code;
-            (*frame).scope = scope;
-            (*frame).then = then;
-            ((*frame).is_watched, (*frame).is_in_generator) = (false, false);
-            (&raw mut (*frame).object).write(Field::empty());
-            (&raw mut (*frame).handled).write(Field::empty());
-            (&raw mut (*frame).held).write(Field::empty());
-            let mut from = entry.template.cast::<[Raw; REGISTER_GROUP]>();
-            let mut to = Frame::registers(frame).cast::<[Raw; REGISTER_GROUP]>();
-            loop {
-                to.write(from.read());
-                (from, to) = (from.add(1), to.add(1));
-                // The empty fence keeps this short loop from being turned into a call.
-                std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Release);
-                if to.addr() >= end.addr() {
-                    return frame;
-                }
-            }
-        }
+        // SAFETY: the caller's promise.
+        unsafe { Frame::initialize(frame, function, code, entry, scope, then) };
+        frame
     }
 
     /// Gives back the memory of the topmost frame.

@@ -64,30 +64,14 @@ pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> R
             let set = Set::new(vm, &SET)?;
             items.iter().try_for_each(|item| set.add(vm, item)).map(|()| set.into())
         }
-        (Op::BuildMap { .. }, items) => {
-            let dict = Dict::new(vm)?;
-            items
-                .as_chunks()
-                .0
-                .iter()
-                .try_for_each(|[key, value]| dict.set(vm, key, value.clone()))
-                .map(|()| dict.into())
-        }
-        (Op::BuildString { .. }, parts) => {
-            let parts = || parts.iter().filter_map(Value::downcast::<Str>).map(|part| part.as_bytes());
-            let fill =
-                |mut rest: &mut [u8]| parts().for_each(|part| _ = std::io::Write::write(&mut rest, part));
-            Str::build(vm, parts().map(<[u8]>::len).sum(), fill).into_value(vm)
-        }
+
         (Op::ListExtend, [_, iterable]) if !iterable.is_iterable() => {
             raise!(vm, TYPE_ERROR, "Value after * must be an iterable, not {}", iterable.type_name())
         }
         (Op::ListExtend, [list, iterable]) => expect::<List>(vm, list)?.extend(vm, iterable).into_value(vm),
-        (Op::SetAdd, [set, item]) => expect::<Set>(vm, set)?.add(vm, item).into_value(vm),
+
         (Op::SetUpdate, [set, iterable]) => expect::<Set>(vm, set)?.update(vm, iterable).into_value(vm),
-        (Op::MapAdd, [dict, key, value]) => {
-            expect::<Dict>(vm, dict)?.set(vm, key, value.clone()).into_value(vm)
-        }
+
         (Op::DictUpdate, [_, mapping]) if !unpacking::is_mapping(vm, mapping)? => {
             raise!(vm, TYPE_ERROR, "'{}' object is not a mapping", mapping.type_name())
         }
@@ -102,14 +86,9 @@ pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> R
         (Op::ConvertValue { conversion: Conversion::Str }, [value]) => vm.str(value).into_value(vm),
         (Op::ConvertValue { conversion: Conversion::Repr }, [value]) => vm.repr(value).into_value(vm),
         (Op::ConvertValue { conversion: Conversion::Ascii }, [value]) => vm.ascii(value).into_value(vm),
-        (Op::FormatValue, [value]) => vm.format(value, &Str::empty()).into_value(vm),
+
         (Op::FormatWithSpec, [value, spec]) => vm.format(value, expect(vm, spec)?).into_value(vm),
 
-        (Op::MakeFunction, [code]) => {
-            let outer = frame.function();
-            Function::with_builtins(vm, expect(vm, code)?, &outer.globals, outer.builtins.clone())
-                .into_value(vm)
-        }
         (Op::SetFunctionAttribute { which }, [value, target]) => {
             let function = expect::<Function>(vm, target)?;
             let field = match which {
@@ -176,6 +155,40 @@ pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> R
         }
         _ => raise!(vm, SYSTEM_ERROR, "an instruction has no generic form"),
     }
+}
+
+// The commonest of the generic instructions have opcodes of their own, which skip the search above.
+
+pub(crate) fn build_string(vm: &Vm, _: FrameRef, parts: &[Value]) -> Result<Value> {
+    Str::concatenated(vm, parts.iter().filter_map(|part| Some(&**part.downcast::<Str>()?))).into_value(vm)
+}
+
+pub(crate) fn format_value(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
+    vm.format(&operands[0], &Str::empty()).into_value(vm)
+}
+
+pub(crate) fn build_map(vm: &Vm, _: FrameRef, items: &[Value]) -> Result<Value> {
+    let dict = Dict::new(vm)?;
+    items
+        .as_chunks()
+        .0
+        .iter()
+        .try_for_each(|[key, value]| dict.set(vm, key, value.clone()))
+        .map(|()| dict.into())
+}
+
+pub(crate) fn map_add(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
+    expect::<Dict>(vm, &operands[0])?.set(vm, &operands[1], operands[2].clone()).into_value(vm)
+}
+
+pub(crate) fn set_add(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
+    expect::<Set>(vm, &operands[0])?.add(vm, &operands[1]).into_value(vm)
+}
+
+pub(crate) fn make_function(vm: &Vm, frame: FrameRef, operands: &[Value]) -> Result<Value> {
+    let outer = frame.function();
+    Function::with_builtins(vm, expect(vm, &operands[0])?, &outer.globals, outer.builtins.clone())
+        .into_value(vm)
 }
 
 fn intrinsic(vm: &Vm, which: Intrinsic) -> Result<Value> {

@@ -3,6 +3,7 @@
 use std::ptr::NonNull;
 
 use super::{Heap, large, pools};
+use crate::dispatch::{Generator, State};
 use crate::types::iterator::SequenceIterator;
 use crate::value::{Attributes, Header, Raw, flag};
 use crate::{Field, Kind, List, Special, Str, Tuple, Value};
@@ -41,12 +42,20 @@ pub(crate) unsafe fn free(object: Raw) {
     // SAFETY: nothing else refers to the object, or to those on the work list.
     unsafe {
         let header = &*object.pointer();
-        // Without these flags it is of a built-in type, and these kinds hold nothing that could nest.
+        // Without these flags it is of a built-in type, and these hold nothing that would die with them.
         if !header.has(flag::LARGE | flag::ATTRIBUTES | flag::WEAKLY_REFERENCED) {
             let is_flat = match header.kind {
                 Kind::FLOAT | Kind::BYTES | Kind::RANGE_ITERATOR => true,
                 Kind::STR => object.payload::<Str>().index.is_empty(),
                 Kind::SEQUENCE_ITERATOR => let_go_of_shared(&object.payload::<SequenceIterator>().sequence),
+                Kind::GENERATOR => {
+                    let generator = object.payload::<Generator>();
+                    let is_flat = generator.state() == State::Finished
+                        && generator.code.as_value().reference_count() != Some(1)
+                        && let_go_of_shared(&generator.names);
+                    // The code has another holder.
+                    is_flat && !generator.code.raw().decrement()
+                }
                 _ => false,
             };
             if is_flat {

@@ -55,6 +55,13 @@ opcodes! {
     CopyFreeVars,
     /// Runs the stack instruction that it came from, on its operand list; see `execute`.
     Generic,
+    // These are like `Generic`, for one stack instruction each.
+    BuildString,
+    FormatValue,
+    BuildMap,
+    MapAdd,
+    SetAdd,
+    MakeFunction,
 
     // These have a cache word, and the loop rewrites each group's opcodes into one another.
     LoadGlobal,

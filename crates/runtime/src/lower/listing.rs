@@ -78,7 +78,8 @@ impl Printer<'_> {
             Copy | Move | LoadCell | Unary | Not | GetIter | Loop | Yield | YieldFrom | GetAwaitable => {
                 (vec![a()], vec![b()])
             }
-            Generic | GetSlice | SetSlice | BuildTuple | BuildList | CallUnpacked => (vec![a()], listed()),
+            Generic | BuildString | FormatValue | BuildMap | MapAdd | SetAdd | MakeFunction | GetSlice
+            | SetSlice | BuildTuple | BuildList | CallUnpacked => (vec![a()], listed()),
             Call | Call0 | Call1 | Call2 | Call3 | Call4 => (vec![a()], [vec![b()], listed()].concat()),
             _ if is_jump(opcode) => (vec![], vec![b(), c()]),
             _ => (vec![a()], vec![b(), c()]),

@@ -76,8 +76,20 @@ pub(crate) fn lower(code: &Code) -> Option<Lowered> {
     };
     lowering.run();
     let Lowering { mut out, starts, jumps, uses, .. } = lowering;
-    for (word, target) in jumps {
+    for &(word, target) in &jumps {
         out.words[word].x = starts[target.get()] as i32 - word as i32;
+    }
+    // Going from the last, each forward jump to a jump finds that one already shortened.
+    for &(word, _) in jumps.iter().rev() {
+        let target = word.wrapping_add_signed(out.words[word].x as isize);
+        match out.opcodes.get(target).copied().flatten() {
+            Some(Opcode::Jump) if target > word => out.words[word].x += out.words[target].x,
+            Some(Opcode::Return) if out.words[word].is(Opcode::Jump) => {
+                (out.words[word], out.opcodes[word], out.origins[word]) =
+                    (out.words[target], out.opcodes[target], out.origins[target]);
+            }
+            _ => {}
+        }
     }
     out.handler_targets = code.handlers.iter().map(|handler| starts[handler.target.get()]).collect();
     out.register_count = uses.len();
@@ -375,6 +387,12 @@ impl Lowering<'_> {
             Op::StoreSlice => self.gather(Opcode::SetSlice, op.stack_effect()),
             Op::BuildTuple { .. } => self.gather(Opcode::BuildTuple, op.stack_effect()),
             Op::BuildList { .. } => self.gather(Opcode::BuildList, op.stack_effect()),
+            Op::BuildString { .. } => self.gather(Opcode::BuildString, op.stack_effect()),
+            Op::FormatValue => self.gather(Opcode::FormatValue, op.stack_effect()),
+            Op::BuildMap { .. } => self.gather(Opcode::BuildMap, op.stack_effect()),
+            Op::MapAdd => self.gather(Opcode::MapAdd, op.stack_effect()),
+            Op::SetAdd => self.gather(Opcode::SetAdd, op.stack_effect()),
+            Op::MakeFunction => self.gather(Opcode::MakeFunction, op.stack_effect()),
             Op::ListAppend => {
                 let append = binary(Opcode::Append, self.pop_array());
                 self.emit(append);
@@ -447,20 +465,14 @@ impl Lowering<'_> {
             | Op::DeleteAttr { .. }
             | Op::DeleteSubscr
             | Op::BuildSet { .. }
-            | Op::BuildMap { .. }
-            | Op::BuildString { .. }
             | Op::BuildSlice
             | Op::ListExtend
-            | Op::SetAdd
             | Op::SetUpdate
-            | Op::MapAdd
             | Op::DictUpdate
             | Op::DictMerge
             | Op::ListToTuple
             | Op::ConvertValue { .. }
-            | Op::FormatValue
             | Op::FormatWithSpec
-            | Op::MakeFunction
             | Op::SetFunctionAttribute { .. }
             | Op::GetYieldFromIter
             | Op::GetAiter

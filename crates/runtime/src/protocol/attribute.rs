@@ -34,6 +34,13 @@ impl Vm {
         }
     }
 
+    /// `get_attr`, where it is known to come down to this data descriptor.
+    #[inline]
+    pub(crate) fn read_through(&self, descriptor: &Value, object: &Value, name: &Ref<Str>) -> Result<Value> {
+        self.bind(descriptor, Some(object), &object.class())
+            .map_err(|error| name_the_attribute(self, error, object, name))
+    }
+
     /// Like `get_attr`, with `None` in place of an `AttributeError`.
     pub fn try_get_attr(&self, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
         self.find_attr(object, name).transpose().map_or(Ok(None), found)

@@ -19,6 +19,14 @@ impl Value {
         Some(self.downcast_exact::<Str>()?.as_bytes().cmp(other.downcast_exact::<Str>()?.as_bytes()))
     }
 
+    /// Whether both are exact strings of the same text.
+    #[inline(always)]
+    pub(crate) fn is_same_text(&self, other: &Self) -> bool {
+        self.downcast_exact::<Str>()
+            .zip(other.downcast_exact::<Str>())
+            .is_some_and(|(left, right)| left.as_bytes() == right.as_bytes())
+    }
+
     /// Identity or equality, where that can be told without any call.
     #[inline]
     pub fn simple_equality(&self, other: &Self) -> Option<bool> {
@@ -43,10 +51,12 @@ pub(crate) fn first_attempt(op: CompareOp, left: &Value, right: &Value) -> Attem
     if let Some(method) = own_method(left, right, Special::comparison(op)) {
         return Some((method, false));
     }
-    attempts(op, left, right).into_iter().flatten().next()
+    let [first, second] = attempts(op, left, right);
+    first.or(second)
 }
 
 /// The methods that can answer a comparison, in order.
+#[inline]
 fn attempts(op: CompareOp, left: &Value, right: &Value) -> [Attempt; 2] {
     let (left_class, right_class) = (left.class(), right.class());
     let forward = left_class.special(Special::comparison(op)).map(|method| (method, false));
@@ -98,7 +108,10 @@ impl Vm {
     /// The truth of a comparison.
     #[inline]
     pub fn holds(&self, op: CompareOp, left: &Value, right: &Value) -> Result<bool> {
-        self.truth(&self.compare(op, left, right)?)
+        match left.as_small_int().zip(right.as_small_int()) {
+            Some((left, right)) => Ok(op.holds(Some(left.cmp(&right)))),
+            None => self.truth(&self.compare(op, left, right)?),
+        }
     }
 
     /// `left is right or left == right`, as containers compare their items.
@@ -137,7 +150,7 @@ impl Vm {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hash(&self, value: &Value) -> Result<i64> {
         if let Some(number) = value.as_small_int() {
             Ok(int::hash_i64(number))
@@ -173,7 +186,7 @@ impl Vm {
     }
 
     /// Like `hash`, with a message that says what the value was to be used as, such as "a dict key".
-    #[inline]
+    #[inline(always)]
     pub fn hash_as(&self, value: &Value, purpose: &str) -> Result<i64> {
         self.hash(value).map_err(|error| self.explain_unhashable(error, value, purpose))
     }

@@ -26,6 +26,9 @@ impl Vm {
 
     fn text_from(&self, special: Special, value: &Value) -> Result<Ref<Str>> {
         self.charge(1)?;
+        if let Some(small) = value.as_small_int() {
+            return crate::types::int::Integer::Small(small).repr(self);
+        }
         match self.invoke(&value.special(special).unwrap_or_default(), [value])?.into_ref() {
             Ok(text) => Ok(text),
             Err(other) => raise!(

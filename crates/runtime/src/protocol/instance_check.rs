@@ -1,7 +1,7 @@
 //! `isinstance()` and `issubclass()`.
 
 use crate::types::{ty::TYPE, union::Union};
-use crate::{Ref, Result, Tuple, Type, Value, Vm, names, raise};
+use crate::{Kind, Ref, Result, Tuple, Type, Value, Vm, names, raise};
 
 impl Value {
     /// `isinstance(self, class)`, where that can be told without any call.
@@ -20,6 +20,24 @@ impl Value {
 }
 
 impl Vm {
+    /// Like `simple_instance_check`, but also for a tuple of types, and for instances that claim no other class.
+    #[inline(always)]
+    pub(crate) fn quick_instance_check(&self, object: &Value, classes: &Value) -> Option<bool> {
+        let classes = classes.downcast_exact::<Tuple>().map_or(std::slice::from_ref(classes), |tuple| tuple);
+        for class in Some(classes).filter(|classes| classes.len() <= 16)? {
+            let is_candid = |actual: &Type| {
+                actual.reads_plainly()
+                    && actual.lookup(self, &names::__class__).is_some_and(|it| it.kind() == Kind::NATIVE)
+            };
+            match object.simple_instance_check(class) {
+                Some(true) => return Some(true),
+                None if !(class.is_exactly(&TYPE) && object.with_class(is_candid)) => return None,
+                _ => {}
+            }
+        }
+        Some(false)
+    }
+
     #[inline]
     pub fn is_instance(&self, object: &Value, class: &Value) -> Result<bool> {
         if let Some(answer) = object.simple_instance_check(class) {

@@ -3,10 +3,11 @@
 use crate::dispatch::Generator;
 use crate::exceptions::STOP_ITERATION;
 use crate::types::dict::DictIterator;
-use crate::types::iterator::{GetItemIterator, SequenceIterator};
+use crate::types::iterator::{GetItemIterator, ReverseIterator, SequenceIterator};
 use crate::types::range::RangeIterator;
 use crate::types::set::SetIterator;
-use crate::{Buf, List, Result, Special, Tuple, Value, Vm, raise};
+use crate::types::strings::iterator::StringIterator;
+use crate::{Buf, Kind, List, Result, Special, Tuple, Value, Vm, raise};
 
 /// A Rust iterator over any Python iterable. Each step is a safe point and pays a tick.
 pub struct Iter<'vm> {
@@ -35,6 +36,18 @@ impl Value {
     pub fn is_iterable(&self) -> bool {
         let class = self.class();
         class.has_special(Special::Iter) || class.has_special(Special::GetItem)
+    }
+
+    /// The next item of a built-in iterator over a container, unless it has ended or needs care.
+    #[inline(always)]
+    pub(crate) fn next_quickly(&self) -> Option<Self> {
+        match self.counted_header()?.kind {
+            Kind::DICT_ITERATOR => self.downcast::<DictIterator>()?.advance_quickly(),
+            Kind::SET_ITERATOR => self.downcast::<SetIterator>()?.advance_quickly(),
+            Kind::STRING_ITERATOR => self.downcast::<StringIterator>()?.advance_quickly(),
+            Kind::REVERSE_ITERATOR => self.downcast_exact::<ReverseIterator>()?.advance_quickly(),
+            _ => None,
+        }
     }
 
     /// An item of a list or a tuple.
@@ -84,6 +97,8 @@ impl Vm {
             return generator.advance(self);
         } else if let Some(range) = iterator.downcast::<RangeIterator>() {
             return Ok(range.advance());
+        } else if let Some(item) = iterator.next_quickly() {
+            return Ok(Some(item));
         } else if let Some(dict) = iterator.downcast::<DictIterator>() {
             return dict.advance(self);
         } else if let Some(set) = iterator.downcast::<SetIterator>() {

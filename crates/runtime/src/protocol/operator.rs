@@ -30,7 +30,17 @@ pub(crate) fn first_attempt(op: BinaryOp, in_place: bool, left: &Value, right: &
     {
         return Some((method, false));
     }
-    attempts(in_place, Special::forward(op), Special::reflected(op), left, right).into_iter().flatten().next()
+    // `int` derives from no other built-in type, and its methods decline a sequence.
+    if right.raw().is_int()
+        && !left.raw_class().is_counted()
+        && in_place.is_none()
+        && let Some(method) = left.special(Special::forward(op))
+    {
+        return Some((method, false));
+    }
+    let [first, second, third] =
+        attempts(in_place, Special::forward(op), Special::reflected(op), left, right);
+    first.or(second).or(third)
 }
 
 /// The left operand's method, where it plainly comes first: a built-in type derives from no script's class.

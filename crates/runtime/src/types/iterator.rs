@@ -218,12 +218,20 @@ pub struct ReverseIterator {
 
 impl Payload for ReverseIterator {
     const NAME: &'static str = "reversed";
+    const KIND: Kind = Kind::REVERSE_ITERATOR;
 }
 
 impl ReverseIterator {
     pub fn over_list(vm: &Vm, list: &Ref<List>) -> Result<Ref<Self>> {
         let (sequence, remaining) = (Field::new(list.clone()), Cell::new(list.len()));
         vm.alloc(&LIST_REVERSE_ITERATOR, Self { sequence, remaining, over_list: true })
+    }
+
+    /// The next item of a list, if there is one.
+    #[inline(always)]
+    pub(crate) fn advance_quickly(&self) -> Option<Value> {
+        let position = self.remaining.get().checked_sub(1).filter(|_| self.over_list)?;
+        self.sequence.with(|list: &Ref<List>| list.get(position)).inspect(|_| self.remaining.set(position))
     }
 
     fn sequence_len(&self, vm: &Vm) -> Result<usize> {

@@ -408,6 +408,12 @@ impl Field {
         (!self.is_empty()).then(|| Value(unsafe { self.0.get().retain() }))
     }
 
+    /// Lends the value without counting a reference, if it is a `T`. `inspect` must not change the field.
+    #[inline(always)]
+    pub(crate) fn with<T: Payload, R>(&self, inspect: impl FnOnce(&Ref<T>) -> Option<R>) -> Option<R> {
+        inspect(ManuallyDrop::new(Value(self.0.get())).downcast()?)
+    }
+
     /// The value, or Python's `None` if there is none.
     #[inline(always)]
     pub fn or_none(&self) -> Value {

@@ -247,6 +247,29 @@ impl Str {
         Self::short(vm, &short[..len])
     }
 
+    /// The parts, one after another. Their counts of code points need no counting again.
+    #[inline(always)]
+    pub(crate) fn concatenated<'a>(
+        vm: &Vm,
+        parts: impl Iterator<Item = &'a Self> + Clone,
+    ) -> Result<Ref<Self>> {
+        let (len, chars) =
+            parts.clone().fold((0, 0), |(len, chars), it| (len + it.data.len(), chars + it.char_count()));
+        let fill = |target: &mut [u8]| {
+            parts.fold(0, |start, part| {
+                target[start..][..part.data.len()].copy_from_slice(&part.data);
+                start + part.data.len()
+            });
+        };
+        if len <= 2 {
+            return Self::build(vm, len, fill);
+        }
+        build(vm, None, len, 0, |target| {
+            fill(target);
+            chars
+        })
+    }
+
     fn short(vm: &Vm, bytes: &[u8]) -> Result<Ref<Self>> {
         match Self::cached(bytes) {
             Some(cached) => Ok(cached),

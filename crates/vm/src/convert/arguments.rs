@@ -46,14 +46,6 @@ pub struct Gathered {
     pub(crate) names: Vec<Value>,
 }
 
-impl Gathered {
-    #[inline]
-    pub(crate) fn of(vm: &Vm, arguments: impl Arguments) -> Outcome<Self> {
-        let mut gathered = Self::default();
-        arguments.gather(vm, &mut gathered).map(|()| gathered)
-    }
-}
-
 impl<T: IntoScript> Argument for T {
     #[inline]
     fn add_to(self, vm: &Vm, gathered: &mut Gathered) -> Outcome<()> {
@@ -82,6 +74,7 @@ impl<T: Argument> Arguments for Vec<T> {
 }
 
 impl Arguments for () {
+    #[inline]
     fn gather(self, _: &Vm, _: &mut Gathered) -> Outcome<()> {
         Ok(())
     }

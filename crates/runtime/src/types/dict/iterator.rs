@@ -59,6 +59,31 @@ impl DictIterator {
         })
     }
 
+    /// Takes what `pick` makes of the next key and value, if nothing about the step is unusual.
+    #[inline(always)]
+    pub(crate) fn step_quickly<R>(&self, pick: impl FnOnce(&Value, &Value) -> R) -> Option<R> {
+        self.dict.with(|dict: &Ref<Dict>| {
+            let remaining = self.remaining.get().checked_sub(1)?;
+            if self.is_reversed || self.expected_len.get() != Some(dict.len() as u32) {
+                return None;
+            }
+            dict.with_nearby(self.position.get(), |position, key, value| {
+                self.position.set(position + 1);
+                self.remaining.set(remaining);
+                pick(key, value)
+            })
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn advance_quickly(&self) -> Option<Value> {
+        match self.part {
+            Part::Keys => self.step_quickly(|key, _| key.clone()),
+            Part::Values => self.step_quickly(|_, value| value.clone()),
+            Part::Items => None,
+        }
+    }
+
     /// The next key and value, whichever part the iterator shows. No script code runs.
     #[inline]
     pub fn advance_pair(&self, vm: &Vm) -> Result<Option<(Value, Value)>> {

@@ -62,31 +62,41 @@ fn spread(hash: i64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
+impl Entry {
+    /// The key, if the entry is live and has this hash.
+    #[inline(always)]
+    fn matches(&self, hash: i64) -> Option<&Value> {
+        self.key.as_ref().filter(|_| self.hash == hash)
+    }
+}
+
 impl Table {
     /// The first live entry with this hash whose key `accept` takes.
     #[inline(always)]
     fn probe(&self, hash: i64, mut accept: impl FnMut(usize, &Value) -> bool) -> Option<usize> {
-        // A closure for the test would not be inlined at both of its uses.
-        macro_rules! test {
-            ($position:expr, $entry:expr) => {
-                if $entry.hash == hash && $entry.key.as_ref().is_some_and(|key| accept($position, key)) {
-                    return Some($position);
-                }
-            };
-        }
         match &self.index {
             Some(index) => {
-                for &position in index.iter_hash(spread(hash)) {
-                    test!(position as usize, self.entries[position as usize]);
-                }
+                let found = index.find(
+                    spread(hash),
+                    #[inline(always)]
+                    |&position| {
+                        self.entries[position as usize]
+                            .matches(hash)
+                            .is_some_and(|key| accept(position as usize, key))
+                    },
+                );
+                found.map(|&position| position as usize)
             }
             None => {
-                for (position, entry) in self.entries.iter().enumerate() {
-                    test!(position, entry);
-                }
+                let mut entries = self.entries.iter().enumerate();
+                entries
+                    .find(
+                        #[inline(always)]
+                        |(position, entry)| entry.matches(hash).is_some_and(|key| accept(*position, key)),
+                    )
+                    .map(|it| it.0)
             }
         }
-        None
     }
 
     /// Drops deleted entries, and makes room and an index for `capacity` live ones.
@@ -190,7 +200,7 @@ impl Dict {
     fn find(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
         let mut is_identical = true;
         let found = self.table.borrow().probe(hash, |_, other| {
-            is_identical = other.is(key);
+            is_identical = other.is(key) || other.is_same_text(key);
             true
         });
         if is_identical { Ok(found) } else { self.find_equal(vm, key, hash) }
@@ -257,7 +267,7 @@ impl Dict {
         self.get_hashed(vm, key, Self::hash_key(vm, key)?)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hash_key(vm: &Vm, key: &Value) -> Result<i64> {
         vm.hash_as(key, "a dict key")
     }
@@ -282,7 +292,7 @@ impl Dict {
         position.map(|position| self.value_at(position))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, vm: &Vm, key: &Value) -> Result<bool> {
         Ok(self.find(vm, key, Self::hash_key(vm, key)?)?.is_some())
     }
@@ -292,6 +302,7 @@ impl Dict {
         self.set_hashed(vm, key, Self::hash_key(vm, key)?, value)
     }
 
+    #[inline]
     pub fn set_hashed(&self, vm: &Vm, key: &Value, hash: i64, value: Value) -> Result<()> {
         match self.find(vm, key, hash)? {
             Some(position) => self.table.borrow_mut().entries[position].value = value,
@@ -336,7 +347,14 @@ impl Dict {
         let source = self.table.borrow();
         let mut table =
             Table { entries: Buf::from_slice(vm, &source.entries)?, len: source.len, ..Table::default() };
-        table.rebuild(vm, source.len as usize)?;
+        match source.index.as_ref().filter(|_| source.entries.len() == source.len as usize) {
+            // Cloning cannot report a failure, so it is kept to sizes for which the room has just been found.
+            Some(index) if index.allocation_size() < 1 << 16 => {
+                drop(vm.reserve(index.allocation_size() + (1 << 13))?);
+                table.index = Some(index.clone());
+            }
+            _ => table.rebuild(vm, source.len as usize)?,
+        }
         Ok(table)
     }
 
@@ -389,6 +407,19 @@ impl Dict {
         let table = self.table.borrow();
         let entry = table.entries.get(position)?;
         Some((entry.key.clone()?, entry.hash, entry.value.clone()))
+    }
+
+    /// Lends the first live entry from `start` on, with its position, if it is among the next few.
+    #[inline(always)]
+    pub(super) fn with_nearby<R>(
+        &self,
+        start: usize,
+        inspect: impl FnOnce(usize, &Value, &Value) -> R,
+    ) -> Option<R> {
+        let table = self.table.borrow();
+        let (offset, entry) =
+            table.entries.get(start..)?.iter().take(16).enumerate().find(|it| it.1.key.is_some())?;
+        Some(inspect(start + offset, entry.key.as_ref()?, &entry.value))
     }
 
     /// The first position from `start` on that holds an item.

@@ -60,6 +60,11 @@ impl Set {
             return self.merge(vm, other);
         } else if let Some(dict) = iterable.downcast_exact::<Dict>() {
             self.expect(vm, dict.len())?;
+        } else {
+            for item in vm.iterate(iterable)? {
+                self.add(vm, &item?)?;
+            }
+            return Ok(());
         }
         all(vm, iterable, |value, hash| self.add_hashed(vm, value, hash).map(|()| true)).map(drop)
     }
@@ -133,7 +138,14 @@ impl Set {
     }
 
     /// Whether membership is `answer` for everything that `iterable` yields.
+    #[inline]
     pub(super) fn answers_all(&self, vm: &Vm, iterable: &Value, answer: bool) -> Result<bool> {
+        if let Some(other) = iterable.downcast::<Self>() {
+            vm.charge(1 + other.slot_count() / 2)?;
+            if let Some(holds) = self.answers_by_identity(other, answer) {
+                return Ok(holds);
+            }
+        }
         all(vm, iterable, |value, hash| Ok(self.contains_hashed(vm, value, hash)? == answer))
     }
 }

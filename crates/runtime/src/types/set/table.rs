@@ -114,8 +114,13 @@ impl Table {
     #[inline(always)]
     fn locate_identical(&self, value: &Value, hash: i64) -> Option<Place> {
         let start = hash as usize & self.slots.len().wrapping_sub(1);
-        let cluster =
-            self.slots.get(start..start.checked_add(CLUSTER)?).or_else(|| self.slots.get(start..=start))?;
+        let first = self.slots.get(start)?;
+        match &first.member {
+            Some(member) if member.is(value) && first.hash == hash => return Some(Place::Found(start)),
+            None if first.hash != VACATED => return Some(Place::Free(start)),
+            _ => {}
+        }
+        let cluster = self.slots.get(start..start + CLUSTER)?;
         for (offset, slot) in cluster.iter().enumerate() {
             match &slot.member {
                 Some(member) if member.is(value) && slot.hash == hash => {
@@ -239,7 +244,7 @@ impl Set {
         Ok(matches!(self.locate(vm, value, hash)?, Place::Found(_)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_hashed(&self, vm: &Vm, value: &Value, hash: i64) -> Result<()> {
         let Place::Free(position) = self.locate(vm, value, hash)? else { return Ok(()) };
         if self.table.borrow().slots.is_empty() {
@@ -253,16 +258,35 @@ impl Set {
         if old.hash == VACATED || !table.is_crowded_by(0) {
             return Ok(());
         }
-        let size = table.roomy_size();
         drop(table);
+        self.grow_after_adding(vm, position, old.hash)
+    }
+
+    #[inline(never)]
+    fn grow_after_adding(&self, vm: &Vm, position: usize, old_hash: i64) -> Result<()> {
+        let size = self.table.borrow().roomy_size();
         // A table that cannot grow must not fill up, so the member is taken back.
         self.resize(vm, size).inspect_err(|_| {
             let mut table = self.table.borrow_mut();
-            table.slots[position] = old;
+            table.slots[position] = Slot { hash: old_hash, member: None };
             table.occupied &= !bit(position);
             table.len -= 1;
             table.touched -= 1;
         })
+    }
+
+    /// Whether membership is `answer` for every member of `other`, if comparing words is enough to tell.
+    #[inline(always)]
+    pub(super) fn answers_by_identity(&self, other: &Self, answer: bool) -> Option<bool> {
+        let (table, source, mut start) = (self.table.borrow(), other.table.borrow(), 0);
+        while let Some(position) = source.next_member(start) {
+            let Slot { hash, member } = &source.slots[position];
+            if matches!(table.locate_identical(member.as_ref()?, *hash)?, Place::Found(_)) != answer {
+                return Some(false);
+            }
+            start = position + 1;
+        }
+        Some(true)
     }
 
     /// Whether the value was there.

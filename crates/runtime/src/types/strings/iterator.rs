@@ -4,7 +4,8 @@ use std::cell::Cell;
 
 use super::Subject;
 use crate::{
-    Field, IntoValue, Next, Payload, Result, Str, Text, Trace, Tuple, Value, Vm, builtin_type, methods,
+    Bytes, Field, IntoValue, Next, Payload, Ref, Result, Str, Text, Trace, Tuple, Value, Vm, builtin_type,
+    methods,
 };
 
 builtin_type! {
@@ -24,6 +25,7 @@ pub struct StringIterator {
 
 impl Payload for StringIterator {
     const NAME: &'static str = "iterator";
+    const KIND: crate::Kind = crate::Kind::STRING_ITERATOR;
 }
 
 impl StringIterator {
@@ -36,6 +38,20 @@ impl StringIterator {
         };
         vm.alloc(class, Self { string: Field::new(string.value().clone()), offset: Cell::new(0) })
             .map(Into::into)
+    }
+
+    /// The next item, if it is an ASCII character or one of a `bytes`.
+    #[inline(always)]
+    pub(crate) fn advance_quickly(&self) -> Option<Value> {
+        let offset = self.offset.get();
+        let character = |text: &Ref<Str>| {
+            text.as_bytes().get(offset).filter(|it| it.is_ascii()).map(|&it| Str::latin1(it).into())
+        };
+        let byte = |bytes: &Ref<Bytes>| bytes.get(offset).map(|&byte| Value::from_i32(byte.into()));
+        self.string
+            .with(character)
+            .or_else(|| self.string.with(byte))
+            .inspect(|_| self.offset.set(offset + 1))
     }
 
     #[inline]
