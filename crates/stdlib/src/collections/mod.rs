@@ -88,6 +88,11 @@ struct Functions;
 
 #[methods(FUNCTIONS for "_collections")]
 impl Functions {
+    /// Makes a dict's last item its first.
+    fn _rotate(vm: &Vm, dict: &Ref<Dict>) -> Result<()> {
+        dict.rotate(vm)
+    }
+
     /// Adds one to `mapping[item]`, which starts at zero, for each item.
     fn _count_elements(vm: &Vm, mapping: &Value, iterable: &Value) -> Result<()> {
         let (class, zero, one) = (mapping.class(), Value::from_i32(0), Value::from_i32(1));

@@ -24,6 +24,8 @@ pub(crate) struct Table {
     pub entries: Buf<Entry>,
     index: Option<HashTable<u32, HeapAllocator>>,
     len: u32,
+    /// Where the live entries start, so that a dict used as a queue never walks over the deleted ones.
+    first: u32,
     /// Changes whenever a key comes or goes.
     generation: u32,
 }
@@ -115,7 +117,7 @@ impl Table {
                 index.insert_unique(spread(entry.hash), position as u32, |_| 0);
             }
         }
-        self.index = index;
+        (self.index, self.first) = (index, 0);
         Ok(())
     }
 
@@ -156,7 +158,27 @@ impl Table {
             found.remove();
         }
         self.len -= 1;
+        self.skip_deleted();
         Some(pair)
+    }
+
+    fn skip_deleted(&mut self) {
+        while self.entries.get(self.first as usize).is_some_and(|entry| entry.key.is_none()) {
+            self.first += 1;
+        }
+    }
+
+    /// Puts deleted entries before the live ones: enough to pay for moving those.
+    fn open_front(&mut self, vm: &Vm) -> Result<()> {
+        let gap = self.len as usize / 2 + 1;
+        self.rebuild(vm, self.len as usize + gap)?;
+        for _ in 0..gap {
+            self.entries.push(vm, Entry { hash: 0, key: None, value: Value::default() })?;
+        }
+        self.entries.rotate_right(gap);
+        self.first = gap as u32;
+        self.index.iter_mut().flatten().for_each(|position| *position += gap as u32);
+        Ok(())
     }
 }
 
@@ -326,7 +348,29 @@ impl Dict {
         let position = table.entries.iter().rposition(|entry| entry.key.is_some())?;
         let pair = table.take(position);
         table.entries.truncate(position);
+        table.first = table.first.min(position as u32);
         pair
+    }
+
+    /// Makes the last item the first.
+    pub fn rotate(&self, vm: &Vm) -> Result<()> {
+        let mut table = self.reshape();
+        if table.len < 2 {
+            return Ok(());
+        } else if table.first == 0 {
+            table.open_front(vm)?;
+        }
+        let from = table.entries.iter().rposition(|entry| entry.key.is_some()).unwrap_or_default();
+        table.first -= 1;
+        let (to, hash) = (table.first, spread(table.entries[from].hash));
+        table.entries.swap(from, to as usize);
+        table.entries.truncate(from);
+        if let Some(index) = &mut table.index
+            && let Some(position) = index.find_mut(hash, |&position| position as usize == from)
+        {
+            *position = to;
+        }
+        Ok(())
     }
 
     pub fn clear(&self) {
@@ -426,7 +470,8 @@ impl Dict {
     #[inline]
     pub fn next_position(&self, start: usize) -> Option<usize> {
         let table = self.table.borrow();
-        (start..table.entries.len()).find(|&position| table.entries[position].key.is_some())
+        (start.max(table.first as usize)..table.entries.len())
+            .find(|&position| table.entries[position].key.is_some())
     }
 
     /// The last position before `end` that holds an item.
