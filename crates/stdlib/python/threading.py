@@ -3,7 +3,10 @@
 Starting a thread is an error, and so is a wait that only another thread could end.
 """
 
-import time
+import sys
+from _thread import TIMEOUT_MAX, RLock, _Guard, _wait_in_vain, get_ident, get_native_id, start_new_thread  # type: ignore[attr-defined]
+from _thread import _local as local
+from _thread import lock as Lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,91 +15,25 @@ if TYPE_CHECKING:
 
 __all__ = ["TIMEOUT_MAX", "Barrier", "BoundedSemaphore", "BrokenBarrierError", "Condition", "Event", "Lock"]
 __all__ += ["RLock", "Semaphore", "Thread", "ThreadError", "Timer", "active_count", "current_thread"]
-__all__ += ["enumerate", "get_ident", "get_native_id", "local", "main_thread"]
+__all__ += ["enumerate", "excepthook", "get_ident", "get_native_id", "local", "main_thread"]
+__all__ += ["getprofile", "gettrace", "setprofile", "settrace", "stack_size"]
 
-TIMEOUT_MAX = 9223372036.0
 ThreadError = RuntimeError
 _unnamed_threads = 0
-
-
-def _wait_in_vain(timeout: float | None) -> bool:
-    if timeout is None:
-        raise RuntimeError("this wait would never end, because other threads are not supported")
-    time.sleep(max(timeout, 0))
-    return False
 
 
 def _describe(owner: object, detail: str) -> str:
     return f"<{type(owner).__module__}.{type(owner).__qualname__} at {id(owner):#x}: {detail}>"
 
 
-class _Guard:
-    acquire: Callable[..., bool]
-    release: Callable[..., None]
-
-    def __enter__(self) -> bool:
-        return self.acquire()
-
-    def __exit__(self, *exception: object) -> None:
-        self.release()
-
-
-class _Mutex(_Guard):
-    _depth = 0
-    _reentrant: bool
-    _name: str
-    _not_held: str
-
-    def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
-        """Takes the lock, and says whether that worked."""
-        if timeout != -1:
-            if not blocking:
-                raise ValueError("can't specify a timeout for a non-blocking call")
-            if timeout < 0:
-                raise ValueError("timeout value must be a non-negative number")
-        if self._depth and not self._reentrant:
-            return bool(blocking) and _wait_in_vain(None if timeout == -1 else timeout)
-        self._depth += 1
-        return True
-
-    def release(self) -> None:
-        """Undoes one `acquire`."""
-        if not self._depth:
-            raise RuntimeError(self._not_held)
-        self._depth -= 1
-
-    def locked(self) -> bool:
-        """Whether the lock is held."""
-        return self._depth > 0
-
-    def __reduce__(self) -> Any:
-        raise TypeError(f"cannot pickle '{self._name}' object")
-
-    def __repr__(self) -> str:
-        holder = f" owner={int(self.locked())} count={self._depth}" * self._reentrant
-        return f"<{'' if self._depth else 'un'}locked {self._name} object{holder} at {id(self):#x}>"
-
-
-class Lock(_Mutex):
-    """A lock that can be held once."""
-
-    _reentrant, _name, _not_held = False, "_thread.lock", "release unlocked lock"
-
-
-class RLock(_Mutex):
-    """A lock that its holder can take again."""
-
-    _reentrant, _name, _not_held = True, "_thread.RLock", "cannot release un-acquired lock"
-
-
-class Condition(_Guard):
+class Condition(_Guard):  # type: ignore[misc]
     """A lock under which to wait for a change."""
 
     def __init__(self, lock: Any = None) -> None:
         self._lock = RLock() if lock is None else lock
         self.acquire, self.release, self.locked = self._lock.acquire, self._lock.release, self._lock.locked
 
-    def wait(self, timeout: float | None = None) -> bool:
+    def wait(self, timeout: float | None = None) -> Any:
         """Waits to be notified."""
         if not self.locked():
             raise RuntimeError("cannot wait on un-acquired lock")
@@ -116,7 +53,7 @@ class Condition(_Guard):
         self.notify()
 
 
-class Semaphore(_Guard):
+class Semaphore(_Guard):  # type: ignore[misc]
     """A count of permits."""
 
     def __init__(self, value: int = 1) -> None:
@@ -212,18 +149,6 @@ class Barrier:
         self.broken = True
 
 
-class local:
-    """Attributes that belong to the current thread."""
-
-    def __new__(cls, /, *args: object, **kwargs: object) -> Any:
-        if (args or kwargs) and cls.__init__ is object.__init__:
-            raise TypeError("Initialization arguments are not supported")
-        return object.__new__(cls)
-
-    def __reduce__(self) -> Any:
-        raise TypeError("cannot pickle '_thread._local' object")
-
-
 class Thread:
     """Describes a thread. Only the main one runs."""
 
@@ -252,7 +177,7 @@ class Thread:
 
     def start(self) -> None:
         """Raises `RuntimeError`."""
-        raise RuntimeError("can't start new thread: threads are not supported")
+        start_new_thread(self.run, ())
 
     def run(self) -> None:
         """Calls the target, in the current thread."""
@@ -305,11 +230,6 @@ def current_thread() -> Thread:
     return _main
 
 
-def get_ident() -> int:
-    """The number of the one thread."""
-    return 1
-
-
 def active_count() -> int:
     """How many threads are running."""
     return 1
@@ -320,4 +240,46 @@ def enumerate() -> list[Thread]:
     return [_main]
 
 
-main_thread, get_native_id = current_thread, get_ident
+main_thread = current_thread
+# Each concerns threads that are yet to start, so it is only remembered.
+_settings: dict[str, Any] = {"trace": None, "profile": None, "stack": 0}
+
+
+def settrace(func: Any) -> None:
+    """Sets the trace function for new threads."""
+    _settings["trace"] = func
+
+
+def gettrace() -> Any:
+    """What `settrace` was given."""
+    return _settings["trace"]
+
+
+def setprofile(func: Any) -> None:
+    """Sets the profile function for new threads."""
+    _settings["profile"] = func
+
+
+def getprofile() -> Any:
+    """What `setprofile` was given."""
+    return _settings["profile"]
+
+
+def stack_size(size: int = 0, /) -> Any:
+    """Sets the stack size for new threads, and returns the old one."""
+    if size and size < 32768:
+        raise ValueError(
+            "size must be 0 or a positive value" if size < 0 else f"size not valid: {size} bytes"
+        )
+    previous, _settings["stack"] = _settings["stack"], size
+    return previous
+
+
+def excepthook(args: Any, /) -> None:
+    """Reports the exception that ended a thread."""
+    if args.exc_type is not SystemExit:
+        print(f"Exception in thread {(args.thread or _main).name}:", file=sys.stderr)
+        sys.__excepthook__(args.exc_type, args.exc_value, args.exc_traceback)
+
+
+__excepthook__ = excepthook

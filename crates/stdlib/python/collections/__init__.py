@@ -2,7 +2,8 @@
 
 import sys
 from _collections import _tuplegetter, defaultdict, deque
-from keyword import iskeyword
+
+from _lazy_names import exports
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,28 +14,21 @@ __all__ = [
     "namedtuple",
 ]  # fmt: skip
 
-_HOMES = {
-    "ChainMap": "_chain", "Counter": "_counter", "OrderedDict": "_ordered",
-    "UserDict": "_user", "UserList": "_user", "UserString": "_user",
-}  # fmt: skip
-
-
-def __getattr__(name: str) -> Any:
-    """Loads each class when it is first wanted."""
-    if name == "abc":
-        __import__("collections.abc")
-        return sys.modules["collections.abc"]
-    if name not in _HOMES:
-        raise AttributeError(f"module 'collections' has no attribute {name!r}")
-    found = globals()[name] = getattr(__import__(f"collections.{_HOMES[name]}", fromlist=[name]), name)
-    return found
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *_HOMES})
+__getattr__, __dir__ = exports(
+    globals(),
+    {
+        "collections._chain": "ChainMap",
+        "collections._counter": "Counter",
+        "collections._ordered": "OrderedDict",
+        "collections._user": "UserDict UserList UserString",
+        "collections.abc": "abc",
+    },
+)
 
 
 def _checked_fields(typename: str, fields: list[str], rename: bool) -> tuple[str, ...]:
+    from keyword import iskeyword
+
     if rename:
         for at, field in enumerate(fields):
             if not field.isidentifier() or iskeyword(field) or field[0] == "_" or field in fields[:at]:
@@ -60,6 +54,7 @@ def namedtuple(
     words = field_names.replace(",", " ").split() if isinstance(field_names, str) else field_names
     fields = _checked_fields(typename, [str(word) for word in words], rename)
     size, listed = len(fields), ", ".join(fields) + "," * (len(fields) == 1)
+    layout = f"({', '.join([field + '=%r' for field in fields])})"
     scope = {"_new": tuple.__new__, "__builtins__": {}, "__name__": f"namedtuple_{typename}"}
     create = eval(f"lambda _cls, {listed}: _new(_cls, ({listed}))", scope)
     create.__name__, create.__doc__ = "__new__", f"Create new instance of {typename}({listed})"
@@ -77,18 +72,17 @@ def namedtuple(
 
     def _replace(self: Any, /, **changes: Any) -> Any:
         """A copy in which the named fields differ."""
-        made = self._make(map(changes.pop, fields, self, strict=False))
+        made = self._make(map(changes.pop, fields, self))  # noqa: B912
         if changes:
             raise TypeError(f"Got unexpected field names: {list(changes)!r}")
         return made
 
     def _asdict(self: Any) -> Any:
         """The fields as a dict."""
-        return dict(zip(self._fields, self, strict=False))
+        return dict(zip(self._fields, self))  # noqa: B905
 
     def __repr__(self: Any) -> str:
-        shown = [f"{field}={value!r}" for field, value in zip(fields, self, strict=False)]
-        return f"{self.__class__.__name__}({', '.join(shown)})"
+        return self.__class__.__name__ + layout % self  # type: ignore[no-any-return]
 
     def __getnewargs__(self: Any) -> Any:
         return tuple(self)

@@ -1,7 +1,6 @@
 """`Counter`."""
 
 from _collections import _count_elements
-from collections.abc import Mapping
 from itertools import chain, repeat, starmap
 from operator import add, eq, ge, itemgetter, le, sub
 
@@ -13,11 +12,24 @@ __name__ = "collections"
 _dict: Any = dict
 
 
+def _is_mapping(source: Any) -> bool:
+    if isinstance(source, dict):
+        return True
+    if not hasattr(source, "items"):
+        return False
+    from collections.abc import Mapping
+
+    return isinstance(source, Mapping)
+
+
 def _comparison(holds: Any) -> Any:
     def compare(self: Any, other: Any) -> Any:
         if not isinstance(other, Counter):
             return NotImplemented
-        return all(holds(self[key], other[key]) for key in chain(self, other))
+        for key in chain(self, other):
+            if not holds(self[key], other[key]):
+                return False
+        return True
 
     return compare
 
@@ -28,8 +40,11 @@ def _operators(merge: Any) -> Any:
     def binary(self: Any, other: Any) -> Any:
         if not isinstance(other, Counter):
             return NotImplemented
-        keys = [*self, *(key for key in other if key not in self)]
-        return Counter({key: count for key in keys if (count := merge(self[key], other[key])) > 0})
+        made = _dict.__new__(Counter)
+        for key in {**self, **other}:
+            if (count := merge(self[key], other[key])) > 0:
+                made[key] = count
+        return made
 
     def in_place(self: Any, other: Any) -> Any:
         for key in list(self if merge is min else other):
@@ -46,7 +61,7 @@ class Counter(_dict):  # type: ignore[misc]
 
     def __init__(self, iterable: Any = None, /, **kwds: Any) -> None:
         super().__init__()
-        self.update(iterable, **kwds)
+        self.update(iterable, **kwds) if kwds else self.update(iterable)
 
     def __missing__(self, key: Any) -> int:
         return 0
@@ -56,19 +71,21 @@ class Counter(_dict):  # type: ignore[misc]
 
     def update(self, iterable: Any = None, /, **kwds: Any) -> None:
         """Adds the counts of a mapping, or counts the items of any other iterable."""
-        if isinstance(iterable, Mapping):
-            was_empty = not self
+        if not _is_mapping(iterable):
+            _count_elements(self, () if iterable is None else iterable)
+        elif self:
             for key, count in iterable.items():
-                self[key] = count if was_empty else count + self.get(key, 0)
-        elif iterable is not None:
-            _count_elements(self, iterable)
+                self[key] = count + self.get(key, 0)
+        else:
+            super().update(iterable)
         if kwds:
             self.update(kwds)
 
     def subtract(self, iterable: Any = None, /, **kwds: Any) -> None:
         """Takes counts away, even below zero."""
+        source: Any
         for source in () if iterable is None else iterable, kwds:
-            for key, count in source.items() if isinstance(source, Mapping) else ((it, 1) for it in source):
+            for key, count in source.items() if _is_mapping(source) else zip(source, repeat(1)):
                 self[key] = self.get(key, 0) - count
 
     def total(self) -> Any:

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 __name__ = "collections"
 _MISSING: Any = object()
+_NO_PAIRS = ()
 _dict: Any = dict
 
 
@@ -32,12 +33,15 @@ _Items = _view("odict_items", ItemsView, dict.items)
 class OrderedDict(_dict):  # type: ignore[misc]
     """A dict that can be reordered, and whose order counts in comparisons."""
 
-    def __init__(self, other: Any = (), /, **kwargs: Any) -> None:
-        OrderedDict.update(self, other, **kwargs)
+    def __init__(self, other: Any = _NO_PAIRS, /, **kwargs: Any) -> None:
+        if other is not _NO_PAIRS or kwargs:
+            OrderedDict.update(self, other, **kwargs)
 
     def update(self, other: Any = (), /, **kwargs: Any) -> None:
         """Stores each pair in turn."""
-        if hasattr(other, "keys"):
+        if type(other) is dict:
+            other = other.items()
+        elif hasattr(other, "keys"):
             other = [(key, other[key]) for key in other.keys()]  # noqa: SIM118
         elif hasattr(other, "items"):
             other = other.items()

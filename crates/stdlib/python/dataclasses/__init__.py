@@ -2,7 +2,6 @@
 
 import sys
 
-from ._building import process
 from ._fields import _FIELD as _FIELD
 from ._fields import _FIELD_CLASSVAR as _FIELD_CLASSVAR
 from ._fields import _FIELD_INITVAR as _FIELD_INITVAR
@@ -49,6 +48,8 @@ def dataclass(
 ) -> Any:
     """Adds `__init__`, `__repr__`, `__eq__` and other methods to a class, from its annotated names."""
     options = {name: value for name, value in locals().items() if name != "cls"}
+    from ._building import process
+
     return (lambda cls: process(cls, options, _replace)) if cls is None else process(cls, options, _replace)
 
 
@@ -75,7 +76,14 @@ def _export(value: Any, pack: Any) -> Any:
     if kind in _ATOMS:
         return value
     if hasattr(kind, "__dataclass_fields__"):
-        return pack([(it.name, _export(getattr(value, it.name), pack)) for it in fields(value)])
+        pairs = []
+        for name, it in kind.__dataclass_fields__.items():
+            if it._field_type is _FIELD:
+                item = getattr(value, name)
+                pairs.append((name, item if type(item) in _ATOMS else _export(item, pack)))
+        return pack(pairs)
+    if kind is list:
+        return [item if type(item) in _ATOMS else _export(item, pack) for item in value]
     if isinstance(value, (list, tuple)):
         items = [_export(item, pack) for item in value]
         return kind(*items) if isinstance(value, tuple) and hasattr(value, "_fields") else kind(items)
@@ -102,10 +110,14 @@ def astuple(obj: Any, *, tuple_factory: Any = tuple) -> Any:
 def replace(obj: Any, /, **changes: Any) -> Any:
     """A new instance in which the named fields differ."""
     _require_instance(obj, "replace")
-    return _replace(obj, **changes)
+    return _changed(obj, changes)
 
 
 def _replace(self: Any, /, **changes: Any) -> Any:
+    return _changed(self, changes)
+
+
+def _changed(self: Any, changes: dict[str, Any]) -> Any:
     for name, it in self.__dataclass_fields__.items():
         if it._field_type is _FIELD_CLASSVAR:
             continue

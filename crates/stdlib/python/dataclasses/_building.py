@@ -1,7 +1,7 @@
 """Writing the methods of a dataclass."""
 
 import sys
-from abc import update_abstractmethods
+from operator import attrgetter
 
 from ._fields import _FIELD, _FIELD_CLASSVAR, _FIELD_INITVAR, MISSING, FrozenInstanceError, Marker, collect
 
@@ -95,16 +95,17 @@ def _annotator(cls: Any, fields: Any) -> Any:
 
 def _representer(names: Any) -> Any:
     active: set[int] = set()
+    layout = f"%s({', '.join([name + '=%r' for name in names])})"
+    values = attrgetter("__class__.__qualname__", *names)
 
     def __repr__(self: Any) -> str:
-        if id(self) in active:
+        if (identity := id(self)) in active:
             return "..."
-        active.add(id(self))
+        active.add(identity)
         try:
-            shown = [f"{name}={getattr(self, name)!r}" for name in names]
-            return f"{self.__class__.__qualname__}({', '.join(shown)})"
+            return layout % values(self)
         finally:
-            active.discard(id(self))
+            active.discard(identity)
 
     return __repr__
 
@@ -191,7 +192,9 @@ def _with_slots(cls: Any, stored: Any, options: Any) -> Any:
 def _redirect_super(function: Any, old: Any, new: Any) -> None:
     """Points the cell that `super()` reads at the new class."""
     for _ in range(100):
-        function = getattr(function, "__wrapped__", function)
+        if not hasattr(function, "__wrapped__"):
+            break
+        function = function.__wrapped__
     if isinstance(function, type(_redirect_super)):
         for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
             if name == "__class__" and cell.cell_contents is old:
@@ -271,4 +274,4 @@ def process(cls: Any, options: Any, replace: Any) -> Any:
         method.__qualname__ = f"{cls.__qualname__}.{name}"
         if name == "__hash__" or name not in vars(cls):
             setattr(cls, name, method)
-    return update_abstractmethods(cls)
+    return sys.modules["abc"].update_abstractmethods(cls) if "abc" in sys.modules else cls

@@ -92,7 +92,9 @@ class Field:
         self.metadata = _Proxy({} if metadata is None else metadata)
 
     def __repr__(self) -> str:
-        return f"Field({','.join(f'{name}={getattr(self, name)!r}' for name in Field.__slots__)})"
+        names = "name type default default_factory init repr hash compare metadata kw_only doc _field_type"
+        values = [(name, getattr(self, name)) for name in names.split()]
+        return f"Field({','.join(f'{name}={"..." if it is self else repr(it)}' for name, it in values)})"
 
     def __set_name__(self, owner: Any, name: str) -> None:
         if hasattr(type(self.default), "__set_name__"):

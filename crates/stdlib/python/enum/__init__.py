@@ -2,118 +2,37 @@
 
 import sys
 
-from ._flags import CONFORM, EJECT, KEEP, STRICT, Flag, FlagBoundary, IntFlag
-from ._flags import show_flag_values as show_flag_values
-from ._kinds import Enum, IntEnum, ReprEnum, StrEnum
-from ._meta import EnumType
+from _lazy_names import exports
+
+from ._kinds import Enum
+from ._meta import EnumType, describe_aliases
 from ._namespace import EnumDict, auto, member, nonmember, property
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_HOMES = {
+    "enum._checks": "CONTINUOUS NAMED_FLAGS UNIQUE EnumCheck verify",
+    "enum._flags": "CONFORM EJECT KEEP STRICT Flag FlagBoundary IntFlag show_flag_values",
+    "enum._mixed": "IntEnum ReprEnum StrEnum",
+}
+__getattr__, __dir__ = exports(globals(), _HOMES)
+
 __all__ = [
-    "CONFORM",
-    "CONTINUOUS",
-    "EJECT",
-    "KEEP",
-    "NAMED_FLAGS",
-    "STRICT",
-    "UNIQUE",
-    "Enum",
-    "EnumCheck",
-    "EnumDict",
-    "EnumMeta",
-    "EnumType",
-    "Flag",
-    "FlagBoundary",
-    "IntEnum",
-    "IntFlag",
-    "ReprEnum",
-    "StrEnum",
-    "auto",
-    "global_enum",
-    "global_enum_repr",
-    "global_flag_repr",
-    "global_str",
-    "member",
-    "nonmember",
-    "pickle_by_enum_name",
-    "pickle_by_global_name",
-    "property",
-    "unique",
-    "verify",
+    "Enum", "EnumDict", "EnumMeta", "EnumType", "auto", "global_enum", "global_enum_repr", "global_flag_repr",
+    "global_str", "member", "nonmember", "pickle_by_enum_name", "pickle_by_global_name", "property", "unique",
 ]  # fmt: skip
+__all__ += [name for name in " ".join(_HOMES.values()).split() if name != "show_flag_values"]
 
 EnumMeta = EnumType
 
 
-def _aliases(enumeration: Any) -> str:
-    return ", ".join(
-        f"{name} -> {it.name}" for name, it in enumeration.__members__.items() if name != it.name
-    )
-
-
 def unique(enumeration: Any) -> Any:
     """Refuses an enumeration in which two names have one value."""
-    if aliases := _aliases(enumeration):
+    if aliases := describe_aliases(enumeration):
         raise ValueError(f"duplicate values found in {enumeration!r}: {aliases}")
     return enumeration
-
-
-class EnumCheck(StrEnum):
-    """What `verify` can demand."""
-
-    CONTINUOUS = "no skipped integer values"
-    NAMED_FLAGS = "multi-flag aliases may not contain unnamed flags"
-    UNIQUE = "one name per value"
-
-
-CONTINUOUS, NAMED_FLAGS, UNIQUE = EnumCheck.CONTINUOUS, EnumCheck.NAMED_FLAGS, EnumCheck.UNIQUE
-
-
-def _check_continuous(enumeration: Any) -> None:
-    is_flag, values = issubclass(enumeration, Flag), {it.value for it in enumeration}
-    if len(values) > 1:
-        low, high = min(values), max(values)
-        wanted = (
-            (1 << bit for bit in range(low.bit_length(), high.bit_length())) if is_flag else range(low, high)
-        )
-        if gaps := ", ".join(str(value) for value in wanted if value not in values):
-            kind = "flag" if is_flag else "enum"
-            raise ValueError(f"invalid {kind} {enumeration.__name__!r}: missing values {gaps}"[:256])
-
-
-def _check_named(enumeration: Any) -> None:
-    names, bits = [], 0
-    for name, alias in enumeration.__members__.items():
-        if alias.value > 0 and (unnamed := alias.value & ~enumeration._singles_mask_):
-            names.append(name)
-            bits |= unnamed
-    if names:
-        who = f"aliases {', '.join(names[:-1])} and {names[-1]} are" if names[1:] else f"alias {names[0]} is"
-        what = "value" if bits.bit_count() == 1 else "combined values of"
-        hint = "[use enum.show_flag_values(value) for details]"
-        raise ValueError(f"invalid Flag {enumeration.__name__!r}: {who} missing {what} {bits:#x} {hint}")
-
-
-class verify:
-    """A class decorator that makes the given checks."""
-
-    def __init__(self, *checks: Any) -> None:
-        self.checks = checks
-
-    def __call__(self, enumeration: Any) -> Any:
-        if not isinstance(enumeration, EnumType):
-            raise TypeError("the 'verify' decorator only works with Enum and Flag")
-        for check in self.checks:
-            if check is CONTINUOUS:
-                _check_continuous(enumeration)
-            elif check is NAMED_FLAGS:
-                _check_named(enumeration)
-            elif check is UNIQUE and (aliases := _aliases(enumeration)):
-                raise ValueError(f"aliases found in {enumeration!r}: {aliases}")
-        return enumeration
 
 
 def global_enum_repr(self: Any) -> str:
@@ -136,6 +55,9 @@ def global_str(self: Any) -> Any:
 
 def global_enum(cls: Any, update_str: bool = False) -> Any:
     """Makes the members globals of their module, and shows them as such."""
+    from ._flags import Flag
+    from ._mixed import ReprEnum
+
     cls.__repr__ = global_flag_repr if issubclass(cls, Flag) else global_enum_repr
     if update_str or not issubclass(cls, ReprEnum):
         cls.__str__ = global_str

@@ -1,6 +1,9 @@
 """Enumerations whose members are bits that combine."""
 
-from ._kinds import Enum, ReprEnum, StrEnum
+from operator import and_, or_, xor
+
+from ._kinds import Enum
+from ._mixed import ReprEnum, StrEnum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,7 +43,9 @@ def _operator(symbol: str, combine: Any) -> Any:
             return NotImplemented
         if self._value_ is None or other is None:
             raise TypeError(f"'{kind(None)}' cannot be combined with other flags with {symbol}")
-        return kind(combine(self._value_, other))
+        bits = combine(self._value_, other)
+        known = kind._value2member_map_.get(bits)
+        return kind(bits) if known is None else known
 
     return method
 
@@ -143,9 +148,9 @@ class Flag(Enum, boundary=STRICT):
     def __str__(self) -> str:
         return super().__str__() if self._name_ else f"{type(self).__name__}({self._value_!r})"
 
-    __or__ = __ror__ = _operator("|", lambda left, right: left | right)
-    __and__ = __rand__ = _operator("&", lambda left, right: left & right)
-    __xor__ = __rxor__ = _operator("^", lambda left, right: left ^ right)
+    __or__ = __ror__ = _operator("|", or_)
+    __and__ = __rand__ = _operator("&", and_)
+    __xor__ = __rxor__ = _operator("^", xor)
 
     def __invert__(self: Any) -> Any:
         if self._value_ is None:

@@ -1,4 +1,6 @@
-"""`Enum` and its plain variants."""
+"""`Enum`."""
+
+from operator import attrgetter
 
 from ._meta import EnumType
 from ._namespace import property
@@ -19,6 +21,10 @@ class Enum(metaclass=EnumType):
     def __new__(cls: Any, value: Any) -> Any:
         if type(value) is cls:
             return value
+        try:
+            return cls._value2member_map_[value]
+        except KeyError, TypeError:
+            pass
         if (found := cls._find_member_(value)) is not None:
             return found
         if not cls._member_map_ and cls.__new__ is not Enum.__new__:
@@ -66,15 +72,10 @@ class Enum(metaclass=EnumType):
             raise ValueError(f"{value!r} is already bound: {found!r}")
         type(self)._note_value_(value, self)
 
-    @property
-    def name(self) -> Any:
-        """The member's name."""
-        return self._name_
-
-    @property
-    def value(self) -> Any:
-        """The member's value."""
-        return self._value_
+    name, value = (
+        property(attrgetter("_name_"), doc="The member's name."),
+        property(attrgetter("_value_"), doc="The member's value."),
+    )
 
     def __repr__(self: Any) -> str:
         return f"<{type(self).__name__}.{self._name_}: {(type(self)._value_repr_ or repr)(self._value_)}>"
@@ -105,31 +106,3 @@ class Enum(metaclass=EnumType):
         # A member's name stays if members also have a property of that name.
         hidden = {name for name in kind._member_map_ if not isinstance(vars(kind)[name], property)}
         return sorted(names - hidden)
-
-
-class ReprEnum(Enum):
-    """An enumeration whose members print as their values do, except with `repr`."""
-
-
-class IntEnum(int, ReprEnum):
-    """An enumeration whose members are also integers."""
-
-
-class StrEnum(str, ReprEnum):
-    """An enumeration whose members are also strings."""
-
-    def __new__(cls, *values: Any) -> Any:
-        if len(values) > 3:
-            raise TypeError(f"too many arguments for str(): {values!r}")
-        if len(values) == 1 and not isinstance(values[0], str):
-            raise TypeError(f"{values[0]!r} is not a string")
-        for role, value in zip(("encoding", "errors"), values[1:], strict=False):
-            if not isinstance(value, str):
-                raise TypeError(f"{role} must be a string, not {value!r}")
-        made = str.__new__(cls, *values)
-        made._value_ = str(*values)
-        return made
-
-    @staticmethod
-    def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
-        return name.lower()

@@ -101,6 +101,12 @@ def _make_member(cls: Any, name: str, value: Any) -> None:
     cls._add_member_(name, made)
 
 
+def describe_aliases(enumeration: Any) -> str:
+    return ", ".join(
+        f"{name} -> {it.name}" for name, it in enumeration.__members__.items() if name != it.name
+    )
+
+
 def _check_order(cls: Any, order: Any) -> None:
     names = order.replace(",", " ").split() if isinstance(order, str) else order
     names = [name for name in names if name in cls._member_names_ or name not in cls._member_map_]
@@ -126,9 +132,9 @@ class EnumType(_type):  # type: ignore[misc]
         return body
 
     def __new__(mcls, name: str, bases: Any, classdict: Any, *, boundary: Any = None, **kwds: Any) -> Any:
-        body = {
-            key: value for key, value in classdict.items() if key not in ("_ignore_", *classdict._ignored)
-        }
+        body = dict(classdict)
+        for key in "_ignore_", *classdict._ignored:
+            body.pop(key, None)
         values = {key: body.pop(key) for key in classdict.member_names}
         if invalid := values.keys() & {"mro", ""}:
             raise ValueError(f"invalid enum member name(s) {','.join(map(repr, invalid))}")
@@ -213,7 +219,7 @@ class EnumType(_type):  # type: ignore[misc]
         if cls._member_map_.get(name, member) is not member:
             raise NameError(f"{name!r} is already bound: {cls._member_map_[name]!r}")
         shown = member
-        for hidden in (vars(base)[name] for base in cls.__mro__[1:] if name in vars(base)):
+        for hidden in [base.__dict__[name] for base in cls.__mro__[1:] if name in base.__dict__]:
             # The class must give the member, while members still give what they inherit.
             if isinstance(hidden, (property, DynamicClassAttribute)):
                 shown = member_property(hidden.fget, hidden.fset, hidden.fdel)
@@ -265,19 +271,7 @@ class EnumType(_type):  # type: ignore[misc]
         return f"<{'flag' if hasattr(cls, '_singles_mask_') else 'enum'} {cls.__name__!r}>"
 
     def __dir__(cls) -> list[str]:
-        special = [
-            "class",
-            "contains",
-            "doc",
-            "getitem",
-            "iter",
-            "len",
-            "members",
-            "module",
-            "name",
-            "qualname",
-            "init_subclass",
-        ]
+        special = "class contains doc getitem iter len members module name qualname init_subclass".split()  # noqa: SIM905
         special += ["new"] * (cls._new_member_ is not object.__new__)
         inherited = () if cls._member_type_ is object else dir(cls._member_type_)
         return sorted({*(f"__{name}__" for name in special), *cls._member_names_, *inherited})

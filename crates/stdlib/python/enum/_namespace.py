@@ -1,5 +1,6 @@
 """What the body of an enumeration runs in, and the markers that it can use."""
 
+import builtins
 from types import DynamicClassAttribute
 
 TYPE_CHECKING = False
@@ -39,6 +40,7 @@ class auto:
 
 
 _Dynamic: Any = DynamicClassAttribute
+_plain_property: Any = builtins.property
 
 
 class property(_Dynamic):  # type: ignore[misc]
@@ -72,7 +74,7 @@ def _is_wrapped(name: str, mark: str) -> bool:
 
 
 def is_descriptor(value: Any) -> bool:
-    return any(hasattr(value, name) for name in ("__get__", "__set__", "__delete__"))
+    return hasattr(value, "__get__") or hasattr(value, "__set__") or hasattr(value, "__delete__")
 
 
 _dict: Any = dict
@@ -87,17 +89,15 @@ class EnumDict(_dict):  # type: ignore[misc]
         self._last_values: list[Any] = []
         self._ignored: list[str] = []
 
-    def __getattr__(self, name: str) -> Any:
-        if name == "member_names":
-            return list(self._member_names)
-        raise AttributeError(f"'EnumDict' object has no attribute {name!r}")
+    member_names = _plain_property(lambda self: list(self._member_names))
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        if self._cls_name and key.startswith(f"_{self._cls_name}__") and not key.endswith("__"):
+        is_marked = key[:1] == "_"
+        if is_marked and self._cls_name and key.startswith(f"_{self._cls_name}__") and not key.endswith("__"):
             pass
-        elif _is_wrapped(key, "_"):
+        elif is_marked and _is_wrapped(key, "_"):
             value = self._setting(key, value)
-        elif _is_wrapped(key, "__"):
+        elif is_marked and _is_wrapped(key, "__"):
             key = "_order_" if key == "__order__" else key
         elif key in self._member_names:
             raise TypeError(f"{key!r} already defined as {self[key]!r}")

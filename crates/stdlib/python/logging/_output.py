@@ -1,10 +1,9 @@
 """Filters, and the handlers that write to streams and files."""
 
 import logging
-import os
 import sys
+from _thread import RLock
 from _weakref import ref
-from threading import RLock
 
 from ._formatters import DEFAULT_FORMATTER
 from ._records import NOTSET, LogRecord, _checkLevel, getLevelName
@@ -218,6 +217,8 @@ class FileHandler(StreamHandler):
     def __init__(
         self, filename: Any, mode: str = "a", encoding: Any = None, delay: bool = False, errors: Any = None
     ) -> None:
+        import os
+
         self.baseFilename, self.mode, self.delay = os.path.abspath(filename), mode, delay
         self.encoding, self.errors = encoding, errors
         self.stream = None if delay else self._open()

@@ -1,10 +1,10 @@
 """Levels, and the record of one event."""
 
 import logging
-import os
 import sys
 import time
-from functools import lru_cache
+
+from _os import getpid
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,11 +54,13 @@ def _checkLevel(level: Any) -> Any:
     return _nameToLevel[level]
 
 
-@lru_cache(256)
 def _names_in(path: Any) -> tuple[Any, Any]:
-    if not isinstance(path, str | os.PathLike):
+    """The names of a file and of its module."""
+    if not isinstance(text := path.__fspath__() if hasattr(path, "__fspath__") else path, str):
         return path, "Unknown module"
-    return (filename := os.path.basename(path)), os.path.splitext(filename)[0]
+    filename = text.rpartition("/")[2]
+    stem = filename.rpartition(".")[0]
+    return filename, stem if stem.strip(".") else filename
 
 
 def _task_name() -> Any:
@@ -102,7 +104,7 @@ class LogRecord:
             thread = sys.modules["threading"].current_thread() if "threading" in sys.modules else None
             self.thread, self.threadName = (thread.ident, thread.name) if thread else (1, "MainThread")
         self.processName = "MainProcess" if settings["logMultiprocessing"] else None
-        self.process = os.getpid() if settings["logProcesses"] else None
+        self.process = getpid() if settings["logProcesses"] else None
         self.taskName = _task_name() if settings["logAsyncioTasks"] and "asyncio" in sys.modules else None
 
     def getMessage(self) -> str:

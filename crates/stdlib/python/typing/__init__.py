@@ -2,143 +2,56 @@
 
 import sys
 
-# ruff: noqa: F401 (some private names are here because other packages look for them)
-from _typing import (
-    Generic,
-    NoDefault,
-    ParamSpec,
-    ParamSpecArgs,
-    ParamSpecKwargs,
-    TypeAliasType,
-    TypeVar,
-    TypeVarTuple,
-    Union,
-    Unpack,
-    _BaseGenericAlias,
-    _Final,
-    _GenericAlias,
-    _restore_alias,
-    _SpecialForm,
-    _UnpackGenericAlias,
-)
-from _typing import _spell as _type_repr
-
-from ._forms import ALIASES as _ALIASES
-from ._forms import (
-    Annotated,
-    Any,
-    ClassVar,
-    Concatenate,
-    Final,
-    Literal,
-    LiteralString,
-    Never,
-    NewType,
-    NoReturn,
-    NotRequired,
-    Optional,
-    ReadOnly,
-    Required,
-    Self,
-    TypeAlias,
-    TypeGuard,
-    TypeIs,
-    _AnnotatedAlias,
-    _CallableGenericAlias,
-    _ConcatenateGenericAlias,
-    _LiteralGenericAlias,
-    _SpecialGenericAlias,
-    _type_check,
-    get_args,
-    get_origin,
-    make_alias,
-)
+from _lazy_names import exports
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import typing
 
-# The rest is loaded when it is first wanted.
+# The private names are those that other packages look for.
 _HOMES = {
+    "typing._any": "Any",
+    "_typing._parameters": "NoDefault ParamSpec ParamSpecArgs ParamSpecKwargs TypeAliasType TypeVar "
+    "TypeVarTuple Union",
+    "_typing._aliases": "Generic Unpack _BaseGenericAlias _Final _GenericAlias _restore_alias _SpecialForm "
+    "_type_repr _UnpackGenericAlias",
+    "typing._forms": "Annotated ClassVar Concatenate Final Literal LiteralString Never NewType NoReturn "
+    "NotRequired Optional ReadOnly Required Self TypeAlias TypeGuard TypeIs get_args get_origin _type_check "
+    "_AnnotatedAlias _CallableGenericAlias _ConcatenateGenericAlias _LiteralGenericAlias "
+    "_SpecialGenericAlias",
+    "typing._names": "AnyStr T KT VT List Dict Set FrozenSet Tuple Type Deque DefaultDict OrderedDict "
+    "Counter ChainMap AbstractSet AsyncGenerator AsyncIterable AsyncIterator Awaitable ByteString Callable "
+    "Collection Container Coroutine Generator Hashable ItemsView Iterable Iterator KeysView Mapping "
+    "MappingView MutableMapping MutableSequence MutableSet Reversible Sequence Sized ValuesView "
+    "ContextManager AsyncContextManager Pattern Match",
     "typing._hints": "get_type_hints evaluate_forward_ref _eval_type",
     "typing._protocols": "Protocol runtime_checkable is_protocol get_protocol_members _ProtocolMeta "
-    "EXCLUDED_ATTRIBUTES "
-    "SupportsAbs SupportsBytes SupportsComplex SupportsFloat SupportsIndex SupportsInt SupportsRound",
+    "EXCLUDED_ATTRIBUTES SupportsAbs SupportsBytes SupportsComplex SupportsFloat SupportsIndex SupportsInt "
+    "SupportsRound",
     "typing._records": "NamedTuple TypedDict is_typeddict _TypedDictMeta",
     "typing._streams": "IO BinaryIO TextIO",
     "annotationlib": "ForwardRef",
 }
-_LAZY = {name: home for home, names in _HOMES.items() for name in names.split()}
+__getattr__, __dir__ = exports(globals(), {**_HOMES, "types": "GenericAlias"})
 
 __all__ = [
-    "TYPE_CHECKING",
-    "Annotated",
-    "Any",
-    "AnyStr",
-    "ClassVar",
-    "Concatenate",
-    "Final",
-    "Generic",
-    "Literal",
-    "LiteralString",
-    "Never",
-    "NewType",
-    "NoDefault",
-    "NoReturn",
-    "NotRequired",
-    "Optional",
-    "ParamSpec",
-    "ParamSpecArgs",
-    "ParamSpecKwargs",
-    "ReadOnly",
-    "Required",
-    "Self",
-    "Text",
-    "TypeAlias",
-    "TypeAliasType",
-    "TypeGuard",
-    "TypeIs",
-    "TypeVar",
-    "TypeVarTuple",
-    "Union",
-    "Unpack",
-    "assert_never",
-    "assert_type",
-    "cast",
-    "clear_overloads",
-    "dataclass_transform",
-    "final",
-    "get_args",
-    "get_origin",
-    "get_overloads",
-    "no_type_check",
-    "no_type_check_decorator",
-    "overload",
-    "override",
+    "TYPE_CHECKING", "Text", "assert_never", "assert_type", "cast", "clear_overloads", "dataclass_transform",
+    "final", "get_overloads", "no_type_check", "no_type_check_decorator", "overload", "override",
     "reveal_type",
 ]  # fmt: skip
-__all__ += [name for name in (*_ALIASES, *_LAZY) if name[0] != "_"]
+__all__ += [
+    name
+    for name in " ".join(_HOMES.values()).split()
+    if name == "IO" or not (name[0] == "_" or name.isupper())
+]
 
 _ASSERT_NEVER_REPR_MAX_LENGTH = 100
 Text = str
-AnyStr = TypeVar("AnyStr", bytes, str)
-T, KT, VT = TypeVar("T"), TypeVar("KT"), TypeVar("VT")
 _overloads: dict[tuple[str, str], dict[int, typing.Any]] = {}
 
 
-def __getattr__(name: str) -> typing.Any:
-    if name not in _ALIASES and name not in _LAZY:
-        raise AttributeError(f"module 'typing' has no attribute {name!r}")
-    found = make_alias(name) if name in _ALIASES else getattr(__import__(_LAZY[name], fromlist=[name]), name)
-    return globals().setdefault(name, found)
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
-
-
 def _tp_cache(func: typing.Any = None, /, *, typed: bool = False) -> typing.Any:
-    """Packages put this on their own forms. Aliases are not cached here, so it changes nothing."""
+    """Packages put this on their own forms. It changes nothing."""
     return func or _tp_cache
 
 

@@ -1,22 +1,25 @@
-"""The special forms, and the aliases of standard classes."""
+"""The special forms, and what they make."""
 
 import sys
-from _typing import (
+from _typing._aliases import (
     Generic,
+    _BaseGenericAlias,
+    _cached,
+    _GenericAlias,
+    _is_protocol_root,
+    _SpecialForm,
+    _type_repr,
+)
+from _typing._parameters import (
     ParamSpec,
     ParamSpecArgs,
     ParamSpecKwargs,
     Union,
     _as_tuple,
     _as_type,
-    _BaseGenericAlias,
     _BuiltinAlias,
-    _GenericAlias,
     _is_parameter_list,
-    _is_protocol_root,
     _is_spread,
-    _SpecialForm,
-    _spell,
     _Unitable,
 )
 
@@ -50,25 +53,6 @@ def _type_check(
     if type(arg) is tuple:
         raise TypeError(f"{msg} Got {arg!r:.100}.")
     return arg
-
-
-class _AnyMeta(type):
-    def __instancecheck__(cls, obj: typing.Any) -> bool:
-        if cls is Any:
-            raise TypeError("typing.Any cannot be used with isinstance()")
-        return super().__instancecheck__(obj)
-
-    def __repr__(cls) -> str:
-        return "typing.Any" if cls is Any else super().__repr__()
-
-
-class Any(metaclass=_AnyMeta):
-    """The type that is compatible with every type."""
-
-    def __new__(cls, *args: typing.Any, **kwargs: typing.Any) -> typing.Any:
-        if cls is Any:
-            raise TypeError("Any cannot be instantiated")
-        return super().__new__(cls)
 
 
 def _refuse_argument(self: typing.Any, key: typing.Any) -> typing.Any:
@@ -157,7 +141,7 @@ class _AnnotatedAlias(_GenericAlias):
         return Annotated, self.__origin__, self.__metadata__
 
     def __repr__(self) -> str:
-        return f"typing.Annotated[{_spell(self.__origin__)}, {', '.join(map(repr, self.__metadata__))}]"
+        return f"typing.Annotated[{_type_repr(self.__origin__)}, {', '.join(map(repr, self.__metadata__))}]"
 
     def __mro_entries__(self, bases: typing.Any) -> typing.Any:
         return (self.__origin__,)
@@ -188,7 +172,7 @@ class _CallableGenericAlias(_GenericAlias):
         return super().copy_with((*args[0], *args[1:]) if isinstance(args[0], tuple) else args)
 
     def __repr__(self) -> str:
-        return f"typing.Callable{_spell(_split_callable(self.__args__))}"
+        return f"typing.Callable{_type_repr(_split_callable(self.__args__))}"
 
 
 class _SpecialGenericAlias(_BaseGenericAlias):
@@ -199,6 +183,7 @@ class _SpecialGenericAlias(_BaseGenericAlias):
 
     __iter__ = None
 
+    @_cached
     def __getitem__(self, key: typing.Any) -> typing.Any:
         args, wanted = _as_tuple(key), self._nparams
         if self._name == "Callable":
@@ -246,30 +231,6 @@ class _SpecialGenericAlias(_BaseGenericAlias):
 
     def __reduce__(self) -> typing.Any:
         return self._name
-
-
-# For each module, its aliases: the name, the number of parameters, and perhaps the class.
-_TABLE = {
-    "builtins": "List:1:list Dict:2:dict Set:1:set FrozenSet:1:frozenset Tuple:-1:tuple Type:1:type",
-    "collections": "Deque:1:deque DefaultDict:2:defaultdict OrderedDict:2 Counter:1 ChainMap:2",
-    "collections.abc": "AbstractSet:1:Set AsyncGenerator:2 AsyncIterable:1 AsyncIterator:1 Awaitable:1 "
-    "ByteString:0 Callable:2 Collection:1 Container:1 Coroutine:3 Generator:3 Hashable:0 ItemsView:2 "
-    "Iterable:1 Iterator:1 KeysView:1 Mapping:2 MappingView:1 MutableMapping:2 MutableSequence:1 "
-    "MutableSet:1 Reversible:1 Sequence:1 Sized:0 ValuesView:1",
-    "contextlib": "ContextManager:2:AbstractContextManager AsyncContextManager:2:AbstractAsyncContextManager",
-    "re": "Pattern:1 Match:1",
-}
-ALIASES = {row.partition(":")[0]: (home, row) for home, rows in _TABLE.items() for row in rows.split()}
-
-
-def make_alias(name: str) -> typing.Any:
-    home, row = ALIASES[name]
-    _, count, original, *_ = *row.split(":"), name
-    default = type(None) if name.endswith("Generator") else bool | None if home == "contextlib" else None
-    origin = getattr(__import__(home, fromlist=[original]), original)
-    return _SpecialGenericAlias(
-        origin, int(count), name=name, defaults=(default,) * (int(count) - 1) if default else ()
-    )
 
 
 class NewType(_Unitable):

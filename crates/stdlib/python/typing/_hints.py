@@ -1,7 +1,8 @@
 """Evaluating annotations as type hints."""
 
 import sys
-from _typing import Union, Unpack, _as_type, _BuiltinAlias, _GenericAlias
+from _typing._aliases import Unpack, _GenericAlias
+from _typing._parameters import Union, _as_type, _BuiltinAlias
 from annotationlib import Format, ForwardRef, get_annotations
 
 from ._forms import NotRequired, ReadOnly, Required, _AnnotatedAlias, _split_callable

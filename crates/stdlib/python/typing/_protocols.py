@@ -1,7 +1,8 @@
 """Protocols: classes that describe an interface by its members."""
 
 import sys
-from _typing import Generic, TypeVar
+from _typing._aliases import Generic
+from _typing._parameters import TypeVar
 from abc import ABCMeta, abstractmethod
 
 TYPE_CHECKING = False
@@ -23,6 +24,10 @@ _STANDARD_PROTOCOLS = {
     "io": "Reader Writer",
     "os": "PathLike",
 }
+
+
+def _is_standard(base: type) -> bool:
+    return base.__name__ in _STANDARD_PROTOCOLS.get(base.__module__, "").split()
 
 
 def _annotated_names(kind: Any) -> Any:
@@ -55,8 +60,7 @@ class _ProtocolMeta(ABCMeta):
         if not cls._is_protocol:
             return
         for base in bases:
-            is_standard = base.__name__ in _STANDARD_PROTOCOLS.get(base.__module__, "").split()
-            if not (base in (object, Generic) or is_standard or getattr(base, "_is_protocol", False)):
+            if not (base in (object, Generic) or _is_standard(base) or getattr(base, "_is_protocol", False)):
                 raise TypeError(f"Protocols can only inherit from other protocols, got {base!r}")
         owners = [base for base in cls.__mro__[:-1] if base.__name__ not in ("Protocol", "Generic")]
         names = {name for base in owners for name in (*vars(base), *_annotated_names(base))}
@@ -69,8 +73,9 @@ class _ProtocolMeta(ABCMeta):
             return type.__subclasscheck__(cls, other)
         if not isinstance(other, type):
             raise TypeError("issubclass() arg 1 must be a class")
-        # Dispatch on abstract classes asks about all of their subclasses, and must get an answer.
-        if cls._is_protocol and sys._getframemodulename(1) not in ("abc", "functools._dispatch"):
+        # An abstract class puts the question to all of its subclasses, and must get an answer.
+        is_passed_on = sys._getframemodulename(1) in ("typing", "functools._dispatch")
+        if cls._is_protocol and not is_passed_on and not any(map(_is_standard, cls.__mro__)):
             _require_runtime(cls)
             if data := cls.__non_callable_proto_members__:
                 listed = ", ".join(map(repr, sorted(data)))

@@ -1,7 +1,8 @@
 """`NamedTuple` and `TypedDict`."""
 
 import sys
-from _typing import Generic, _as_type
+from _typing._aliases import Generic
+from _typing._parameters import _as_type
 
 from ._forms import Annotated, NotRequired, ReadOnly, Required, _type_check, get_args, get_origin
 

@@ -1,5 +1,7 @@
 """Writing tests, finding them, running them and reporting on them."""
 
+from _lazy_names import exports
+
 from ._marks import (
     SkipTest,
     addModuleCleanup,
@@ -16,10 +18,6 @@ from .main import TestProgram, main
 from .result import TestResult
 from .runner import TextTestResult, TextTestRunner
 from .suite import BaseTestSuite, TestSuite
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 __all__ = [
     "BaseTestSuite",
@@ -43,9 +41,4 @@ __all__ += [
 __all__ += ["IsolatedAsyncioTestCase"]
 
 
-def __getattr__(name: str) -> Any:
-    if name != "IsolatedAsyncioTestCase":
-        raise AttributeError(f"module 'unittest' has no attribute {name!r}")
-    from .async_case import IsolatedAsyncioTestCase
-
-    return IsolatedAsyncioTestCase
+__getattr__, __dir__ = exports(globals(), {"unittest.async_case": "IsolatedAsyncioTestCase"})

@@ -109,8 +109,6 @@ class Assertions:
     assertNotEqual = _relation(lambda a, b: a != b, "{} == {}")
     assertIs = _relation(lambda a, b: a is b, "{} is not {}")
     assertIsNot = _relation(lambda a, b: a is not b, "unexpectedly identical: {}")
-    assertIn = _relation(lambda a, b: a in b, "{} not found in {}")
-    assertNotIn = _relation(lambda a, b: a not in b, "{} unexpectedly found in {}")
     assertLess = _relation(lambda a, b: a < b, "{} not less than {}")
     assertLessEqual = _relation(lambda a, b: a <= b, "{} not less than or equal to {}")
     assertGreater = _relation(lambda a, b: a > b, "{} not greater than {}")
@@ -121,6 +119,14 @@ class Assertions:
     assertHasAttr, assertNotHasAttr = _possession(True, "no"), _possession(False, "unexpected")
     assertIsInstance, assertNotIsInstance = (_kinship(isinstance, "an instance", it) for it in (True, False))
     assertIsSubclass, assertNotIsSubclass = (_kinship(issubclass, "a subclass", it) for it in (True, False))
+
+    def assertIn(self, member: Any, container: Any, msg: Any = None) -> None:
+        if member not in container:
+            self._complain(msg, f"{safe_repr(member)} not found in {safe_repr(container)}")
+
+    def assertNotIn(self, member: Any, container: Any, msg: Any = None) -> None:
+        if member in container:
+            self._complain(msg, f"{safe_repr(member)} unexpectedly found in {safe_repr(container)}")
 
     def fail(self, msg: Any = None) -> None:
         """Fails the test."""

@@ -4,6 +4,7 @@ from ._autospec import create_autospec
 from ._calls import ANY, DEFAULT, _Call, _CallList, call, sentinel  # noqa: F401
 from ._files import mock_open
 from ._kinds import AsyncMock, MagicMock, Mock, NonCallableMagicMock, PropertyMock
+from ._kinds import Calling as CallableMixin  # noqa: F401
 from ._mock import InvalidSpecError, NonCallableMock, seal
 from ._patching import _patch, patch  # noqa: F401
 

@@ -1,0 +1,14 @@
+from crates.stdlib.python._typing._parameters import NoDefault as NoDefault
+from crates.stdlib.python._typing._parameters import ParamSpec as ParamSpec
+from crates.stdlib.python._typing._parameters import ParamSpecArgs as ParamSpecArgs
+from crates.stdlib.python._typing._parameters import ParamSpecKwargs as ParamSpecKwargs
+from crates.stdlib.python._typing._parameters import TypeAliasType as TypeAliasType
+from crates.stdlib.python._typing._parameters import TypeVar as TypeVar
+from crates.stdlib.python._typing._parameters import TypeVarTuple as TypeVarTuple
+from crates.stdlib.python._typing._parameters import Union as Union
+from crates.stdlib.python._typing._parameters import _as_tuple as _as_tuple
+from crates.stdlib.python._typing._parameters import _as_type as _as_type
+from crates.stdlib.python._typing._parameters import _BuiltinAlias as _BuiltinAlias
+from crates.stdlib.python._typing._parameters import _is_parameter_list as _is_parameter_list
+from crates.stdlib.python._typing._parameters import _is_spread as _is_spread
+from crates.stdlib.python._typing._parameters import _Unitable as _Unitable
