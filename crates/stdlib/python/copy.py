@@ -15,11 +15,11 @@ class Error(Exception):
 
 
 error = Error
-_MISSING: Any = object()
 _Method: Any = type((lambda: None).__get__(0))
 _SAMPLES = None, ..., NotImplemented, 0, 0.0, 0j, True, "", b"", len, lambda: None, (lambda: None).__code__
 _ATOMS = frozenset({*map(type, _SAMPLES), type, range, property, ref})
 _FROZEN = _ATOMS | {tuple, frozenset, slice, super}
+_PLAIN = frozenset({list, dict, set, bytearray})
 
 
 def _rebuild(original: Any, memo: Any) -> Any:
@@ -38,27 +38,33 @@ def _rebuild(original: Any, memo: Any) -> Any:
 def _follow(
     original: Any, memo: Any, make: Any, args: Any, state: Any = None, items: Any = None, pairs: Any = None
 ) -> Any:
-    def part(value: Any) -> Any:
-        return value if memo is None else deepcopy(value, memo)
-
-    made = make(*map(part, args))
-    if memo is not None:
+    is_deep = memo is not None
+    made = make(*[deepcopy(arg, memo) for arg in args]) if is_deep else make(*args)
+    if is_deep:
         memo[id(original)] = made
     if state is not None:
-        state = part(state)
-        if hasattr(made, "__setstate__"):
-            made.__setstate__(state)
-        else:
-            attributes, slots = state if isinstance(state, tuple) and len(state) == 2 else (state, None)
-            if attributes is not None:
-                made.__dict__.update(attributes)
-            for name, value in (slots or {}).items():
-                setattr(made, name, value)
-    for item in items or ():
-        made.append(part(item))
-    for key, value in pairs or ():
-        made[part(key)] = part(value)
+        _restore(made, deepcopy(state, memo) if is_deep else state)
+    if items is not None:
+        for item in items:
+            made.append(deepcopy(item, memo) if is_deep else item)
+    if pairs is not None:
+        for key, value in pairs:
+            if is_deep:
+                key, value = deepcopy(key, memo), deepcopy(value, memo)
+            made[key] = value
     return made
+
+
+def _restore(made: Any, state: Any) -> None:
+    if hasattr(made, "__setstate__"):
+        made.__setstate__(state)
+        return
+    if isinstance(state, tuple) and len(state) == 2:
+        state, slots = state
+        for name, value in (slots or {}).items():
+            setattr(made, name, value)
+    if state is not None:
+        made.__dict__.update(state)
 
 
 def copy(x: Any) -> Any:
@@ -66,7 +72,7 @@ def copy(x: Any) -> Any:
     kind: Any = type(x)
     if kind in _FROZEN or issubclass(kind, type):
         return x
-    if kind in (list, dict, set, bytearray):
+    if kind in _PLAIN:
         return x.copy()
     own = getattr(kind, "__copy__", None)
     return _rebuild(x, None) if own is None else own(x)
@@ -77,22 +83,28 @@ def deepcopy(x: Any, memo: Any = None) -> Any:
     kind = type(x)
     if kind in _ATOMS:
         return x
+    identity = id(x)
+    made: Any
     if memo is None:
         memo = {}
-    elif (made := memo.get(id(x), _MISSING)) is not _MISSING:
-        return made
+    elif identity in memo:
+        return memo[identity]
     if kind is list:
-        made = memo[id(x)] = []
+        made = memo[identity] = []
         for item in x:
-            made.append(deepcopy(item, memo))
+            made.append(item if type(item) in _ATOMS else deepcopy(item, memo))
     elif kind is dict:
-        made = memo[id(x)] = {}
+        made = memo[identity] = {}
         for key, value in x.items():
-            made[deepcopy(key, memo)] = deepcopy(value, memo)
+            value = value if type(value) in _ATOMS else deepcopy(value, memo)
+            made[key if type(key) is str else deepcopy(key, memo)] = value
     elif kind is tuple:
-        items = [deepcopy(item, memo) for item in x]
+        items, is_same = [], True
+        for item in x:
+            items.append(new := deepcopy(item, memo))
+            is_same = is_same and new is item
         # A tuple that is inside itself has been copied by now.
-        made = memo.get(id(x), x if all(new is x[at] for at, new in enumerate(items)) else tuple(items))
+        made = memo.get(identity, x if is_same else tuple(items))
     elif kind is _Method:
         made = _Method(x.__func__, deepcopy(x.__self__, memo))
     elif issubclass(kind, type):
@@ -101,7 +113,7 @@ def deepcopy(x: Any, memo: Any = None) -> Any:
         own = getattr(x, "__deepcopy__", None)
         made = _rebuild(x, memo) if own is None else own(memo)
     if made is not x:
-        memo[id(x)] = made
+        memo[identity] = made
         # The original must outlive the memo, or another object could take its id.
         memo.setdefault(id(memo), []).append(x)
     return made

@@ -177,22 +177,20 @@ class Random(_random.Random):
         return [population[bisect_right(ends, position)] for position in self._distinct_below(total, k)]
 
     def _distinct_below(self, size: int, count: int) -> list[int]:
-        if not 0 <= count <= size:
+        if not 0 <= _index(count) <= size:
             raise ValueError("Sample larger than population or is negative")
         below = self._randbelow
         # A small share is drawn by retrying repeats, a large one by removing what is drawn.
         if size > 21 + (4 ** math.ceil(math.log(3 * count, 4)) if count > 5 else 0):
             drawn: dict[int, None] = {}
-            for found in range(count):
-                while len(drawn) == found:
-                    drawn[below(size)] = None
+            while len(drawn) < count:
+                drawn[below(size)] = None
             return list(drawn)
         left, taken = list(range(size)), []
-        for _ in range(count):
-            position = below(len(left))
+        for last in range(size - 1, size - 1 - count, -1):
+            position = below(last + 1)
             taken.append(left[position])
-            left[position] = left[-1]
-            left.pop()
+            left[position] = left[last]
         return taken
 
     def choices(
@@ -434,4 +432,4 @@ vonmisesvariate = _shared.vonmisesvariate
 weibullvariate = _shared.weibullvariate
 
 __all__ = ["Random", "SystemRandom"]
-__all__ += [name for name in dir(Random) if name in globals() and not name.startswith("_")]
+__all__ += [name for name, value in list(globals().items()) if getattr(value, "__self__", None) is _shared]

@@ -69,17 +69,19 @@ class CapsuleType:
         raise TypeError("cannot create 'PyCapsule' instances")
 
 
+_NO_PAIRS = ()
 _being_shown: set[int] = set()
 
 
 class SimpleNamespace:
     """An object that is nothing but its attributes."""
 
-    def __init__(self, mapping_or_iterable: Any = (), /, **kwargs: object) -> None:
-        given = dict(mapping_or_iterable)
-        if not all(isinstance(name, str) for name in given):
-            raise TypeError("keywords must be strings")
-        self.__dict__.update(given, **kwargs)
+    def __init__(self, mapping_or_iterable: Any = _NO_PAIRS, /, **kwargs: object) -> None:
+        if mapping_or_iterable is not _NO_PAIRS:
+            kwargs = dict(mapping_or_iterable) | kwargs
+            if not all(isinstance(name, str) for name in kwargs):
+                raise TypeError("keywords must be strings")
+        self.__dict__.update(kwargs)
 
     def __repr__(self) -> str:
         title = "namespace" if type(self) is SimpleNamespace else type(self).__name__

@@ -1,9 +1,10 @@
 """Days of the Gregorian calendar, extended backwards to year 1."""
 
+import sys
 import time as clock
 from operator import index
 
-from ._span import DAY, span, timedelta
+from ._span import DAY, allocate, span, timedelta
 from ._value import Record, field, type_name
 from ._zone import offset_text
 
@@ -17,7 +18,8 @@ REQUIRED: Any = object()
 
 def ordinal(year: int, month: int, day: int) -> int:
     # Years that start in March have their leap day last, and 153 days in every five months.
-    year -= month < 3
+    if month < 3:
+        year -= 1
     return (
         year * 365 + year // 4 - year // 100 + year // 400 + (153 * ((month + 9) % 12) + 2) // 5 + day - 306
     )
@@ -25,10 +27,12 @@ def ordinal(year: int, month: int, day: int) -> int:
 
 def civil(number: int) -> tuple[int, int, int]:
     """The inverse of `ordinal`."""
-    century, rest = divmod(4 * (number + 305) + 3, 146097)
-    year, rest = divmod(rest | 3, 1461)
-    month, rest = divmod(5 * (rest // 4) + 2, 153)
-    return century * 100 + year + (month > 9), (month + 2) % 12 + 1, rest // 5 + 1
+    quarters = 4 * number + 1223
+    in_century = quarters % 146097 | 3
+    fifths = in_century % 1461 // 4 * 5 + 2
+    month = fifths // 153
+    year = quarters // 146097 * 100 + in_century // 1461
+    return year + 1 if month > 9 else year, (month + 2) % 12 + 1, fifths % 153 // 5 + 1
 
 
 def moved(number: int) -> tuple[int, int, int]:
@@ -47,7 +51,8 @@ def date_fields(year: Any, month: Any, day: Any) -> tuple[int, int, int]:
     if day is REQUIRED or month is REQUIRED:
         missing = "'month' (pos 2)" if month is REQUIRED else "'day' (pos 3)"
         raise TypeError(f"function missing required argument {missing}")
-    year, month, day = index(year), index(month), index(day)
+    if not type(year) is type(month) is type(day) is int:
+        year, month, day = index(year), index(month), index(day)
     if not MINYEAR <= year <= MAXYEAR:
         raise ValueError(f"year must be in {MINYEAR}..{MAXYEAR}, not {year}")
     if not 1 <= month <= 12:
@@ -66,12 +71,19 @@ def packed(state: object, size: int) -> bytes:
     return state if isinstance(state, bytes) and len(state) == size else b""
 
 
+def iso() -> Any:
+    """The reader of ISO 8601, which is loaded late since it needs `re`."""
+    return sys.modules.get("datetime._iso") or __import__("datetime._iso", fromlist=["read_date"])
+
+
 def render(value: Any, template: str, fields: Any) -> str:
     """Fills in the directives that `time.strftime` cannot know, and leaves the rest to it."""
     if not isinstance(template, str):
         raise TypeError(f"strftime() argument 1 must be str, not {type_name(template)}")
     zoned = hasattr(value, "tzinfo")
     done, rest = "", template
+    if fields[0] > 1000 and "%f" not in rest and "z" not in rest and "%Z" not in rest:
+        return clock.strftime(template, fields)
     while rest:
         text, percent, rest = rest.partition("%")
         code = ":z" if rest.startswith(":z") else rest[:1]
@@ -120,8 +132,17 @@ class date(Record):
     def __new__(cls, year: Any, month: Any = REQUIRED, day: Any = REQUIRED) -> Any:
         if month is REQUIRED and (state := packed(year, 4)):
             year, month, day = int.from_bytes(state[:2]), state[2], state[3]
-        made = object.__new__(cls)
-        made._fields = date_fields(year, month, day)
+        made = allocate(cls)
+        made._fields = year, month, day = date_fields(year, month, day)
+        made._micros, made._zone = ordinal(year, month, day) * DAY, None
+        return made
+
+    def _plus(self, days: int) -> Any:
+        fields = moved(self._micros // DAY + days)
+        if type(self) is not date:
+            return type(self)(*fields)
+        made = allocate(date)
+        made._fields, made._micros, made._zone = fields, self._micros + days * DAY, None
         return made
 
     @classmethod
@@ -154,9 +175,7 @@ class date(Record):
     @classmethod
     def fromisoformat(cls, text: str, /) -> Any:
         """Reads ISO 8601."""
-        from ._iso import read_date
-
-        return cls(*read_date(text))
+        return cls(*iso().read_date(text))
 
     @classmethod
     def strptime(cls, text: str, template: str, /) -> Any:
@@ -167,12 +186,11 @@ class date(Record):
 
     def toordinal(self) -> int:
         """The inverse of `fromordinal`."""
-        fields = self._fields
-        return ordinal(fields[0], fields[1], fields[2])
+        return self._micros // DAY
 
     def weekday(self) -> int:
         """From 0 for Monday to 6 for Sunday."""
-        return (self.toordinal() - 1) % 7
+        return (self._micros // DAY - 1) % 7
 
     def isoweekday(self) -> int:
         """From 1 for Monday to 7 for Sunday."""
@@ -201,7 +219,7 @@ class date(Record):
 
     def isoformat(self) -> str:
         """Text such as `2002-12-04`."""
-        return "{:04}-{:02}-{:02}".format(*self._fields)
+        return "%04d-%02d-%02d" % self._fields[:3]  # noqa: UP031
 
     def _is_peer(self, other: object) -> bool:
         return isinstance(other, date) and len(other._fields) == len(self._fields)
@@ -210,19 +228,17 @@ class date(Record):
         return test(self._fields, other._fields) if self._is_peer(other) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._fields)
+        return hash(self._micros)
 
     def __add__(self, other: object) -> Any:
-        if not isinstance(other, timedelta):
-            return NotImplemented
-        return type(self)(*moved(self.toordinal() + other.days))
+        return self._plus(other._micros // DAY) if isinstance(other, timedelta) else NotImplemented
 
     __radd__ = __add__
 
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, timedelta):
-            return type(self)(*moved(self.toordinal() - other.days))
-        return span((self.toordinal() - other.toordinal()) * DAY) if self._is_peer(other) else NotImplemented
+            return self._plus(-(other._micros // DAY))
+        return span(self._micros - other._micros) if self._is_peer(other) else NotImplemented
 
     def __reduce__(self) -> Any:
         return type(self), (bytes((*divmod(self.year, 256), self.month, self.day)),)

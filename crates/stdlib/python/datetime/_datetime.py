@@ -3,8 +3,8 @@
 import time as clock
 from operator import index
 
-from ._date import MAXYEAR, REQUIRED, civil, date, date_fields, moved, ordinal, packed
-from ._span import DAY, SECOND, span, timedelta
+from ._date import MAXYEAR, REQUIRED, civil, date, date_fields, iso, moved, ordinal, packed
+from ._span import DAY, SECOND, allocate, span, timedelta
 from ._time import Clocked, time, time_fields
 from ._value import type_name
 from ._zone import UTC, ask, check_zone, timezone
@@ -78,47 +78,54 @@ class datetime(Clocked, date):
             year, microsecond = int.from_bytes(state[:2]), int.from_bytes(state[7:])
             fold, month = divmod(state[2], 128)
             day, hour, minute, second = state[3:7]
-        made = object.__new__(cls)
+        made = allocate(cls)
         made._fields = date_fields(year, month, day) + time_fields(
             hour, minute, second, microsecond, tzinfo, fold
+        )
+        year, month, day, hour, minute, second, microsecond, made._zone, _ = made._fields
+        made._micros = (
+            ordinal(year, month, day) * DAY + (hour * 3600 + minute * 60 + second) * SECOND + microsecond
         )
         return made
 
     @classmethod
     def _wall(cls, micros: int, zone: Any, fold: int = 0) -> Any:
-        """The inverse of `_local`."""
+        """The moment that has these `_micros`."""
+        year, month, day = moved(micros // DAY)
         seconds = micros % DAY // SECOND
         fields = (
-            *moved(micros // DAY),
+            year,
+            month,
+            day,
             seconds // 3600,
             seconds // 60 % 60,
             seconds % 60,
             micros % SECOND,
             zone,
+            fold,
         )
         if cls is not datetime:
-            return cls(*fields, fold=1) if fold else cls(*fields)
-        made = object.__new__(cls)
-        made._fields = (*fields, fold)
+            return cls(*fields[:-1], fold=1) if fold else cls(*fields[:-1])
+        made = allocate(cls)
+        made._fields, made._micros, made._zone = fields, micros, zone
         return made
-
-    def _local(self) -> int:
-        return self.toordinal() * DAY + self._since_midnight()
 
     def _universal(self) -> int:
         offset: timedelta | None = self.utcoffset()
-        return _local_to_utc(self._local(), self.fold) if offset is None else self._local() - offset._micros
+        return _local_to_utc(self._micros, self.fold) if offset is None else self._micros - offset._micros
 
     def _ask(self, question: str) -> Any:
-        return ask(self._fields[7], question, self)
+        return ask(self._zone, question, self)
 
     @classmethod
     def _at(cls, micros: int, zone: Any) -> Any:
         check_zone(zone)
         if zone is not None:
             return zone.fromutc(cls._wall(micros, zone))
-        wall = micros + _local_offset(micros)
-        return cls._wall(wall, None, int(_local_to_utc(wall, 0) != micros))
+        offset = _local_offset(micros)
+        # A local time repeats only if the clocks have just gone back.
+        is_second = _local_offset(micros - DAY) > offset and _local_to_utc(micros + offset, 0) != micros
+        return cls._wall(micros + offset, None, int(is_second))
 
     @classmethod
     def now(cls, tz: Any = None) -> Any:
@@ -155,9 +162,7 @@ class datetime(Clocked, date):
 
     @classmethod
     def fromisoformat(cls, text: str, /) -> Any:
-        from ._iso import read_moment
-
-        return cls(*read_moment(text))
+        return cls(*iso().read_moment(text))
 
     def date(self) -> Any:
         """The day alone."""
@@ -207,13 +212,13 @@ class datetime(Clocked, date):
     def __add__(self, other: object) -> Any:
         if not isinstance(other, timedelta):
             return NotImplemented
-        return self._wall(self._local() + other._micros, self._fields[7])
+        return self._wall(self._micros + other._micros, self._zone)
 
     __radd__ = __add__
 
     def __sub__(self, other: object) -> Any:
         if isinstance(other, timedelta):
-            return self._wall(self._local() - other._micros, self.tzinfo)
+            return self._wall(self._micros - other._micros, self._zone)
         if not isinstance(other, datetime):
             return NotImplemented
         if (lead := self._lead(other)) is None:

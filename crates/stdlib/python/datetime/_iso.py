@@ -14,6 +14,14 @@ _DATE = r"(\d{4})(?P<dash>-?)(?:(\d\d)(?P=dash)(\d\d)|W(\d\d)(?:(?P=dash)(\d))?)
 _CLOCK = r"(\d\d)(?:(?P<@>:?)(\d\d)(?:(?P=@)(\d\d)(?:[.,](\d+))?)?)?"
 _TIME = rf"{_CLOCK.replace('@', 'colon')}(?:(Z)|([-+]){_CLOCK.replace('@', 'offset_colon')})?"
 
+# What `isoformat` writes is read by a shorter way. Offsets that it matches are few enough to keep.
+_usual_date = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII).fullmatch
+_usual_moment = re.compile(
+    r"(\d{4})-(\d\d)-(\d\d)[T ](?!24)(\d\d):(\d\d):(\d\d)(?:\.(\d{1,6}))?(Z|[-+]\d\d:(?:00|15|30|45))?",
+    re.ASCII,
+).fullmatch
+_zones: dict[str, Any] = {}
+
 
 def _groups(pattern: str, text: str) -> tuple[Any, ...]:
     if not isinstance(text, str):
@@ -46,6 +54,8 @@ def _time(groups: tuple[Any, ...]) -> list[Any]:
 
 
 def read_date(text: str) -> tuple[int, ...]:
+    if type(text) is str and _usual_date(text):
+        return int(text[:4]), int(text[5:7]), int(text[8:])
     return _day(*_groups(_DATE, text))
 
 
@@ -54,6 +64,11 @@ def read_time(text: str) -> list[Any]:
 
 
 def read_moment(text: str) -> list[Any]:
+    if type(text) is str and (found := _usual_moment(text)):
+        year, month, day_of_month, hour, minute, second, fraction, offset = found.groups()
+        micros = int(fraction.ljust(6, "0")) if fraction else 0
+        zone = offset and (_zones.get(offset) or _zones.setdefault(offset, read_time("00" + offset)[-1]))
+        return [int(year), int(month), int(day_of_month), int(hour), int(minute), int(second), micros, zone]
     groups = _groups(f"{_DATE}(?:.{_TIME})?", text)
     day = _day(*groups[:6])
     return [*(civil(date(*day).toordinal() + 1) if groups[6] == "24" else day), *_time(groups[6:])]

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 SECOND = 1_000_000
 DAY = 86400 * SECOND
+allocate: Any = object.__new__
 _MAX_DAYS = 999_999_999
 _UNITS = {"microseconds": 1, "milliseconds": 1000, "seconds": SECOND, "minutes": 60 * SECOND}
 _UNITS |= {"hours": 3600 * SECOND, "days": DAY, "weeks": 7 * DAY}
@@ -24,7 +25,7 @@ def span(micros: int, cls: Any = None) -> timedelta:
         if abs(micros // DAY) >> 31:
             raise OverflowError("Python int too large to convert to C int")
         raise OverflowError(f"days={micros // DAY}; must have magnitude <= {_MAX_DAYS}")
-    made: timedelta = object.__new__(cls or timedelta)
+    made: timedelta = allocate(cls or timedelta)
     made._micros = micros
     return made
 
@@ -33,8 +34,7 @@ class timedelta(Ordered):
     """The difference between two moments."""
 
     __module__ = "datetime"
-    __slots__ = ("_micros",)
-    _micros: int
+    __slots__ = ()
     min: timedelta
     max: timedelta
     resolution: timedelta
@@ -52,6 +52,11 @@ class timedelta(Ordered):
         hours: Any = 0,
         weeks: Any = 0,
     ) -> Any:
+        if type(days) is type(seconds) is type(microseconds) is type(milliseconds) is int and (
+            type(minutes) is type(hours) is type(weeks) is int
+        ):
+            seconds += (((weeks * 7 + days) * 24 + hours) * 60 + minutes) * 60
+            return span(seconds * SECOND + milliseconds * 1000 + microseconds, cls)
         total, leftover = 0, 0.0
         amounts = microseconds, milliseconds, seconds, minutes, hours, days, weeks
         for amount, (name, unit) in zip(amounts, _UNITS.items(), strict=True):
@@ -76,7 +81,7 @@ class timedelta(Ordered):
         return test(self._micros, other._micros) if isinstance(other, timedelta) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash((self.days, self.seconds, self.microseconds))
+        return hash(self._micros)
 
     def __bool__(self) -> bool:
         return self._micros != 0
@@ -95,6 +100,9 @@ class timedelta(Ordered):
 
     def __sub__(self, other: object) -> Any:
         return span(self._micros - other._micros) if isinstance(other, timedelta) else NotImplemented
+
+    def __rsub__(self, other: object) -> Any:
+        return span(other._micros - self._micros) if isinstance(other, timedelta) else NotImplemented
 
     def __mul__(self, other: object) -> Any:
         if not isinstance(other, (int, float)):

@@ -2,8 +2,8 @@
 
 from operator import eq, index
 
-from ._date import packed, render
-from ._span import SECOND, span
+from ._date import iso, packed, render
+from ._span import SECOND, allocate, span
 from ._value import Record, field, type_name
 from ._zone import ask, check_zone, offset_text
 
@@ -16,15 +16,17 @@ _WIDTHS = {"hours": 2, "minutes": 5, "seconds": 8, "milliseconds": 12, "microsec
 
 
 def time_fields(hour: Any, minute: Any, second: Any, micro: Any, zone: Any, fold: Any) -> tuple[Any, ...]:
-    numbers = hour, minute, second, micro = index(hour), index(minute), index(second), index(micro)
+    if not type(hour) is type(minute) is type(second) is type(micro) is type(fold) is int:
+        hour, minute, second, micro, fold = map(index, (hour, minute, second, micro, fold))
     if not (0 <= hour < 24 and 0 <= minute < 60 and 0 <= second < 60 and 0 <= micro < SECOND):
-        for number, (name, limit) in zip(numbers, _LIMITS.items(), strict=True):
+        for number, (name, limit) in zip((hour, minute, second, micro), _LIMITS.items(), strict=True):
             if not 0 <= number <= limit:
                 raise ValueError(f"{name} must be in 0..{limit}, not {number}")
-    if index(fold) not in (0, 1):
+    if not 0 <= fold <= 1:
         raise ValueError(f"fold must be either 0 or 1, not {fold}")
-    check_zone(zone)
-    return hour, minute, second, micro, zone, index(fold)
+    if zone is not None:
+        check_zone(zone)
+    return hour, minute, second, micro, zone, fold
 
 
 class Clocked(Record):
@@ -34,7 +36,6 @@ class Clocked(Record):
     hour, minute, second, microsecond, tzinfo, fold = map(field, range(-6, 0))
     _plural: str
     _ask: Any
-    _local: Any
 
     def utcoffset(self) -> Any:
         """How far ahead of UTC this is, or `None` if that is not known."""
@@ -48,17 +49,10 @@ class Clocked(Record):
         """What the zone is called, or `None`."""
         return self._ask("tzname")
 
-    def _since_midnight(self) -> int:
-        fields = self._fields
-        micros: int = (fields[-6] * 3600 + fields[-5] * 60 + fields[-4]) * SECOND + fields[-3]
-        return micros
-
     def _lead(self, other: Any) -> Any:
         """How many microseconds later this is, or `None` if only one of the two has an offset."""
-        lead = self._local() - other._local()
-        if self._fields[-2] is other._fields[-2] or (mine := self.utcoffset()) == (
-            theirs := other.utcoffset()
-        ):
+        lead = self._micros - other._micros
+        if self._zone is other._zone or (mine := self.utcoffset()) == (theirs := other.utcoffset()):
             return lead
         return None if mine is None or theirs is None else lead - mine._micros + theirs._micros
 
@@ -68,8 +62,8 @@ class Clocked(Record):
     def _compare(self, other: object, test: Any) -> Any:
         if not isinstance(other, Clocked) or other._plural != self._plural:
             return NotImplemented
-        if self._fields[-2] is other._fields[-2]:
-            return test(self._fields[:-2], other._fields[:-2])
+        if self._zone is other._zone:
+            return test(self._micros, other._micros)
         lead = self._lead(other)
         if test is eq:
             # The hash ignores `fold`, so a time that it would move equals nothing in another zone.
@@ -79,14 +73,17 @@ class Clocked(Record):
         return test(lead, 0)
 
     def __hash__(self) -> int:
+        if self._zone is None:
+            return hash(self._micros)
         offset = (self.replace(fold=0) if self.fold else self).utcoffset()
-        return hash(self._local() - (offset._micros if offset else 0))
+        return hash(self._micros - (offset._micros if offset else 0))
 
     def _clock_text(self, timespec: str) -> str:
         width = (15 if self.microsecond else 8) if timespec == "auto" else _WIDTHS.get(timespec)
         if width is None:
             raise ValueError("Unknown timespec value")
-        return "{:02}:{:02}:{:02}.{:06}".format(*self._fields[-6:])[:width] + offset_text(self.utcoffset())
+        text = ("%02d:%02d:%02d.%06d" % self._fields[-6:-2])[:width]  # noqa: UP031
+        return text if self._zone is None else text + offset_text(self.utcoffset())
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         *numbers, micro, zone, fold = self._fields
@@ -114,7 +111,6 @@ class time(Clocked):
     __module__ = "datetime"
     __slots__ = ()
     _names, _plural = (*_LIMITS, "tzinfo", "fold"), "times"
-    _local = Clocked._since_midnight
     min: time
     max: time
     resolution = span(1)
@@ -137,16 +133,16 @@ class time(Clocked):
                 state[2],
                 int.from_bytes(state[3:]),
             )
-        made = object.__new__(cls)
+        made = allocate(cls)
         made._fields = time_fields(hour, minute, second, microsecond, tzinfo, fold)
+        hour, minute, second, microsecond, made._zone, _ = made._fields
+        made._micros = (hour * 3600 + minute * 60 + second) * SECOND + microsecond
         return made
 
     @classmethod
     def fromisoformat(cls, text: str, /) -> Any:
         """Reads ISO 8601."""
-        from ._iso import read_time
-
-        return cls(*read_time(text))
+        return cls(*iso().read_time(text))
 
     @classmethod
     def strptime(cls, text: str, template: str, /) -> Any:

@@ -18,31 +18,49 @@ def field(position: int) -> Any:
 
 
 class Ordered:
-    """Derives every comparison from `_compare(other, test)`. A subclass must set `__hash__` again."""
+    """Compares by `_micros` within one class and zone, and otherwise by `_compare(other, test)`.
 
-    __slots__ = ()
+    A subclass must set `__hash__` again.
+    """
+
+    __slots__ = ("_micros",)
+    _micros: int
+    _zone: Any = None
     _compare: Any
 
-    def __eq__(self, other: object) -> Any:
+    def __eq__(self, other: Any) -> Any:  # noqa: PYI032
+        if type(other) is type(self) and self._zone is other._zone:
+            return self._micros == other._micros
         return self._compare(other, eq)
 
-    def __lt__(self, other: object) -> Any:
+    def __lt__(self, other: Any) -> Any:
+        if type(other) is type(self) and self._zone is other._zone:
+            return self._micros < other._micros
         return self._compare(other, lt)
 
-    def __le__(self, other: object) -> Any:
+    def __le__(self, other: Any) -> Any:
+        if type(other) is type(self) and self._zone is other._zone:
+            return self._micros <= other._micros
         return self._compare(other, le)
 
-    def __gt__(self, other: object) -> Any:
+    def __gt__(self, other: Any) -> Any:
+        if type(other) is type(self) and self._zone is other._zone:
+            return self._micros > other._micros
         return self._compare(other, gt)
 
-    def __ge__(self, other: object) -> Any:
+    def __ge__(self, other: Any) -> Any:
+        if type(other) is type(self) and self._zone is other._zone:
+            return self._micros >= other._micros
         return self._compare(other, ge)
 
 
 class Record(Ordered):
-    """A value whose `_fields` are the arguments of its constructor, which `_names` lists."""
+    """A value whose `_fields` are the arguments of its constructor, which `_names` lists.
 
-    __slots__ = ("_fields",)
+    Its `_micros` are those on the local clock since day zero began, or for a time since midnight.
+    """
+
+    __slots__ = ("_fields", "_zone")
     _fields: tuple[Any, ...]
     _names: tuple[str, ...]
     isoformat: Any
@@ -50,17 +68,19 @@ class Record(Ordered):
 
     def replace(self, /, *args: Any, **changes: Any) -> Any:
         """A copy with some fields changed."""
-        for name in changes.keys() - self._names:
-            raise TypeError(f"replace() got an unexpected keyword argument '{name}'")
-        if len(args) > (most := len(self._names) - ("fold" in self._names)):
-            raise TypeError(f"replace() takes at most {most} arguments ({len(args)} given)")
-        for place, name in enumerate(self._names[: len(args)], 1):
-            if name in changes:
-                raise TypeError(f"argument for replace() given by name ('{name}') and position ({place})")
-        kept = zip(self._names[len(args) :], self._fields[len(args) :], strict=True)
-        values = [*args, *(changes.get(name, value) for name, value in kept)]
+        names, values = self._names, list(self._fields)
+        has_fold = len(names) > 3
+        if len(args) > len(names) - has_fold:
+            raise TypeError(f"replace() takes at most {len(names) - has_fold} arguments ({len(args)} given)")
+        values[: len(args)] = args
+        for name, value in changes.items():
+            if name not in names:
+                raise TypeError(f"replace() got an unexpected keyword argument '{name}'")
+            if (place := names.index(name)) < len(args):
+                raise TypeError(f"argument for replace() given by name ('{name}') and position ({place + 1})")
+            values[place] = value
         cls: Any = type(self)
-        if "fold" in self._names and (fold := values.pop()):
+        if has_fold and (fold := values.pop()):
             return cls(*values, fold=fold)
         return cls(*values)
 

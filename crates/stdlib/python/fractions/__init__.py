@@ -1,8 +1,8 @@
 """Exact rational numbers."""
 
-import math
 import operator
 import sys
+from math import gcd, isfinite
 from numbers import Complex, Rational, Real
 
 TYPE_CHECKING = False
@@ -11,12 +11,14 @@ if TYPE_CHECKING:
 
 __all__ = ["Fraction"]
 
+_MODULUS = sys.hash_info.modulus
 _Rational: Any = Rational
+_allocate: Any = object.__new__
 
 
 def _make(numerator: int, denominator: int, kind: Any = None) -> Any:
     """A fraction from terms that are already lowest."""
-    made = object.__new__(kind or Fraction)
+    made = _allocate(kind or Fraction)
     made._numerator, made._denominator = numerator, denominator
     return made
 
@@ -24,14 +26,18 @@ def _make(numerator: int, denominator: int, kind: Any = None) -> Any:
 def _reduced(numerator: int, denominator: int, kind: Any = None) -> Any:
     if not denominator:
         raise ZeroDivisionError(f"Fraction({numerator}, 0)")
-    common = math.gcd(numerator, denominator) * (-1 if denominator < 0 else 1)
-    return _make(numerator // common, denominator // common, kind)
+    common = gcd(numerator, denominator) if denominator > 0 else -gcd(numerator, denominator)
+    made = _allocate(kind or Fraction)
+    made._numerator, made._denominator = numerator // common, denominator // common
+    return made
 
 
 def _arithmetic(exact: Any, inexact: Any) -> Any:
     """An operator and its reflection. `exact` takes the four terms of two rationals."""
 
     def forward(a: Any, b: Any) -> Any:
+        if type(b) is Fraction:
+            return exact(a._numerator, a._denominator, b._numerator, b._denominator)
         if isinstance(b, (int, Fraction)):
             return exact(a._numerator, a._denominator, b.numerator, b.denominator)
         if isinstance(b, float) or (isinstance(b, complex) and takes_complex):
@@ -39,7 +45,7 @@ def _arithmetic(exact: Any, inexact: Any) -> Any:
         return NotImplemented
 
     def reflected(b: Any, a: Any) -> Any:
-        if isinstance(a, Rational):
+        if type(a) is int or isinstance(a, Rational):
             return exact(int(a.numerator), int(a.denominator), b._numerator, b._denominator)
         if isinstance(a, Real):
             return inexact(float(a), float(b))
@@ -61,6 +67,12 @@ def _divide_whole(a: int, b: int, c: int, d: int) -> Any:
 
 def _comparison(holds: Any) -> Any:
     def compare(a: Any, b: Any) -> Any:
+        if type(b) is Fraction:
+            if holds is operator.eq:
+                return a._numerator == b._numerator and a._denominator == b._denominator
+            return holds(a._numerator * b._denominator, b._numerator * a._denominator)
+        if type(b) is int:
+            return holds(a._numerator, b * a._denominator)
         if isinstance(b, Rational):
             if holds is operator.eq:
                 return a._numerator == b.numerator and a._denominator == b.denominator
@@ -68,7 +80,7 @@ def _comparison(holds: Any) -> Any:
         if holds is operator.eq and isinstance(b, Complex) and b.imag == 0:
             b = b.real
         if isinstance(b, float):
-            return holds(a, a.from_float(b)) if math.isfinite(b) else holds(0.0, b)
+            return holds(a, a.from_float(b)) if isfinite(b) else holds(0.0, b)
         return NotImplemented
 
     return compare
@@ -220,10 +232,11 @@ class Fraction(_Rational):  # type: ignore[misc]
         return nearest if rest else nearest - nearest % 2
 
     def __hash__(self) -> int:
-        modulus = sys.hash_info.modulus
-        if not self._denominator % modulus:
+        if self._denominator == 1:
+            return hash(self._numerator)
+        if not self._denominator % _MODULUS:
             return sys.hash_info.inf * (1 if self._numerator > 0 else -1)
-        return hash(self._numerator * pow(self._denominator, -1, modulus))
+        return hash(self._numerator * pow(self._denominator, -1, _MODULUS))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._numerator}, {self._denominator})"

@@ -6,7 +6,7 @@ import stat
 
 from _os import _file_type
 
-from ._pure import PurePath, PurePosixPath, PureWindowsPath
+from ._pure import PLAIN_CLASSES, PurePath, PurePosixPath, PureWindowsPath
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -323,3 +323,6 @@ class WindowsPath(Path, PureWindowsPath):
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         raise UnsupportedOperation(f"cannot instantiate {cls.__name__!r} on your system")
+
+
+PLAIN_CLASSES.update((PosixPath, PurePosixPath))

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 __name__ = "pathlib"
 
 
+# The classes for which a path can be derived without parsing it again.
+PLAIN_CLASSES: set[type] = set()
+
+
 def _comparison(name: str) -> Callable[[PurePath, object], Any]:
     def compare(self: PurePath, other: object) -> Any:
         if not isinstance(other, PurePath) or self.parser is not other.parser:
@@ -57,7 +61,11 @@ class PurePath:
         return anchor + self.parser.sep.join([".", *names] if looks_like_drive else names) or "."
 
     def _with(self, anchor: str, names: list[str]) -> Self:
-        return self.with_segments(self._spell(anchor, names))
+        if type(self) not in PLAIN_CLASSES:
+            return self.with_segments(self._spell(anchor, names))
+        made = object.__new__(type(self))
+        made._anchor, made._names, made._text = anchor, names, anchor + "/".join(names) or "."
+        return made
 
     def _key(self) -> Any:
         return self.parser.normcase(self._text).split(self.parser.sep)
@@ -92,6 +100,8 @@ class PurePath:
     )
 
     def __truediv__(self, key: Any) -> Self:
+        if type(key) is str and "/" not in key and key not in "." and type(self) in PLAIN_CLASSES:
+            return self._with(self._anchor, [*self._names, key])
         try:
             return self.with_segments(self, key)
         except TypeError:
@@ -133,7 +143,8 @@ class PurePath:
 
     @property
     def suffix(self) -> str:
-        return "".join(self.suffixes[-1:])
+        _, dot, ending = self.name.lstrip(".").rpartition(".")
+        return dot and dot + ending
 
     @property
     def stem(self) -> str:
@@ -190,6 +201,15 @@ class PurePath:
             if shared.pop() == "..":
                 raise ValueError(f"'..' segment in {str(base)!r} cannot be walked")
         return self._with("", [".."] * (len(base._names) - len(shared)) + self._names[len(shared) :])
+
+    def is_reserved(self) -> bool:
+        """Whether Windows keeps this name for a device. Deprecated."""
+        import warnings
+
+        message = "pathlib.PurePath.is_reserved() is deprecated and scheduled for removal in Python 3.15. "
+        message += "Use os.path.isreserved() to detect reserved paths on Windows."
+        warnings.warn(message, DeprecationWarning, stacklevel=2)
+        return self.parser is _windows and any(map(_windows.is_reserved, self._names))
 
     def is_absolute(self) -> bool:
         """Whether the path does not depend on a current folder."""

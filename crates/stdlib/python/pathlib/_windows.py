@@ -31,3 +31,16 @@ def join(first: str, *others: str) -> str:
             root, rest = new_root, ""
         drive, rest = new_drive or drive, rest + sep + more if rest else more
     return drive + root + rest
+
+
+def is_reserved(name: str) -> bool:
+    stem = name.partition(".")[0].rstrip(" ").upper()
+    is_port = stem[:3] in ("COM", "LPT") and len(stem) == 4 and stem[3] in "123456789¹²³"
+    has_bad_character = any(character < " " or character in '"*:<>?|' for character in name)
+    has_bad_end = name.endswith((".", " ")) and name != ".."
+    return (
+        is_port
+        or has_bad_character
+        or has_bad_end
+        or stem in ("CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$")
+    )
