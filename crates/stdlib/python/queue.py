@@ -137,7 +137,29 @@ class SimpleQueue:
 
     __class_getitem__: Any = classmethod(_GenericAlias)
 
-    def __init__(self) -> None:
-        inner = Queue()
-        self.put, self.put_nowait, self.qsize = inner.put, inner.put_nowait, inner.qsize
-        self.get, self.get_nowait, self.empty = inner.get, inner.get_nowait, inner.empty
+    _queue: Queue
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        made = super().__new__(cls)
+        made._queue = Queue()
+        return made
+
+    def put(self, item: Any, block: bool = True, timeout: float | None = None) -> None:
+        """Adds an item, which never has to wait."""
+        self._queue.put(item)
+
+    def put_nowait(self, item: Any) -> None:
+        self._queue.put(item)
+
+    def get(self, block: bool = True, timeout: float | None = None) -> Any:
+        """Takes the oldest item."""
+        return self._queue.get(block, timeout)
+
+    def get_nowait(self) -> Any:
+        return self._queue.get(False)
+
+    def qsize(self) -> int:
+        return self._queue.qsize()
+
+    def empty(self) -> bool:
+        return self._queue.empty()

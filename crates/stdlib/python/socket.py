@@ -28,6 +28,13 @@ def _refuse(*args: Any, **options: Any) -> None:
     raise OSError(ENOTSUP, "sockets are not supported")
 
 
+def gethostname() -> str:
+    """This machine's name, or nothing if the host does not tell it."""
+    from platform import node
+
+    return node()
+
+
 class socket:
     """An end of a connection. Making one raises `OSError`."""
 
@@ -36,5 +43,5 @@ class socket:
 
 SocketType = socket
 create_connection = create_server = socketpair = fromfd = getaddrinfo = getnameinfo = getfqdn = _refuse
-gethostname = gethostbyname = gethostbyname_ex = gethostbyaddr = getservbyname = getservbyport = _refuse
+gethostbyname = gethostbyname_ex = gethostbyaddr = getservbyname = getservbyport = _refuse
 getdefaulttimeout = setdefaulttimeout = _refuse

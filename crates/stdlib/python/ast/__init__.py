@@ -20,6 +20,20 @@ PyCF_ONLY_AST, PyCF_TYPE_COMMENTS, PyCF_ALLOW_TOP_LEVEL_AWAIT, PyCF_OPTIMIZED_AS
 )
 
 
+class Index(AST):
+    """Deprecated: a subscript is now the expression itself."""
+
+    def __new__(cls, value: Any, **kwargs: Any) -> Any:
+        return value
+
+
+class ExtSlice(AST):
+    """Deprecated: several slices now make a `Tuple`."""
+
+    def __new__(cls, dims: Any = (), **kwargs: Any) -> Any:
+        return _CLASSES["Tuple"](list(dims), _CLASSES["Load"](), **kwargs)
+
+
 def _is(node: Any, *kinds: str) -> bool:
     return isinstance(node, tuple([_CLASSES[kind] for kind in kinds]))
 

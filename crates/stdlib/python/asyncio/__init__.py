@@ -6,6 +6,7 @@ from ._waiting import *
 from .base_events import *
 from .coroutines import *
 from .events import *
+from .events import _get_running_loop, _set_running_loop  # noqa: F401
 from .exceptions import *
 from .futures import *
 from .locks import *

@@ -4,6 +4,7 @@ import sys
 from builtins import __import__
 
 import _import
+from _lazy_names import exports
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,8 +61,5 @@ def reload(module: Any) -> Any:
     return sys.modules[name]
 
 
-def __getattr__(name: str) -> Any:
-    # Many programs use these after `import importlib` alone, since something else has usually imported them.
-    if name in ("machinery", "util"):
-        return _import.load(f"importlib.{name}")
-    raise AttributeError(f"module 'importlib' has no attribute {name!r}")
+# Many programs use these after `import importlib` alone, since something else has usually imported them.
+__getattr__, __dir__ = exports(globals(), {"importlib.machinery": "machinery", "importlib.util": "util"})

@@ -114,6 +114,10 @@ class Distribution:
         self._path = os.fspath(path)
 
     @staticmethod
+    def at(path: Any) -> Distribution:
+        return Distribution(path)
+
+    @staticmethod
     def from_name(name: str) -> Distribution:
         if not name:
             raise ValueError("A distribution name is required.")
@@ -139,6 +143,32 @@ class Distribution:
     name = property(lambda self: self.metadata["Name"])
     version = property(lambda self: self.metadata["Version"])
     requires = property(lambda self: self.metadata.get_all("Requires-Dist"))
+
+    @property
+    def files(self) -> Any:
+        if (record := self.read_text("RECORD")) is None:
+            return None
+        import csv
+        from pathlib import PurePosixPath
+
+        class PackagePath(PurePosixPath):
+            dist = self
+            size: int | None
+
+            def locate(self) -> Any:
+                return self.dist.locate_file(self)
+
+            def read_text(self, encoding: str = "utf-8") -> Any:
+                return self.locate().read_text(encoding)
+
+            def read_binary(self) -> Any:
+                return self.locate().read_bytes()
+
+        found = []
+        for name, *details in filter(None, csv.reader(record.splitlines())):
+            found.append(path := PackagePath(name))
+            path.size = int(details[1]) if any(details[1:]) else None
+        return [path for path in found if path.locate().exists()]
 
     @property
     def entry_points(self) -> EntryPoints:
@@ -178,6 +208,21 @@ def version(distribution_name: str) -> Any:
 
 def requires(distribution_name: str) -> Any:
     return distribution(distribution_name).requires
+
+
+def files(distribution_name: str) -> Any:
+    return distribution(distribution_name).files
+
+
+def packages_distributions() -> dict[str, list[str]]:
+    """The names of the distributions that supply each top-level module."""
+    owners: dict[str, list[str]] = {}
+    for found in distributions():
+        names = (found.read_text("top_level.txt") or "").split()
+        for name in names or {path.parts[0].removesuffix(".py") for path in found.files or ()}:
+            if "." not in name:
+                owners.setdefault(name, []).append(found.name)
+    return owners
 
 
 def entry_points(**params: Any) -> EntryPoints:

@@ -56,7 +56,9 @@ def _of_function(function: Any, annotations: Any) -> Signature:
 
 def _of_text(native: Any) -> Signature:
     """Has the compiler read a built-in's text signature."""
-    text = getattr(native, "__text_signature__", None) or "?"
+    from ._builtins import listed_signature
+
+    text = listed_signature(native) or getattr(native, "__text_signature__", None) or "?"
     try:
         function = eval(f"lambda {text[1:-1].replace('$', '')}: 0" if text[0] == "(" else text, {"sys": sys})
     except SyntaxError, NameError:
@@ -109,6 +111,10 @@ def _of_class(cls: Any, find: Any) -> Any:
             return find(method)
     if cls.__new__ is object.__new__ and cls.__init__ is object.__init__:
         return Signature()
+    from ._builtins import listed_signature
+
+    if listed := next(filter(listed_signature, cls.__mro__), None):
+        return _of_text(listed)
     for name in defined[:2]:
         if cls is not type and getattr(method := getattr(cls, name), "__text_signature__", None):
             return _without_receiver(_of_text(method))
@@ -139,6 +145,8 @@ def _find(subject: Any, follows: bool, drops_receiver: bool, options: Any) -> An
         return _applied(find(subject.func), subject, subject.args)
     if isclass(subject):
         return _of_class(subject, find)
+    if "__text_signature__" in getattr(subject, "__dict__", ()):
+        return _of_text(subject)
     if iscode(getattr(subject, "__code__", None)) and hasattr(subject, "__defaults__"):
         if not options:
             return _of_function(subject, getattr(subject, "__annotations__", None) or {})

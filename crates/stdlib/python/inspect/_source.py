@@ -26,9 +26,10 @@ def getfile(object: Any) -> Any:
     """The name of the file in which an object was defined."""
     if not (ismodule(object) or isclass(object)):
         return _code_of(object).co_filename
-    if filename := getattr(getmodule(object), "__file__", None):
+    home = None if ismodule(object) else getattr(object, "__module__", "")
+    if filename := getattr(object if home is None else sys.modules.get(home), "__file__", None):
         return filename
-    if isclass(object) and object.__module__ == "__main__":
+    if home == "__main__":
         raise OSError("source code not available")
     raise TypeError(f"{object!r} is a built-in {'class' if isclass(object) else 'module'}")
 

@@ -8,6 +8,7 @@ import sys
 from posixpath import altsep, curdir, defpath, devnull, extsep, pardir, pathsep, sep  # noqa: F401
 
 import _os
+from _lazy_names import exports
 from _os import *
 
 TYPE_CHECKING = False
@@ -30,11 +31,12 @@ supports_effective_ids: set[Any] = set()
 supports_fd, supports_follow_symlinks = {_os.stat}, {_os.stat}
 
 # What would slow every import of this module down is loaded from these when it is first used.
-_LAZY = {
-    "_environ": ["environ", "getenv", "putenv", "unsetenv", "get_exec_path"],
-    "_folders": ["DirEntry", "scandir", "walk", "makedirs", "removedirs", "renames"],
-    "_records": ["PathLike", "terminal_size", "get_terminal_size", "times", "times_result"],
+_HOMES = {
+    "os._environ": "environ getenv putenv unsetenv reload_environ get_exec_path _Environ",
+    "os._folders": "DirEntry scandir walk makedirs removedirs renames",
+    "os._records": "PathLike terminal_size get_terminal_size times times_result uname uname_result",
 }
+_load, __dir__ = exports(globals(), _HOMES)
 _NEED_PROCESSES = [
     "abort", "execl", "execle", "execlp", "execlpe", "execv", "execve", "execvp", "execvpe", "fork",
     "forkpty", "kill", "killpg", "pipe", "popen", "posix_spawn", "spawnl", "spawnv", "spawnve", "system",
@@ -46,16 +48,7 @@ def __getattr__(wanted: str) -> Any:
     def refuse(*args: object, **kwargs: object) -> NoReturn:
         raise NotImplementedError(f"os.{wanted}() is not supported: a script cannot control processes")
 
-    for module, names in _LAZY.items():
-        if wanted in names:
-            return globals().setdefault(wanted, getattr(__import__(f"os.{module}", fromlist=names), wanted))
-    if wanted in _NEED_PROCESSES:
-        return refuse
-    raise AttributeError(f"module 'os' has no attribute {wanted!r}", name=wanted, obj=sys.modules[__name__])
-
-
-def __dir__() -> list[str]:
-    return list({*globals(), *__all__})
+    return refuse if wanted in _NEED_PROCESSES else _load(wanted)
 
 
 def fsencode(filename: Any) -> bytes:
@@ -138,6 +131,14 @@ def utime(path: Any, times: Any = None, *, ns: Any = None, follow_symlinks: bool
     _os._set_times(path, *ns)
 
 
+def readinto(fd: int, buffer: Any, /) -> int:
+    """Reads into a buffer, and returns how many bytes came."""
+    view = memoryview(buffer).cast("B")
+    data = _os.read(fd, len(view))
+    view[: len(data)] = data
+    return len(data)
+
+
 def device_encoding(fd: int) -> str | None:
     """The encoding of a terminal, or None for any other file."""
     return "UTF-8" if _os.isatty(fd) else None
@@ -147,5 +148,5 @@ def register_at_fork(*, before: Any = None, after_in_child: Any = None, after_in
     """Accepts functions to call around a fork, which never happens."""
 
 
-__all__ = [key for key in globals() if key[0] != "_" and key not in ("sys", "TYPE_CHECKING")]
-__all__ += [key for names in _LAZY.values() for key in names]
+__all__ = [key for key in globals() if key[0] != "_" and key not in ("sys", "TYPE_CHECKING", "exports")]
+__all__ += [key for key in " ".join(_HOMES.values()).split() if key[0] != "_"]

@@ -74,6 +74,10 @@ class _Environ(MutableMapping[str, str]):
 environ = _Environ()
 
 
+def reload_environ() -> None:
+    """Does nothing, since no change to the environment can go past `environ`."""
+
+
 def getenv(key: str, default: Any = None) -> Any:
     """A variable's value, or `default` if it is not set."""
     return os.environ.get(key, default)

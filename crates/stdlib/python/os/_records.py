@@ -56,3 +56,15 @@ def times() -> Any:
     import time
 
     return times_result((time.process_time(), 0.0, 0.0, 0.0, time.monotonic()))
+
+
+uname_result = _record("uname_result", "sysname nodename release version machine")
+
+
+def uname() -> Any:
+    """The names of the system and the machine, as far as the host tells them."""
+    import platform
+
+    return uname_result(
+        [platform.system(), platform.node(), platform.release(), platform.version(), platform.machine()]
+    )

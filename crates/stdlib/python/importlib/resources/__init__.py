@@ -4,11 +4,14 @@ import sys
 from contextlib import nullcontext
 from pathlib import Path
 
-from . import import_module
+from .. import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+
+Package = Anchor = type(sys) | str
 
 
 def files(anchor: Any = None) -> Path:
@@ -33,6 +36,10 @@ def path(anchor: Any, *path_names: str) -> nullcontext[Path]:
 
 def is_resource(anchor: Any, *path_names: str) -> bool:
     return files(anchor).joinpath(*path_names).is_file()
+
+
+def contents(anchor: Any, *path_names: str) -> Any:
+    return (entry.name for entry in files(anchor).joinpath(*path_names).iterdir())
 
 
 def open_binary(anchor: Any, *path_names: str) -> Any:

@@ -4,6 +4,8 @@ import os
 import stat
 import sys
 
+from _lazy_names import exports
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -29,6 +31,14 @@ class SpecialFileError(OSError):
     """The operation does not suit a special file, such as a pipe."""
 
 
+class ReadError(OSError):
+    """An archive cannot be unpacked."""
+
+
+class RegistryError(Exception):
+    """An extension already belongs to another format."""
+
+
 def _same_file(first: Any, second: Any) -> bool:
     return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
 
@@ -49,6 +59,8 @@ def copyfile(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
     if not follow_symlinks and os.path.islink(src):
         os.symlink(os.readlink(src), dst)
     else:
+        if os.fsdecode(dst).endswith("/") and os.path.exists(src) and not os.path.exists(dst):
+            raise FileNotFoundError(f"Directory does not exist: {dst}")
         with open(src, "rb") as source, open(dst, "wb") as copy:
             copyfileobj(source, copy)
     return dst
@@ -224,10 +236,20 @@ def get_terminal_size(fallback: tuple[int, int] = (80, 24)) -> os.terminal_size:
     return os.terminal_size((size[0] or measured[0] or fallback[0], size[1] or measured[1] or fallback[1]))
 
 
-def __getattr__(name: str) -> Any:
-    def refuse(*args: object, **kwargs: object) -> None:
-        raise NotImplementedError(f"shutil.{name}() is not supported")
+def chown(path: Any, user: Any = None, group: Any = None, **options: Any) -> None:
+    """Raises `NotImplementedError`."""
+    raise NotImplementedError("shutil.chown() is not supported")
 
-    if name in ("chown", "disk_usage", "make_archive", "unpack_archive"):
-        return refuse
-    raise AttributeError(f"module 'shutil' has no attribute {name!r}")
+
+def disk_usage(path: Any) -> Any:
+    """Raises `NotImplementedError`."""
+    raise NotImplementedError("shutil.disk_usage() is not supported")
+
+
+_ARCHIVING = (
+    "get_archive_formats get_unpack_formats make_archive register_archive_format register_unpack_format "
+    "unpack_archive unregister_archive_format unregister_unpack_format"
+)
+__getattr__, __dir__ = exports(globals(), {"shutil._archives": _ARCHIVING})
+__all__ += ["chown", "disk_usage"]
+__all__ += [name for name in _ARCHIVING.split()]

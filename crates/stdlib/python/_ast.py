@@ -1,0 +1,3 @@
+"""The classes of `ast`, under the name by which some packages import them."""
+
+from ast import *
