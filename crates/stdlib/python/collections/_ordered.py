@@ -1,5 +1,6 @@
 """`OrderedDict`, which keeps its order in the dict that it is."""
 
+import _collections
 from collections.abc import ItemsView, KeysView, ValuesView
 from reprlib import recursive_repr
 
@@ -63,13 +64,9 @@ class OrderedDict(_dict):  # type: ignore[misc]
 
     def move_to_end(self, key: Any, last: bool = True) -> None:
         """Makes an existing key the last, or else the first."""
-        value = _dict.pop(self, key)
-        if last:
-            _dict.__setitem__(self, key, value)
-        else:
-            rest = list(_dict.items(self))
-            _dict.clear(self)
-            _dict.update(self, [(key, value), *rest])
+        _dict.__setitem__(self, key, _dict.pop(self, key))
+        if not last:
+            _collections._rotate(self)
 
     def popitem(self, last: bool = True) -> Any:
         """Removes and returns the last pair, or else the first."""
