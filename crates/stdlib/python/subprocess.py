@@ -76,3 +76,17 @@ class Popen:
 
 
 call = check_call = check_output = getoutput = getstatusoutput = run
+
+
+def list2cmdline(seq: Any) -> str:
+    """Arguments as one command line, quoted by the rules of Windows."""
+    import os
+    import re
+
+    def quote(argument: str) -> str:
+        escaped = re.sub(r'(?<!\\)(\\*)"', r'\1\1\\"', argument)
+        if argument and " " not in argument and "\t" not in argument:
+            return escaped
+        return '"' + escaped + "\\" * (len(argument) - len(argument.rstrip("\\"))) + '"'
+
+    return " ".join(quote(os.fsdecode(argument)) for argument in seq)

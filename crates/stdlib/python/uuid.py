@@ -16,6 +16,9 @@ _FIELD_WIDTHS = 32, 16, 16, 8, 8, 48
 # Tenths of a microsecond from the start of the Gregorian calendar to 1970.
 _GREGORIAN_TICKS = 141427 * 86400 * 10**7
 
+# Libraries that fake the time look for the system's generator, and there is none.
+_generate_time_safe = _UuidCreate = None
+
 
 class SafeUUID(Enum):
     """Whether an identifier was made in a way that is safe between processes."""

@@ -98,7 +98,9 @@ class _Named(_Unitable):
         vars(self).update(attributes, __name__=name, __module__=sys._getframemodulename(2))
 
     def __setattr__(self, name: str, value: object) -> None:
-        if name in ("__name__", "__covariant__", "__contravariant__", "__infer_variance__"):
+        if name in ("__name__", "__covariant__", "__contravariant__", "__infer_variance__") and name in vars(
+            self
+        ):
             raise AttributeError("readonly attribute")
         super().__setattr__(name, value)
 

@@ -34,6 +34,13 @@ class ExtSlice(AST):
         return _CLASSES["Tuple"](list(dims), _CLASSES["Load"](), **kwargs)
 
 
+# Deprecated classes that no tree holds any more.
+Suite: Any = type("Suite", (_CLASSES["mod"],), {})
+AugLoad, AugStore, Param = (
+    type(name, (_CLASSES["expr_context"],), {}) for name in ("AugLoad", "AugStore", "Param")
+)
+
+
 def _is(node: Any, *kinds: str) -> bool:
     return isinstance(node, tuple([_CLASSES[kind] for kind in kinds]))
 

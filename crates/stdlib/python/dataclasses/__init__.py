@@ -7,6 +7,7 @@ from ._fields import _FIELD_CLASSVAR as _FIELD_CLASSVAR
 from ._fields import _FIELD_INITVAR as _FIELD_INITVAR
 from ._fields import _MISSING_TYPE as _MISSING_TYPE
 from ._fields import KW_ONLY, MISSING, Field, FrozenInstanceError, InitVar, field
+from ._fields import _DataclassParams as _DataclassParams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ __all__ = [
     "replace",
 ]  # fmt: skip
 
+# Packages reach for these by name.
+_FIELDS, _PARAMS, _POST_INIT_NAME = "__dataclass_fields__", "__dataclass_params__", "__post_init__"
 _ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes})
 
 

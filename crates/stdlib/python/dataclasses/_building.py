@@ -3,7 +3,16 @@
 import sys
 from operator import attrgetter
 
-from ._fields import _FIELD, _FIELD_CLASSVAR, _FIELD_INITVAR, MISSING, FrozenInstanceError, Marker, collect
+from ._fields import (
+    _FIELD,
+    _FIELD_CLASSVAR,
+    _FIELD_INITVAR,
+    MISSING,
+    FrozenInstanceError,
+    Marker,
+    _DataclassParams,
+    collect,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,14 +21,6 @@ if TYPE_CHECKING:
 __name__ = "dataclasses"
 _FACTORY = Marker("<factory>")
 _ORDER = {"__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}
-
-
-class _DataclassParams:
-    def __init__(self, options: Any) -> None:
-        vars(self).update(options)
-
-    def __repr__(self) -> str:
-        return f"_DataclassParams({','.join(f'{name}={value!r}' for name, value in vars(self).items())})"
 
 
 def _has_default(it: Any) -> bool:

@@ -36,6 +36,14 @@ _Proxy: Any = type(vars(type))
 _Alias: Any = type(list[int])
 
 
+class _DataclassParams:
+    def __init__(self, options: Any) -> None:
+        vars(self).update(options)
+
+    def __repr__(self) -> str:
+        return f"_DataclassParams({','.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+
+
 class InitVar:
     """Annotates a name that goes to `__init__` and `__post_init__` without being stored."""
 

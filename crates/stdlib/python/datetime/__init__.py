@@ -1,13 +1,13 @@
 """Dates, times of day, spans of time and fixed offsets from UTC."""
 
-import sys as _sys
+from _lazy_names import exports as _exports
 
-from ._date import MAXYEAR, MINYEAR, date
-from ._datetime import datetime
-from ._span import timedelta
-from ._time import time
-from ._zone import UTC, timezone, tzinfo
-
-__all__ = ["MAXYEAR", "MINYEAR", "UTC", "date", "datetime", "time", "timedelta", "timezone", "tzinfo"]
-
-_sys._seal(date, datetime, time, timedelta, timezone, tzinfo)  # type: ignore[attr-defined]
+_HOMES = {
+    "datetime._datetime": "datetime",
+    "datetime._date": "MAXYEAR MINYEAR date",
+    "datetime._span": "timedelta",
+    "datetime._time": "time",
+    "datetime._zone": "UTC timezone tzinfo",
+}
+__getattr__, __dir__ = _exports(globals(), _HOMES)
+__all__ = [name for names in _HOMES.values() for name in names.split()]

@@ -5,7 +5,7 @@ import time as clock
 from operator import index
 
 from ._span import DAY, allocate, span, timedelta
-from ._value import Record, field, type_name
+from ._value import Record, field, seal, type_name
 from ._zone import offset_text
 
 TYPE_CHECKING = False
@@ -248,3 +248,4 @@ class date(Record):
 
 
 date.min, date.max = date(MINYEAR, 1, 1), date(MAXYEAR, 12, 31)
+seal(date)

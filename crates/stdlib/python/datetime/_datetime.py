@@ -6,7 +6,7 @@ from operator import index
 from ._date import MAXYEAR, REQUIRED, civil, date, date_fields, iso, moved, ordinal, packed
 from ._span import DAY, SECOND, allocate, span, timedelta
 from ._time import Clocked, time, time_fields
-from ._value import type_name
+from ._value import seal, type_name
 from ._zone import UTC, ask, check_zone, timezone
 
 TYPE_CHECKING = False
@@ -227,3 +227,4 @@ class datetime(Clocked, date):
 
 
 datetime.min, datetime.max = datetime(1, 1, 1), datetime(MAXYEAR, 12, 31, 23, 59, 59, 999999)
+seal(datetime)

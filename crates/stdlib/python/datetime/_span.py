@@ -1,6 +1,6 @@
 """Spans of time, held as a whole number of microseconds."""
 
-from ._value import Ordered, type_name
+from ._value import Ordered, seal, type_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -149,3 +149,4 @@ class timedelta(Ordered):
 
 timedelta.min, timedelta.max = span(-_MAX_DAYS * DAY), span((_MAX_DAYS + 1) * DAY - 1)
 timedelta.resolution = span(1)
+seal(timedelta)

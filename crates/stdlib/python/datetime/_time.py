@@ -4,7 +4,7 @@ from operator import eq, index
 
 from ._date import iso, packed, render
 from ._span import SECOND, allocate, span
-from ._value import Record, field, type_name
+from ._value import Record, field, seal, type_name
 from ._zone import ask, check_zone, offset_text
 
 TYPE_CHECKING = False
@@ -164,3 +164,4 @@ class time(Clocked):
 
 
 time.min, time.max = time(), time(*_LIMITS.values())
+seal(time)

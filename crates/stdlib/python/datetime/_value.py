@@ -1,10 +1,14 @@
 """What the module's immutable types have in common."""
 
+import sys
 from operator import eq, ge, gt, le, lt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+
+seal: Any = sys._seal  # type: ignore[attr-defined]
 
 
 def type_name(value: object) -> str:

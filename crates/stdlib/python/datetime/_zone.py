@@ -1,7 +1,7 @@
 """Time zones, and the checks on what they answer."""
 
 from ._span import DAY, SECOND, span, timedelta
-from ._value import type_name
+from ._value import seal, type_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -160,3 +160,4 @@ class timezone(tzinfo):
 
 UTC = timezone.utc = timezone(span(0))
 timezone.min, timezone.max = timezone(span(60 * SECOND - DAY)), timezone(span(DAY - 60 * SECOND))
+seal(timezone, tzinfo)

@@ -1,7 +1,7 @@
 """Choosing a function by the class of an argument."""
 
-from abc import get_cache_token
-from weakref import WeakKeyDictionary
+from _abc import get_cache_token
+from _weakref import ref
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,7 +68,8 @@ def _annotated_class(function: Any) -> Any:
 
 def make_generic(default: Any) -> Any:
     registry = {object: default}
-    chosen: Any = WeakKeyDictionary()
+    # By the id of each class that has been seen: its version, and a weak reference that removes the entry.
+    chosen: dict[int, Any] = {}
     token = get_cache_token()
 
     def dispatch(cls: Any) -> Any:
@@ -77,8 +78,12 @@ def make_generic(default: Any) -> Any:
         if token != get_cache_token():
             token = get_cache_token()
             chosen.clear()
-        if (found := chosen.get(cls)) is None:
-            found = chosen[cls] = registry[_nearest(cls, registry)]
+        if (found := chosen.get(id(cls))) is None:
+            found = choose(cls, id(cls))
+        return found[0]
+
+    def choose(cls: Any, key: int) -> Any:
+        found = chosen[key] = registry[_nearest(cls, registry)], ref(cls, lambda _: chosen.pop(key, None))
         return found
 
     def register(cls: Any, func: Any = None) -> Any:

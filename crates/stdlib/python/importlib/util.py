@@ -76,6 +76,16 @@ def spec_from_file_location(
     return spec
 
 
+def cache_from_source(path: Any, debug_override: Any = None, *, optimization: Any = None) -> str:
+    """Raises `NotImplementedError`, as it must where `sys.implementation.cache_tag` is None."""
+    raise NotImplementedError("sys.implementation.cache_tag is None")
+
+
+def source_from_cache(path: Any) -> str:
+    """As `cache_from_source`."""
+    return cache_from_source(path)
+
+
 def decode_source(source_bytes: bytes) -> str:
     """The text of a source file, in the encoding that it declares and with plain line endings."""
     import re

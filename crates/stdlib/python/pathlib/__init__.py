@@ -1,9 +1,10 @@
 """Paths as objects."""
 
-from ._concrete import Path, PosixPath, UnsupportedOperation, WindowsPath
-from ._pure import PurePath, PurePosixPath, PureWindowsPath
+from _lazy_names import exports
 
-__all__ = [
-    "Path", "PosixPath", "PurePath", "PurePosixPath", "PureWindowsPath", "UnsupportedOperation",
-    "WindowsPath",
-]  # fmt: skip
+_HOMES = {
+    "pathlib._concrete": "Path PosixPath UnsupportedOperation WindowsPath",
+    "pathlib._pure": "PurePath PurePosixPath PureWindowsPath",
+}
+__getattr__, __dir__ = exports(globals(), _HOMES)
+__all__ = [name for names in _HOMES.values() for name in names.split()]

@@ -325,4 +325,4 @@ class WindowsPath(Path, PureWindowsPath):
         raise UnsupportedOperation(f"cannot instantiate {cls.__name__!r} on your system")
 
 
-PLAIN_CLASSES.update((PosixPath, PurePosixPath))
+PLAIN_CLASSES.add(PosixPath)

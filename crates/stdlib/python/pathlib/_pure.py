@@ -264,3 +264,6 @@ class PureWindowsPath(PurePath):
 
     __slots__ = ()
     parser = _windows
+
+
+PLAIN_CLASSES.add(PurePosixPath)
