@@ -264,7 +264,8 @@ impl Vm {
         let mut hasher = self.hasher.build_hasher();
         hasher.write(bytes);
         // One bit narrower than an immediate integer, and never the reserved -1.
-        if bytes.is_empty() { 0 } else { hasher.finish() as i64 >> 2 & !1 }
+        let hash = hasher.finish() as i64 >> 2;
+        if bytes.is_empty() || hash == -1 { 0 } else { hash }
     }
 
     #[inline]

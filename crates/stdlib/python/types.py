@@ -220,10 +220,11 @@ class _GeneratorWrapper:
         self.__name__ = getattr(generator, "__name__", None)
         self.__qualname__ = getattr(generator, "__qualname__", None)
 
-    def __getattr__(self, name: str) -> Any:
-        if not name.startswith(("gi_", "cr_")):
-            raise AttributeError(name)
-        return getattr(self._generator, "gi_yieldfrom" if name == "cr_await" else f"gi_{name[3:]}")
+    gi_code = cr_code = property(lambda self: self._generator.gi_code)
+    gi_frame = cr_frame = property(lambda self: self._generator.gi_frame)
+    gi_running = cr_running = property(lambda self: self._generator.gi_running)
+    gi_suspended = cr_suspended = property(lambda self: self._generator.gi_suspended)
+    gi_yieldfrom = cr_await = property(lambda self: self._generator.gi_yieldfrom)
 
     def send(self, value: object) -> Any:
         return self._generator.send(value)

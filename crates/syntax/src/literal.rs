@@ -149,11 +149,7 @@ fn escape(text: &str, in_bytes: bool) -> (usize, Escape) {
         Some(b'U') if !in_bytes => hexadecimal(8, "truncated \\UXXXXXXXX escape"),
         Some(b'N') if !in_bytes => match text[2..].strip_prefix('{').and_then(|rest| rest.split_once('}')) {
             Some((name, _)) if !name.is_empty() => {
-                // The lookup overflows on a leading hyphen.
-                let found = Some(name)
-                    .filter(|name| !name.starts_with('-'))
-                    .and_then(unicode_names2::character)
-                    .map(|character| Escape::Code(character.into()));
+                let found = unicode_names2::character(name).map(|character| Escape::Code(character.into()));
                 (name.len() + 4, found.unwrap_or(Escape::Malformed("unknown Unicode character name")))
             }
             _ => (

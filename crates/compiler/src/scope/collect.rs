@@ -339,8 +339,16 @@ impl Collector<'_> {
                             &this.symbols[name.symbol]
                         );
                     }
-                    param.bound.map_or(Ok(()), |bound| this.lazy(bound, "a TypeVar bound"))?;
-                    param.default.map_or(Ok(()), |default| this.lazy(default, "a TypeVar default"))?;
+                    if let Some(bound) = param.bound {
+                        let is_several = matches!(this.tree[bound].kind, ExprKind::Tuple(_));
+                        this.lazy(
+                            bound,
+                            if is_several { "a TypeVar constraint" } else { "a TypeVar bound" },
+                        )?;
+                    }
+                    let role = ["a TypeVar default", "a TypeVarTuple default", "a ParamSpec default"]
+                        [param.kind as usize];
+                    param.default.map_or(Ok(()), |default| this.lazy(default, role))?;
                 }
                 walk(this)
             },

@@ -67,12 +67,7 @@ fn named(data: &[u8]) -> Step {
     match memchr::memchr(b'}', data) {
         None => Step::Incomplete(MALFORMED),
         Some(3) => Step::Invalid(3, MALFORMED),
-        // The lookup overflows on a leading hyphen.
-        Some(end) => match str::from_utf8(&data[3..end])
-            .ok()
-            .filter(|name| !name.starts_with('-'))
-            .and_then(unicode_names2::character)
-        {
+        Some(end) => match str::from_utf8(&data[3..end]).ok().and_then(unicode_names2::character) {
             Some(character) => Step::Code(character.into(), end + 1),
             None => Step::Invalid(end + 1, "unknown Unicode character name"),
         },

@@ -14,7 +14,9 @@ impl Hooks {
     /// Prints the value of an expression typed at the prompt, and keeps it as `_`.
     fn displayhook(vm: &Vm, value: &Value) -> Result<()> {
         if !value.is_none() {
-            let stdout = vm.sys_attribute(&names::stdout)?.unwrap_or_default();
+            let Some(stdout) = vm.sys_attribute(&names::stdout)?.filter(|stdout| !stdout.is_none()) else {
+                raise!(vm, RUNTIME_ERROR, "lost sys.stdout")
+            };
             [vm.repr(value)?, Str::latin1(b'\n')]
                 .iter()
                 .try_for_each(|text| crate::io::write_text(vm, &stdout, text))?;

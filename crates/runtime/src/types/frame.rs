@@ -323,6 +323,10 @@ impl LocalsProxy {
         vm.iter(self.copy(vm)?.as_value())
     }
 
+    fn __contains__(&self, vm: &Vm, key: &Value) -> Result<bool> {
+        Ok(self.get(vm, key, None)?.is_some())
+    }
+
     fn __len__(&self, vm: &Vm) -> Result<usize> {
         Ok(self.copy(vm)?.len())
     }

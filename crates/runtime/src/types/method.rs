@@ -8,7 +8,7 @@ use crate::{
 
 builtin_type! {
     /// A function bound to its first argument.
-    METHOD: Method = "method", members(METHODS, IDENTITY);
+    METHOD: Method = "method", flags(WEAKREF), members(METHODS, IDENTITY);
 }
 
 #[derive(Trace)]

@@ -8,7 +8,7 @@ use crate::{
 
 // Only bound methods are allocated; every other instance of these types is a static `Native`.
 builtin_type! {
-    BUILTIN_FUNCTION: Method = "builtin_function_or_method", members(FUNCTION_NAMES, FUNCTION_RECEIVER, FUNCTION_IDENTITY);
+    BUILTIN_FUNCTION: Method = "builtin_function_or_method", flags(WEAKREF), members(FUNCTION_NAMES, FUNCTION_RECEIVER, FUNCTION_IDENTITY);
     METHOD_WRAPPER: Method = "method-wrapper", members(WRAPPER_NAMES, WRAPPER_RECEIVER, WRAPPER_IDENTITY, WRAPPER_OWNER);
     METHOD_DESCRIPTOR: Plain = "method_descriptor", members(METHOD_NAMES, METHOD_BINDING, METHOD_CALL);
     SLOT_WRAPPER: Plain = "wrapper_descriptor", members(SLOT_NAMES, SLOT_BINDING, SLOT_CALL);

@@ -4,7 +4,8 @@ use super::code::Code;
 use super::frame::FrameObject;
 use crate::dispatch::FrameRef;
 use crate::{
-    Exception, Field, Payload, Ref, Result, Str, Trace, Type, Value, Vm, builtin_type, methods, raise,
+    Buf, Exception, Field, IntoValue, Payload, Ref, Result, Str, Trace, Type, Value, Vm, builtin_type,
+    methods, raise,
 };
 
 builtin_type! {
@@ -82,6 +83,10 @@ impl Traceback {
         let entry =
             vm.alloc(&TRACEBACK, Self { next: Field::empty(), frame: frame.clone(), offset, line })?;
         Self::set_tb_next(&entry, vm, next).map(|()| entry)
+    }
+
+    fn __dir__(&self, vm: &Vm) -> Result<Buf<Value>> {
+        Buf::try_collect(vm, ["tb_frame", "tb_next", "tb_lasti", "tb_lineno"].map(|name| name.into_value(vm)))
     }
 
     #[getter]

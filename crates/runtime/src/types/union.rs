@@ -9,7 +9,7 @@ use crate::{
 
 builtin_type! {
     /// Any one of several types.
-    UNION: Union = "typing.Union", members(METHODS, UNION_OR);
+    UNION: Union = "typing.Union", flags(WEAKREF), members(METHODS, UNION_OR);
 }
 
 #[derive(Trace)]

@@ -318,3 +318,6 @@ class TypeAliasType(_Named):
 
     def __iter__(self) -> Iterator[Any]:
         yield _unpacked(self)
+
+
+sys._seal(TypeVar, ParamSpec, TypeVarTuple, TypeAliasType)  # type: ignore[attr-defined]

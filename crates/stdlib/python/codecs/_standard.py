@@ -140,6 +140,10 @@ def search(name: str) -> CodecInfo | None:
             import zlib
 
             return _from_functions("zlib", zlib.compress, zlib.decompress, bytes)
+        case "utf_7" | "utf7" | "u7" | "unicode_1_1_utf_7":
+            from ._utf7 import INFO
+
+            return INFO
         case "punycode" | "idna":
             from ._domains import CONVERSIONS
 

@@ -1,7 +1,7 @@
 """Containers beyond the built-in ones."""
 
 import sys
-from _collections import _tuplegetter, defaultdict, deque
+from _collections import _deque_iterator, _deque_reverse_iterator, _tuplegetter, defaultdict, deque  # noqa: F401
 
 from _lazy_names import exports
 

@@ -83,6 +83,7 @@ impl Attributes {
         Getter::new(vm, class, args, Buf::try_collect(vm, paths)?)
     }
 
+    #[signature("(self, obj, /)")]
     fn __call__(this: &Getter, vm: &Vm, args: Args) -> Result<Value> {
         let subject = subject(vm, "attrgetter", args)?;
         one_or_tuple(vm, &this.paths, |path| {
@@ -101,6 +102,7 @@ impl Items {
         Getter::new(vm, class, args, Buf::new())
     }
 
+    #[signature("(self, obj, /)")]
     fn __call__(this: &Getter, vm: &Vm, args: Args) -> Result<Value> {
         let subject = subject(vm, "itemgetter", args)?;
         one_or_tuple(vm, &this.values, |key| {
@@ -125,6 +127,7 @@ impl Caller {
         }
     }
 
+    #[signature("(self, obj, /)")]
     fn __call__(this: &Getter, vm: &Vm, args: Args) -> Result<Value> {
         let given = this.given();
         let Some((name, rest)) = given.args().split_first() else { return Ok(Value::NONE) };

@@ -79,8 +79,7 @@ impl Functions {
 
     /// The character with this name.
     fn lookup(vm: &Vm, name: &str) -> Result<String> {
-        // The lookup overflows on a leading hyphen.
-        let found = (!name.starts_with('-')).then(|| unicode_names2::character(name)).flatten();
+        let found = unicode_names2::character(name);
         found.map(String::from).ok_or_else(|| error!(vm, KEY_ERROR, "undefined character name '{name}'"))
     }
 

@@ -66,8 +66,13 @@ impl Stumble<'_> {
                 (self.span, "trailing comma not allowed without surrounding parentheses")
             }
             ([.., As] | [.., As, Name(_)], _) if let Some(error) = self.after_as() => return Some(error),
-            ([.., Def, _], _) => (self.span, "expected '('"),
-            ([.., Def, _, Token::OpenParen] | [Else | Try | Finally], _) => (self.span, "expected ':'"),
+            ([.., Def, _] | [.., Def, _, Token::OpenBracket], _) => (self.span, "expected '('"),
+            (
+                [.., Def, _, Token::OpenParen]
+                | [.., Def, _, Token::OpenBracket, Token::OpenParen]
+                | [Else | Try | Finally],
+                _,
+            ) => (self.span, "expected ':'"),
             ([.., Token::Arrow], _) => (previous_span, "expected ':'"),
             ([Except, Star], Colon | Newline) => (self.span, "expected one or more exception types"),
             (_, Newline) if self.expects(":") && !self.expects("Newline") && !self.expects("else") => {

@@ -92,7 +92,7 @@ impl Lexer<'_> {
                     return Err(self.unterminated(
                         quoting,
                         at - usize::from(self.source.ends_with('\n')),
-                        false,
+                        escaped_quote,
                     ));
                 }
                 _ => 1,

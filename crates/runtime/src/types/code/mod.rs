@@ -16,7 +16,7 @@ use crate::{
 
 builtin_type! {
     /// A compiled module, class body or function.
-    CODE: Code = "code", members(METHODS);
+    CODE: Code = "code", flags(WEAKREF), members(METHODS);
 }
 
 /// Where some code came from.

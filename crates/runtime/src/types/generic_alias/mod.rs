@@ -10,7 +10,7 @@ use crate::{
 
 builtin_type! {
     /// A generic type together with its arguments.
-    GENERIC_ALIAS: GenericAlias = "types.GenericAlias", flags(SUBCLASSABLE),
+    GENERIC_ALIAS: GenericAlias = "types.GenericAlias", flags(SUBCLASSABLE, WEAKREF),
         members(METHODS, super::union::ALIAS_OR);
 }
 

@@ -1,5 +1,6 @@
 """Abstract base classes for containers, iterators and their like."""
 
+import sys
 from _abc import match_as_mapping, match_as_sequence
 from _collections import deque
 from abc import ABCMeta, abstractmethod
@@ -447,7 +448,7 @@ def _register_built_ins() -> None:
     members: dict[Any, tuple[type, ...]] = {
         Set: (frozenset,),
         MutableSet: (set,),
-        Mapping: (type(type.__dict__),),
+        Mapping: (type(type.__dict__), type(sys._getframe().f_locals)),
         KeysView: (type(sample.keys()),),
         ItemsView: (type(sample.items()),),
         ValuesView: (type(sample.values()),),
