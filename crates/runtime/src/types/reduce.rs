@@ -34,8 +34,10 @@ pub fn state(vm: &Vm, object: &Value) -> Result<Value> {
     if slots.is_empty() { attributes.into_value(vm) } else { (attributes, slots).into_value(vm) }
 }
 
+type Arguments = (Ref<Tuple>, Option<Ref<Dict>>);
+
 /// The positional and keyword arguments for `__new__`, if the object says what they are.
-fn constructor_arguments(vm: &Vm, object: &Value) -> Result<Option<(Ref<Tuple>, Option<Ref<Dict>>)>> {
+fn constructor_arguments(vm: &Vm, object: &Value) -> Result<Option<Arguments>> {
     if let Some(both) = vm.invoke_named(&vm.intern("__getnewargs_ex__")?, [object])? {
         let Some([positional, keywords]) = both.downcast::<Tuple>().map(|pair| &pair[..]) else {
             raise!(vm, TYPE_ERROR, "__getnewargs_ex__ should return a tuple of length 2");

@@ -160,6 +160,8 @@ def _find(subject: Any, follows: bool, drops_receiver: bool, options: Any) -> An
         )
         return _without_receiver(found) if is_bound and drops_receiver else found
     if (call := _bind(type(subject), "__call__", subject)) is None:
+        if getattr(native := type(subject).__call__, "__text_signature__", None):
+            return _without_receiver(_of_text(native))
         raise ValueError(f"callable {subject!r} is not supported by signature")
     return find(call)
 
