@@ -289,9 +289,12 @@ impl Ref<Generator> {
                 Some(delegate) => awaiting::throw_into(vm, &delegate, error, closing),
                 None => Err(error),
             };
+            let raise_here =
+                |error| at.raise(vm, awaiting::chained_to(vm, error, at.frame_ref().handled().get()));
             match passed_on {
+                Ok(Err(error)) if !error.matches(&STOP_ITERATION) => raise_here(error),
                 Ok(step) => after_delegate(vm, at, step),
-                Err(error) => at.raise(vm, awaiting::chained_to(vm, error, at.frame_ref().handled().get())),
+                Err(error) => raise_here(error),
             }
         })
     }

@@ -278,8 +278,13 @@ impl Namespace {
 
     #[setter]
     fn set___dict__(this: &Value, vm: &Vm, value: Option<&Value>) -> Result<()> {
-        if this.downcast::<Type>().is_some() {
-            raise!(vm, ATTRIBUTE_ERROR, "attribute '__dict__' of 'type' objects is not writable");
+        if this.downcast::<Type>().is_some() || this.is_a(&MODULE) {
+            raise!(
+                vm,
+                ATTRIBUTE_ERROR,
+                "attribute '__dict__' of '{}' objects is not writable",
+                this.type_name()
+            );
         }
         let dict = match value.map(|value| value.downcast::<Dict>().ok_or(value)) {
             Some(Ok(dict)) => dict.clone(),
