@@ -11,9 +11,10 @@ use super::{Contents, Heap};
 use crate::value::Header;
 use crate::{Error, Result};
 
-pub const MAX_SIZE: usize = 512;
+/// Without pools every block comes from the system, where a memory checker can see it.
+pub const MAX_SIZE: usize = if cfg!(feature = "no-pools") { 0 } else { CLASSES * STEP };
 const STEP: usize = 16;
-const CLASSES: usize = MAX_SIZE / STEP;
+const CLASSES: usize = 32;
 /// The pools are in the order of `Contents`.
 const FIRST_TRACKED: usize = Contents::Tracked as usize * CLASSES;
 const CHUNK_SIZE: usize = 4096;
