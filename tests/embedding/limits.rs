@@ -69,6 +69,10 @@ fn fuel_is_charged_inside_calls_generators_and_built_ins() {
             "7 ** 10 ** 7",
             "import re; re.match('(a*)*b', 'a' * 99)",
             "compile('x = 1\\n' * 100_000, '', 'exec')",
+            "a = 'a' * 10**6; b = a[1:] + 'a'\nfor _ in range(99): a == b",
+            "a = 'a' * 10**6; b = a[1:] + 'a'\nfor _ in range(99): {a: 1}[b]",
+            "a = 'a' * 10**6; sorted([a, a[1:] + 'a'] * 50)",
+            "a = 'a' * 10**6\nfor _ in range(99): a in a",
         ] {
             assert_eq!(python.exec(source).unwrap_err().limit(), Some(Halt::Fuel), "{source}");
         }

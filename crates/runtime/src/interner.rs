@@ -61,6 +61,7 @@ impl Vm {
         if let Some(immortal) = Str::cached(bytes).or_else(|| Some(names::find(bytes)?.handle())) {
             return Ok(immortal);
         }
+        self.charge_bytes(bytes.len())?;
         let mut table = self.interner.0.borrow_mut();
         let table = table.get_or_insert_with(|| HashTable::new_in(self.allocator()));
         let hash = self.hash_bytes(bytes) as u64;

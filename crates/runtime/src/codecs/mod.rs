@@ -76,6 +76,8 @@ impl Codec {
             "utf-8" | "utf8" => return Some(Self::Utf8),
             "ascii" => return Some(Self::Ascii),
             "latin-1" | "latin1" => return Some(Self::Latin1),
+            // The search below reads the name once for each alias.
+            _ if name.len() > 100 => return None,
             _ => {}
         }
         let words =

@@ -81,8 +81,8 @@ fn simple_comparison(op: CompareOp, left: &Value, right: &Value) -> Option<bool>
     let compares_by_identity = |value: &Value| {
         value.with_class(|class| class.inherits(Special::Eq, &OBJECT) && class.inherits(Special::Ne, &OBJECT))
     };
-    let equal = match (left.downcast_exact::<crate::Str>(), right.downcast_exact::<crate::Str>()) {
-        (Some(left), Some(right)) => left.is(right) || left.as_bytes() == right.as_bytes(),
+    let equal = match left.short_texts(right) {
+        Some((mine, theirs)) => left.is(right) || mine == theirs,
         // The built-in types all decline to be compared with `None` or a plain instance.
         _ if compares_by_identity(right) && (!left.raw().is_counted() || compares_by_identity(left)) => {
             left.is(right)

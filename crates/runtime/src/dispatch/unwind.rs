@@ -47,7 +47,7 @@ impl Cursor {
                 if exception.traceback.is_empty() && at.frame == self.frame {
                     is_recorded &= matches!(op, Op::Reraise | Op::Propagate);
                     if !is_recorded && exception.context.is_empty() {
-                        raising::chain(&exception, vm.handled_exception());
+                        raising::chain(vm, &exception, vm.handled_exception());
                     }
                 }
                 if !std::mem::take(&mut is_recorded) && !frame.code().origin.is_hidden {

@@ -137,6 +137,6 @@ pub fn throw_into(vm: &Vm, delegate: &Value, error: Error, closing: bool) -> Res
 pub fn chained_to(vm: &Vm, error: Error, handled: Option<Value>) -> Error {
     let Some(handled) = handled else { return error };
     let exception = error.into_exception(vm);
-    raising::chain(&exception, handled.into_ref().ok());
+    raising::chain(vm, &exception, handled.into_ref().ok());
     exception.into()
 }

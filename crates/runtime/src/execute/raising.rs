@@ -30,14 +30,17 @@ pub fn exc_info(vm: &Vm, exception: Option<&Ref<Exception>>) -> Result<Value> {
 }
 
 /// Makes `context` the `__context__` of `exception`, cutting any loop that this would close.
-pub fn chain(exception: &Ref<Exception>, context: Option<Ref<Exception>>) {
+pub fn chain(vm: &Vm, exception: &Ref<Exception>, context: Option<Ref<Exception>>) {
     let Some(context) = context.filter(|context| !context.is(exception)) else { return };
     // A script can have made a loop already, which the slower walker would meet the faster in.
     let ancestors =
         || std::iter::successors(Some(context.clone()), |link| link.context.get_as::<Exception>());
     let slow = ancestors().flat_map(|link| [link.clone(), link]);
-    let mut links =
-        ancestors().zip(slow).enumerate().take_while(|(step, (fast, slow))| *step == 0 || !fast.is(slow));
+    let mut links = ancestors()
+        .zip(slow)
+        .enumerate()
+        .take_while(|(step, (fast, slow))| *step == 0 || !fast.is(slow))
+        .inspect(|_| vm.heap.ticks.update(|ticks| ticks - 1));
     if let Some((_, (link, _))) = links.find(|(_, (link, _))| link.context.or_none().is(exception.as_value()))
     {
         link.context.take();
@@ -86,7 +89,7 @@ pub fn raise(vm: &Vm, value: Option<&Value>, cause: Option<&Value>) -> Result<Er
         exception.cause.replace(made.map(Into::into));
         exception.suppress_context.set(true);
     }
-    chain(&exception, vm.handled_exception());
+    chain(vm, &exception, vm.handled_exception());
     Ok(exception.into())
 }
 

@@ -22,6 +22,8 @@ pub fn import(
     wanted: Option<&Value>,
     level: i64,
 ) -> Result<Value> {
+    // The name is copied several times on its way to being a path.
+    let _copies = vm.reserve(name.len().saturating_mul(8))?;
     let prefix = match usize::try_from(level) {
         Err(_) => raise!(vm, VALUE_ERROR, "level must be >= 0"),
         Ok(0) if name.is_empty() => raise!(vm, VALUE_ERROR, "Empty module name"),

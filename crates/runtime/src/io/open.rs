@@ -39,6 +39,7 @@ pub fn to_path(vm: &Vm, path: &Value) -> Result<PathBuf> {
         Ok(text) => Codec::Utf8.encode(vm, &text, "surrogateescape")?,
         Err(bytes) => Bytes::from_object(vm, &bytes)?,
     };
+    vm.charge_bytes(bytes.len())?;
     if bytes.contains(&0) {
         raise!(vm, VALUE_ERROR, "embedded null byte");
     }

@@ -98,6 +98,7 @@ tuples_into_value!((A) (A B) (A B C) (A B C D) (A B C D E));
 impl Ref<Str> {
     /// The text, if it has no surrogate.
     pub fn to_utf8(&self, vm: &Vm) -> Result<&str> {
+        vm.charge_bytes(self.as_bytes().len())?;
         self.text().as_str().ok_or_else(|| {
             let start = self.text().code_points().take_while(|&code| char::from_u32(code).is_some()).count();
             vm.error_from(&UNICODE_ENCODE_ERROR, ("utf-8", self, start, start + 1, "surrogates not allowed"))

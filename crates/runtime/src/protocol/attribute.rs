@@ -100,6 +100,7 @@ impl Vm {
                 (Role::ClassMethod, _) => Method::bind(self, attribute, owner.as_value()),
                 (Role::Method, Some(instance)) => Method::bind(self, attribute, instance),
                 (Role::Property(_), Some(instance)) => {
+                    self.check_stack("")?;
                     native.call(self, Args::new(std::slice::from_ref(instance)))
                 }
                 _ => Ok(attribute.clone()),

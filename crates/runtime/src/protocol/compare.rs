@@ -6,8 +6,18 @@ use super::operator::{Attempt, own_method};
 use crate::types::{int, object::OBJECT, set::Set, tuple::TUPLE};
 use crate::{Builtin, Bytes, CompareOp, Dict, Kind, List, Result, Special, Str, Tuple, Value, Vm, raise};
 
+/// Longer strings are left to their methods, which pay for comparing them.
+const SHORT_TEXT: usize = 4096;
+
 impl Value {
-    /// The order of two small integers, two floats or two exact strings, found without any call.
+    /// The contents of two exact strings that are quick to compare.
+    #[inline(always)]
+    pub(crate) fn short_texts<'a>(&'a self, other: &'a Self) -> Option<(&'a [u8], &'a [u8])> {
+        let left = self.downcast_exact::<Str>()?.as_bytes();
+        Some((left, other.downcast_exact::<Str>()?.as_bytes())).filter(|_| left.len() <= SHORT_TEXT)
+    }
+
+    /// The order of two small integers, two floats or two short strings, found without any call.
     #[inline]
     pub fn simple_order(&self, other: &Self) -> Option<Ordering> {
         if let (Some(left), Some(right)) = (self.as_small_int(), other.as_small_int()) {
@@ -16,15 +26,13 @@ impl Value {
         if self.raw().is_float() && other.raw().is_float() {
             return self.raw().float_value().partial_cmp(&other.raw().float_value());
         }
-        Some(self.downcast_exact::<Str>()?.as_bytes().cmp(other.downcast_exact::<Str>()?.as_bytes()))
+        self.short_texts(other).map(|(left, right)| left.cmp(right))
     }
 
-    /// Whether both are exact strings of the same text.
+    /// Whether both are short strings of the same text.
     #[inline(always)]
     pub(crate) fn is_same_text(&self, other: &Self) -> bool {
-        self.downcast_exact::<Str>()
-            .zip(other.downcast_exact::<Str>())
-            .is_some_and(|(left, right)| left.as_bytes() == right.as_bytes())
+        self.short_texts(other).is_some_and(|(left, right)| left == right)
     }
 
     /// Identity or equality, where that can be told without any call.
@@ -36,7 +44,7 @@ impl Value {
         if self.raw().is_int() && other.raw().is_int() {
             return Some(false);
         }
-        Some(self.downcast_exact::<Str>()?.as_bytes() == other.downcast_exact::<Str>()?.as_bytes())
+        self.short_texts(other).map(|(left, right)| left == right)
     }
 }
 

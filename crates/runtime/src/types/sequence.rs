@@ -51,7 +51,7 @@ fn compound_equality(left: &Value, right: &Value, depth: usize) -> Option<bool> 
 #[inline]
 fn scalar_equality(left: &Value, right: &Value) -> Option<bool> {
     let is_scalar = |value: &Value| {
-        value.is_none() || value.as_small_int().is_some() || value.downcast_exact::<Str>().is_some()
+        value.is_none() || value.as_small_int().is_some() || value.short_texts(value).is_some()
     };
     if is_scalar(left) && is_scalar(right) {
         Some(false)

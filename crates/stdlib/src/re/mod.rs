@@ -51,6 +51,7 @@ impl Functions {
         if codes.len() > MAX_PATTERN_LEN {
             return Err(Error::OUT_OF_MEMORY);
         }
+        vm.charge(codes.len())?;
         let _scratch = vm.reserve(codes.len() * COMPILING_COST)?;
         let mut parser = Parser::new(Reader { vm, source, codes: &codes, at: 0, is_text }, flags as u32)?;
         let tree = parser.pattern()?;

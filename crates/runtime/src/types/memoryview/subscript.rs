@@ -49,6 +49,7 @@ impl MemoryView {
             self.item_count(vm)?;
             return layout.step(vm, layout.start, 0, index).map(Some);
         }
+        vm.charge(indices.map_or(0, |indices| indices.len()))?;
         match indices {
             None if key.downcast::<Slice>().is_some() => Ok(None),
             Some(indices) if indices.iter().all(|index| index.class().has_special(Special::Index)) => {

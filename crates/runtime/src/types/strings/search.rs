@@ -21,6 +21,7 @@ pub(super) fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
         [first, .., last] if haystack.len() < SHORT_HAYSTACK => haystack
             .windows(needle.len())
             .position(|window| window[0] == first && window[needle.len() - 1] == last && window == needle),
+        _ if needle.len() > haystack.len() => None,
         _ => memmem::find(haystack, needle),
     }
 }
@@ -28,6 +29,7 @@ pub(super) fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
 pub(super) fn rfind(haystack: &[u8], needle: &[u8]) -> Option<usize> {
     match *needle {
         [byte] => memchr::memrchr(byte, haystack),
+        _ if needle.len() > haystack.len() => None,
         _ => memmem::rfind(haystack, needle),
     }
 }
@@ -40,7 +42,7 @@ pub(super) fn each_match(
     limit: usize,
     mut visit: impl FnMut(usize) -> Result<()>,
 ) -> Result<()> {
-    if needle.len() > 1 && haystack.len() >= SHORT_HAYSTACK {
+    if needle.len() > 1 && haystack.len() >= SHORT_HAYSTACK.max(needle.len()) {
         return memmem::find_iter(haystack, needle).take(limit).try_for_each(visit);
     }
     let mut start = 0;
@@ -228,9 +230,9 @@ impl Search {
         } else {
             this.operand(vm, item, "'in <string>' requires string as left operand")?
         };
-        let data = this.borrow();
-        let found = find(&data, &needle.borrow());
-        vm.charge_bytes(found.unwrap_or(data.len()))?;
+        let (data, needle) = (this.borrow(), needle.borrow());
+        let found = find(&data, &needle);
+        vm.charge_bytes(found.map_or(data.len(), |start| start + needle.len()))?;
         Ok(found.is_some())
     }
 }
