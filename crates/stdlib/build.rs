@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use vm_bytecode::Encode;
+use vm_bytecode::{Code, CodeFlags, Constant, Encode, Position};
 use vm_compiler::{Options, source::Lines};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -14,6 +14,20 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut rows = String::new();
     freeze(Path::new("python"), "", &out, &mut rows)?;
     Ok(fs::write(out.join("frozen.rs"), format!("&[{rows}]"))?)
+}
+
+/// Drops the columns, which are of no use without the source, and defers the outermost functions.
+fn condensed(code: &Code, defers: bool) -> Code {
+    let mut code = code.clone();
+    code.positions.iter_mut().for_each(|position| *position = Position::of_line(position.line));
+    for constant in &mut code.constants {
+        if let Constant::Code(inner) = constant {
+            let is_function = inner.flags.has(CodeFlags::FUNCTION);
+            let whole = condensed(inner, defers && !is_function);
+            *inner = if defers && is_function { whole.deferred() } else { whole }.into();
+        }
+    }
+    code
 }
 
 fn freeze(folder: &Path, package: &str, out: &Path, rows: &mut String) -> Result<(), Box<dyn Error>> {
@@ -40,7 +54,7 @@ fn freeze(folder: &Path, package: &str, out: &Path, rows: &mut String) -> Result
                         )
                     })?;
             let target = out.join(format!("{name}.code"));
-            fs::write(&target, compiled.code.to_bytes())?;
+            fs::write(&target, condensed(&compiled.code, true).to_bytes())?;
             writeln!(
                 rows,
                 "FrozenModule {{ name: {name:?}, is_package: {is_package}, code: include_bytes!({target:?}) }},"

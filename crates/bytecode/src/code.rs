@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::operand::choices;
-use crate::{Label, Op};
+use crate::{Encode, Label, Op};
 
 #[derive(Clone, Debug, Default)]
 pub struct Code {
@@ -25,6 +25,34 @@ pub struct Code {
     /// In order, and not overlapping.
     pub handlers: Vec<Handler>,
     pub stack_size: u32,
+}
+
+impl Code {
+    /// Stands in for a function of the embedded library until it is first needed, which for most is never.
+    /// It has no instructions, so the verifier refuses one from anywhere else.
+    pub fn deferred(&self) -> Self {
+        let docstring = self.constants.first().filter(|_| self.flags.has(CodeFlags::HAS_DOCSTRING));
+        let constants =
+            docstring.cloned().into_iter().chain([Constant::Bytes(self.to_bytes().into())]).collect();
+        let (name, qualified_name) = (self.name.clone(), self.qualified_name.clone());
+        Self {
+            name,
+            qualified_name,
+            first_line: self.first_line,
+            flags: self.flags,
+            constants,
+            ..Self::default()
+        }
+    }
+
+    /// The encoded code that this stands in for, if it is `deferred`.
+    #[inline]
+    pub fn deferred_code(&self) -> Option<&[u8]> {
+        match self.constants.last() {
+            Some(Constant::Bytes(encoded)) if self.ops.is_empty() => Some(encoded),
+            _ => None,
+        }
+    }
 }
 
 /// The bits of `co_flags`.
@@ -74,6 +102,13 @@ pub struct Position {
     pub end_line: u32,
     pub column: u32,
     pub end_column: u32,
+}
+
+impl Position {
+    /// Somewhere on a line.
+    pub const fn of_line(line: u32) -> Self {
+        Self { line, end_line: line, column: 0, end_column: 0 }
+    }
 }
 
 /// An exception in `start..end` cuts the stack to `depth`, is pushed, and continues at `target`.

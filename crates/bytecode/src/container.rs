@@ -11,11 +11,13 @@ use crate::{Code, Defect, Encode, Op, Reader, verify};
 pub const MAGIC: &[u8; 8] = b"\0vmc\r\n\x1A\n";
 const CACHE_MAGIC: &[u8; 8] = b"\0vmp\r\n\x1A\n";
 const VERSION: u32 = 1;
+/// To be raised when code is encoded in a new way.
+const ENCODING_REVISION: u64 = 1;
 
 /// Differs between builds that would encode or compile differently.
 pub fn fingerprint() -> u64 {
     let table: Vec<u8> = Op::TABLE.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    xxh64(&table, xxh64(env!("CARGO_PKG_VERSION").as_bytes(), 0))
+    xxh64(&table, xxh64(env!("CARGO_PKG_VERSION").as_bytes(), ENCODING_REVISION))
 }
 
 /// Reads and verifies a code object, whose sequences may nest `depth` deep.

@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use crate::{Code, CodeFlags, Constant, Handler, Position, Variable};
 
+/// Bounds what two bytes of input can stand for.
+const MAX_RUN: usize = 8;
+
 pub struct Reader<'a> {
     pub rest: &'a [u8],
     /// How many more sequences may be open at once, which bounds the recursion.
@@ -143,11 +146,45 @@ macro_rules! records {
 
 records! {
     Variable { name, kind }
-    Position { line, end_line, column, end_column }
+
     Handler { start, end, target, depth }
     Code {
         name, qualified_name, first_line, flags, positional_only_count, positional_count, keyword_only_count,
         variables, names, constants, ops, positions, handlers, stack_size
+    }
+}
+
+/// Runs of equal positions, with each line counted from the one before.
+impl Encode for Vec<Position> {
+    fn write(&self, out: &mut Vec<u8>) {
+        self.len().write(out);
+        let mut line = 0;
+        for run in self.chunk_by(Position::eq).flat_map(|run| run.chunks(MAX_RUN)) {
+            let (here, has_extent) = (run[0], run[0] != Position::of_line(run[0].line));
+            (run.len() << 1 | usize::from(has_extent)).write(out);
+            (i64::from(here.line) - i64::from(std::mem::replace(&mut line, here.line))).write(out);
+            if has_extent {
+                [here.end_line.wrapping_sub(here.line), here.column, here.end_column]
+                    .iter()
+                    .for_each(|it| it.write(out));
+            }
+        }
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        let (len, mut line) = (usize::read(input)?, 0u32);
+        let mut positions = Self::with_capacity(len.min(256));
+        while positions.len() < len {
+            let heading = usize::read(input).filter(|heading| (1..=MAX_RUN).contains(&(heading >> 1)))?;
+            line = i64::from(line).checked_add(i64::read(input)?)?.try_into().ok()?;
+            let mut here = Position::of_line(line);
+            if heading & 1 != 0 {
+                (here.end_line, here.column, here.end_column) =
+                    (line.wrapping_add(u32::read(input)?), u32::read(input)?, u32::read(input)?);
+            }
+            positions.extend(std::iter::repeat_n(here, heading >> 1));
+        }
+        (positions.len() == len).then_some(positions)
     }
 }
 

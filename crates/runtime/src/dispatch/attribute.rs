@@ -10,7 +10,7 @@ use super::call;
 use super::cursor::{Cache, Cursor, Lent, counted, lend};
 use super::frame::Then;
 use crate::lower::instruction::{Opcode, flag};
-use crate::object::PLAIN_FIELDS;
+
 use crate::types::descriptor::Property;
 use crate::types::object::OBJECT;
 use crate::types::sup::{SUPER, Super};
@@ -53,8 +53,10 @@ impl Guess {
 
     #[inline(always)]
     fn field(self, object: &Value) -> Option<(&Header, &Field)> {
-        let (header, slot) = (object.counted_header()?, self.y as usize % PLAIN_FIELDS);
-        let is_there = header.class().plain_fields.as_array_of_cells()[slot].get() == self.cache.data.addr();
+        let (header, slot) = (object.counted_header()?, self.y as usize);
+        // SAFETY: a plan names only a slot that the table has.
+        let is_there = unsafe { header.class().plain_fields.as_array_of_cells().get_unchecked(slot) }.get()
+            == self.cache.data.addr();
         // SAFETY: only classes of plain instances list fields, and this instance has that slot, after the spare word.
         (is_there && slot < header.capacity.get().into())
             .then(|| (header, unsafe { &*object.raw().pointer().add(1).cast::<Field>().add(1 + slot) }))
@@ -104,7 +106,16 @@ fn found_method(at: Cursor, method: Value) -> Cursor {
 fn read(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
     let object = at.b();
     match opcode {
-        Opcode::GetField => Some(found(vm, at, guess.field(&object)?.1.get()?)),
+        Opcode::GetField => {
+            at.store(vm, guess.field(&object)?.1.get()?);
+            Some(at.skip(2))
+        }
+        Opcode::TakeField => {
+            let (value, object) = (guess.field(&object)?.1.get()?, at.take(at.instruction().b));
+            at.store(vm, value);
+            at.release(vm, object);
+            Some(at.skip(2))
+        }
         Opcode::GetSlot => Some(found(vm, at, guess.slot(&object)?.1.get()?)),
         Opcode::GetFromDict => Some(found(vm, at, guess.entry(&object)?.get()?)),
         Opcode::GetFromClass => {
@@ -130,6 +141,21 @@ pub fn get(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
     read(vm, at, opcode, Guess::of(at)).unwrap_or_else(|| {
         cold_path();
         get_any(vm, at)
+    })
+}
+
+/// Reads a method and calls it, with the receiver going straight to the new frame.
+#[inline(always)]
+pub fn call_method<const N: usize>(vm: &Vm, at: Cursor) -> Cursor {
+    let guess = Guess::of(at);
+    if guess.header(&at.b()).is_none_or(|header| header.has(DICT)) {
+        cold_path();
+        return get_any(vm, at);
+    }
+    let method = guess.value();
+    call::call_fused::<N>(vm, at, &method).unwrap_or_else(|| {
+        cold_path();
+        found_method(at, Value::clone(&method))
     })
 }
 
@@ -166,11 +192,16 @@ fn plan(vm: &Vm, at: Cursor, purpose: Purpose) -> (Opcode, Guess) {
 
 #[inline(never)]
 pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
+    let object = at.b();
     let recalled = match recall(vm, at, purpose_of(at)) {
         Some(Plan(Opcode::GetMethod, y, cache)) => {
             Some(found_method(at, Value::clone(&Guess { y, cache }.value())))
         }
-        Some(Plan(Opcode::GetField, y, cache)) => read(vm, at, Opcode::GetField, Guess { y, cache }),
+
+        Some(Plan(Opcode::GetField, y, cache)) => Guess { y, cache }
+            .field(&object)
+            .and_then(|(_, field)| field.get())
+            .map(|value| found(vm, at, value)),
         _ => None,
     };
     recalled.unwrap_or_else(|| get_by_plan(vm, at))
@@ -179,7 +210,7 @@ pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
 #[inline(never)]
 fn get_by_plan(vm: &Vm, at: Cursor) -> Cursor {
     let (object, guess) = (at.b(), Guess::of(at));
-    if at.instruction().is(Opcode::GetMethod)
+    if (Opcode::GetMethod as u8..=Opcode::CallMethod3 as u8).contains(&at.instruction().opcode)
         && guess.header(&object).is_some()
         && object.own_attribute(vm, at.name()).is_none()
     {
@@ -194,6 +225,9 @@ fn get_by_plan(vm: &Vm, at: Cursor) -> Cursor {
     let retried = match plan(vm, at, purpose_of(at)) {
         // The plan has just looked in any `__dict__`.
         (Opcode::GetMethod, guess) => Some(found_method(at, Value::clone(&guess.value()))),
+        (Opcode::GetField, guess) => {
+            guess.field(&object).and_then(|(_, field)| field.get()).map(|value| found(vm, at, value))
+        }
         (opcode, guess) => read(vm, at, opcode, guess),
     };
     retried.unwrap_or_else(|| get_slowly(vm, at))

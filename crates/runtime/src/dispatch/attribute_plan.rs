@@ -7,7 +7,8 @@ use std::cell::{Cell, OnceCell};
 use std::ptr;
 
 use super::cursor::{Cache, Cursor};
-use crate::lower::instruction::Opcode;
+use crate::lower::instruction::flag::{CONSUMES_B, METHOD};
+use crate::lower::instruction::{CONSUMED, Opcode};
 use crate::types::descriptor::{ClassMethod, MemberDescriptor, StaticMethod};
 use crate::types::{object::OBJECT, ty::TYPE};
 use crate::value::flag;
@@ -83,11 +84,37 @@ impl PlanCache {
     }
 }
 
+/// The form of a plan's opcode that suits the instruction's flags, and the instruction after it.
+#[inline(always)]
+fn fitted(at: Cursor, opcode: Opcode, cache: Cache) -> Opcode {
+    match opcode {
+        Opcode::GetField if at.has(CONSUMES_B) => Opcode::TakeField,
+        Opcode::GetMethod => {
+            let (read, call) = (at.instruction(), at.skip(2));
+            let len = usize::from(call.instruction().opcode.wrapping_sub(Opcode::Call1 as u8));
+            let fused =
+                [Opcode::CallMethod1, Opcode::CallMethod2, Opcode::CallMethod3].get(len).filter(|_| {
+                    let is_own_call =
+                        call.has(METHOD) && call.has(CONSUMES_B) && call.instruction().b == read.a;
+                    // Only a function is counted among the plain methods.
+                    is_own_call
+                        && call.list(1) == [read.c | CONSUMED]
+                        && cache.data.addr() & 7 == 0
+                        && call.list(len + 1)[1..]
+                            .iter()
+                            .all(|operand| operand & CONSUMED == 0 && ![read.a, read.c].contains(operand))
+                });
+            fused.copied().unwrap_or(opcode)
+        }
+        _ => opcode,
+    }
+}
+
 /// The remembered plan for the instruction's object. The instruction takes it up, as the next is often like the last.
 #[inline(always)]
 pub(super) fn recall(vm: &Vm, at: Cursor, purpose: Purpose) -> Option<Plan> {
     let plan @ Plan(opcode, y, cache) = vm.stack.plans.recall(&at.b(), at.name(), purpose)?;
-    at.rewrite(opcode, y, cache);
+    at.rewrite(fitted(at, opcode, cache), y, cache);
     Some(plan)
 }
 
@@ -99,7 +126,7 @@ pub(super) fn specialise(vm: &Vm, at: Cursor, purpose: Purpose) -> Plan {
     if at.cache().key != usize::MAX && is_typical(&object) {
         vm.stack.plans.remember(name, purpose, plan);
     }
-    at.rewrite(opcode, y, cache);
+    at.rewrite(fitted(at, opcode, cache), y, cache);
     plan
 }
 
@@ -140,13 +167,16 @@ fn own(
     object: &Value,
     class: &Type,
     name: &Ref<Str>,
+    may_be_field: bool,
 ) -> Specialised {
     if let Some(dict) = object.attributes()?.dict() {
         return Some((in_dict, dict.position_of_name(vm, name)? as u32, borrowed(name.as_value())));
     }
     let slot = class.class.as_ref()?.key_slot(name)?;
-    let is_plain =
-        object.kind() == Kind::PLAIN && class.reads_plainly() && class.inherits(Special::SetAttr, &OBJECT);
+    let is_plain = may_be_field
+        && object.kind() == Kind::PLAIN
+        && class.reads_plainly()
+        && class.inherits(Special::SetAttr, &OBJECT);
     let Some(known) = class.plain_fields.as_array_of_cells().get(slot).filter(|_| is_plain) else {
         return in_slot(inline, object, slot);
     };
@@ -177,7 +207,14 @@ fn read(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Purpose
     if object.own_attribute(vm, name).is_some()
         || class.class.as_ref().is_some_and(|class| class.key_slot(name).is_some())
     {
-        return own(vm, [Opcode::GetField, Opcode::GetSlot, Opcode::GetFromDict], object, class, name);
+        return own(
+            vm,
+            [Opcode::GetField, Opcode::GetSlot, Opcode::GetFromDict],
+            object,
+            class,
+            name,
+            purpose == Purpose::Read,
+        );
     }
     let inherited = inherited?;
     if inherited.is_plain_method() {
@@ -231,7 +268,7 @@ fn write(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>) -> Specialised 
     match class.lookup(vm, name).filter(Value::is_data_descriptor) {
         Some(descriptor) => in_slot(Opcode::SetMember, object, member_slot(&descriptor, class)?),
         None if class.has(Flags::DICT) => {
-            own(vm, [Opcode::SetField, Opcode::SetSlot, Opcode::SetInDict], object, class, name)
+            own(vm, [Opcode::SetField, Opcode::SetSlot, Opcode::SetInDict], object, class, name, true)
         }
         None => None,
     }

@@ -51,6 +51,27 @@ fn simple_entry(vm: &Vm, function: &Function, len: usize) -> Option<()> {
 }
 
 #[inline(always)]
+fn can_call_directly(vm: &Vm, entry: Entry, len: usize) -> bool {
+    entry.direct_arity as usize == len && vm.heap.ticks.get() > 0 && vm.stack.has_room_for_small_frame()
+}
+
+/// Makes the call that follows the method read `at`, whose other `N - 1` operands are not temporaries.
+/// `method` is a function. `None`, with nothing done, if its frame cannot simply be pushed.
+#[inline(always)]
+pub(super) fn call_fused<const N: usize>(vm: &Vm, at: Cursor, method: &Value) -> Option<Cursor> {
+    // SAFETY: the caller's plan found a function, which is a counted object.
+    let function: &Function = unsafe { &*method.raw().pointer().add(1).cast() };
+    if !can_call_directly(vm, code_of(function).lazy.entry.get(), N) {
+        return None;
+    }
+    let call = at.skip(2);
+    let entered = push_checked(vm, call, function, then_of(call), || method.clone());
+    entered.put(0, at.own_b());
+    entered.fill(1, call.list(N)[1..].iter().map(|&operand| Value::clone(&lend(at.get(operand)))));
+    Some(entered.returning_to(call.next()))
+}
+
+#[inline(always)]
 fn can_push(vm: &Vm, entry: Entry) -> bool {
     vm.heap.ticks.get() > 0 && vm.stack.has_room(entry)
 }
@@ -125,7 +146,8 @@ fn call_short(vm: &Vm, at: Cursor, operands: &[u16]) -> Cursor {
     let callee = at.b();
     if let Some(function) = counted::<Function>(&callee) {
         let entry = code_of(function).lazy.entry.get();
-        if entry.direct_arity as usize != operands.len() || !can_push(vm, entry) {
+        if !can_call_directly(vm, entry, operands.len()) {
+            std::hint::cold_path();
             return call_any(vm, at);
         }
         let entered = push_checked(vm, at, function, then_of(at), || at.own_b());
@@ -421,7 +443,7 @@ pub(super) fn enter(
 ) -> Result<Cursor> {
     vm.tick()?;
     vm.check_running()?;
-    let code = function.code();
+    let code = function.whole_code(vm)?;
     let entry = code.entry(vm)?;
     vm.make_room(entry)?;
     // SAFETY: there is room, the entry is the code's, and the frame gets a reference to both.

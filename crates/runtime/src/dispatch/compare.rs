@@ -53,6 +53,29 @@ pub fn jump_if(vm: &Vm, at: Cursor, op: CompareOp) -> Cursor {
 }
 
 #[inline(always)]
+pub fn skip_if(vm: &Vm, at: Cursor, op: CompareOp, wanted: bool) -> Cursor {
+    match on_immediates(op, at.b().raw(), at.c().raw()) {
+        Some(holds) => at.skip_if(holds == wanted),
+        None => general(vm, at),
+    }
+}
+
+#[inline(always)]
+pub fn skip_if_true(vm: &Vm, at: Cursor, wanted: bool) -> Cursor {
+    match at.b().raw() {
+        value if value == Raw::TRUE => at.skip_if(wanted),
+        value if value == Raw::FALSE || value == Raw::NONE => at.skip_if(!wanted),
+        value if value.is_int() => at.skip_if((value.int_value() != 0) == wanted),
+        _ => truth(vm, at),
+    }
+}
+
+#[inline(always)]
+pub fn skip_if_identical(vm: &Vm, at: Cursor, wanted: bool) -> Cursor {
+    at.skip_if(are_identical(vm, at) == wanted)
+}
+
+#[inline(always)]
 fn operator(at: Cursor) -> CompareOp {
     CompareOp::ALL[at.instruction().y as usize]
 }

@@ -353,6 +353,17 @@ impl Cursor {
         vm.safe_point().map_or_else(|error| self.raise(vm, error), |()| next)
     }
 
+    /// Jumps forwards if `holds`.
+    #[inline(always)]
+    pub fn skip_if(self, holds: bool) -> Self {
+        if !holds {
+            return self.next();
+        }
+        // Keeps this a branch. As a conditional move, it would hold up the next dispatch.
+        std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Release);
+        self.target()
+    }
+
     /// Jumps if `holds`, or if it does not and the instruction is negated.
     #[inline(always)]
     pub fn branch(self, vm: &Vm, holds: bool) -> Self {

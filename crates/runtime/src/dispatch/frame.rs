@@ -66,7 +66,6 @@ impl Frame {
         scope: &Dict,
         then: Then,
     ) {
-        let end = frame.wrapping_byte_add(entry.frame_size());
         // SAFETY: there is room for the header and the registers, whose count is a
         // non-zero multiple of the group. The caller fills in the header's other fields.
         unsafe {
@@ -78,19 +77,19 @@ impl Frame {
             (&raw mut (*frame).object).write(Field::empty());
             (&raw mut (*frame).handled).write(Field::empty());
             (&raw mut (*frame).held).write(Field::empty());
-            let mut from = entry.template.cast::<[Raw; REGISTER_GROUP]>();
-            let mut to = Frame::registers(frame).cast::<[Raw; REGISTER_GROUP]>();
-            loop {
-                to.write(from.read());
-                (from, to) = (from.add(1), to.add(1));
+            let (from, to) = (
+                entry.template.cast::<[Raw; REGISTER_GROUP]>(),
+                Self::registers(frame).cast::<[Raw; REGISTER_GROUP]>(),
+            );
+            to.write(from.read());
+            for group in 1..entry.register_count as usize / REGISTER_GROUP {
                 // The empty fence keeps this short loop from being turned into a call.
                 std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Release);
-                if to.addr() >= end.addr() {
-                    return;
-                }
+                to.add(group).write(from.add(group).read());
             }
         }
     }
+
     #[inline(always)]
     pub fn registers(this: *mut Self) -> *mut Raw {
         this.wrapping_add(1).cast()

@@ -45,7 +45,8 @@ impl Return {
 pub fn return_value(vm: &Vm, at: Cursor) -> Cursor {
     // SAFETY: the frame is alive until it is popped.
     let (then, is_watched) = unsafe { ((*at.frame).then, (*at.frame).is_watched) };
-    if is_watched || then as u8 > Then::Discard as u8 {
+    if u16::from_le_bytes([then as u8, is_watched.into()]) > Then::Discard as u16 {
+        std::hint::cold_path();
         return return_slowly(vm, at);
     }
     let result = pop_unwatched(vm, at);
@@ -141,7 +142,10 @@ fn conclude_slowly(vm: &Vm, site: Cursor, held: Option<Value>, result: Value) ->
             arithmetic::conclude(vm, site, result)
         } else if is(Opcode::GetIter) {
             collection::conclude_iterator(vm, site, result)
-        } else if is(Opcode::JumpIfTrue) || is(Opcode::Not) {
+        } else if [Opcode::JumpIfTrue, Opcode::SkipIfTrue, Opcode::SkipIfFalse, Opcode::Not]
+            .into_iter()
+            .any(is)
+        {
             compare::conclude_truth(vm, site, &result)
         } else if is(Opcode::In) || is(Opcode::JumpIfIn) {
             compare::decide(vm, site, vm.truth(&result)?)

@@ -6,7 +6,7 @@ use std::ptr;
 use vm_bytecode::{CodeFlags, Op};
 
 use super::frame::Frame;
-use crate::lower::instruction::Instruction;
+use crate::lower::instruction::{Instruction, Opcode};
 use crate::lower::lower;
 use crate::types::code::Code;
 use crate::value::Raw;
@@ -14,6 +14,9 @@ use crate::{Buf, Result, Trace, Vm, raise};
 
 /// Registers are initialised this many at a time.
 pub(super) const REGISTER_GROUP: usize = 4;
+
+/// The stack can tell at a glance whether it has room for a frame of no more than this.
+pub(super) const MAX_SMALL_FRAME_REGISTERS: usize = 128;
 
 pub(super) struct Program {
     words: Buf<Cell<Instruction>>,
@@ -33,7 +36,7 @@ pub(super) struct Entry {
     pub register_count: u32,
     /// How many positional arguments fill all the parameters. `u32::MAX` if it takes more than that.
     pub arity: u32,
-    /// `arity`, or `u32::MAX` if a call is better made by `Generator::create`.
+    /// `arity`, or `u32::MAX` if the frame is not small, or a call is better made by `Generator::create`.
     pub direct_arity: u32,
     /// For a generator that makes no cells, how many words there are up to and with its `ReturnGenerator`. Otherwise zero.
     pub generator_start: u8,
@@ -112,8 +115,14 @@ impl Code {
         for (register, &constant) in template[variable_count..].iter_mut().zip(&lowered.resident_constants) {
             *register = self.constants[constant as usize].raw();
         }
+        let refined = |(word, opcode): (Instruction, Option<Opcode>)| {
+            opcode.map_or(word, |opcode| word.refined(opcode))
+        };
         let program = Program {
-            words: Buf::collect(vm, lowered.words.into_iter().map(Cell::new))?,
+            words: Buf::collect(
+                vm,
+                lowered.words.into_iter().zip(lowered.opcodes).map(refined).map(Cell::new),
+            )?,
             origins: Buf::from_slice(vm, &lowered.origins)?,
             handler_targets: Buf::from_slice(vm, &lowered.handler_targets)?,
             template,
@@ -137,7 +146,11 @@ impl Code {
             template: program.template.as_ptr(),
             register_count: program.register_count() as u32,
             arity,
-            direct_arity: if generator_start == 0 { arity } else { u32::MAX },
+            direct_arity: if generator_start == 0 && program.register_count() <= MAX_SMALL_FRAME_REGISTERS {
+                arity
+            } else {
+                u32::MAX
+            },
             generator_start,
             plain_parameters: is_plain.then_some(code.parameter_count() as u8),
         });

@@ -5,11 +5,12 @@ use std::ptr;
 
 use super::attribute_plan::PlanCache;
 use super::frame::{Frame, Then};
-use super::program::Entry;
+use super::program::{Entry, MAX_SMALL_FRAME_REGISTERS};
 use super::request::Request;
 use crate::value::Raw;
 use crate::{Buf, Dict, Error, Field, Result, Value, Vm};
 
+const SMALL_FRAME: usize = size_of::<Frame>() + MAX_SMALL_FRAME_REGISTERS * size_of::<Raw>();
 const FIRST_SEGMENT: usize = 8 << 10;
 const LARGEST_SEGMENT: usize = 1 << 20;
 const DEFAULT_RECURSION_LIMIT: i64 = 1000;
@@ -21,6 +22,8 @@ pub(crate) struct CallStack {
     /// The segment that `top` was last seen in. Popping can leave these behind.
     base: Cell<usize>,
     size: Cell<usize>,
+    /// How far into that segment any small frame can start.
+    size_for_small: Cell<usize>,
     /// How many more frames the recursion limit allows.
     pub(super) headroom: Cell<i64>,
     recursion_limit: Cell<i64>,
@@ -46,6 +49,7 @@ impl Default for CallStack {
             top: Cell::new(ptr::null_mut()),
             base: Cell::new(0),
             size: Cell::new(0),
+            size_for_small: Cell::new(0),
             headroom: Cell::new(DEFAULT_RECURSION_LIMIT),
             recursion_limit: Cell::new(DEFAULT_RECURSION_LIMIT),
             depth_limit: Cell::new(None),
@@ -65,6 +69,7 @@ impl CallStack {
     pub fn clear(&self) {
         self.segments.take();
         self.size.set(0);
+        self.size_for_small.set(0);
         self.plans.clear();
         self.builtins.take();
     }
@@ -77,6 +82,12 @@ impl CallStack {
         self.headroom.get() > 0
             && used <= self.size.get()
             && used.wrapping_add(entry.frame_size()) <= self.size.get()
+    }
+
+    #[inline(always)]
+    pub(super) fn has_room_for_small_frame(&self) -> bool {
+        self.headroom.get() > 0
+            && self.top.get().addr().wrapping_sub(self.base.get()) < self.size_for_small.get()
     }
 
     /// Pushes a frame with no arguments yet, which takes the caller's references to `function` and `code`.
@@ -122,8 +133,11 @@ impl Vm {
         }
         let mut segments = stack.segments.borrow_mut();
         let size = |segment: &Buf<u64>| segment.capacity() * size_of::<u64>();
-        let select =
-            |segment: &Buf<u64>| (stack.base.set(segment.as_ptr().addr()), stack.size.set(size(segment)));
+        let select = |segment: &Buf<u64>| {
+            stack.base.set(segment.as_ptr().addr());
+            stack.size.set(size(segment));
+            stack.size_for_small.set(size(segment) - SMALL_FRAME);
+        };
         let holds_top = |segment: &Buf<u64>| {
             stack.top.get().addr().wrapping_sub(segment.as_ptr().addr()) <= size(segment)
         };

@@ -21,6 +21,8 @@ impl Cursor {
     #[cold]
     #[inline(never)]
     pub(super) fn raise(self, vm: &Vm, mut error: Error) -> Self {
+        // Bytecode from outside can make a loop of nothing but a handler.
+        error = vm.charge(1).err().unwrap_or(error);
         let mut at = self;
         let op = self.frame_ref().code().bytecode.ops[self.frame_ref().position()];
         // An exception that is raised again already has this frame in its traceback.

@@ -69,10 +69,16 @@ opcodes! {
     StoreGlobal,
     GetAttr,
     GetField,
+    /// `GetField` that consumes its object.
+    TakeField,
     GetSlot,
     GetFromDict,
     GetFromClass,
     GetMethod,
+    /// `GetMethod` of a function, which also makes the call of that length that comes next.
+    CallMethod1,
+    CallMethod2,
+    CallMethod3,
     GetFromType,
     GetProperty,
     /// Stores `c` in an attribute of `b`.
@@ -121,6 +127,21 @@ opcodes! {
     JumpIfNe,
     JumpIfGt,
     JumpIfGe,
+    // `Instruction::refined` makes these of the jumps that go forwards, which need pay no tick.
+    SkipIfTrue,
+    SkipIfFalse,
+    SkipIfIs,
+    SkipIfIsNot,
+    SkipIfEq,
+    SkipIfNe,
+    SkipIfLt,
+    SkipIfLe,
+    SkipIfGt,
+    SkipIfGe,
+    SkipUnlessLt,
+    SkipUnlessLe,
+    SkipUnlessGt,
+    SkipUnlessGe,
 
     GetItem,
     /// `b[c] = a`.
@@ -206,6 +227,24 @@ impl Instruction {
         };
         let ([x0, x1], [y0, y1]) = (halves(self.x as u32), halves(self.y));
         [u16::from_ne_bytes([self.opcode, self.flags]), self.a, self.b, self.c, x0, x1, y0, y1]
+    }
+
+    /// The same instruction, with an opcode that has no need to look at its flags if there is one.
+    pub fn refined(self, opcode: Opcode) -> Self {
+        use Opcode::*;
+        let [plain, negated] = match opcode {
+            _ if self.x <= 0 => return self,
+            JumpIfTrue => [SkipIfTrue, SkipIfFalse],
+            JumpIfIs => [SkipIfIs, SkipIfIsNot],
+            JumpIfEq => [SkipIfEq, SkipIfNe],
+            JumpIfNe => [SkipIfNe, SkipIfEq],
+            JumpIfLt => [SkipIfLt, SkipUnlessLt],
+            JumpIfLe => [SkipIfLe, SkipUnlessLe],
+            JumpIfGt => [SkipIfGt, SkipUnlessGt],
+            JumpIfGe => [SkipIfGe, SkipUnlessGe],
+            _ => return self,
+        };
+        Self { opcode: if self.has(flag::NEGATED) { negated } else { plain } as u8, ..self }
     }
 
     /// How many words an instruction with a list of `len` takes.

@@ -14,5 +14,5 @@ pub(crate) use class::{Class, MAX_SLOTS};
 pub use convert::{FromValue, IntoValue, Next};
 pub(crate) use native::Shortcut;
 pub use native::{Member, Native, NativeFn, Owner, Role};
-pub(crate) use ty::PLAIN_FIELDS;
+
 pub use ty::Type;

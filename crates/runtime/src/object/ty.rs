@@ -11,7 +11,7 @@ use crate::{
     Trace, Tuple, Value, Vm, error, names,
 };
 
-pub(crate) const PLAIN_FIELDS: usize = 16;
+const PLAIN_FIELDS: usize = 16;
 
 #[derive(Trace)]
 #[repr(C)]

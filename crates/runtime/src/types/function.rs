@@ -89,6 +89,16 @@ impl Function {
         self.code.get_as().expect("a function always has code")
     }
 
+    /// Its code with the instructions, which a function of the library lacks until it is first needed.
+    #[inline]
+    pub(crate) fn whole_code(&self, vm: &Vm) -> Result<Ref<Code>> {
+        let code = self.code();
+        if !code.bytecode.ops.is_empty() {
+            return Ok(code);
+        }
+        Code::resolve(&code, vm).inspect(|code| self.code.set(code.clone()))
+    }
+
     /// Gives it `closure`, which must be a tuple with a cell for each of the code's free variables.
     pub fn close_over(&self, vm: &Vm, closure: Option<&Value>) -> Result<()> {
         let code = self.code();
@@ -223,8 +233,8 @@ impl Function {
     }
 
     #[getter]
-    fn __code__(&self) -> Ref<Code> {
-        self.code()
+    fn __code__(&self, vm: &Vm) -> Result<Ref<Code>> {
+        self.whole_code(vm)
     }
 
     #[setter]

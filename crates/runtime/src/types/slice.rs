@@ -218,6 +218,9 @@ impl Selection {
 /// Where `index`, which counts from the end if negative, falls in a sequence of that length.
 #[inline(always)]
 pub fn position(index: i64, len: usize) -> Option<usize> {
-    Some(if index < 0 { index.wrapping_add(len as i64) } else { index } as usize)
-        .filter(|&position| position < len)
+    if (index as usize) < len {
+        return Some(index as usize);
+    }
+    std::hint::cold_path();
+    Some(index.wrapping_add(len as i64) as usize).filter(|&position| index < 0 && position < len)
 }

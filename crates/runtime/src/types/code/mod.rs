@@ -5,13 +5,13 @@ mod replacing;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use vm_bytecode::{CodeFlags, Constant, Encode, VariableKind};
+use vm_bytecode::{CodeFlags, Constant, Encode, Reader, VariableKind};
 
 use super::set::{FROZENSET, Set};
 use crate::dispatch::LazyProgram;
 use crate::{
-    Buf, Bytes, IntoValue, Keywords, Kind, Payload, Ref, Reservation, Result, Str, Text, Trace, Tuple, Value,
-    Vm, builtin_type, methods,
+    Buf, Bytes, Field, IntoValue, Keywords, Kind, Payload, Ref, Reservation, Result, Str, Text, Trace, Tuple,
+    Value, Vm, builtin_type, error, methods,
 };
 
 builtin_type! {
@@ -40,6 +40,8 @@ pub struct Code {
     pub name: Ref<Str>,
     pub qualified_name: Ref<Str>,
     pub origin: Origin,
+    /// The real code, once a deferred one has been needed.
+    resolved: Field,
     _bytecode_size: Reservation,
 }
 
@@ -106,6 +108,18 @@ impl Code {
         Loader { vm, origin, made: HashMap::default() }.code(bytecode)
     }
 
+    /// The code that a deferred one stands in for, and otherwise itself.
+    pub(crate) fn resolve(this: &Ref<Self>, vm: &Vm) -> Result<Ref<Self>> {
+        let Some(encoded) = this.bytecode.deferred_code() else { return Ok(this.clone()) };
+        if let Some(resolved) = this.resolved.get_as() {
+            return Ok(resolved);
+        }
+        let bytecode = Arc::read(&mut Reader { rest: encoded, depth: usize::MAX });
+        let bytecode = bytecode
+            .ok_or_else(|| error!(vm, SYSTEM_ERROR, "the embedded code of '{}' is damaged", this.name))?;
+        Self::load(vm, &bytecode, &this.origin).inspect(|resolved| this.resolved.set(resolved.clone()))
+    }
+
     fn assemble(
         vm: &Vm,
         bytecode: Arc<vm_bytecode::Code>,
@@ -124,6 +138,7 @@ impl Code {
             name: vm.intern(&*bytecode.name)?,
             qualified_name: Str::new(vm, &*bytecode.qualified_name)?,
             origin,
+            resolved: Field::empty(),
             _bytecode_size: vm.reserve(
                 extra_bytes
                     + size_of_val(&*bytecode)
@@ -223,8 +238,17 @@ impl Code {
     }
 
     #[getter]
-    fn co_consts(&self) -> &Ref<Tuple> {
-        &self.constants
+    fn co_consts(&self, vm: &Vm) -> Result<Ref<Tuple>> {
+        let is_deferred = |constant: &Value| {
+            constant.downcast::<Self>().is_some_and(|code| code.bytecode.deferred_code().is_some())
+        };
+        if !self.constants.iter().any(is_deferred) {
+            return Ok(self.constants.clone());
+        }
+        let resolved = |constant: &Value| {
+            constant.downcast().map_or(Ok(constant.clone()), |code| Self::resolve(code, vm).map(Into::into))
+        };
+        Tuple::try_collect(vm, self.constants.iter().map(resolved))
     }
 
     #[getter]
@@ -259,7 +283,7 @@ impl Code {
 
     #[getter]
     fn co_linetable(&self, vm: &Vm) -> Result<Ref<Bytes>> {
-        Bytes::new(vm, &self.bytecode.positions.iter().flat_map(Encode::to_bytes).collect::<Vec<_>>())
+        Bytes::new(vm, &self.bytecode.positions.to_bytes())
     }
 
     /// Code is equal if it has the same name, instructions, constants and positions.
