@@ -55,7 +55,7 @@ fn every_listed_module_imports() {
         // An unoptimised build needs more stack for each nested import.
         let limits = vm::Limits { native_stack: 1 << 20, ..vm::Limits::default() };
         let python = vm::Interpreter::builder().limits(limits).build().unwrap();
-        python.exec(&format!("import {module}")).unwrap_or_else(|error| panic!("{module}: {error}"));
+        python.exec(format!("import {module}")).unwrap_or_else(|error| panic!("{module}: {error}"));
     }
 }
 

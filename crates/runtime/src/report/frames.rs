@@ -41,7 +41,8 @@ impl File {
 
     fn line(&self, number: u32) -> Option<&str> {
         let &[start, next] = self.starts.get((number as usize).checked_sub(1)?..)?.first_chunk()?;
-        str::from_utf8(&self.text.as_bytes()[start as usize..next as usize - 1]).ok().map(str::trim_end)
+        let line = self.text.as_bytes().get(start as usize..next as usize - 1)?;
+        str::from_utf8(line).ok().map(str::trim_end)
     }
 }
 

@@ -18,10 +18,12 @@ pub enum Reply {
     Later(Pending),
 }
 
+type Run = dyn Fn(&Call) -> Outcome<Reply> + Send;
+
 pub struct Body {
     /// How many arguments it takes from the script, apart from a receiver.
     pub(super) arity: usize,
-    pub(super) run: Box<dyn Fn(&Call) -> Outcome<Reply> + Send>,
+    pub(super) run: Box<Run>,
 }
 
 /// A closure that can be a host function. See [`Function`](crate::Function). `Shape` is always inferred.
