@@ -54,10 +54,15 @@ fn freeze(folder: &Path, package: &str, out: &Path, rows: &mut String) -> Result
                         )
                     })?;
             let target = out.join(format!("{name}.code"));
-            fs::write(&target, condensed(&compiled.code, true).to_bytes())?;
+            let encoded = condensed(&compiled.code, true).to_bytes();
+            let (len, mut room) = (encoded.len(), vec![0; zlib_rs::compress_bound(encoded.len())]);
+            fs::write(
+                &target,
+                zlib_rs::compress_slice(&mut room, &encoded, zlib_rs::DeflateConfig::best_compression()).0,
+            )?;
             writeln!(
                 rows,
-                "FrozenModule {{ name: {name:?}, is_package: {is_package}, code: include_bytes!({target:?}) }},"
+                "FrozenModule {{ name: {name:?}, is_package: {is_package}, unpack: || inflate(include_bytes!({target:?}), {len}) }},"
             )?;
         }
     }

@@ -65,7 +65,7 @@ fn fuel_is_charged_inside_calls_generators_and_built_ins() {
             "def g():\n    while True: yield\nfor _ in g(): pass",
             "import itertools; sum(itertools.count())",
             "max(iter(int, 1))",
-            "t = ()\nfor _ in range(100): t = (t, t)\nhash(t)",
+            "t = u = ()\nfor _ in range(30): t, u = (t, t), (u, u)\nt == u",
             "7 ** 10 ** 7",
             "import re; re.match('(a*)*b', 'a' * 99)",
             "compile('x = 1\\n' * 100_000, '', 'exec')",
@@ -132,6 +132,14 @@ fn without_a_memory_limit_an_impossible_allocation_is_a_memory_error() {
 fn dead_cycles_do_not_use_up_the_memory_limit() {
     using(Interpreter::builder().memory_limit(2 << 20), |python| {
         python.exec("for _ in range(50_000):\n    x = [bytes(200)]\n    x.append(x)").unwrap();
+    });
+}
+
+#[test]
+fn the_default_stack_has_room_for_nested_callbacks_and_imports_in_any_build() {
+    crate::with_python(|python| {
+        python.exec("def nest(n): return n and sorted([n - 1], key=nest)\nnest(15)").unwrap();
+        python.exec("import asyncio, dataclasses, unittest.mock").unwrap();
     });
 }
 

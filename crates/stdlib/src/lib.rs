@@ -30,6 +30,13 @@ mod zlib;
 
 use vm_runtime::{FrozenModule, NativeModule};
 
+fn inflate(packed: &[u8], len: usize) -> Vec<u8> {
+    let mut encoded = vec![0; len];
+    let len = zlib_rs::decompress_slice(&mut encoded, packed, zlib_rs::InflateConfig::default()).0.len();
+    encoded.truncate(len);
+    encoded
+}
+
 /// The modules written in Python, which the build script compiles.
 pub static FROZEN_MODULES: &[FrozenModule] = include!(concat!(env!("OUT_DIR"), "/frozen.rs"));
 

@@ -192,7 +192,19 @@ fn plan(vm: &Vm, at: Cursor, purpose: Purpose) -> (Opcode, Guess) {
 
 #[inline(never)]
 pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
-    let object = at.b();
+    let (object, guess) = (at.b(), Guess::of(at));
+    // The guess may have failed only because the object has a `__dict__`, which need not hide the class's attribute.
+    if (Opcode::GetFromClass as u8..=Opcode::CallMethod3 as u8).contains(&at.instruction().opcode)
+        && guess.header(&object).is_some()
+        && object.own_attribute(vm, at.name()).is_none()
+    {
+        let value = Value::clone(&guess.value());
+        return if at.instruction().is(Opcode::GetFromClass) {
+            found(vm, at, value)
+        } else {
+            found_method(at, value)
+        };
+    }
     let recalled = match recall(vm, at, purpose_of(at)) {
         Some(Plan(Opcode::GetMethod, y, cache)) => {
             Some(found_method(at, Value::clone(&Guess { y, cache }.value())))
@@ -210,12 +222,6 @@ pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
 #[inline(never)]
 fn get_by_plan(vm: &Vm, at: Cursor) -> Cursor {
     let (object, guess) = (at.b(), Guess::of(at));
-    if (Opcode::GetMethod as u8..=Opcode::CallMethod3 as u8).contains(&at.instruction().opcode)
-        && guess.header(&object).is_some()
-        && object.own_attribute(vm, at.name()).is_none()
-    {
-        return found_method(at, Value::clone(&guess.value()));
-    }
     // A type's plans are not remembered, so this is all that tells that it has none.
     if at.instruction().is(Opcode::GetAttr)
         && object.downcast::<Type>().is_some_and(|it| it.version.get().bits() == guess.cache.key)

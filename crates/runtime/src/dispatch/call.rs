@@ -503,7 +503,7 @@ pub(super) fn try_operator(
             if method.kind() == Kind::FUNCTION {
                 return enter_method(vm, at, &method, operands, Then::Conclude, at.next());
             }
-            vm.invoke_operator(&method, operands)?
+            vm.invoke_slot(&method, operands).unwrap_or_else(|| vm.invoke_operator(&method, operands))?
         }
         None => Value::NOT_IMPLEMENTED,
     };
@@ -523,7 +523,7 @@ pub(super) fn delegate_to_method<const N: usize>(
     if method.kind() == Kind::FUNCTION {
         return enter_method(vm, at, method, args, then, resume).inspect(|_| at.consume());
     }
-    let result = Value::as_slice(args, |args| vm.invoke_with(method, Args::new(args)))?;
+    let result = vm.invoke_slot(method, args).unwrap_or_else(|| vm.invoke(method, args))?;
     at.consume();
     if then == Then::Store {
         at.deliver(result);

@@ -1,8 +1,9 @@
 //! Calls of functions and types that are written in Rust.
 
 use super::call::take_request;
+use super::collection::sequence_items;
 use super::cursor::{Cursor, counted};
-use crate::lower::instruction::{Opcode, flag};
+use crate::lower::instruction::{CONSUMED, Opcode, flag};
 use crate::object::Shortcut;
 use crate::protocol::compare::builtin_len;
 use crate::types::range::{RANGE_ITERATOR, RangeIterator};
@@ -18,8 +19,22 @@ fn finish_quickly(vm: &Vm, at: Cursor, operands: &[u16], result: Value) -> Curso
     at.next()
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn len(vm: &Vm, at: Cursor, native: &Native, operand: u16) -> Cursor {
+    let Some(len) =
+        sequence_items(&at.listed(operand)).map(<[Value]>::len).filter(|_| !at.has(flag::DISCARDS))
+    else {
+        return len_of_any(vm, at, native, operand);
+    };
+    if operand & CONSUMED != 0 {
+        at.release(vm, at.take(operand & !CONSUMED));
+    }
+    at.store(vm, Value::from_len(len));
+    at.next()
+}
+
+#[inline(never)]
+fn len_of_any(vm: &Vm, at: Cursor, native: &Native, operand: u16) -> Cursor {
     match builtin_len(&at.listed(operand)) {
         Some(len) => finish_quickly(vm, at, &[operand], Value::from_len(len)),
         None => call_native(vm, at, native, [operand]),

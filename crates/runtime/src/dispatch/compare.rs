@@ -80,8 +80,20 @@ fn operator(at: Cursor) -> CompareOp {
     CompareOp::ALL[at.instruction().y as usize]
 }
 
-#[inline(never)]
+#[inline(always)]
 pub fn value(vm: &Vm, at: Cursor) -> Cursor {
+    let Some((left, right)) = at.b().as_small_int().zip(at.c().as_small_int()) else {
+        return value_of_any(vm, at);
+    };
+    // For each operator in turn, three bits say whether it holds for less, equal and greater.
+    const HOLDS: u32 = 0b110_100_101_010_011_001;
+    let outcome = 3 * at.instruction().y + u32::from(left >= right) + u32::from(left > right);
+    at.store(vm, (HOLDS.wrapping_shr(outcome) & 1 != 0).into());
+    at.next()
+}
+
+#[inline(never)]
+fn value_of_any(vm: &Vm, at: Cursor) -> Cursor {
     let Some(holds) = on_immediates(operator(at), at.b().raw(), at.c().raw()) else { return general(vm, at) };
     at.store(vm, holds.into());
     at.next()

@@ -62,14 +62,21 @@ impl Generator {
             () if flags.has(CodeFlags::ASYNC_GENERATOR) => &ASYNC_GENERATOR,
             () => &GENERATOR,
         };
-        let make = || Self {
-            state: Cell::new(State::Finished),
-            flags,
-            code: code.clone(),
-            names: function.is_renamed().then(|| function.clone().into()).into(),
-        };
+
         // SAFETY: nothing looks at the frame of one that is finished.
-        unsafe { vm.alloc_inline_with(class, size, make) }
+        unsafe {
+            vm.alloc_inline_with(
+                class,
+                size,
+                #[inline(always)]
+                || Self {
+                    state: Cell::new(State::Finished),
+                    flags,
+                    code: code.clone(),
+                    names: function.is_renamed().then(|| function.clone().into()).into(),
+                },
+            )
+        }
     }
 
     /// Makes one as its function's first instructions would. The caller fills the parameters. `entry` is

@@ -6,16 +6,28 @@ use super::{arithmetic, attribute, call, collection, compare, leave, resume, var
 use crate::lower::instruction::Opcode;
 use crate::{BinaryOp, CompareOp, Error, Result, Value, Vm, execute};
 
+/// A `match` whose first arm is for `Exit`. Without optimisation each other arm gets a stack frame of its own,
+/// since one frame for them all would leave room for only a few nested entries into the loop.
+macro_rules! handle {
+    ($opcode:expr, $exit:block, $($pattern:pat => $handler:expr,)*) => {
+        match $opcode {
+            Opcode::Exit => $exit,
+            $(#[cfg(debug_assertions)] $pattern => std::convert::identity(|| $handler)(),)*
+            $(#[cfg(not(debug_assertions))] $pattern => $handler,)*
+        }
+    };
+}
+
 /// Runs until a frame whose result is to exit ends or yields.
 #[inline(never)]
 pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
     loop {
         // SAFETY: a cursor points at an instruction's first word, which holds an opcode.
-        at = match unsafe { std::mem::transmute::<u8, Opcode>(at.instruction().opcode) } {
-            Opcode::Exit => {
-                vm.stack.current.set(at.frame);
-                return vm.stack.outcome.take().unwrap_or(Err(Error::HALT));
-            }
+        let opcode = unsafe { std::mem::transmute::<u8, Opcode>(at.instruction().opcode) };
+        at = handle!(opcode, {
+            vm.stack.current.set(at.frame);
+            return vm.stack.outcome.take().unwrap_or(Err(Error::HALT));
+        },
             Opcode::Copy => variable::copy(vm, at),
             Opcode::Move => variable::take(vm, at),
             Opcode::Clear => variable::clear(vm, at),
@@ -125,7 +137,7 @@ pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
             Opcode::Yield => resume::yield_value(vm, at.frame, at.pc, at.own_b()),
             Opcode::YieldFrom => resume::start_delegating(vm, at),
             Opcode::GetAwaitable => resume::get_awaitable(vm, at),
-        };
+        );
     }
 }
 

@@ -35,7 +35,8 @@ const STACK_PER_NESTING: usize = 8 << 10;
 pub struct FrozenModule {
     pub name: &'static str,
     pub is_package: bool,
-    pub code: &'static [u8],
+    /// Gives its encoded code.
+    pub unpack: fn() -> Vec<u8>,
 }
 
 enum Found {
@@ -279,7 +280,7 @@ impl Vm {
     }
 
     pub(crate) fn thaw(&self, frozen: &FrozenModule, is_hidden: bool) -> Result<Ref<Code>> {
-        let bytecode = Arc::read(&mut Reader { rest: frozen.code, depth: usize::MAX })
+        let bytecode = Arc::read(&mut Reader { rest: &(frozen.unpack)(), depth: usize::MAX })
             .ok_or_else(|| error!(self, IMPORT_ERROR, "the embedded module '{}' is damaged", frozen.name))?;
         let filename = crate::format_str!(self, "<frozen {}>", frozen.name)?;
         Code::load(self, &bytecode, &Origin { filename, source: None, is_hidden })

@@ -10,6 +10,9 @@ pub(crate) const MAX_SLOTS: usize = 200;
 /// The most other attribute names that a class keeps inline.
 const MAX_SHARED_KEYS: usize = 48;
 
+const EARLY_INSTANCES: u16 = 500;
+const SPARE_SLOTS: u8 = 4;
+
 #[derive(Trace)]
 pub(crate) struct Class {
     pub name: Field,
@@ -27,6 +30,8 @@ pub(crate) struct Class {
     pub slot_count: u8,
     /// How many inline slots a new instance gets.
     pub capacity: Cell<u8>,
+    /// How many more instances get spare slots, for the attributes that the class has yet to meet.
+    pub early_instances: Cell<u16>,
 }
 
 fn register(vm: &Vm, list: &RefCell<Buf<Weak>>, class: &Ref<Type>) -> Result<()> {
@@ -40,6 +45,15 @@ fn register(vm: &Vm, list: &RefCell<Buf<Weak>>, class: &Ref<Type>) -> Result<()>
 }
 
 impl Class {
+    /// How many slots the next instance gets.
+    #[inline(always)]
+    pub fn next_capacity(&self) -> u8 {
+        let Some(left) = self.early_instances.get().checked_sub(1) else { return self.capacity.get() };
+        std::hint::cold_path();
+        self.early_instances.set(left);
+        self.capacity.get() + SPARE_SLOTS
+    }
+
     /// Makes room in new instances for that many attributes besides the `__slots__`.
     pub fn expect_attributes(&self, count: usize) {
         self.capacity.update(|capacity| capacity.max(self.slot_count + count.min(MAX_SHARED_KEYS) as u8));
@@ -76,6 +90,7 @@ impl Type {
             keys: RefCell::new(slots),
             slot_count,
             capacity: Cell::new(slot_count),
+            early_instances: Cell::new(if flags.has(Flags::DICT) { EARLY_INSTANCES } else { 0 }),
         };
         let payload = Self {
             version: Cell::new(Version::numbered(vm.next_serial())),

@@ -66,6 +66,9 @@ pub struct Native {
     pub doc: &'static str,
     pub special: Option<Special>,
     pub(crate) shortcut: Shortcut,
+    /// What `role` and `owner` mean for the first argument, in a form that each call can test at once.
+    receiver_owner: Option<&'static Builtin>,
+    takes_class: bool,
 }
 
 impl Trace for Native {}
@@ -103,6 +106,11 @@ impl Native {
                 doc,
                 special,
                 shortcut: Shortcut::of(owner, name),
+                receiver_owner: match (role, owner) {
+                    (Role::Function, _) | (_, Owner::Module(_)) => None,
+                    (_, Owner::Type(owner)) => Some(owner),
+                },
+                takes_class: matches!(role, Role::ClassMethod | Role::Constructor),
             },
         )
     }
@@ -117,13 +125,10 @@ impl Native {
     /// Calls the function once its receiver is known to be of the owner's type.
     #[inline(always)]
     pub(crate) fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
-        if let (Owner::Type(owner), Some(receiver)) = (self.owner, args.positional().first()) {
-            let is_exact = match self.role {
-                Role::Function => true,
-                Role::Method | Role::Property(_) => {
-                    receiver.with_class(|class| std::ptr::eq(class.builtin, owner))
-                }
-                Role::ClassMethod | Role::Constructor => receiver.is(owner.as_value()),
+        if let (Some(owner), Some(receiver)) = (self.receiver_owner, args.positional().first()) {
+            let is_exact = match self.takes_class {
+                true => receiver.is(owner.as_value()),
+                false => receiver.with_class(|class| std::ptr::eq(class.builtin, owner)),
             };
             if !is_exact {
                 std::hint::cold_path();

@@ -110,11 +110,11 @@ impl Type {
         self.specials[special as usize].0 == builtin.specials[special as usize].0
     }
 
-    /// `None` if instances have no attribute block.
+    /// The slots for a new instance. `None` if instances have no attribute block.
     #[inline(always)]
     pub(crate) fn attribute_capacity(&self) -> Option<u8> {
         match &self.class {
-            Some(class) => Some(class.capacity.get()),
+            Some(class) => Some(class.next_capacity()),
             None => self.has(Flags::DICT).then_some(0),
         }
     }

@@ -68,6 +68,20 @@ impl Vm {
         Value::as_slice(args, |args| self.invoke_with(method, Args::new(args)))
     }
 
+    /// `invoke` for the loop. What a built-in type has in its own slot needs no checks.
+    #[inline(always)]
+    pub(crate) fn invoke_slot<const N: usize>(
+        &self,
+        method: &Value,
+        args: [&Value; N],
+    ) -> Option<Result<Value>> {
+        let native = method.downcast::<Native>().filter(|_| !args[0].raw_class().is_counted())?;
+        Some(
+            Value::as_slice(args, |args| (native.function)(self, native, Args::new(args)))
+                .or_else(|error| self.serve_request(error)),
+        )
+    }
+
     /// Like `invoke`, but a descriptor that turns out to have no method declines the operation.
     #[inline(always)]
     pub(crate) fn invoke_operator(&self, method: &Value, operands: [&Value; 2]) -> Result<Value> {
@@ -89,7 +103,10 @@ impl Vm {
     #[inline(always)]
     pub fn invoke_with(&self, method: &Value, args: Args) -> Result<Value> {
         match method.downcast::<Native>().filter(|native| matches!(native.role, crate::Role::Method)) {
-            Some(native) => self.check_stack("").and_then(|()| self.call_native(native, args)),
+            Some(native) => {
+                self.check_stack("")?;
+                self.call_native(native, args)
+            }
             None => self.invoke_any(method, args),
         }
     }

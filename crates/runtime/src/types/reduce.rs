@@ -4,9 +4,6 @@ use super::descriptor::MemberDescriptor;
 use super::object::OBJECT;
 use crate::{Buf, Dict, IntoValue, List, Ref, Result, Special, Tuple, Type, Value, Vm, names, raise};
 
-/// Positional arguments, and perhaps keyword ones.
-type Arguments = (Ref<Tuple>, Option<Ref<Dict>>);
-
 /// The `__slots__` of a class and its bases, unless its `__slotnames__` says otherwise.
 fn slot_names(vm: &Vm, class: &Type) -> Result<Buf<Value>> {
     let listed = class.class.as_ref().map(|_| vm.intern("__slotnames__")).transpose()?;

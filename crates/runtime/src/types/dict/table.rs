@@ -82,8 +82,9 @@ impl Table {
                     spread(hash),
                     #[inline(always)]
                     |&position| {
-                        self.entries[position as usize]
-                            .matches(hash)
+                        self.entries
+                            .get(position as usize)
+                            .and_then(|entry| entry.matches(hash))
                             .is_some_and(|key| accept(position as usize, key))
                     },
                 );
@@ -220,12 +221,14 @@ impl Dict {
     /// The position of `key`'s entry.
     #[inline(always)]
     fn find(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
-        let mut is_identical = true;
-        let found = self.table.borrow().probe(hash, |_, other| {
-            is_identical = other.is(key) || other.is_same_text(key);
-            true
-        });
-        if is_identical { Ok(found) } else { self.find_equal(vm, key, hash) }
+        let table = self.table.borrow();
+        let Some(position) = table.probe(hash, |_, _| true) else { return Ok(None) };
+        if table.entries[position].key.as_ref().is_some_and(|other| other.is(key) || other.is_same_text(key))
+        {
+            return Ok(Some(position));
+        }
+        drop(table);
+        self.find_equal(vm, key, hash)
     }
 
     #[inline(never)]
