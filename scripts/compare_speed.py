@@ -1,0 +1,173 @@
+"""Times vm against another Python: pyperformance's workloads, start-up, compile() and memory.
+
+python3 scripts/compare_speed.py --vm target/release/vm --python python3.14 --chart docs/speed.svg
+
+It needs pip, to fetch pyperformance, and a Unix. Run it while the machine does nothing else.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import geometric_mean
+
+PYPERFORMANCE = "pyperformance==1.14.0"
+CORE = (
+    "barnes_hut chaos coroutines deltablue fannkuch float generators go hexiom meteor_contest nbody nqueens "
+    "pidigits raytrace richards richards_super scimark spectral_norm unpack_sequence"
+)
+LIBRARY = (
+    "async_generators bpe_tokeniser comprehensions deepcopy gc_collect json_dumps json_loads mdp pyflate "
+    "regex_dna regex_effbot regex_v8"
+)
+
+# Takes the place of pyperf, which needs subprocesses. It prints each workload's best time for one loop.
+PYPERF = """
+import argparse, asyncio
+from time import perf_counter
+
+class Runner:
+    def __init__(self, **_):
+        self.metadata, self.argparser = {}, argparse.ArgumentParser()
+        self.argparser.set_defaults(profile=None)
+
+    def parse_args(self):
+        return self.argparser.parse_args([])
+
+    def bench_time_func(self, name, time_loops, *args, **_):
+        loops, stop = 1, perf_counter() + 0.7
+        while (spent := time_loops(loops, *args)) < 0.02 and perf_counter() < stop:
+            loops *= 2
+        while perf_counter() < stop:
+            spent = min(spent, time_loops(loops, *args))
+        print("seconds", spent / loops)
+
+    def bench_func(self, name, function, *args, **_):
+        def time_loops(loops):
+            start = perf_counter()
+            for _ in range(loops):
+                function(*args)
+            return perf_counter() - start
+        self.bench_time_func(name, time_loops)
+
+    def bench_async_func(self, name, function):
+        self.bench_func(name, lambda: asyncio.run(function()))
+"""
+
+COMPILING = """
+import os, sys, time
+paths = [os.path.join(sys.argv[1], name) for name in os.listdir(sys.argv[1]) if name.endswith(".py")]
+sources = [open(path, "rb").read() for path in paths]
+start = time.perf_counter()
+for source in sources:
+    compile(source, "module", "exec")
+print("seconds", time.perf_counter() - start)
+"""
+
+STARTS = ["print(1)", "import collections, dataclasses, json, re, typing"]
+MILLIONS = {
+    "instances": "class P:\n def __init__(s, n): s.x = s.y = n\nkept = [P(n) for n in range(10**6)]",
+    "tuples": "kept = [(n, n) for n in range(10**6)]",
+    "dict entries": "kept = {n: n for n in range(10**6)}",
+}
+
+Measure = Callable[[str], float]
+
+
+def reported(args: list[str], folder: str) -> Measure:
+    """The mean of the times that a program prints."""
+
+    def measure(python: str) -> float:
+        printed = subprocess.check_output(
+            [python, *args], env={**os.environ, "PYTHONPATH": folder}, text=True
+        )
+        return geometric_mean(map(float, re.findall(r"^seconds (\S+)$", printed, re.MULTILINE)))
+
+    return measure
+
+
+def whole_run(code: str, wants_memory: bool) -> Measure:
+    """The seconds that a process lasts, or its peak resident megabytes."""
+
+    def measure(python: str) -> float:
+        start = time.perf_counter()
+        child = subprocess.Popen([python, "-c", code], stdout=subprocess.DEVNULL)
+        _, child.returncode, usage = os.wait4(child.pid, 0)
+        if child.returncode:
+            sys.exit(f"{python} failed on {code!r}")
+        unit = 1 << 20 if sys.platform == "darwin" else 1 << 10
+        return usage.ru_maxrss / unit if wants_memory else time.perf_counter() - start
+
+    return measure
+
+
+def compare(title: str, measure: Measure, pythons: list[str], rounds: int = 2) -> float:
+    """Prints each one's best figure, taken in turns, and gives how many times better the first is."""
+    ours, theirs = map(
+        min, zip(*([measure(python) for python in pythons] for _ in range(rounds)), strict=True)
+    )
+    print(f"{title:<52}{ours:>10.4g}{theirs:>10.4g}{theirs / ours:>8.2f}x", flush=True)
+    return float(theirs / ours)
+
+
+def chart(ratios: dict[str, float]) -> str:
+    left, scale, row, longest = 130, 120, 17, 3.5
+    height = row * len(ratios) + 30
+    parts = [f'<rect width="620" height="{height}" fill="white"/>']
+    for index, (name, ratio) in enumerate(sorted(ratios.items(), key=lambda item: -item[1])):
+        top, width = 5 + index * row, round(min(ratio, longest) * scale)
+        colour = "#47a" if ratio >= 1 else "#c63"
+        parts += [
+            f'<text x="{left - 6}" y="{top + 11}" text-anchor="end">{name}</text>',
+            f'<rect x="{left}" y="{top}" width="{width}" height="13" fill="{colour}"/>',
+            f'<text x="{left + max(width, scale) + 5}" y="{top + 11}">{ratio:.2f}x</text>',
+        ]
+    parts += [
+        f'<path d="M{left + scale} 0V{height - 20}" stroke="black"/>',
+        f'<text x="{left + scale}" y="{height - 6}" text-anchor="middle">CPython</text>',
+    ]
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" width="620" height="{height}"'
+    return "\n".join([f'{opening} font-family="sans-serif" font-size="12">', *parts, "</svg>\n"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--vm", required=True, help="the vm binary")
+    parser.add_argument("--python", required=True, help="the Python to compare with")
+    parser.add_argument("--chart", type=Path, help="where to write the workloads' ratios as SVG")
+    options = parser.parse_args()
+    pythons = [options.vm, options.python]
+    print(f"{'':<52}{'vm':>10}{'other':>10}")
+    for code in STARTS:
+        compare(code, whole_run(code, False), pythons, rounds=100)
+    for kind, code in MILLIONS.items():
+        compare(f"MB for a million {kind}", whole_run(code, True), pythons, rounds=1)
+    with tempfile.TemporaryDirectory() as folder:
+        find_library = [options.python, "-c", "import os; print(os.path.dirname(os.__file__))"]
+        library = subprocess.check_output(find_library, text=True).strip()
+        compare(
+            "compile() of the library's top-level files",
+            reported(["-c", COMPILING, library], folder),
+            pythons,
+        )
+
+        fetch = ["-m", "pip", "install", "--quiet", "--no-deps", "--target", folder, PYPERFORMANCE]
+        subprocess.check_call([sys.executable, *fetch])
+        Path(folder, "pyperf.py").write_text(PYPERF)
+        ratios = {}
+        for group in (CORE, LIBRARY):
+            for name in group.split():
+                script = f"{folder}/pyperformance/data-files/benchmarks/bm_{name}/run_benchmark.py"
+                ratios[name] = compare(name, reported([script], folder), pythons)
+            print(f"geometric mean of {len(ratios)}: {geometric_mean(ratios.values()):.2f}x")
+    if options.chart:
+        options.chart.write_text(chart(ratios))
+
+
+if __name__ == "__main__":
+    main()
