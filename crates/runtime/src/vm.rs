@@ -56,6 +56,8 @@ pub struct Vm {
     pub(crate) importing: crate::import::InProgress,
     pub(crate) is_finalizing: Cell<bool>,
     pub(crate) switch_interval: Cell<f64>,
+    /// What the embedding layer keeps. Every call from the host reads it, so it is not among the `states`.
+    pub host_state: Field,
     modules: Field,
     sys: Field,
     builtins: Field,
@@ -88,6 +90,7 @@ impl Vm {
             importing: <_>::default(),
             is_finalizing: Cell::new(false),
             switch_interval: Cell::new(0.005),
+            host_state: Field::empty(),
             modules: Field::empty(),
             sys: Field::empty(),
             builtins: Field::empty(),
@@ -144,7 +147,7 @@ impl Vm {
 
     /// A finalizer can make some of these again, as when it prints a warning.
     fn release_roots(&self) {
-        for root in [&self.modules, &self.sys, &self.builtins] {
+        for root in [&self.modules, &self.sys, &self.builtins, &self.host_state] {
             root.take();
         }
         drop(self.states.take());

@@ -289,7 +289,7 @@ impl Context {
     #[inline]
     fn begin_call(&self) {
         self.0.begin_call();
-        self.0.existing_state::<Bridge>().inspect(|bridge| bridge.release_dropped());
+        Bridge::existing(&self.0).inspect(|bridge| bridge.release_dropped());
     }
 
     /// Runs `work` on what is left of the limits.
@@ -314,7 +314,7 @@ impl Context {
             Error::halt(vm).unwrap_or(explained)
         });
         // With the script unwound, a host function's panic can go on its way.
-        match vm.existing_state::<Bridge>().filter(|_| !vm.is_entered()).and_then(|it| it.panic.take()) {
+        match Bridge::existing(vm).filter(|_| !vm.is_entered()).and_then(|it| it.panic.take()) {
             Some(payload) => std::panic::resume_unwind(payload),
             None => explained,
         }

@@ -70,9 +70,19 @@ impl Payload for Bridge {
 }
 
 impl Bridge {
-    #[inline]
+    #[inline(always)]
+    pub fn existing(vm: &Vm) -> Option<Ref<Self>> {
+        vm.host_state.get_as()
+    }
+
+    #[inline(always)]
     pub fn of(vm: &Vm) -> Outcome<Ref<Self>> {
-        vm.state(|| vm.alloc(&BRIDGE, Self::default()))
+        Self::existing(vm).map_or_else(|| Self::create(vm), Ok)
+    }
+
+    #[cold]
+    fn create(vm: &Vm) -> Outcome<Ref<Self>> {
+        vm.alloc(&BRIDGE, Self::default()).inspect(|bridge| vm.host_state.set(bridge.clone()))
     }
 
     pub fn root(&self, vm: &Vm, value: &Value) -> Outcome<Object> {
@@ -86,14 +96,19 @@ impl Bridge {
         Ok(Object(Arc::new(Root { slot, released: self.released.clone() })))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, vm: &Vm, object: &Object) -> Outcome<Value> {
-        if Arc::ptr_eq(&object.0.released, &self.released) {
-            return Ok(self.roots.borrow()[object.0.slot].clone());
+        if !Arc::ptr_eq(&object.0.released, &self.released) {
+            return Err(self.refuse_foreign_object(vm));
         }
+        Ok(self.roots.borrow()[object.0.slot].clone())
+    }
+
+    #[cold]
+    fn refuse_foreign_object(&self, vm: &Vm) -> vm_runtime::Error {
         let error = error!(vm, RUNTIME_ERROR, "{}", Error::ForeignObject);
         self.foreign_error.replace(error.exception().map(Ref::to_value));
-        Err(error)
+        error
     }
 
     pub fn is_about_foreign_object(&self, exception: &Value) -> bool {
@@ -101,12 +116,16 @@ impl Bridge {
     }
 
     /// Lets go of the objects whose handles have been dropped.
-    #[inline]
+    #[inline(always)]
     pub fn release_dropped(&self) {
         // Each handle shares `released`, so the counts tell without locking whether any has gone.
-        if self.roots.borrow().len() - self.vacant.borrow().len() < Arc::strong_count(&self.released) {
-            return;
+        if self.roots.borrow().len() - self.vacant.borrow().len() >= Arc::strong_count(&self.released) {
+            self.vacate_released();
         }
+    }
+
+    #[cold]
+    fn vacate_released(&self) {
         let slots = std::mem::take(&mut *self.released.lock().unwrap_or_else(PoisonError::into_inner));
         for slot in slots {
             let object = std::mem::take(&mut self.roots.borrow_mut()[slot]);

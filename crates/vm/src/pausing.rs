@@ -39,7 +39,7 @@ struct AsyncCall<'a>(&'a mut Interpreter);
 
 impl AsyncCall<'_> {
     fn exchange(&mut self, given: Exchange) -> Exchange {
-        self.0.vm.existing_state::<Bridge>().map(|bridge| bridge.exchange.replace(given)).unwrap_or_default()
+        Bridge::existing(&self.0.vm).map(|bridge| bridge.exchange.replace(given)).unwrap_or_default()
     }
 }
 
