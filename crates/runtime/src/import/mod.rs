@@ -305,6 +305,9 @@ impl Vm {
     }
 
     pub fn read_whole(&self, mut file: Box<dyn crate::host::File>) -> std::io::Result<Buf<u8>> {
+        if file.metadata().is_ok_and(|it| it.len > vm_compiler::source::MAX_LEN as u64) {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
         let (mut contents, mut block) = (Buf::new(), vec![0; 16 << 10]);
         while contents.len() <= vm_compiler::source::MAX_LEN {
             match file.read(&mut block)? {

@@ -16,6 +16,8 @@ use super::clocks;
 use super::struct_time::{self, Fields};
 
 const DAY: i64 = 86_400;
+/// The seconds in 400 years, after which the calendar repeats.
+const CYCLE: i64 = 146_097 * DAY;
 /// Far more than any real zone file holds.
 const MAX_ZONE_FILE: usize = 1 << 16;
 
@@ -93,10 +95,17 @@ pub(super) fn describe_zone(vm: &Vm, namespace: &Dict) -> Result<()> {
     namespace.set_str(vm, "tzname", (standard.0, daylight.0))
 }
 
+/// How many of `cycles` to take away, for a time within the years that jiff can hold.
+fn excess(cycles: i64) -> i64 {
+    cycles - cycles.clamp(-18, 18)
+}
+
 fn break_down(vm: &Vm, seconds: Option<&Value>, zone: Option<&TimeZone>) -> Result<Ref<Tuple>> {
     let seconds = seconds.map_or_else(|| clocks::now(vm), |seconds| clocks::to_seconds(vm, seconds))?;
-    let moment = Timestamp::from_second(seconds.floor() as i64)
-        .map_err(|_| error!(vm, OVERFLOW_ERROR, "timestamp out of range for platform time_t"))?;
+    let out_of_range = || error!(vm, OVERFLOW_ERROR, "timestamp out of range for platform time_t");
+    let seconds = seconds.floor() as i64;
+    let cycles = excess(seconds / CYCLE);
+    let moment = Timestamp::from_second(seconds - cycles * CYCLE).map_err(|_| out_of_range())?;
     let info = zone.map(|zone| zone.to_offset_info(moment));
     let (offset, is_dst, name) = info.as_ref().map_or((Offset::UTC, false, "GMT"), |info| {
         (info.offset(), info.dst().is_dst(), info.abbreviation())
@@ -110,9 +119,10 @@ fn break_down(vm: &Vm, seconds: Option<&Value>, zone: Option<&TimeZone>) -> Resu
         time.second(),
         time.weekday().to_monday_zero_offset(),
     ];
+    let year = i32::try_from(i64::from(time.year()) + cycles * 400).map_err(|_| out_of_range())?;
     let numbers =
-        [time.year()].into_iter().chain(small.map(i16::from)).chain([time.day_of_year(), is_dst.into()]);
-    let mut fields = Buf::collect(vm, numbers.map(|number| Value::from_i32(number.into())))?;
+        [year].into_iter().chain(small.map(i32::from)).chain([time.day_of_year().into(), is_dst.into()]);
+    let mut fields = Buf::collect(vm, numbers.map(Value::from_i32))?;
     fields.extend(vm, [name.into_value(vm)?, Value::from_i32(offset.seconds())])?;
     struct_time::new(vm, &fields)
 }
@@ -123,7 +133,9 @@ pub(super) fn local_time(vm: &Vm, seconds: Option<&Value>) -> Result<Ref<Tuple>>
 
 /// A field that is out of range carries into the next.
 fn to_seconds(zone: &TimeZone, fields: &Fields) -> Option<i64> {
-    let months = fields.year * 12 + fields.month - 1;
+    let cycles = excess(fields.year / 400);
+    let year = fields.year - cycles * 400;
+    let months = year * 12 + fields.month - 1;
     let first = Date::new(months.div_euclid(12).try_into().ok()?, months.rem_euclid(12) as i8 + 1, 1).ok()?;
     let clock = fields.hour * 3600 + fields.minute * 60 + fields.second;
     let wall = Offset::UTC.to_timestamp(first.into()).ok()?.as_second() + (fields.day - 1) * DAY + clock;
@@ -134,9 +146,9 @@ fn to_seconds(zone: &TimeZone, fields: &Fields) -> Option<i64> {
     let guess = wall - i64::from(offset.seconds());
     let is_dst = zone.to_offset_info(Timestamp::from_second(guess).ok()?).dst().is_dst();
     if fields.is_dst < 0 || is_dst == (fields.is_dst > 0) {
-        return Some(guess);
+        return Some(guess + cycles * CYCLE);
     }
-    Some(wall - seasons(zone, fields.year)[usize::from(fields.is_dst > 0)].1)
+    Some(wall + cycles * CYCLE - seasons(zone, year)[usize::from(fields.is_dst > 0)].1)
 }
 
 pub(super) fn local_seconds(vm: &Vm, fields: &Fields) -> Result<i64> {
