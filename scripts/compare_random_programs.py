@@ -104,7 +104,7 @@ def main() -> int:
     parser.add_argument("--keep", type=int, default=3, help="how many failures to save (default: 3)")
     parser.add_argument("--output", type=Path, default=Path("target/random-programs"), help="where to")
     options = parser.parse_args()
-    pair = Pair([options.vm, "run"], [options.python, "-X", "utf8"])
+    pair = Pair([options.vm, "run", "--max-memory", "1GB"], [options.python, "-X", "utf8"])
     seeds, failures = range(options.seed, options.seed + options.count), 0
     for start in range(0, len(seeds), BATCH):
         batch = seeds[start : start + BATCH]

@@ -133,7 +133,7 @@ SIMPLE = """$INT = $int | $INT = $int | $INT = $int | $INT $add= $int | $INT $ad
     | len(l) < 8 and l.append($int) | d[$int % 5] = $int | $object.$field = $int
     | $OBJECT.$field $add= $int | assert $test or $test, $int | $change | $change | $jump | $jump | $jump
     | $call | $yield | $yield | $rare"""
-LEAVES["rare"] = """del $INT | del $MORTAL | $INT = $any | raise | fail($int)
+LEAVES["rare"] = """del $INT | del $MORTAL | $INT = None | $INT = $float | raise | fail($int)
     | raise KeyError($int) from None | print(g.send($int)) | g.close() | print(g.throw(ValueError($int)))"""
 LEAVES["change"] = """$owner.$field = $int | $owner.get = lambda self, by=$small: by - self.k
     | del $owner.$field | del $OBJECT.$field | $owner.$field = property(lambda self: $small)

@@ -38,6 +38,13 @@ impl Payload for FrameObject {
     const NAME: &'static str = "frame";
 }
 
+/// Its variables go last first, as a running frame's do.
+impl Drop for FrameObject {
+    fn drop(&mut self) {
+        self.variables.iter().rev().for_each(|variable| drop(variable.take()));
+    }
+}
+
 impl Vm {
     /// The innermost frame that scripts can see.
     pub(crate) fn script_frame(&self) -> Option<FrameRef<'_>> {
