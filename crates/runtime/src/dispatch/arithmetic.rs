@@ -4,7 +4,7 @@ use std::hint::cold_path;
 
 use super::cursor::{Cursor, counted, lend};
 use super::frame::Then;
-use super::{attribute, call, variable};
+use super::{attribute, enter, variable};
 use crate::lower::instruction::{Opcode, flag};
 use crate::protocol::operator::first_attempt;
 use crate::types::cell::Cell;
@@ -134,7 +134,7 @@ fn operator(at: Cursor) -> BinaryOp {
 pub fn general(vm: &Vm, at: Cursor) -> Cursor {
     if at.b().counted_header().is_some_and(|header| header.kind == Kind::PLAIN) {
         let attempt = first_attempt(operator(at), at.has(flag::IN_PLACE), &at.b(), &at.c());
-        return at.slowly(vm, || call::try_operator(vm, at, attempt, conclude));
+        return at.slowly(vm, || enter::try_operator(vm, at, attempt, conclude));
     }
     on_built_ins(vm, at)
 }
@@ -165,7 +165,7 @@ fn on_built_ins(vm: &Vm, at: Cursor) -> Cursor {
         if let Some(result) = result {
             return Ok(finish(at, result?));
         }
-        call::try_operator(vm, at, first_attempt(op, at.has(flag::IN_PLACE), &left, &right), conclude)
+        enter::try_operator(vm, at, first_attempt(op, at.has(flag::IN_PLACE), &left, &right), conclude)
     })
 }
 
@@ -242,7 +242,7 @@ fn general_unary(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let (op, operand) = (UnaryOp::ALL[at.instruction().y as usize], at.b());
         match operand.special(Special::unary(op)) {
-            Some(method) => call::delegate_to_method(vm, at, &method, [&operand], Then::Store, at.next()),
+            Some(method) => enter::delegate_to_method(vm, at, &method, [&operand], Then::Store, at.next()),
             None => Ok(finish(at, vm.unary(op, &operand)?)),
         }
     })

@@ -6,9 +6,9 @@ use std::ptr::NonNull;
 use vm_bytecode::Op;
 
 use super::attribute_plan::{Plan, Purpose, metaclass_mark, recall, specialise};
-use super::call;
 use super::cursor::{Cache, Cursor, Lent, counted, lend};
 use super::frame::Then;
+use super::{call, enter};
 use crate::lower::instruction::{Opcode, flag};
 
 use crate::types::descriptor::Property;
@@ -171,7 +171,7 @@ fn call_getter(vm: &Vm, at: Cursor, guess: Guess) -> Option<Cursor> {
         let Some(getter) = getter.filter(|getter| getter.kind() == Kind::FUNCTION) else {
             return Ok(found(vm, at, vm.read_through(&descriptor, &object, at.name())?));
         };
-        let next = call::delegate_to_method(vm, at, &getter, [&object], Then::Store, at.skip(2))?;
+        let next = enter::delegate_to_method(vm, at, &getter, [&object], Then::Store, at.skip(2))?;
         if at.has(flag::METHOD) {
             at.take(at.instruction().c);
         }
@@ -306,7 +306,7 @@ fn set_slowly(vm: &Vm, at: Cursor) -> Cursor {
         if let Some(setter) =
             setter.filter(|it| it.kind() == Kind::FUNCTION && class.inherits(Special::SetAttr, &OBJECT))
         {
-            return call::delegate_to_method(vm, at, &setter, [&object, &value], Then::Discard, at.skip(2));
+            return enter::delegate_to_method(vm, at, &setter, [&object, &value], Then::Discard, at.skip(2));
         }
         vm.set_attr(&object, at.name(), &value)?;
         at.consume();

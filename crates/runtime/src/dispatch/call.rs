@@ -3,15 +3,14 @@
 use super::Generator;
 use super::call_builtin::{self, call_bound, call_native, len, start_counting, take_shortcut};
 use super::cursor::{Cursor, counted, lend};
-use super::frame::{Frame, Then};
+use super::enter::enter;
+use super::frame::Then;
 use super::leave::leave;
 use super::program::Entry;
-use super::run::run;
 
-use crate::execute::{binding, unpacking};
+use crate::execute::unpacking;
 use crate::lower::instruction::{CONSUMED, flag};
 use crate::object::Shortcut;
-use crate::protocol::operator::Attempt;
 use crate::types::code::Code;
 use crate::types::function::Function;
 use crate::types::method::Method;
@@ -94,7 +93,7 @@ fn push_checked(vm: &Vm, at: Cursor, function: &Function, then: Then, own: impl 
 }
 
 #[inline(always)]
-fn push_simple(
+pub(super) fn push_simple(
     vm: &Vm,
     at: Cursor,
     function: &Function,
@@ -430,123 +429,5 @@ fn start(vm: &Vm, at: Cursor, callee: &Value, args: Args) -> Result<Started> {
     match callee.special(Special::Call).filter(|method| method.kind() == Kind::FUNCTION) {
         Some(method) => args.prepended(callee, |args| start(vm, at, &method, args)),
         None => vm.call_with(callee, args).map(Started::Returned),
-    }
-}
-
-/// Pushes a frame for any arguments.
-pub(super) fn enter(
-    vm: &Vm,
-    caller: *mut Frame,
-    function: &Ref<Function>,
-    args: Args,
-    then: Then,
-) -> Result<Cursor> {
-    vm.tick()?;
-    vm.check_running()?;
-    let code = function.whole_code(vm)?;
-    let entry = code.entry(vm)?;
-    vm.make_room(entry)?;
-    // SAFETY: there is room, the entry is the code's, and the frame gets a reference to both.
-    let entered = unsafe {
-        let frame = vm.stack.push(
-            function.to_value().into_raw(),
-            Value::from(code).into_raw(),
-            entry,
-            &function.globals,
-            then,
-        );
-        ((*frame).caller, (*frame).pc) = (caller, entry.start);
-        Cursor { frame, pc: entry.start }
-    };
-    if entry.arity as usize == args.values().len() && args.names().is_empty() {
-        entered.fill(0, args.values().iter().cloned());
-    } else if let Err(error) = binding::bind(vm, entered.frame_ref(), args) {
-        leave(vm, entered.frame);
-        return Err(error);
-    }
-    Ok(entered)
-}
-
-/// Pushes a frame for a special method that is a script's function. The operands stay where they are.
-#[inline(always)]
-pub(super) fn enter_method<const N: usize>(
-    vm: &Vm,
-    at: Cursor,
-    method: &Value,
-    args: [&Value; N],
-    then: Then,
-    resume: Cursor,
-) -> Result<Cursor> {
-    let Some(function) = method.downcast::<Function>() else { unreachable!("callers check the kind") };
-    let entered = match push_simple(vm, at, function, N, then, || method.clone()) {
-        Some(entered) => {
-            entered.fill(0, args.into_iter().cloned());
-            entered
-        }
-        None => Value::as_slice(args, |args| enter(vm, at.frame, function, Args::new(args), then))?,
-    };
-    Ok(entered.returning_to(resume))
-}
-
-/// Tries an operator's first method. `conclude` gets its answer, now or when its frame returns.
-#[inline(always)]
-pub(super) fn try_operator(
-    vm: &Vm,
-    at: Cursor,
-    attempt: Attempt,
-    conclude: impl FnOnce(&Vm, Cursor, Value) -> Result<Cursor>,
-) -> Result<Cursor> {
-    let (left, right) = (at.b(), at.c());
-    let answer = match attempt {
-        Some((method, is_reflected)) => {
-            let operands: [&Value; 2] = if is_reflected { [&right, &left] } else { [&left, &right] };
-            if method.kind() == Kind::FUNCTION {
-                return enter_method(vm, at, &method, operands, Then::Conclude, at.next());
-            }
-            vm.invoke_slot(&method, operands).unwrap_or_else(|| vm.invoke_operator(&method, operands))?
-        }
-        None => Value::NOT_IMPLEMENTED,
-    };
-    conclude(vm, at, answer)
-}
-
-/// Hands an instruction's whole work to a special method of any kind, and consumes its operands.
-#[inline(always)]
-pub(super) fn delegate_to_method<const N: usize>(
-    vm: &Vm,
-    at: Cursor,
-    method: &Value,
-    args: [&Value; N],
-    then: Then,
-    resume: Cursor,
-) -> Result<Cursor> {
-    if method.kind() == Kind::FUNCTION {
-        return enter_method(vm, at, method, args, then, resume).inspect(|_| at.consume());
-    }
-    let result = vm.invoke_slot(method, args).unwrap_or_else(|| vm.invoke(method, args))?;
-    at.consume();
-    if then == Then::Store {
-        at.deliver(result);
-    }
-    Ok(resume)
-}
-
-impl Vm {
-    /// Calls a script's function from Rust, by entering the loop again.
-    pub(crate) fn call_function(&self, function: &Ref<Function>, args: Args) -> Result<Value> {
-        run(self, enter(self, self.stack.current.get(), function, args, Then::Exit)?)
-    }
-
-    /// Runs the code of a module or a class body, whose names live in `namespace`.
-    pub(crate) fn run_in_namespace(&self, function: &Ref<Function>, namespace: &Value) -> Result<Value> {
-        self.check_stack("")?;
-        let entered = enter(self, self.stack.current.get(), function, Args::new(&[]), Then::Exit)?;
-        if !namespace.is(function.globals.as_value()) && !function.code().is_function() {
-            // SAFETY: the frame is alive, and the interpreter outlives it.
-            unsafe { (*entered.frame).scope = &raw const self.stack.no_scope };
-            let object = entered.frame_ref().object(self).inspect_err(|_| leave(self, entered.frame))?;
-            object.namespace.set(namespace.clone());
-        }
-        run(self, entered)
     }
 }

@@ -5,7 +5,7 @@ use std::hint::cold_path;
 use super::arithmetic::finish;
 use super::cursor::{Cursor, Lent, counted, exactly, lend};
 use super::frame::Then;
-use super::{Generator, call, resume};
+use super::{Generator, enter, resume};
 use crate::execute::unpacking;
 use crate::lower::instruction::{Instruction, Opcode, flag};
 use crate::types::adapters::{Lockstep, ZIP};
@@ -53,7 +53,7 @@ fn get_any_item(vm: &Vm, at: Cursor) -> Cursor {
     let (container, key) = (at.b(), at.c());
     match container.counted_header().map(|header| (header.kind, header.class().special(Special::GetItem))) {
         Some((Kind::PLAIN | Kind::OTHER, Some(method))) => at.slowly(vm, || {
-            call::delegate_to_method(vm, at, &method, [&container, &key], Then::Store, at.next())
+            enter::delegate_to_method(vm, at, &method, [&container, &key], Then::Store, at.next())
         }),
         _ => get_core_item(vm, at),
     }
@@ -73,7 +73,7 @@ fn get_core_item(vm: &Vm, at: Cursor) -> Cursor {
         }
         match container.special(Special::GetItem) {
             Some(method) => {
-                call::delegate_to_method(vm, at, &method, [&container, &key], Then::Store, at.next())
+                enter::delegate_to_method(vm, at, &method, [&container, &key], Then::Store, at.next())
             }
             None => Ok(finish(at, vm.get_item(&container, &key)?)),
         }
@@ -102,7 +102,7 @@ fn set_any_item(vm: &Vm, at: Cursor) -> Cursor {
         if let Some(dict) = container.downcast_exact::<Dict>() {
             dict.set(vm, &key, Value::clone(&value))?;
         } else if let Some(method) = container.special(Special::SetItem) {
-            return call::delegate_to_method(
+            return enter::delegate_to_method(
                 vm,
                 at,
                 &method,
@@ -263,7 +263,7 @@ fn get_any_iterator(vm: &Vm, at: Cursor) -> Cursor {
         let iterable = at.b();
         match iterable.special(Special::Iter) {
             Some(method) if method.kind() == Kind::FUNCTION => {
-                call::enter_method(vm, at, &method, [&iterable], Then::Conclude, at.next())
+                enter::enter_method(vm, at, &method, [&iterable], Then::Conclude, at.next())
             }
             _ => Ok(finish(at, vm.iter(&iterable)?)),
         }
@@ -344,7 +344,7 @@ fn next_turn_slowly(vm: &Vm, at: Cursor) -> Cursor {
             && let Some(method) =
                 iterator.special(Special::Next).filter(|method| method.kind() == Kind::FUNCTION)
         {
-            return call::enter_method(vm, at, &method, [&iterator], Then::Store, at.target());
+            return enter::enter_method(vm, at, &method, [&iterator], Then::Store, at.target());
         }
         let Some(item) = vm.next(&iterator)? else { return Ok(end_loop(at)) };
         at.deliver(item);

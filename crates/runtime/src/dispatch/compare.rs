@@ -1,9 +1,9 @@
 //! Handlers for comparisons and truth tests, as values and as jumps.
 
 use super::arithmetic::finish;
-use super::call;
 use super::collection::sequence_items;
 use super::cursor::Cursor;
+use super::enter;
 use super::frame::Then;
 use crate::lower::instruction::{Opcode, flag};
 use crate::protocol::compare::{builtin_len, first_attempt};
@@ -104,7 +104,7 @@ fn general(vm: &Vm, at: Cursor) -> Cursor {
     let (op, left, right) = (operator(at), at.b(), at.c());
     match simple_comparison(op, &left, &right) {
         Some(holds) => decide_quickly(vm, at, holds),
-        None => at.slowly(vm, || call::try_operator(vm, at, first_attempt(op, &left, &right), conclude)),
+        None => at.slowly(vm, || enter::try_operator(vm, at, first_attempt(op, &left, &right), conclude)),
     }
 }
 
@@ -195,7 +195,7 @@ fn ask_truth(vm: &Vm, at: Cursor) -> Cursor {
         let value = at.b();
         match value.special(Special::Bool).or_else(|| value.special(Special::Len)) {
             Some(method) if method.kind() == Kind::FUNCTION => {
-                call::enter_method(vm, at, &method, [&value], Then::Conclude, at.next())
+                enter::enter_method(vm, at, &method, [&value], Then::Conclude, at.next())
             }
             _ => decide(vm, at, vm.truth(&value)?),
         }
@@ -248,7 +248,7 @@ fn search(vm: &Vm, at: Cursor) -> Cursor {
         }
         match container.special(Special::Contains).filter(|method| method.kind() == Kind::FUNCTION) {
             Some(method) => {
-                call::enter_method(vm, at, &method, [&container, &item], Then::Conclude, at.next())
+                enter::enter_method(vm, at, &method, [&container, &item], Then::Conclude, at.next())
             }
             None => decide(vm, at, vm.contains(&container, &item)?),
         }

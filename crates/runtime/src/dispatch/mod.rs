@@ -22,6 +22,7 @@ mod call_builtin;
 mod collection;
 mod compare;
 mod cursor;
+mod enter;
 mod frame;
 mod generator;
 mod leave;

@@ -5,7 +5,7 @@
 
 use super::cursor::Cursor;
 use super::frame::Then;
-use super::{Generator, State, Step, call, resume};
+use super::{Generator, State, Step, enter, resume};
 use crate::execute::awaiting;
 use crate::types::function::Function;
 use crate::{Args, Buf, Error, Named, Ref, Result, Value, Vm};
@@ -23,7 +23,7 @@ impl Request {
                 resume::enter_generator(vm, at, &generator, sent, then, resume)
             }
             Self::Call { function, values, names } => {
-                Ok(call::enter(vm, at.frame, &function, Named::new(&values, &names).args(), then)?
+                Ok(enter::enter(vm, at.frame, &function, Named::new(&values, &names).args(), then)?
                     .returning_to(resume))
             }
         }
