@@ -11,7 +11,6 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use vm::{Interpreter, Limits};
 
 const MEMORY: usize = 128 << 20;
-const FUEL: u64 = 200_000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pool {
@@ -32,7 +31,8 @@ fn prepare(pool: Pool) -> Interpreter {
         python.exec(include_str!("large.src")).unwrap();
     }
     python.exec(include_str!("calls.src")).unwrap();
-    python.set_limits(&Limits { fuel: Some(FUEL), memory: Some(MEMORY), ..Limits::default() });
+    let fuel = if pool == Pool::Large { 200_000 } else { 10_000 };
+    python.set_limits(&Limits { fuel: Some(fuel), memory: Some(MEMORY), ..Limits::default() });
     python
 }
 

@@ -18,13 +18,14 @@ use crate::{
 /// The payload of every exception, whatever its class.
 #[derive(Default, Trace)]
 pub struct Exception {
+    // The fields are released in this order, which is CPython's.
+    /// The attributes of particular built-in classes, such as `errno`, by interned name.
+    details: RefCell<Buf<(Ref<Str>, Value)>>,
     pub args: Field,
     pub traceback: Field,
     pub cause: Field,
     pub context: Field,
     pub suppress_context: Cell<bool>,
-    /// The attributes of particular built-in classes, such as `errno`, by interned name.
-    details: RefCell<Buf<(Ref<Str>, Value)>>,
 }
 
 impl Payload for Exception {
