@@ -17,12 +17,23 @@ use super::{Generator, State};
 use crate::exceptions::STOP_ITERATION;
 use crate::execute::awaiting;
 use crate::lower::instruction::{Instruction, Opcode};
+use crate::types::generator::asynchronous::Turn;
 use crate::{Error, Ref, Result, Value, Vm};
 
 /// How far a generator got.
 pub(crate) enum Step {
     Yielded(Value),
     Returned(Value),
+}
+
+impl Step {
+    /// As the iterator protocol reports it.
+    pub(crate) fn or_stop(self, vm: &Vm) -> Result<Value> {
+        match self {
+            Self::Yielded(value) => Ok(value),
+            Self::Returned(result) => Err(awaiting::stop_with(vm, result)),
+        }
+    }
 }
 
 #[inline(always)]
@@ -163,6 +174,10 @@ fn send_to_any(vm: &Vm, at: Cursor, sent: Value) -> Cursor {
                 .and_then(|()| enter_generator(vm, at, inner, sent, Then::Delegate, at.next()));
             return entered.unwrap_or_else(|error| at.raise(vm, error));
         }
+        None if let Some(turn) = delegate.downcast::<Turn>() => match turn.advance(vm, &sent) {
+            Ok(Step::Returned(result)) => return at.slowly(vm, || Ok(finish(at, result))),
+            step => step.and_then(|step| step.or_stop(vm)),
+        },
         None if sent.is_none() && delegate.class().has_special(crate::Special::Next) => {
             vm.next_or_raise(&delegate)
         }

@@ -5,6 +5,7 @@ use vm_bytecode::{AwaitContext, CodeFlags};
 use super::raising;
 use crate::dispatch::Generator;
 use crate::exceptions::{STOP_ASYNC_ITERATION, STOP_ITERATION};
+use crate::types::generator::asynchronous::Turn;
 use crate::{Error, Result, Special, Value, Vm, error, names, raise};
 
 fn flags_of(value: &Value) -> CodeFlags {
@@ -33,6 +34,8 @@ pub fn awaitable(vm: &Vm, value: &Value, context: AwaitContext) -> Result<Value>
         {
             raise!(vm, RUNTIME_ERROR, "coroutine is being awaited already");
         }
+        return Ok(value.clone());
+    } else if value.downcast::<Turn>().is_some() {
         return Ok(value.clone());
     }
     let class = value.class();

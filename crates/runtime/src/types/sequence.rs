@@ -18,7 +18,7 @@ impl Value {
     /// Like `simple_equality`, but also sees through small tuples and tells unlike scalars apart.
     #[inline]
     pub fn plain_equality(&self, other: &Self) -> Option<bool> {
-        self.simple_equality(other).or_else(|| compound_equality(self, other, 2))
+        self.simple_equality(other).or_else(|| compound_equality(self, other, &mut 48))
     }
 }
 
@@ -28,32 +28,29 @@ fn plain_tuple(value: &Value) -> Option<&Ref<Tuple>> {
     value.downcast().filter(|_| value.with_class(|class| class.inherits(Special::Eq, &TUPLE)))
 }
 
-fn compound_equality(left: &Value, right: &Value, depth: usize) -> Option<bool> {
+/// More items than `budget` are left to the general path, which pays for its time and its stack.
+fn compound_equality(left: &Value, right: &Value, budget: &mut usize) -> Option<bool> {
     let (Some(left), Some(right)) = (plain_tuple(left), plain_tuple(right)) else {
         return scalar_equality(left, right);
     };
-    // A long tuple is left to the general path, which pays for its time.
-    if left.len() > 4 << depth {
-        return None;
-    }
+    *budget = budget.checked_sub(left.len())?;
     for (left, right) in left.iter().zip(right.iter()) {
-        if !left.simple_equality(right).or_else(|| match depth {
-            0 => scalar_equality(left, right),
-            _ => compound_equality(left, right, depth - 1),
-        })? {
+        if !left.is(right) && !compound_equality(left, right, budget)? {
             return Some(false);
         }
     }
     Some(left.len() == right.len())
 }
 
-/// For values that `simple_equality` could not decide.
+/// For two values that are not the same object.
 #[inline]
 fn scalar_equality(left: &Value, right: &Value) -> Option<bool> {
     let is_scalar = |value: &Value| {
         value.is_none() || value.as_small_int().is_some() || value.short_texts(value).is_some()
     };
-    if is_scalar(left) && is_scalar(right) {
+    if let Some((left, right)) = left.short_texts(right) {
+        Some(left == right)
+    } else if is_scalar(left) && is_scalar(right) || left.as_bool().and(right.as_bool()).is_some() {
         Some(false)
     } else if let (Some(left), Some(right)) =
         (left.downcast_exact::<Bytes>(), right.downcast_exact::<Bytes>())
@@ -198,7 +195,7 @@ pub(crate) fn compare(vm: &Vm, op: CompareOp, left: &Value, right: &Value) -> Re
     let mut position = 0;
     while let (Some(mine), Some(theirs)) = (left.sequence_item(position), right.sequence_item(position)) {
         vm.charge(1)?;
-        match mine.simple_order(&theirs) {
+        match mine.simple_order(&theirs).or_else(|| Some(mine.as_bool()?.cmp(&theirs.as_bool()?))) {
             Some(order) if order.is_ne() => return Ok(op.holds(Some(order)).into()),
             None if !equal_items(vm, &mine, &theirs)? => break,
             _ => position += 1,

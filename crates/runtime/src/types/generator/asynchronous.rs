@@ -100,41 +100,8 @@ impl Turn {
         Ok(self.opening.take())
     }
 
-    /// Passes on what an `await` inside yields, and turns anything else into the turn's end.
-    fn report(&self, vm: &Vm, step: Result<Step>) -> Result<Value> {
-        let is_closing = self.action == Action::Close;
-        if is_closing {
-            // One that is being closed does not go back to the event loop for that.
-            self.generator.finalizer().inspect(|finalizer| finalizer.set(Value::NONE));
-        }
-        self.is_over.set(step.is_err() || self.generator.delegate().is_none());
-        match step {
-            Ok(Step::Yielded(value)) if !self.is_over.get() => Ok(value),
-            Ok(Step::Yielded(_)) if is_closing => {
-                raise!(vm, RUNTIME_ERROR, "async generator ignored GeneratorExit")
-            }
-            Ok(Step::Yielded(value)) => Err(awaiting::stop_with(vm, value)),
-            Ok(Step::Returned(_)) if is_closing => Err(Error::STOP),
-            Ok(Step::Returned(_)) => Err(vm.error_from(&STOP_ASYNC_ITERATION, ())),
-            Err(error) if is_closing && error.matches(&GENERATOR_EXIT) => Err(Error::STOP),
-            Err(error) => Err(error),
-        }
-    }
-}
-
-#[methods(ASEND_METHODS for ASEND, ATHROW_METHODS for ATHROW)]
-impl Turn {
-    #[name("__iter__")]
-    #[name("__await__")]
-    fn itself(this: &Value) -> &Value {
-        this
-    }
-
-    fn __next__(&self, vm: &Vm) -> Result<Value> {
-        self.send(vm, &Value::NONE)
-    }
-
-    fn send(&self, vm: &Vm, value: &Value) -> Result<Value> {
+    /// `send`, without making an exception to carry the result.
+    pub(crate) fn advance(&self, vm: &Vm, value: &Value) -> Result<Step> {
         let step = match (self.begin(vm)?, self.action) {
             (Some(opening), Action::Send) if value.is_none() => self.generator.resume(vm, opening),
             (None, _) | (_, Action::Send) => self.generator.resume(vm, value.clone()),
@@ -157,6 +124,44 @@ impl Turn {
         self.report(vm, step)
     }
 
+    /// Passes on what an `await` inside yields, and turns anything else into the turn's end.
+    fn report(&self, vm: &Vm, step: Result<Step>) -> Result<Step> {
+        let is_closing = self.action == Action::Close;
+        if is_closing {
+            // One that is being closed does not go back to the event loop for that.
+            self.generator.finalizer().inspect(|finalizer| finalizer.set(Value::NONE));
+        }
+        self.is_over.set(step.is_err() || self.generator.delegate().is_none());
+        match step {
+            Ok(Step::Yielded(value)) if !self.is_over.get() => Ok(Step::Yielded(value)),
+            Ok(Step::Yielded(_)) if is_closing => {
+                raise!(vm, RUNTIME_ERROR, "async generator ignored GeneratorExit")
+            }
+            Ok(Step::Yielded(value)) => Ok(Step::Returned(value)),
+            Ok(Step::Returned(_)) if is_closing => Err(Error::STOP),
+            Ok(Step::Returned(_)) => Err(vm.error_from(&STOP_ASYNC_ITERATION, ())),
+            Err(error) if is_closing && error.matches(&GENERATOR_EXIT) => Err(Error::STOP),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+#[methods(ASEND_METHODS for ASEND, ATHROW_METHODS for ATHROW)]
+impl Turn {
+    #[name("__iter__")]
+    #[name("__await__")]
+    fn itself(this: &Value) -> &Value {
+        this
+    }
+
+    fn __next__(&self, vm: &Vm) -> Result<Value> {
+        self.send(vm, &Value::NONE)
+    }
+
+    fn send(&self, vm: &Vm, value: &Value) -> Result<Value> {
+        self.advance(vm, value)?.or_stop(vm)
+    }
+
     fn throw(
         &self,
         vm: &Vm,
@@ -167,7 +172,7 @@ impl Turn {
         deprecate_long_form(vm, "throw", value)?;
         let error = thrown(vm, class, value, traceback)?;
         self.begin(vm)?;
-        self.report(vm, self.generator.throw(vm, error, false))
+        self.report(vm, self.generator.throw(vm, error, false))?.or_stop(vm)
     }
 
     fn __del__(&self, vm: &Vm) -> Result<()> {

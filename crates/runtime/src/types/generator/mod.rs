@@ -1,6 +1,6 @@
 //! The Python faces of generators and coroutines. `dispatch` suspends and resumes them.
 
-mod asynchronous;
+pub(crate) mod asynchronous;
 pub(crate) mod hooks;
 
 use vm_bytecode::CodeFlags;
@@ -198,10 +198,7 @@ impl Driving {
         deprecate_long_form(vm, "throw", value)?;
         let error = thrown(vm, class, value, traceback)?;
         let closing = error.matches(&GENERATOR_EXIT);
-        match this.throw(vm, error, closing)? {
-            Step::Yielded(value) => Ok(value),
-            Step::Returned(value) => Err(awaiting::stop_with(vm, value)),
-        }
+        this.throw(vm, error, closing)?.or_stop(vm)
     }
 
     /// Raises GeneratorExit where it is suspended.
