@@ -28,7 +28,7 @@ LIBRARY = (
 
 # Takes the place of pyperf, which needs subprocesses. It prints each workload's best time for one loop.
 PYPERF = """
-import argparse, asyncio
+import argparse
 from time import perf_counter
 
 class Runner:
@@ -56,6 +56,7 @@ class Runner:
         self.bench_time_func(name, time_loops)
 
     def bench_async_func(self, name, function):
+        import asyncio
         self.bench_func(name, lambda: asyncio.run(function()))
 """
 
