@@ -9,13 +9,14 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use corosensei::stack::DefaultStack;
 use vm::host::Host;
 use vm::{Builder, Error, Interpreter, Limits, Program, System};
 
 use arguments::{Run, Script, Task};
 use output::{UNUSABLE, complain, status};
 
-/// Scripts run on a thread of their own, so the stack is this big whatever the system's default.
+/// Scripts run on a stack of their own, so it is this big whatever the system's default. A thread would start later.
 const STACK_SIZE: usize = 16 << 20;
 /// Kept back for the frames between two checks of the budget.
 const STACK_MARGIN: usize = 1 << 20;
@@ -128,8 +129,8 @@ fn perform(task: &Task) -> Result<u8, Error> {
 
 fn main() -> ExitCode {
     let task = arguments::parse();
-    match std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || status(perform(&task))) {
-        Ok(runner) => runner.join().map_or(ExitCode::FAILURE, ExitCode::from),
+    match DefaultStack::new(STACK_SIZE) {
+        Ok(stack) => corosensei::on_stack(stack, || status(perform(&task))).into(),
         Err(cause) => {
             complain(format_args!("vm: can't start: {cause}"));
             UNUSABLE.into()

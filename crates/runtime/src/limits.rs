@@ -284,6 +284,22 @@ impl Vm {
         if left < 0 { self.check_limits_in_builtin() } else { Ok(()) }
     }
 
+    /// Pays a tick in a fast path, unless that needs a look at the limits.
+    #[inline(always)]
+    pub(crate) fn take_tick(&self) -> bool {
+        let left = self.heap.ticks.get().wrapping_sub(1);
+        self.heap.ticks.set(left);
+        left >= 0 || self.refund_tick()
+    }
+
+    /// Out of line, so that paying stays one decrement of memory.
+    #[cold]
+    #[inline(never)]
+    fn refund_tick(&self) -> bool {
+        self.heap.ticks.update(|ticks| ticks.wrapping_add(1));
+        false
+    }
+
     /// Pays for copying or scanning that many bytes.
     #[inline(always)]
     pub fn charge_bytes(&self, bytes: usize) -> Result<()> {

@@ -1,5 +1,7 @@
 //! The built-in functions that start, step or consume an iteration.
 
+use std::cmp::Ordering;
+
 use crate::types::complex::Complex;
 use crate::types::float::FLOAT;
 use crate::types::int::{BOOL, INT};
@@ -84,7 +86,10 @@ impl Iteration {
         // Each stage takes the items that it can, and adds the first one that it cannot in the general way.
         if let Some(mut sum) = total.as_i64().filter(|_| total.is_exactly(&INT)) {
             total = loop {
-                let Some(item) = items.next().transpose()? else { return vm.int(sum) };
+                let add_small = |item: &Value| {
+                    Ok(item.as_small_int().and_then(|it| sum.checked_add(it)).map(|it| sum = it).is_some())
+                };
+                let Some(item) = items.next_declined(add_small)? else { return vm.int(sum) };
                 let addend = item.as_small_int().or_else(|| plain_integer(&item));
                 match addend.and_then(|addend| sum.checked_add(addend)) {
                     Some(larger) => sum = larger,
@@ -95,7 +100,10 @@ impl Iteration {
         if let Some(mut sum) = total.as_float().filter(|_| total.is_exactly(&FLOAT)).map(CompensatedSum::new)
         {
             total = loop {
-                let Some(item) = items.next().transpose()? else { return vm.float(sum.total()) };
+                let add_small = |item: &Value| {
+                    Ok(item.raw().is_float().then(|| sum.add(item.raw().float_value())).is_some())
+                };
+                let Some(item) = items.next_declined(add_small)? else { return vm.float(sum.total()) };
                 match item.as_float() {
                     Some(addend) if item.is_exactly(&FLOAT) => sum.add(addend),
                     None if item.is_a(&INT) => sum.add(vm.to_f64(&vm.index(&item)?)?),
@@ -155,8 +163,9 @@ impl CompensatedSum {
 }
 
 fn has_item(vm: &Vm, iterable: &Value, truth: bool) -> Result<bool> {
-    for item in vm.iterate(iterable)? {
-        if vm.truth(&item?)? == truth {
+    let mut items = vm.iterate(iterable)?;
+    while let Some(item) = items.next_declined(|item| Ok(item.as_bool() == Some(!truth)))? {
+        if vm.truth(&item)? == truth {
             return Ok(true);
         }
     }
@@ -174,6 +183,7 @@ fn extreme(
     let name = if beats == CompareOp::Gt { "max" } else { "min" };
     let best = match (args, key, default) {
         ([], ..) => raise!(vm, TYPE_ERROR, "{name} expected at least 1 argument, got 0"),
+        ([iterable], None, _) => best_item(vm, beats, iterable)?,
         ([iterable], ..) => best_of(vm, beats, vm.iterate(iterable)?, key)?,
         (.., Some(_)) => {
             raise!(vm, TYPE_ERROR, "Cannot specify a default for {name}() with multiple positional arguments")
@@ -185,6 +195,27 @@ fn extreme(
     };
     best.or_else(|| default.cloned())
         .ok_or_else(|| error!(vm, VALUE_ERROR, "{name}() iterable argument is empty"))
+}
+
+#[inline(always)]
+fn best_item(vm: &Vm, beats: CompareOp, iterable: &Value) -> Result<Option<Value>> {
+    let mut items = vm.iterate(iterable)?;
+    let Some(mut best) = items.next().transpose()? else { return Ok(None) };
+    let winning = if beats == CompareOp::Gt { Ordering::Greater } else { Ordering::Less };
+    loop {
+        let weigh = |item: &Value| {
+            let order = item.simple_order(&best);
+            if order == Some(winning) {
+                best = item.clone();
+            }
+            Ok(order.is_some())
+        };
+        match items.next_declined(weigh)? {
+            Some(item) if vm.holds(beats, &item, &best)? => best = item,
+            Some(_) => {}
+            None => return Ok(Some(best)),
+        }
+    }
 }
 
 fn best_of(

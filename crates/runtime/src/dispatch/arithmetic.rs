@@ -1,14 +1,12 @@
 //! Handlers for arithmetic.
 
-use std::hint::cold_path;
-
-use super::cursor::{Cursor, counted, lend};
+use super::cursor::{Cursor, Fed, counted, lend, or_else};
 use super::frame::Then;
-use super::{attribute, enter, variable};
+use super::{attribute, call_function, enter, fusion, variable};
 use crate::lower::instruction::{Opcode, flag};
 use crate::protocol::operator::first_attempt;
 use crate::types::cell::Cell;
-use crate::value::Raw;
+use crate::value::{Header, Raw};
 use crate::{BinaryOp, Dict, Kind, List, Result, Special, Str, UnaryOp, Value, Vm};
 
 /// The result for two immediate integers, if it is one too.
@@ -24,6 +22,11 @@ fn on_integers(op: BinaryOp, left: Raw, right: Raw) -> Option<Raw> {
         BinaryOp::And => tagged_left & tagged_right,
         BinaryOp::Or => tagged_left | tagged_right,
         BinaryOp::Xor => (tagged_left ^ tagged_right) | 1,
+        // The divisor is often a power of two, and dividing takes a dozen cycles.
+        BinaryOp::FloorDiv if right > 0 && right & (right - 1) == 0 => {
+            tagged_left >> right.trailing_zeros() | 1
+        }
+        BinaryOp::Mod if right > 0 && right & (right - 1) == 0 => tagged_left & (tagged_right - 2),
         BinaryOp::FloorDiv if right > 0 => left.div_euclid(right) << 1 | 1,
         BinaryOp::Mod if right > 0 => left.rem_euclid(right) << 1 | 1,
         BinaryOp::RShift if right >= 0 => tagged_left >> right.min(63) | 1,
@@ -83,46 +86,61 @@ fn immediate(raw: Raw) -> Value {
 }
 
 #[inline(always)]
-fn give(vm: &Vm, at: Cursor, result: Option<Raw>) -> Cursor {
-    let Some(result) = result else {
-        cold_path();
-        return general(vm, at);
-    };
-    at.store(vm, immediate(result));
-    at.next()
+fn give(vm: &Vm, at: Cursor, result: Option<Raw>) -> Option<Cursor> {
+    at.store(vm, immediate(result?));
+    Some(at.next())
+}
+
+/// The result of an operator on integers, or of one of those for floats, if its operands are such.
+#[inline(always)]
+pub(super) fn peek(at: Fed, opcode: Opcode) -> Option<Raw> {
+    let (op, left, right) = (opcode.binary_op(), at.b().raw(), at.c().raw());
+    if opcode as u8 >= Opcode::AddFloat as u8 {
+        if !Raw::are_floats(left, right) {
+            return None;
+        }
+        Raw::float(on_floats(op, left.float_value(), right.float_value())?)
+    } else if left.bits() & right.bits() & 1 != 0 {
+        on_integers(op, left, right)
+    } else {
+        None
+    }
+}
+
+#[inline(always)]
+pub(super) fn quickly(vm: &Vm, at: Fed, opcode: Opcode) -> Option<Cursor> {
+    give(vm, *at, peek(at, opcode))
 }
 
 /// An operator that has met only integers so far.
 #[inline(always)]
-pub fn binary(vm: &Vm, at: Cursor, op: BinaryOp) -> Cursor {
-    let (left, right) = (at.b().raw(), at.c().raw());
-    if left.bits() & right.bits() & 1 != 0 {
-        return give(vm, at, on_integers(op, left, right));
-    }
-    cold_path();
-    let for_floats = match op {
-        BinaryOp::Add => Opcode::AddFloat,
-        BinaryOp::Sub => Opcode::SubFloat,
-        BinaryOp::Mul => Opcode::MulFloat,
-        BinaryOp::TrueDiv => Opcode::DivFloat,
-        _ => return general(vm, at),
-    };
-    if left.is_float() || right.is_float() { at.becoming(for_floats) } else { general(vm, at) }
+pub fn binary(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
+    or_else!(
+        quickly(vm, at.into(), opcode),
+        match opcode.for_floats() {
+            Some(for_floats) if at.b().raw().is_float() || at.c().raw().is_float() => {
+                fusion::fuse(at, for_floats);
+                at
+            }
+            _ => general(vm, at),
+        }
+    )
 }
 
 #[inline(always)]
-pub fn binary_float(vm: &Vm, at: Cursor, op: BinaryOp) -> Cursor {
-    let (left, right) = (at.b().raw(), at.c().raw());
-    if Raw::are_floats(left, right) {
-        return give(vm, at, on_floats(op, left.float_value(), right.float_value()).and_then(Raw::float));
-    }
-    cold_path();
-    give(vm, at, on_immediates(op, left, right))
+pub fn binary_float(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
+    or_else!(
+        quickly(vm, at.into(), opcode),
+        or_else!(
+            give(vm, at, on_immediates(opcode.binary_op(), at.b().raw(), at.c().raw())),
+            general(vm, at)
+        )
+    )
 }
 
 #[inline(never)]
 pub fn power(vm: &Vm, at: Cursor) -> Cursor {
-    give(vm, at, on_immediates(BinaryOp::Pow, at.b().raw(), at.c().raw()))
+    or_else!(give(vm, at, on_immediates(BinaryOp::Pow, at.b().raw(), at.c().raw())), general(vm, at))
 }
 
 #[inline(always)]
@@ -132,15 +150,26 @@ fn operator(at: Cursor) -> BinaryOp {
 
 #[inline(never)]
 pub fn general(vm: &Vm, at: Cursor) -> Cursor {
-    if at.b().counted_header().is_some_and(|header| header.kind == Kind::PLAIN) {
-        let attempt = first_attempt(operator(at), at.has(flag::IN_PLACE), &at.b(), &at.c());
-        return at.slowly(vm, || enter::try_operator(vm, at, attempt, conclude));
+    or_else!(enter_own_method(vm, at), on_any(vm, at))
+}
+
+/// Enters the left operand's method, if that is a script's function and plainly comes first.
+#[inline(always)]
+fn enter_own_method(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    let (op, left, right) = (operator(at), at.b(), at.c());
+    let header = left.counted_header().filter(|header| header.class.get().is_counted())?;
+    let is_rival = |other: &Header| other.class.get().is_counted() && other.class != header.class;
+    if right.counted_header().is_some_and(is_rival) {
+        return None;
     }
-    on_built_ins(vm, at)
+    let in_place = Special::in_place(op);
+    let is_in_place = at.has(flag::IN_PLACE) && header.class().has_special(in_place);
+    let special = if is_in_place { in_place } else { Special::forward(op) };
+    call_function::enter_special(vm, at, header, special, [&left, &right], Then::Operated)
 }
 
 #[inline(never)]
-fn on_built_ins(vm: &Vm, at: Cursor) -> Cursor {
+fn on_any(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let (op, left, right) = (operator(at), at.b(), at.c());
         let plain_number = |value: &Value| {
@@ -165,7 +194,13 @@ fn on_built_ins(vm: &Vm, at: Cursor) -> Cursor {
         if let Some(result) = result {
             return Ok(finish(at, result?));
         }
-        enter::try_operator(vm, at, first_attempt(op, at.has(flag::IN_PLACE), &left, &right), conclude)
+        enter::try_operator(
+            vm,
+            at,
+            first_attempt(op, at.has(flag::IN_PLACE), &left, &right),
+            Then::Operated,
+            conclude,
+        )
     })
 }
 
@@ -208,7 +243,11 @@ fn overwritten_by(vm: &Vm, at: Cursor, source: u16) -> Option<Value> {
         variable::cached_global(at).map(|entry| Value::clone(&lend(unsafe { entry.read() })))
     } else if store.is(Opcode::StoreCell) && store.c == source {
         counted::<Cell>(&at.b())?.contents.get()
-    } else if store.is(Opcode::SetItem) && store.a == source && store.b != source && store.c != source {
+    } else if store.is_among(Opcode::SetItem, Opcode::SetNativeItem)
+        && store.a == source
+        && store.b != source
+        && store.c != source
+    {
         let (container, key) = (at.b(), at.c());
         match container.downcast_exact::<List>() {
             Some(list) => list.get(crate::types::slice::position(key.as_small_int()?, list.len())?),
@@ -242,7 +281,7 @@ fn general_unary(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let (op, operand) = (UnaryOp::ALL[at.instruction().y as usize], at.b());
         match operand.special(Special::unary(op)) {
-            Some(method) => enter::delegate_to_method(vm, at, &method, [&operand], Then::Store, at.next()),
+            Some(method) => enter::delegate_to_method(vm, at, &method, [&operand], at.next()),
             None => Ok(finish(at, vm.unary(op, &operand)?)),
         }
     })

@@ -1,14 +1,13 @@
 //! Handlers for attributes.
 
 use std::hint::cold_path;
-use std::ptr::NonNull;
 
 use vm_bytecode::Op;
 
 use super::attribute_plan::{Plan, Purpose, metaclass_mark, recall, specialise};
-use super::cursor::{Cache, Cursor, Lent, counted, lend};
-use super::frame::Then;
-use super::{call, enter};
+use super::cursor::{Cache, Cursor, Fed, Lent, counted, lend, or_else};
+
+use super::{call_builtin, call_function, enter};
 use crate::lower::instruction::{Opcode, flag};
 
 use crate::types::descriptor::Property;
@@ -39,8 +38,7 @@ impl Guess {
     /// The value that is borrowed from a class. Only for use once its version has been checked.
     #[inline(always)]
     fn value(self) -> Lent {
-        // SAFETY: the data was made from a value, which is never null.
-        lend(Raw::counted(unsafe { NonNull::new_unchecked(self.cache.data.cast_mut().cast()) }))
+        self.cache.value()
     }
 
     #[inline(always)]
@@ -65,13 +63,25 @@ impl Guess {
     #[inline(always)]
     fn entry(self, object: &Value) -> Option<&Field> {
         self.header(object).filter(|header| header.has(DICT))?;
-        let holder = lend(object.attributes()?.spare.0.get());
+        // SAFETY: instances of one class have their attribute block at one offset, which is in the top byte.
+        let holder = lend(unsafe { object.raw().pointer().cast::<Raw>().add(self.y as usize >> 24).read() });
         // SAFETY: the table is not borrowed while the loop runs, and the entry is used at once.
         let table = unsafe { &mut *counted::<Dict>(&holder)?.table.as_ptr() };
-        let entry = table.entries.get_mut(self.y as usize)?;
+        let entry = table.entries.get_mut(self.y as usize & 0xFF_FFFF)?;
         let is_expected = entry.key.as_ref().is_some_and(|key| key.is(&self.value()));
         // SAFETY: `Field` and `Value` both wrap an owned `Raw`, and nobody empties it.
         is_expected.then(|| unsafe { &*(&raw mut entry.value).cast() })
+    }
+
+    /// The attribute, if `object` is the expected type.
+    #[inline(always)]
+    fn of_type(self, object: &Value) -> Option<Value> {
+        let is_current = |class: &Type| class.version.get().bits() == self.cache.key;
+        let is_expected = match counted::<Type>(object) {
+            Some(class) => is_current(class) && metaclass_mark(object) == self.y & !1,
+            None => object.downcast::<Type>().is_some_and(|class| is_current(class)),
+        };
+        is_expected.then(|| Value::clone(&self.value()))
     }
 
     /// Whether the object is of the expected class, and has no `__dict__` that could hide the class's attribute.
@@ -101,6 +111,31 @@ fn found_method(at: Cursor, method: Value) -> Cursor {
     at.skip(2)
 }
 
+/// The value that a `GetField` would read.
+#[inline(always)]
+pub(super) fn peek_field(at: Fed) -> Option<Raw> {
+    Some(Guess::of(*at).field(&at.b())?.1.0.get()).filter(|&value| value != Raw::UNBOUND)
+}
+
+/// Runs a specialised instruction whose object is lent. `None`, with nothing done, if it is no longer such.
+#[inline(always)]
+pub(super) fn quickly(vm: &Vm, at: Fed, opcode: Opcode) -> Option<Cursor> {
+    if !at.instruction().is(opcode) {
+        return None;
+    }
+    match opcode {
+        Opcode::TakeField => at.store(vm, Value::clone(&lend(peek_field(at)?))),
+        Opcode::GetFromType if !at.has(flag::METHOD) => at.store(vm, Guess::of(*at).of_type(&at.b())?),
+        Opcode::SetField => return write(vm, at, opcode, Guess::of(*at)),
+        Opcode::CallMethod1 => return call_own::<1>(vm, at),
+        Opcode::CallMethod2 => return call_own::<2>(vm, at),
+        Opcode::CallMethod3 => return call_own::<3>(vm, at),
+        Opcode::CallAppendMethod => return call_builtin::append_fused(vm, at),
+        _ => return None,
+    }
+    Some(at.skip(2))
+}
+
 /// Reads an attribute in the way that `opcode` stands for. `None`, with nothing done, if the guess is wrong.
 #[inline(always)]
 fn read(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
@@ -125,10 +160,7 @@ fn read(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
             guess.is_inherited_by(&object).then(|| found_method(at, Value::clone(&guess.value())))
         }
         Opcode::GetFromType => {
-            object.downcast::<Type>().filter(|class| {
-                class.version.get().bits() == guess.cache.key && metaclass_mark(&object) == guess.y & !1
-            })?;
-            let value = Value::clone(&guess.value());
+            let value = guess.of_type(&object)?;
             Some(if guess.y & 1 == 0 { found(vm, at, value) } else { found_method(at, value) })
         }
         Opcode::GetProperty => call_getter(vm, at, guess),
@@ -138,25 +170,31 @@ fn read(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
 
 #[inline(always)]
 pub fn get(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
-    read(vm, at, opcode, Guess::of(at)).unwrap_or_else(|| {
-        cold_path();
-        get_any(vm, at)
-    })
+    or_else!(read(vm, at, opcode, Guess::of(at)), get_any(vm, at))
+}
+
+#[inline(always)]
+fn call_own<const N: usize>(vm: &Vm, at: Fed) -> Option<Cursor> {
+    let guess = Guess::of(*at);
+    guess.header(&at.b()).filter(|header| !header.has(DICT))?;
+    call_function::call_fused::<N>(vm, at, &guess.value())
 }
 
 /// Reads a method and calls it, with the receiver going straight to the new frame.
 #[inline(always)]
 pub fn call_method<const N: usize>(vm: &Vm, at: Cursor) -> Cursor {
+    or_else!(call_own::<N>(vm, at.into()), get(vm, at, Opcode::GetMethod))
+}
+
+/// Reads a built-in's method and calls it, with the receiver left where it is.
+#[inline(always)]
+pub fn call_native_method<const N: usize>(vm: &Vm, at: Cursor) -> Cursor {
     let guess = Guess::of(at);
-    if guess.header(&at.b()).is_none_or(|header| header.has(DICT)) {
+    if !guess.is_inherited_by(&at.b()) {
         cold_path();
         return get_any(vm, at);
     }
-    let method = guess.value();
-    call::call_fused::<N>(vm, at, &method).unwrap_or_else(|| {
-        cold_path();
-        found_method(at, Value::clone(&method))
-    })
+    or_else!(call_builtin::call_fused::<N>(vm, at, &guess.value()), get_any(vm, at))
 }
 
 #[inline(never)]
@@ -171,7 +209,7 @@ fn call_getter(vm: &Vm, at: Cursor, guess: Guess) -> Option<Cursor> {
         let Some(getter) = getter.filter(|getter| getter.kind() == Kind::FUNCTION) else {
             return Ok(found(vm, at, vm.read_through(&descriptor, &object, at.name())?));
         };
-        let next = enter::delegate_to_method(vm, at, &getter, [&object], Then::Store, at.skip(2))?;
+        let next = enter::delegate_to_method(vm, at, &getter, [&object], at.skip(2))?;
         if at.has(flag::METHOD) {
             at.take(at.instruction().c);
         }
@@ -194,7 +232,7 @@ fn plan(vm: &Vm, at: Cursor, purpose: Purpose) -> (Opcode, Guess) {
 pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
     let (object, guess) = (at.b(), Guess::of(at));
     // The guess may have failed only because the object has a `__dict__`, which need not hide the class's attribute.
-    if (Opcode::GetFromClass as u8..=Opcode::CallMethod3 as u8).contains(&at.instruction().opcode)
+    if at.instruction().is_among(Opcode::GetFromClass, Opcode::CallAppendMethod)
         && guess.header(&object).is_some()
         && object.own_attribute(vm, at.name()).is_none()
     {
@@ -255,7 +293,7 @@ fn in_order<'a>((header, slot): (&Header, &'a Field), number: u8) -> Option<&'a 
 
 /// Writes an attribute in the way that `opcode` stands for. `None`, with nothing done, if the guess is wrong.
 #[inline(always)]
-fn write(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
+fn write(vm: &Vm, at: Fed, opcode: Opcode, guess: Guess) -> Option<Cursor> {
     let object = at.b();
     let place = match opcode {
         Opcode::SetInDict => guess.entry(&object)?,
@@ -264,19 +302,15 @@ fn write(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
         Opcode::SetSlot => in_order(guess.slot(&object)?, guess.cache.data.addr() as u8)?,
         _ => return None,
     };
-    if let Some(old) = place.replace(Some(at.own_c())) {
-        at.release(vm, old);
-    }
+    // SAFETY: the field owned what it held, and an empty one holds no counted object.
+    at.release(vm, unsafe { Value::from_raw(place.0.replace(at.own_c().into_raw())) });
     at.release_b(vm);
     Some(at.skip(2))
 }
 
 #[inline(always)]
 pub fn set(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
-    write(vm, at, opcode, Guess::of(at)).unwrap_or_else(|| {
-        cold_path();
-        set_any(vm, at)
-    })
+    or_else!(write(vm, at.into(), opcode, Guess::of(at)), set_any(vm, at))
 }
 
 /// If the instruction is a cached store that will hit, the value that it will replace.
@@ -294,7 +328,7 @@ pub(super) fn about_to_be_replaced(at: Cursor) -> Option<Value> {
 #[inline(never)]
 pub fn set_any(vm: &Vm, at: Cursor) -> Cursor {
     let (opcode, guess) = plan(vm, at, Purpose::Write);
-    write(vm, at, opcode, guess).unwrap_or_else(|| set_slowly(vm, at))
+    write(vm, at.into(), opcode, guess).unwrap_or_else(|| set_slowly(vm, at))
 }
 
 #[inline(never)]
@@ -306,7 +340,7 @@ fn set_slowly(vm: &Vm, at: Cursor) -> Cursor {
         if let Some(setter) =
             setter.filter(|it| it.kind() == Kind::FUNCTION && class.inherits(Special::SetAttr, &OBJECT))
         {
-            return enter::delegate_to_method(vm, at, &setter, [&object, &value], Then::Discard, at.skip(2));
+            return enter::delegate_to_method(vm, at, &setter, [&object, &value], at.skip(2));
         }
         vm.set_attr(&object, at.name(), &value)?;
         at.consume();

@@ -7,11 +7,13 @@ use std::cell::{Cell, OnceCell};
 use std::ptr;
 
 use super::cursor::{Cache, Cursor};
-use crate::lower::instruction::flag::{CONSUMES_B, METHOD};
+use super::fusion;
+use crate::lower::instruction::flag::{CONSUMES_B, KEYWORDS, METHOD};
 use crate::lower::instruction::{CONSUMED, Opcode};
+use crate::object::Shortcut;
 use crate::types::descriptor::{ClassMethod, MemberDescriptor, StaticMethod};
-use crate::types::{object::OBJECT, ty::TYPE};
-use crate::value::flag;
+use crate::types::{list::LIST, object::OBJECT, ty::TYPE};
+use crate::value::{Attributes, flag};
 use crate::{Field, Flags, Kind, Native, Ref, Role, Special, Str, Type, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,24 +91,34 @@ impl PlanCache {
 fn fitted(at: Cursor, opcode: Opcode, cache: Cache) -> Opcode {
     match opcode {
         Opcode::GetField if at.has(CONSUMES_B) => Opcode::TakeField,
-        Opcode::GetMethod => {
-            let (read, call) = (at.instruction(), at.skip(2));
-            let len = usize::from(call.instruction().opcode.wrapping_sub(Opcode::Call1 as u8));
-            let fused =
-                [Opcode::CallMethod1, Opcode::CallMethod2, Opcode::CallMethod3].get(len).filter(|_| {
-                    let is_own_call =
-                        call.has(METHOD) && call.has(CONSUMES_B) && call.instruction().b == read.a;
-                    // Only a function is counted among the plain methods.
-                    is_own_call
-                        && call.list(1) == [read.c | CONSUMED]
-                        && cache.data.addr() & 7 == 0
-                        && call.list(len + 1)[1..]
-                            .iter()
-                            .all(|operand| operand & CONSUMED == 0 && ![read.a, read.c].contains(operand))
-                });
-            fused.copied().unwrap_or(opcode)
-        }
+        Opcode::GetMethod => fused_with_call(at, cache).unwrap_or(opcode),
         _ => opcode,
+    }
+}
+
+/// The opcode that also makes the call after a method's read, if that has few operands and none is a temporary.
+#[inline(always)]
+fn fused_with_call(at: Cursor, cache: Cache) -> Option<Opcode> {
+    use Opcode::*;
+    let (read, call) = (at.instruction(), at.skip(2));
+    let is_own_call = call.instruction().is_among(Call, CallRange)
+        && call.instruction().flags & (METHOD | CONSUMES_B | KEYWORDS) == METHOD | CONSUMES_B
+        && call.instruction().b == read.a;
+    let len = Some(usize::from(call.instruction().c)).filter(|len| is_own_call && (1..=3).contains(len))?;
+    let is_lasting = |operand: &u16| operand & CONSUMED == 0 && ![read.a, read.c].contains(operand);
+    if call.list(1) != [read.c | CONSUMED] || !call.list(len)[1..].iter().all(is_lasting) {
+        return None;
+    }
+    let (method, receiver) = (cache.value(), at.b());
+    match method.downcast::<Native>() {
+        None => Some([CallMethod1, CallMethod2, CallMethod3][len - 1]),
+        Some(native) if native.shortcut == Shortcut::Append && len == 2 && receiver.is_exactly(&LIST) => {
+            Some(CallAppendMethod)
+        }
+        // The class then vouches for the receiver.
+        Some(native) => native
+            .suits(&receiver)
+            .then(|| [CallNativeMethod1, CallNativeMethod2, CallNativeMethod3][len - 1]),
     }
 }
 
@@ -114,7 +126,11 @@ fn fitted(at: Cursor, opcode: Opcode, cache: Cache) -> Opcode {
 #[inline(always)]
 pub(super) fn recall(vm: &Vm, at: Cursor, purpose: Purpose) -> Option<Plan> {
     let plan @ Plan(opcode, y, cache) = vm.stack.plans.recall(&at.b(), at.name(), purpose)?;
-    at.rewrite(fitted(at, opcode, cache), y, cache);
+    let opcode = fitted(at, opcode, cache);
+    at.rewrite(opcode, y, cache);
+    if opcode == Opcode::GetField {
+        fusion::fuse(at, opcode);
+    }
     Some(plan)
 }
 
@@ -126,7 +142,9 @@ pub(super) fn specialise(vm: &Vm, at: Cursor, purpose: Purpose) -> Plan {
     if at.cache().key != usize::MAX && is_typical(&object) {
         vm.stack.plans.remember(name, purpose, plan);
     }
-    at.rewrite(fitted(at, opcode, cache), y, cache);
+    let opcode = fitted(at, opcode, cache);
+    at.rewrite(opcode, y, cache);
+    fusion::fuse(at, opcode);
     plan
 }
 
@@ -152,11 +170,14 @@ fn borrowed(value: &Value) -> *const () {
     value.raw().pointer().cast_const().cast()
 }
 
+/// The object's attribute block, if all of its class have theirs at one offset.
+fn fixed_block(object: &Value) -> Option<Attributes<'_>> {
+    object.attributes().filter(|it| ![Kind::STR, Kind::BYTES, Kind::TUPLE].contains(&it.header.kind))
+}
+
 /// `y` is the slot's offset in the object, and the data its number.
 fn in_slot(opcode: Opcode, object: &Value, slot: usize) -> Specialised {
-    let attributes =
-        object.attributes().filter(|it| ![Kind::STR, Kind::BYTES, Kind::TUPLE].contains(&it.header.kind))?;
-    let offset = attributes.slots.as_ptr().wrapping_add(slot).addr() - object.id();
+    let offset = fixed_block(object)?.slots.as_ptr().wrapping_add(slot).addr() - object.id();
     Some((opcode, offset as u32, ptr::without_provenance(slot)))
 }
 
@@ -170,18 +191,26 @@ fn own(
     may_be_field: bool,
 ) -> Specialised {
     if let Some(dict) = object.attributes()?.dict() {
-        return Some((in_dict, dict.position_of_name(vm, name)? as u32, borrowed(name.as_value())));
+        let offset = u8::try_from(
+            (ptr::from_ref(fixed_block(object)?.spare).addr() - object.id()) / size_of::<Field>(),
+        )
+        .ok()?;
+        let position = dict.position_of_name(vm, name).filter(|position| position >> 24 == 0)?;
+        return Some((in_dict, u32::from(offset) << 24 | position as u32, borrowed(name.as_value())));
     }
     let slot = class.class.as_ref()?.key_slot(name)?;
-    let is_plain = may_be_field
-        && object.kind() == Kind::PLAIN
-        && class.reads_plainly()
-        && class.inherits(Special::SetAttr, &OBJECT);
-    let Some(known) = class.plain_fields.as_array_of_cells().get(slot).filter(|_| is_plain) else {
-        return in_slot(inline, object, slot);
-    };
-    known.set(name.raw().bits());
-    Some((field, slot as u32, borrowed(name.as_value())))
+    may_be_field
+        .then(|| as_field(field, object, class, name, slot))
+        .flatten()
+        .or_else(|| in_slot(inline, object, slot))
+}
+
+/// Notes that the name means just that slot of a plain instance, if it does.
+fn as_field(opcode: Opcode, object: &Value, class: &Type, name: &Ref<Str>, slot: usize) -> Specialised {
+    let is_plain =
+        object.kind() == Kind::PLAIN && class.reads_plainly() && class.inherits(Special::SetAttr, &OBJECT);
+    class.plain_fields.as_array_of_cells().get(slot).filter(|_| is_plain)?.set(name.raw().bits());
+    Some((opcode, slot as u32, borrowed(name.as_value())))
 }
 
 fn member_slot(descriptor: &Value, class: &Type) -> Option<usize> {
@@ -198,7 +227,9 @@ fn read(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Purpose
     let inherited = class.lookup(vm, name);
     if let Some(descriptor) = inherited.as_ref().filter(|inherited| inherited.is_data_descriptor()) {
         if let Some(slot) = member_slot(descriptor, class) {
-            return in_slot(Opcode::GetSlot, object, slot);
+            let field =
+                (purpose == Purpose::Read).then(|| as_field(Opcode::GetField, object, class, name, slot));
+            return field.flatten().or_else(|| in_slot(Opcode::GetSlot, object, slot));
         }
         // A script's descriptor could lose its `__get__`, but that renews every class.
         let is_inlined = descriptor.class().has_special(Special::Get) && !class.has_special(Special::GetAttr);

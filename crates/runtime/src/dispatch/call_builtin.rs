@@ -1,106 +1,194 @@
 //! Calls of functions and types that are written in Rust.
+//!
+//! The fast paths give `None`, with nothing done, if the callee is not of their kind.
 
-use super::call::take_request;
-use super::collection::sequence_items;
-use super::cursor::{Cursor, counted};
+use super::call_function::{arguments, lacks_receiver};
+use super::collection::{items_of, sequence_items};
+use super::cursor::{Cursor, Fed, Lent, exactly, lend};
 use crate::lower::instruction::{CONSUMED, Opcode, flag};
 use crate::object::Shortcut;
 use crate::protocol::compare::builtin_len;
-use crate::types::range::{RANGE_ITERATOR, RangeIterator};
+use crate::types::list::LIST;
+use crate::types::range::{RANGE, RANGE_ITERATOR, RangeIterator};
 use crate::types::{object::OBJECT, ty::TYPE};
 use crate::{Args, List, Native, Ref, Result, Special, Type, Value, Vm};
 
-/// Ends a short call that has run no script code.
+/// For a call without keywords and with at most four operands.
 #[inline(always)]
-fn finish_quickly(vm: &Vm, at: Cursor, operands: &[u16], result: Value) -> Cursor {
-    at.consume_listed(operands);
-    at.deliver(result);
-    at.tidy(vm);
-    at.next()
+pub(super) fn suited_opcode(at: Cursor) -> Option<Opcode> {
+    let callee = at.b();
+    let Some(native) = callee.downcast::<Native>() else {
+        return (callee.is(RANGE.as_value()) && is_iterated(at)).then_some(Opcode::CallRange);
+    };
+    Some(match (at.instruction().c, native.shortcut) {
+        (1, Shortcut::Len) if !at.has(flag::METHOD) => Opcode::CallLen,
+        (2, Shortcut::IsInstance) if !at.has(flag::METHOD) => Opcode::CallIsInstance,
+        (2, Shortcut::Append) if at.listed(at.list(1)[0]).is_exactly(&LIST) => Opcode::CallAppend,
+        (1, _) => Opcode::CallNative1,
+        (2, _) => Opcode::CallNative2,
+        (3, _) => Opcode::CallNative3,
+        _ => return None,
+    })
+}
+
+/// Natives are immortal, so the callee needs no release.
+#[inline(always)]
+fn is_shortcut(callee: &Value, shortcut: Shortcut) -> bool {
+    callee.downcast_immortal::<Native>().is_some_and(|native| native.shortcut == shortcut)
 }
 
 #[inline(always)]
-pub(super) fn len(vm: &Vm, at: Cursor, native: &Native, operand: u16) -> Cursor {
-    let Some(len) =
-        sequence_items(&at.listed(operand)).map(<[Value]>::len).filter(|_| !at.has(flag::DISCARDS))
-    else {
-        return len_of_any(vm, at, native, operand);
-    };
+fn release_listed(vm: &Vm, at: Cursor, operand: u16) {
     if operand & CONSUMED != 0 {
         at.release(vm, at.take(operand & !CONSUMED));
     }
-    at.store(vm, Value::from_len(len));
-    at.next()
 }
 
-#[inline(never)]
-fn len_of_any(vm: &Vm, at: Cursor, native: &Native, operand: u16) -> Cursor {
-    match builtin_len(&at.listed(operand)) {
-        Some(len) => finish_quickly(vm, at, &[operand], Value::from_len(len)),
-        None => call_native(vm, at, native, [operand]),
+/// In a pair, the argument is lent as `c`.
+#[inline(always)]
+pub(super) fn len(vm: &Vm, at: Fed) -> Option<Cursor> {
+    let operand = at.list(1)[0];
+    if !is_shortcut(&at.b(), Shortcut::Len) {
+        return None;
     }
-}
-
-#[inline(never)]
-pub(super) fn take_shortcut(vm: &Vm, at: Cursor, native: &Native, operands: [u16; 2]) -> Cursor {
-    let [first, second] = operands.map(|operand| at.listed(operand));
-    let result = match native.shortcut {
-        Shortcut::IsInstance => vm.quick_instance_check(&first, &second).map(Value::from),
-        Shortcut::Append => counted::<List>(&first)
-            .and_then(|list| list.push(vm, Value::clone(&second)).ok())
-            .map(|()| Value::NONE),
-        Shortcut::None | Shortcut::Len => None,
+    let container = at.lent_c.map_or(at.listed(operand), lend);
+    let len = match sequence_items(&container) {
+        Some(items) => items.len(),
+        None => builtin_len(&container)?,
     };
-    result.map_or_else(
-        || call_native(vm, at, native, operands),
-        |result| finish_quickly(vm, at, &operands, result),
-    )
+    if at.lent_c.is_none() {
+        release_listed(vm, *at, operand);
+    }
+    at.conclude(vm, Value::from_len(len));
+    Some(at.next())
 }
 
-#[inline(never)]
-pub(super) fn call_native<const N: usize>(
-    vm: &Vm,
-    at: Cursor,
-    native: &Native,
-    operands: [u16; N],
-) -> Cursor {
-    at.slowly(vm, || {
-        vm.tick()?;
-        let values = operands.map(|operand| at.listed(operand));
-        let result = Value::as_slice(values.each_ref().map(|value| &**value), |values| {
-            native.call(vm, Args::new(values))
-        });
-        at.consume_listed(&operands);
-        match result {
-            Ok(result) => at.deliver(result),
-            Err(error) => return take_request(vm, at, error),
-        }
-        Ok(at.next())
-    })
+#[inline(always)]
+pub(super) fn is_instance(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    let operands = at.list(2);
+    if !is_shortcut(&at.b(), Shortcut::IsInstance) {
+        return None;
+    }
+    let (object, class) = (at.listed(operands[0]), at.listed(operands[1]));
+    let holds = object.raw_class() == class.raw() || vm.quick_instance_check(&object, &class)?;
+    at.consume_listed(operands);
+    at.conclude(vm, holds.into());
+    at.tidy(vm);
+    Some(at.next())
+}
+
+/// Appends to an exact list that has room, or can get it.
+#[inline(always)]
+fn push(vm: &Vm, list: &Value, item: impl FnOnce() -> Value) -> Option<()> {
+    let items = items_of(exactly::<List>(list, &LIST)?);
+    items.reserve(vm, 1).ok()?;
+    items.push(vm, item()).ok()
+}
+
+#[inline(always)]
+pub(super) fn append(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    let operands = at.list(2);
+    if !is_shortcut(&at.b(), Shortcut::Append) {
+        return None;
+    }
+    push(
+        vm,
+        &at.listed(operands[0]),
+        #[inline(always)]
+        || at.own_listed(operands[1]),
+    )?;
+    release_listed(vm, at, operands[0]);
+    at.conclude(vm, Value::NONE);
+    Some(at.next())
+}
+
+/// Makes the call that follows the read of a list's `append`.
+#[inline(always)]
+pub(super) fn append_fused(vm: &Vm, at: Fed) -> Option<Cursor> {
+    let call = at.skip(2);
+    push(
+        vm,
+        &at.b(),
+        #[inline(always)]
+        || Value::clone(&lend(at.get(call.list(2)[1]))),
+    )?;
+    at.release_b(vm);
+    call.conclude(vm, Value::NONE);
+    Some(call.next())
+}
+
+#[inline(always)]
+fn lent_slice<const N: usize>(values: &[Lent; N]) -> &[Value] {
+    // SAFETY: `Lent` wraps `Value` transparently.
+    unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), N) }
+}
+
+/// A call with a list of `N` and no keywords.
+#[inline(always)]
+pub(super) fn call<const N: usize>(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    let (callee, operands) = (at.b(), at.list(N));
+    let native = callee.downcast_immortal::<Native>()?;
+    let mut values = [const { lend(crate::value::Raw::NONE) }; N];
+    for index in 0..N {
+        values[index] = at.listed(operands[index]);
+    }
+    let values = &lent_slice(&values)[usize::from(lacks_receiver(at))..];
+    if values.first().is_some_and(|first| !native.suits(first)) || !vm.take_tick() {
+        return None;
+    }
+    at.save(vm);
+    let result = (native.function)(vm, native, Args::new(values));
+    at.consume_listed(operands);
+    Some(at.after_native(vm, result, at.next()))
+}
+
+/// Makes the call that follows the method read `at`, whose other `N - 1` operands are not temporaries.
+/// `method` is a native that suits the receiver.
+#[inline(always)]
+pub(super) fn call_fused<const N: usize>(vm: &Vm, at: Cursor, method: &Value) -> Option<Cursor> {
+    // SAFETY: the caller's plan found a native.
+    let (native, call) = (unsafe { method.raw().payload::<Native>() }, at.skip(2));
+    if !vm.take_tick() {
+        return None;
+    }
+    let mut values = [const { lend(crate::value::Raw::NONE) }; N];
+    values[0] = at.b();
+    for (index, value) in values.iter_mut().enumerate().skip(1) {
+        *value = lend(at.get(call.list(N)[index]));
+    }
+    call.save(vm);
+    let result = (native.function)(vm, native, Args::new(lent_slice(&values)));
+    if at.has(flag::CONSUMES_B) {
+        drop(at.take(at.instruction().b));
+    }
+    Some(call.after_native(vm, result, call.next()))
+}
+
+/// Whether the call's result is only iterated over.
+fn is_iterated(at: Cursor) -> bool {
+    let iterate = at.next().instruction();
+    iterate.is(Opcode::GetIter)
+        && iterate.b == at.instruction().a
+        && iterate.has(flag::CONSUMES_B)
+        && !at.has(flag::DISCARDS | flag::METHOD)
 }
 
 /// `for _ in range(...)` makes the iterator at once, without the range.
 #[inline(always)]
-pub(super) fn start_counting(vm: &Vm, at: Cursor, operands: &[u16]) -> Option<Cursor> {
-    let iterate = at.next().instruction();
-    if !(iterate.is(Opcode::GetIter) && iterate.b == at.instruction().a && iterate.has(flag::CONSUMES_B))
-        || at.has(flag::DISCARDS)
-    {
-        return None;
-    }
-    let bound = |index: usize| at.listed(operands[index]).as_small_int();
-    let (start, stop, step) = match operands.len() {
+pub(super) fn start_counting(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    let bound = |index: usize| at.listed(at.list(3)[index]).as_small_int();
+    let (start, stop, step) = match at.instruction().c {
+        _ if !at.b().is(RANGE.as_value()) => return None,
         1 => (0, bound(0)?, 1),
         2 => (bound(0)?, bound(1)?, 1),
         3 => (bound(0)?, bound(1)?, bound(2).filter(|&step| step != 0)?),
         _ => return None,
     };
     let span = ((stop - start) * step.signum()).max(0) as u64;
-    let remaining = if step == 1 { span } else { span.div_ceil(step.unsigned_abs()) };
-    let iterator = vm
-        .alloc(&RANGE_ITERATOR, RangeIterator { next: start.into(), step, remaining: remaining.into() })
-        .ok()?;
-    at.next().store(vm, iterator.into());
+    let remaining = if step.abs() == 1 { span } else { span.div_ceil(step.unsigned_abs()) };
+    let make = || RangeIterator { next: start.into(), step, remaining: remaining.into() };
+    // SAFETY: the class has this payload.
+    at.next().store(vm, unsafe { vm.alloc_quickly(&RANGE_ITERATOR, 0, make)? }.into());
     Some(at.skip(2))
 }
 
@@ -110,45 +198,37 @@ fn call_listed(
     vm: &Vm,
     at: Cursor,
     first: Option<&Value>,
-    operands: &[u16],
     call: impl FnOnce(Args) -> Result<Value>,
 ) -> Cursor {
-    at.slowly(vm, || {
-        vm.tick()?;
-        let result = at.with_listed(first, operands, |values| call(Args::new(values)));
-        at.consume_listed(operands);
-        at.consume();
-        match result {
-            Ok(result) => at.deliver(result),
-            Err(error) => return take_request(vm, at, error),
-        }
-        Ok(at.after_list())
-    })
+    let operands = arguments(at);
+    at.save(vm);
+    let result = vm.tick().and_then(|()| at.with_listed(first, operands, |values| call(Args::new(values))));
+    at.consume_listed(operands);
+    at.consume();
+    at.after_native(vm, result, at.after_list())
 }
 
 /// Calls a native that is bound, or has a long list of arguments.
 #[inline(never)]
-pub(super) fn call_bound(
-    vm: &Vm,
-    at: Cursor,
-    native: &Native,
-    receiver: Option<&Value>,
-    operands: &[u16],
-) -> Cursor {
-    call_listed(vm, at, receiver, operands, |args| native.call(vm, args))
+pub(super) fn call_bound(vm: &Vm, at: Cursor, native: &Ref<Native>, receiver: Option<&Value>) -> Cursor {
+    call_listed(vm, at, receiver, |args| native.call(vm, args))
 }
 
 /// Calls a built-in type, whose `__new__` and `__init__` are known to take it.
 #[inline(never)]
-pub(super) fn construct(vm: &Vm, at: Cursor, class: &Ref<Type>, operands: &[u16]) -> Cursor {
-    if let (true, &[only]) = (class.is(&TYPE), operands) {
-        return finish_quickly(vm, at, operands, at.listed(only).class().into());
-    }
-    call_listed(vm, at, Some(class.as_value()), operands, |args| {
-        let new = class.special(Special::New).filter(|_| class.inherits(Special::Init, &OBJECT));
-        match new.as_ref().and_then(Value::downcast::<Native>) {
-            Some(new) => (new.function)(vm, new, args),
-            None => vm.construct(class, Args::new(&args.values()[1..])),
+pub(super) fn construct(vm: &Vm, at: Cursor, class: &Ref<Type>) -> Cursor {
+    call_listed(vm, at, Some(class.as_value()), |args| {
+        if let (true, [_, only]) = (class.is(&TYPE), args.values()) {
+            return Ok(only.class().into());
         }
+        let new = class.special(Special::New);
+        let Some(new) = new.as_ref().and_then(Value::downcast::<Native>) else {
+            return vm.construct(class, Args::new(&args.values()[1..]));
+        };
+        let made = (new.function)(vm, new, args);
+        if class.inherits(Special::Init, &OBJECT) {
+            return made;
+        }
+        vm.initialize(class, made.or_else(|error| vm.serve_request(error))?, Args::new(&args.values()[1..]))
     })
 }

@@ -1,15 +1,15 @@
 //! Handlers for comparisons and truth tests, as values and as jumps.
 
 use super::arithmetic::finish;
-use super::collection::sequence_items;
-use super::cursor::Cursor;
+use super::collection::{items_of, sequence_items};
+use super::cursor::{Cursor, Fed, exactly, or_else};
 use super::enter;
 use super::frame::Then;
 use crate::lower::instruction::{Opcode, flag};
 use crate::protocol::compare::{builtin_len, first_attempt};
-use crate::types::{object::OBJECT, sequence, set::Set};
+use crate::types::{list::LIST, object::OBJECT, sequence, set::Set};
 use crate::value::Raw;
-use crate::{CompareOp, Dict, Kind, Result, Special, Value, Vm};
+use crate::{CompareOp, Dict, Kind, List, Result, Special, Value, Vm};
 
 #[inline(always)]
 fn compare<T: PartialOrd>(op: CompareOp, left: T, right: T) -> bool {
@@ -37,10 +37,10 @@ fn on_immediates(op: CompareOp, left: Raw, right: Raw) -> Option<bool> {
     if left.bits() & right.bits() & 1 != 0 {
         return Some(compare(op, left.bits() as i64, right.bits() as i64));
     }
+    std::hint::cold_path();
     if Raw::are_floats(left, right) {
         return Some(compare(op, left.float_value(), right.float_value()));
     }
-    std::hint::cold_path();
     Some(compare(op, exact_float(left)?, exact_float(right)?))
 }
 
@@ -52,27 +52,74 @@ pub fn jump_if(vm: &Vm, at: Cursor, op: CompareOp) -> Cursor {
     }
 }
 
+/// The truth of a value, if a glance tells it.
 #[inline(always)]
-pub fn skip_if(vm: &Vm, at: Cursor, op: CompareOp, wanted: bool) -> Cursor {
-    match on_immediates(op, at.b().raw(), at.c().raw()) {
-        Some(holds) => at.skip_if(holds == wanted),
-        None => general(vm, at),
+fn plain_truth(value: &Value) -> Option<bool> {
+    match value.raw() {
+        raw if raw == Raw::FALSE => Some(false),
+        raw if raw == Raw::TRUE => Some(true),
+        raw if raw == Raw::NONE => Some(false),
+        raw if raw.is_int() => Some(raw.int_value() != 0),
+        _ => None,
     }
 }
 
+/// The same for a list, or for an object with no say in the matter.
 #[inline(always)]
-pub fn skip_if_true(vm: &Vm, at: Cursor, wanted: bool) -> Cursor {
-    match at.b().raw() {
-        value if value == Raw::TRUE => at.skip_if(wanted),
-        value if value == Raw::FALSE || value == Raw::NONE => at.skip_if(!wanted),
-        value if value.is_int() => at.skip_if((value.int_value() != 0) == wanted),
-        _ => truth(vm, at),
+fn truth_of_object(value: &Value) -> Option<bool> {
+    let class = value.counted_header()?.class();
+    match exactly::<List>(value, &LIST) {
+        Some(list) => Some(!items_of(list).is_empty()),
+        None => (!class.has_special(Special::Bool) && !class.has_special(Special::Len)).then_some(true),
     }
 }
 
+/// One of the jumps that go forwards, unless its operands need more than a glance.
 #[inline(always)]
-pub fn skip_if_identical(vm: &Vm, at: Cursor, wanted: bool) -> Cursor {
-    at.skip_if(are_identical(vm, at) == wanted)
+pub(super) fn skip_quickly(vm: &Vm, at: Fed, opcode: Opcode) -> Option<Cursor> {
+    let (op, wanted) = match opcode {
+        Opcode::SkipIfTrue | Opcode::SkipIfFalse => {
+            let wanted = opcode == Opcode::SkipIfTrue;
+            if let Some(holds) = plain_truth(&at.b()) {
+                return Some(at.skip_if(holds == wanted));
+            }
+            let holds = truth_of_object(&at.b())?;
+            at.release_b(vm);
+            return Some(at.skip_if(holds == wanted));
+        }
+        Opcode::SkipIfIs => return Some(at.skip_if(are_identical(vm, at))),
+        Opcode::SkipIfIsNot => return Some(at.skip_if(!are_identical(vm, at))),
+        Opcode::SkipIfEq => (CompareOp::Eq, true),
+        Opcode::SkipIfNe => (CompareOp::Ne, true),
+        Opcode::SkipIfLt => (CompareOp::Lt, true),
+        Opcode::SkipIfLe => (CompareOp::Le, true),
+        Opcode::SkipIfGt => (CompareOp::Gt, true),
+        Opcode::SkipIfGe => (CompareOp::Ge, true),
+        Opcode::SkipUnlessLt => (CompareOp::Lt, false),
+        Opcode::SkipUnlessLe => (CompareOp::Le, false),
+        Opcode::SkipUnlessGt => (CompareOp::Gt, false),
+        Opcode::SkipUnlessGe => (CompareOp::Ge, false),
+        _ => return None,
+    };
+    Some(at.skip_if(on_immediates(op, at.b().raw(), at.c().raw())? == wanted))
+}
+
+#[inline(always)]
+pub fn skip(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
+    or_else!(
+        skip_quickly(vm, at.into(), opcode),
+        match opcode {
+            Opcode::SkipIfTrue | Opcode::SkipIfFalse => truth(vm, at),
+            _ => general(vm, at),
+        }
+    )
+}
+
+#[inline(always)]
+pub fn not(vm: &Vm, at: Cursor) -> Cursor {
+    let Some(holds) = plain_truth(&at.b()) else { return truth(vm, at) };
+    at.store(vm, (!holds).into());
+    at.next()
 }
 
 #[inline(always)]
@@ -104,7 +151,9 @@ fn general(vm: &Vm, at: Cursor) -> Cursor {
     let (op, left, right) = (operator(at), at.b(), at.c());
     match simple_comparison(op, &left, &right) {
         Some(holds) => decide_quickly(vm, at, holds),
-        None => at.slowly(vm, || enter::try_operator(vm, at, first_attempt(op, &left, &right), conclude)),
+        None => at.slowly(vm, || {
+            enter::try_operator(vm, at, first_attempt(op, &left, &right), Then::Conclude, conclude)
+        }),
     }
 }
 
@@ -153,15 +202,9 @@ pub(super) fn decide(vm: &Vm, at: Cursor, holds: bool) -> Result<Cursor> {
 
 #[inline(always)]
 pub fn jump_if_true(vm: &Vm, at: Cursor) -> Cursor {
-    let value = at.b().raw();
-    if value == Raw::TRUE {
-        at.branch(vm, true)
-    } else if value == Raw::FALSE || value == Raw::NONE {
-        at.branch(vm, false)
-    } else if value.is_int() {
-        at.branch(vm, value.int_value() != 0)
-    } else {
-        truth(vm, at)
+    match plain_truth(&at.b()) {
+        Some(holds) => at.branch(vm, holds),
+        None => truth(vm, at),
     }
 }
 
@@ -209,7 +252,7 @@ pub(super) fn conclude_truth(vm: &Vm, at: Cursor, answer: &Value) -> Result<Curs
 }
 
 #[inline(always)]
-fn are_identical(vm: &Vm, at: Cursor) -> bool {
+fn are_identical(vm: &Vm, at: Fed) -> bool {
     let identical = at.b().is(&at.c());
     at.release_b(vm);
     at.release_c(vm);
@@ -218,21 +261,23 @@ fn are_identical(vm: &Vm, at: Cursor) -> bool {
 
 #[inline(always)]
 pub fn jump_if_identical(vm: &Vm, at: Cursor) -> Cursor {
-    at.branch(vm, are_identical(vm, at))
+    at.branch(vm, are_identical(vm, at.into()))
 }
 
-#[inline(never)]
+#[inline(always)]
 pub fn identity(vm: &Vm, at: Cursor) -> Cursor {
-    at.store(vm, (are_identical(vm, at) != at.has(flag::NEGATED)).into());
+    at.store(vm, (are_identical(vm, at.into()) != at.has(flag::NEGATED)).into());
     at.next()
 }
 
-#[inline(never)]
+#[inline(always)]
 pub fn membership(vm: &Vm, at: Cursor) -> Cursor {
-    match sequence_items(&at.c()).and_then(|items| sequence::has_by_identity(items, &at.b())) {
-        Some(holds) => decide_quickly(vm, at, holds),
-        None => search(vm, at),
+    if let Some(items) = sequence_items(&at.c())
+        && let Some(holds) = sequence::has_by_identity(items, &at.b())
+    {
+        return decide_quickly(vm, at, holds);
     }
+    search(vm, at)
 }
 
 #[inline(never)]

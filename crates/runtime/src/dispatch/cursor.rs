@@ -6,13 +6,21 @@ use std::mem::ManuallyDrop;
 use super::frame::{Frame, FrameRef};
 use crate::lower::instruction::{CONSUMED, Instruction, Opcode, Register, flag};
 use crate::value::{Header, Raw};
-use crate::{Builtin, Payload, Ref, Result, Str, Value, Vm};
+use crate::{Builtin, Error, Payload, Ref, Result, Str, Value, Vm};
 
 /// An instruction of a live frame. Both stay in machine registers.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor {
     pub frame: *mut Frame,
     pub pc: *const Instruction,
+}
+
+/// An instruction, and any operand that the one before lends to it in place of a temporary; see `fusion`.
+#[derive(Clone, Copy)]
+pub(super) struct Fed {
+    pub at: Cursor,
+    pub lent_b: Option<Raw>,
+    pub lent_c: Option<Raw>,
 }
 
 /// A register's value, valid until the instruction consumes or overwrites it.
@@ -26,10 +34,19 @@ pub(super) struct Cache {
     pub data: *const (),
 }
 
+impl Cache {
+    /// The data, in a cache where that is a borrowed value and is known to be current.
+    #[inline(always)]
+    pub fn value(self) -> Lent {
+        // SAFETY: the data was made from a value, which is never null.
+        lend(Raw::counted(unsafe { std::ptr::NonNull::new_unchecked(self.data.cast_mut().cast()) }))
+    }
+}
+
 static EXIT: Instruction = Instruction::new(Opcode::Exit);
 
 #[inline(always)]
-pub(super) fn lend(raw: Raw) -> Lent {
+pub(super) const fn lend(raw: Raw) -> Lent {
     // SAFETY: it is never dropped, and users keep to the lifetime that `Lent` describes.
     ManuallyDrop::new(unsafe { Value::from_raw(raw) })
 }
@@ -126,12 +143,17 @@ impl Cursor {
         }
     }
 
-    /// Gives the instruction another opcode that means the same, to be run next.
+    /// Gives the instruction another opcode that means the same.
     #[inline(always)]
     pub fn becoming(self, opcode: Opcode) -> Self {
-        // SAFETY: a program's words are cells.
-        unsafe { (*self.pc.cast_mut()).opcode = opcode as u8 };
+        self.renumber(opcode as u8);
         self
+    }
+
+    #[inline(always)]
+    pub fn renumber(self, opcode: u8) {
+        // SAFETY: a program's words are cells.
+        unsafe { (*self.pc.cast_mut()).opcode = opcode };
     }
 
     /// The first `len` entries of the operand list.
@@ -276,7 +298,24 @@ impl Cursor {
     /// Stores the result of a fast path whose operands need no release.
     #[inline(always)]
     pub fn store(self, vm: &Vm, result: Value) {
+        // Most destinations are temporaries, which hold nothing.
+        let old = self.replace(self.instruction().a, result);
+        if old.raw().is_counted() {
+            cold_path();
+            self.release(vm, old);
+        }
+    }
+
+    /// Like `store`, where the destination is usually a variable.
+    #[inline(always)]
+    pub fn assign(self, vm: &Vm, result: Value) {
         self.release(vm, self.replace(self.instruction().a, result));
+    }
+
+    /// Stores or discards the result of a fast path whose operands have been released.
+    #[inline(always)]
+    pub fn conclude(self, vm: &Vm, result: Value) {
+        if self.has(flag::DISCARDS) { self.release(vm, result) } else { self.store(vm, result) }
     }
 
     /// Stores the result of a fast path, and releases `b` if it is consumed.
@@ -338,6 +377,26 @@ impl Cursor {
         }
     }
 
+    /// Goes on from a call of a built-in whose operands have been released. `save` must have come before it.
+    #[inline(always)]
+    pub fn after_native(self, vm: &Vm, result: Result<Value>, next: Self) -> Self {
+        match result {
+            Ok(result) => {
+                self.conclude(vm, result);
+                self.tidy(vm);
+                next
+            }
+            Err(error) => self.take_request(vm, error, next.pc),
+        }
+    }
+
+    /// Carries on with what a built-in handed over, if its "error" was that.
+    #[cold]
+    #[inline(never)]
+    fn take_request(self, vm: &Vm, error: Error, resume: *const Instruction) -> Self {
+        self.slowly(vm, || vm.take_request(error)?.start(vm, self, Self { pc: resume, ..self }))
+    }
+
     /// Goes to `next`, paying a tick.
     #[inline(always)]
     pub fn paying(self, vm: &Vm, next: Self) -> Self {
@@ -370,3 +429,75 @@ impl Cursor {
         if holds == self.has(flag::NEGATED) { self.next() } else { self.paying(vm, self.target()) }
     }
 }
+
+impl From<Cursor> for Fed {
+    #[inline(always)]
+    fn from(at: Cursor) -> Self {
+        Self { at, lent_b: None, lent_c: None }
+    }
+}
+
+impl std::ops::Deref for Fed {
+    type Target = Cursor;
+
+    #[inline(always)]
+    fn deref(&self) -> &Cursor {
+        &self.at
+    }
+}
+
+/// These stand in for the cursor's own, and leave a lent operand's count alone.
+impl Fed {
+    #[inline(always)]
+    pub fn b(self) -> Lent {
+        lend(self.lent_b.unwrap_or(self.at.b().raw()))
+    }
+
+    #[inline(always)]
+    pub fn c(self) -> Lent {
+        lend(self.lent_c.unwrap_or(self.at.c().raw()))
+    }
+
+    #[inline(always)]
+    pub fn own_b(self) -> Value {
+        if self.lent_b.is_some() { Value::clone(&self.b()) } else { self.at.own_b() }
+    }
+
+    #[inline(always)]
+    pub fn own_c(self) -> Value {
+        if self.lent_c.is_some() { Value::clone(&self.c()) } else { self.at.own_c() }
+    }
+
+    #[inline(always)]
+    pub fn release_b(self, vm: &Vm) {
+        if self.lent_b.is_none() {
+            self.at.release_b(vm);
+        }
+    }
+
+    #[inline(always)]
+    pub fn release_c(self, vm: &Vm) {
+        if self.lent_c.is_none() {
+            self.at.release_c(vm);
+        }
+    }
+
+    #[inline(always)]
+    pub fn store_consuming_b(self, vm: &Vm, result: Value) {
+        if self.lent_b.is_some() { self.store(vm, result) } else { self.at.store_consuming_b(vm, result) }
+    }
+}
+
+/// A fast path's outcome, or else that of the general path, which is out of line.
+macro_rules! or_else {
+    ($fast:expr, $general:expr) => {
+        match $fast {
+            Some(next) => next,
+            None => {
+                std::hint::cold_path();
+                $general
+            }
+        }
+    };
+}
+pub(super) use or_else;

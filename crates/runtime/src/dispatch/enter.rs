@@ -1,6 +1,6 @@
 //! Enters script code for what is not a call instruction: an operator, a property, or Rust.
 
-use super::call::push_simple;
+use super::call_function::push_simple;
 use super::cursor::Cursor;
 use super::frame::{Frame, Then};
 use super::leave::leave;
@@ -21,18 +21,12 @@ pub(super) fn enter(
 ) -> Result<Cursor> {
     vm.tick()?;
     vm.check_running()?;
-    let code = function.whole_code(vm)?;
-    let entry = code.entry(vm)?;
+    let entry = function.whole_code(vm)?.entry(vm)?;
     vm.make_room(entry)?;
-    // SAFETY: there is room, the entry is the code's, and the frame gets a reference to both.
+    // SAFETY: there is room, the code has been lowered, and the frame gets a reference to the function.
     let entered = unsafe {
-        let frame = vm.stack.push(
-            function.to_value().into_raw(),
-            Value::from(code).into_raw(),
-            entry,
-            &function.globals,
-            then,
-        );
+        std::mem::forget(function.clone());
+        let frame = vm.stack.push(function, then);
         ((*frame).caller, (*frame).pc) = (caller, entry.start);
         Cursor { frame, pc: entry.start }
     };
@@ -56,7 +50,7 @@ pub(super) fn enter_method<const N: usize>(
     resume: Cursor,
 ) -> Result<Cursor> {
     let Some(function) = method.downcast::<Function>() else { unreachable!("callers check the kind") };
-    let entered = match push_simple(vm, at, function, N, then, || method.clone()) {
+    let entered = match push_simple(vm, at, function, N, then) {
         Some(entered) => {
             entered.fill(0, args.into_iter().cloned());
             entered
@@ -72,6 +66,7 @@ pub(super) fn try_operator(
     vm: &Vm,
     at: Cursor,
     attempt: Attempt,
+    then: Then,
     conclude: impl FnOnce(&Vm, Cursor, Value) -> Result<Cursor>,
 ) -> Result<Cursor> {
     let (left, right) = (at.b(), at.c());
@@ -79,7 +74,7 @@ pub(super) fn try_operator(
         Some((method, is_reflected)) => {
             let operands: [&Value; 2] = if is_reflected { [&right, &left] } else { [&left, &right] };
             if method.kind() == Kind::FUNCTION {
-                return enter_method(vm, at, &method, operands, Then::Conclude, at.next());
+                return enter_method(vm, at, &method, operands, then, at.next());
             }
             vm.invoke_slot(&method, operands).unwrap_or_else(|| vm.invoke_operator(&method, operands))?
         }
@@ -95,17 +90,14 @@ pub(super) fn delegate_to_method<const N: usize>(
     at: Cursor,
     method: &Value,
     args: [&Value; N],
-    then: Then,
     resume: Cursor,
 ) -> Result<Cursor> {
     if method.kind() == Kind::FUNCTION {
-        return enter_method(vm, at, method, args, then, resume).inspect(|_| at.consume());
+        return enter_method(vm, at, method, args, Then::Deliver, resume).inspect(|_| at.consume());
     }
     let result = vm.invoke_slot(method, args).unwrap_or_else(|| vm.invoke(method, args))?;
     at.consume();
-    if then == Then::Store {
-        at.deliver(result);
-    }
+    at.deliver(result);
     Ok(resume)
 }
 

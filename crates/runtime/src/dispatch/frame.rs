@@ -4,23 +4,27 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ptr::{self, NonNull};
 
-use super::program::{Entry, REGISTER_GROUP};
+use super::generator::{State, generator_of};
+use super::program::{REGISTER_GROUP, code_of};
 use crate::lower::instruction::Instruction;
 use crate::types::code::Code;
 use crate::types::frame::FrameObject;
 use crate::types::function::Function;
-use crate::value::Raw;
+use crate::value::{Header, Raw};
 use crate::{Dict, Field, Ref, Result, Trace, Tracer, Value, Vm};
 
 /// What becomes of a frame's result.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
 pub(super) enum Then {
-    /// It goes in the calling instruction's destination.
-    Store,
-    Discard,
+    /// It is the calling instruction's own.
+    Deliver,
     /// It leaves the loop, for the Rust code that entered it.
     Exit,
+    /// The same, but a generator's items are first offered to the stack's `sink`.
+    Feed,
+    /// It comes from an arithmetic method, whose operands the calling instruction still holds.
+    Operated,
     /// It comes from `__init__`, and the instance in `held` takes its place.
     Initialized,
     /// It comes from a special method, and the calling instruction decides what it means.
@@ -37,6 +41,7 @@ pub(super) struct Frame {
     /// Where the caller goes on.
     pub resume: *const Instruction,
     pub function: Raw,
+    /// Borrowed from the function or, once that has other code, from the frame object or the generator.
     pub code: Raw,
     /// The globals if plain names are looked up in them alone; otherwise a dict that no cache matches.
     pub scope: *const Dict,
@@ -45,48 +50,70 @@ pub(super) struct Frame {
     /// The exception that an `except` or `finally` block of this frame is handling.
     pub handled: Field,
     pub held: Field,
-    pub then: Then,
-    /// Whether it has a frame object or lies in a generator, either of which makes leaving it more work.
-    pub is_watched: bool,
-    /// Whether the frame lies in a generator, and not on the stack.
-    pub is_in_generator: bool,
+    pub status: Status,
+}
+
+/// A `Then`, and what else makes leaving a frame more work. One word, since a wide read of narrow writes stalls.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Status(u32);
+
+impl Status {
+    const HAS_OBJECT: u32 = 1 << 8;
+    const IN_GENERATOR: u32 = 1 << 9;
+
+    #[inline(always)]
+    pub const fn of(then: Then) -> Self {
+        Self(then as u32)
+    }
+
+    /// A generator's frame is asked for its object, so that linking it need not read the old status.
+    #[inline(always)]
+    pub const fn of_generator(then: Then) -> Self {
+        Self(then as u32 | Self::IN_GENERATOR)
+    }
+
+    #[inline(always)]
+    pub fn then(self) -> Then {
+        // SAFETY: the low byte was made from one.
+        unsafe { std::mem::transmute(self.0 as u8) }
+    }
+
+    #[inline(always)]
+    pub fn is_plain(self) -> bool {
+        self.0 < Self::HAS_OBJECT
+    }
 }
 
 impl Frame {
-    /// Starts a frame with no arguments yet, which takes the caller's references to `function` and `code`.
+    /// Starts a frame with no arguments yet, and gives the address after it.
     ///
     /// # Safety
-    /// There must be room at `frame`, and `entry` must be that of `code`.
+    /// There must be room at `frame`. The function's code must have been lowered, and the frame takes a reference
+    /// to the function, which the caller owes.
     #[inline(always)]
-    pub unsafe fn initialize(
-        frame: *mut Self,
-        function: Raw,
-        code: Raw,
-        entry: Entry,
-        scope: &Dict,
-        then: Then,
-    ) {
-        // SAFETY: there is room for the header and the registers, whose count is a
-        // non-zero multiple of the group. The caller fills in the header's other fields.
+    pub unsafe fn initialize(frame: *mut Self, function: &Function, status: Status) -> *mut u8 {
+        // SAFETY: there is room for the header and the registers, whose template is a whole number of groups
+        // and then an end mark. The caller fills in the header's other fields.
         unsafe {
-            (*frame).function = function;
-            (*frame).code = code;
-            (*frame).scope = scope;
-            (*frame).then = then;
-            ((*frame).is_watched, (*frame).is_in_generator) = (false, false);
+            let template = code_of(function).lazy.entry.get().template;
+            (*frame).function = Raw::counted(NonNull::from_ref(function).cast::<Header>().sub(1));
+            (*frame).code = function.code.0.get();
+            (*frame).scope = function.globals.raw().pointer().add(1).cast();
+            (*frame).status = status;
             (&raw mut (*frame).object).write(Field::empty());
             (&raw mut (*frame).handled).write(Field::empty());
             (&raw mut (*frame).held).write(Field::empty());
-            let (from, to) = (
-                entry.template.cast::<[Raw; REGISTER_GROUP]>(),
-                Self::registers(frame).cast::<[Raw; REGISTER_GROUP]>(),
-            );
-            to.write(from.read());
-            for group in 1..entry.register_count as usize / REGISTER_GROUP {
-                // The empty fence keeps this short loop from being turned into a call.
-                std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Release);
-                to.add(group).write(from.add(group).read());
+            let copy = |index: usize| {
+                Self::registers(frame)
+                    .add(index)
+                    .copy_from_nonoverlapping(template.add(index), REGISTER_GROUP);
+                index + REGISTER_GROUP
+            };
+            let mut index = copy(0);
+            while template.add(index).read() != Raw::END {
+                index = copy(index);
             }
+            Self::registers(frame).add(index).cast()
         }
     }
 
@@ -133,7 +160,7 @@ impl<'a> FrameRef<'a> {
 
     #[inline(always)]
     pub(super) fn is_in_generator(self) -> bool {
-        self.header().is_in_generator
+        self.header().status.0 & Status::IN_GENERATOR != 0
     }
 
     pub fn handled(self) -> &'a Field {
@@ -150,8 +177,9 @@ impl<'a> FrameRef<'a> {
     }
 
     pub fn caller(self) -> Option<Self> {
-        // SAFETY: a caller outlives the call, and a suspended generator has none.
-        unsafe { Self::new(self.header().caller) }
+        let is_suspended = self.is_in_generator() && generator_of(self.pointer()).state() != State::Running;
+        // SAFETY: a caller outlives the call.
+        if is_suspended { None } else { unsafe { Self::new(self.header().caller) } }
     }
 
     /// This frame and its callers.
@@ -199,7 +227,7 @@ impl<'a> FrameRef<'a> {
             FrameObject::new(vm, FrameLink(Cell::new(self.0.as_ptr())), self.function(), self.code())?;
         self.header().object.set(object.clone());
         // SAFETY: the frame is alive, and the header is not borrowed.
-        unsafe { (*self.0.as_ptr()).is_watched = true };
+        unsafe { (*self.0.as_ptr()).status.0 |= Status::HAS_OBJECT };
         Ok(object)
     }
 
@@ -222,9 +250,9 @@ impl<'a> FrameRef<'a> {
     /// # Safety
     /// The frame must not be used again.
     pub(super) unsafe fn retire(self, back: Option<Value>) {
-        if let Some(object) =
-            self.header().object.take().and_then(|object| object.into_ref::<FrameObject>().ok())
-        {
+        // It is kept to the end, because it may be all that holds the code.
+        let object = self.header().object.take();
+        if let Some(object) = object.as_ref().and_then(Value::downcast::<FrameObject>) {
             object.link.0.set(ptr::null_mut());
             if object.as_value().reference_count() != Some(1) {
                 object.inherit(self.variables(), self.position(), back);
@@ -234,7 +262,6 @@ impl<'a> FrameRef<'a> {
         unsafe {
             self.for_each_owned(|field| field.0.get().release());
             self.header().function.release();
-            self.header().code.release();
         }
     }
 }
@@ -253,6 +280,15 @@ impl FrameLink {
 }
 
 impl Vm {
+    /// Must come before a function is given other code. Its running frames borrow the old code from it.
+    pub(crate) fn secure_code_of(&self, function: &Function) -> Result<()> {
+        self.charge(self.recursion_depth() as usize / 4)?;
+        let frames = self.frame().into_iter().flat_map(FrameRef::chain);
+        frames
+            .filter(|frame| ptr::eq(&raw const **frame.function(), function))
+            .try_for_each(|frame| frame.object(self).map(drop))
+    }
+
     /// The innermost frame. It outlives the native code that it called, which is who asks.
     pub(crate) fn frame(&self) -> Option<FrameRef<'_>> {
         // SAFETY: the loop saves its position before it calls out.

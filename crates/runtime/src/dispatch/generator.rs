@@ -2,19 +2,19 @@
 
 use std::cell::Cell;
 use std::mem::MaybeUninit;
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
 
 use vm_bytecode::CodeFlags;
 
-use super::cursor::Cursor;
-use super::frame::{Frame, FrameRef, Then};
-use super::program::Entry;
+use super::cursor::{Cursor, counted, lend};
+use super::frame::{Frame, FrameRef, Status, Then};
+use super::program::code_of;
 use crate::lower::instruction::Opcode;
 use crate::types::code::Code;
 use crate::types::function::Function;
 use crate::types::generator::{ASYNC_GENERATOR, COROUTINE, GENERATOR};
 use crate::value::{Object, Raw};
-use crate::{Field, Kind, Payload, Ref, Result, Trace, Tracer, Tuple, Value, Vm};
+use crate::{Builtin, Field, Kind, Payload, Ref, Result, Trace, Tracer, Tuple, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -24,14 +24,38 @@ pub enum State {
     Finished,
 }
 
+/// A `State`, or a place in a chain of `yield from`, which stays linked while it is suspended.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
+pub(super) enum Phase {
+    Created,
+    Suspended,
+    /// Suspended, as the first of a chain.
+    Parked,
+    /// Further down a chain, and running or not as the first is.
+    Delegate,
+    Running,
+    Finished,
+}
+
 /// The frame follows the payload, and is alive unless the state is `Finished`.
 pub struct Generator {
-    pub(super) state: Cell<State>,
+    pub(super) phase: Cell<Phase>,
+    /// For a delegate, the first frame of its chain. For one that is parked, the last.
+    pub(super) far_end: Cell<*mut Frame>,
+    /// How many links away that is.
+    pub(super) distance: Cell<u32>,
     /// The code's flags, which tell the three kinds apart.
     pub flags: CodeFlags,
     pub code: Ref<Code>,
     /// Empty while the code's names serve. Otherwise a renamed function, or the pair of names.
     pub names: Field,
+}
+
+/// The generator that a live frame lies in.
+#[inline(always)]
+pub(super) fn generator_of<'a>(frame: *mut Frame) -> &'a Generator {
+    // SAFETY: callers pass a frame that lies in a generator.
+    unsafe { &*frame.cast::<Generator>().sub(1) }
 }
 
 impl Payload for Generator {
@@ -53,81 +77,85 @@ impl Payload for Generator {
 }
 
 impl Generator {
-    /// One that is `Finished`, with room for a frame of `size` bytes.
     #[inline(always)]
-    fn allocate(vm: &Vm, function: &Ref<Function>, code: &Ref<Code>, size: usize) -> Result<Ref<Self>> {
-        let flags = code.bytecode.flags;
-        let class = match () {
+    fn class_for(flags: CodeFlags) -> &'static Builtin {
+        match () {
             () if flags.has(CodeFlags::COROUTINE) => &COROUTINE,
             () if flags.has(CodeFlags::ASYNC_GENERATOR) => &ASYNC_GENERATOR,
             () => &GENERATOR,
-        };
-
-        // SAFETY: nothing looks at the frame of one that is finished.
-        unsafe {
-            vm.alloc_inline_with(
-                class,
-                size,
-                #[inline(always)]
-                || Self {
-                    state: Cell::new(State::Finished),
-                    flags,
-                    code: code.clone(),
-                    names: function.is_renamed().then(|| function.clone().into()).into(),
-                },
-            )
         }
     }
 
-    /// Makes one as its function's first instructions would. The caller fills the parameters. `entry` is
-    /// that of the function's code, and has a `generator_start`.
     #[inline(always)]
-    pub(super) fn create(vm: &Vm, function: &Ref<Function>, entry: Entry) -> Option<Ref<Self>> {
-        let (code, closure) = (function.code(), function.closure.get_as::<Tuple>());
-        // SAFETY: a program has at least one word.
-        let copying = Some(unsafe { *entry.start }).filter(|_| entry.generator_start == 2);
-        let (first_free, cells) = match copying {
-            Some(copy) => (copy.a, &closure.as_ref().filter(|cells| cells.len() == copy.c.into())?[..]),
-            None => (0, &[][..]),
-        };
-        let generator = Self::allocate(vm, function, &code, entry.frame_size()).ok()?;
-        let frame = generator.frame();
-        // SAFETY: the object has room for the frame, which is written whole.
-        unsafe {
-            Frame::initialize(
-                frame,
-                function.to_value().into_raw(),
-                Value::from(code).into_raw(),
-                entry,
-                &function.globals,
-                Then::Store,
-            );
-            ((*frame).caller, (*frame).pc) =
-                (std::ptr::null_mut(), entry.start.add(usize::from(entry.generator_start) - 1));
-            ((*frame).is_watched, (*frame).is_in_generator) = (true, true);
+    fn new(phase: Phase, flags: CodeFlags, code: Ref<Code>, names: Field) -> Self {
+        Self {
+            phase: Cell::new(phase),
+            far_end: Cell::new(ptr::null_mut()),
+            distance: Cell::new(0),
+            flags,
+            code,
+            names,
         }
-        generator.state.set(State::Created);
-        generator.cursor().fill(first_free, cells.iter().cloned());
-        Some(generator)
+    }
+
+    /// Makes a small one as its function's first instructions would. The caller fills the parameters.
+    ///
+    /// # Safety
+    /// The function's entry must have a `generator_start`, and the caller then owes the frame a reference to it.
+    #[inline(always)]
+    pub(super) unsafe fn create(vm: &Vm, function: &Function) -> Option<(Value, Cursor)> {
+        let (entry, flags) = (code_of(function).lazy.entry.get(), code_of(function).bytecode.flags);
+        let closure = lend(function.closure.0.get());
+        // SAFETY: a program has at least one word. The object has room for the frame, which is written whole.
+        unsafe {
+            let cells = match entry.generator_start {
+                2 => &counted::<Tuple>(&closure).filter(|cells| cells.len() == (*entry.start).c.into())?[..],
+                _ => &[],
+            };
+            if function.is_renamed() {
+                return None;
+            }
+            let generator = vm.alloc_quickly(
+                Self::class_for(flags),
+                entry.frame_size as usize,
+                #[inline(always)]
+                || {
+                    Self::new(
+                        Phase::Created,
+                        flags,
+                        Ref::from_raw(function.code.0.get().retain()),
+                        Field::empty(),
+                    )
+                },
+            )?;
+            let frame = generator.raw().pointer().cast::<Object<Self>>().add(1).cast::<Frame>();
+            Frame::initialize(frame, function, Status::of_generator(Then::Deliver));
+            let at = Cursor { frame, pc: entry.start.add(usize::from(entry.generator_start) - 1) };
+            (*frame).pc = at.pc;
+            at.fill((*entry.start).a.into(), cells.iter().cloned());
+            Some((generator.into(), at))
+        }
     }
 
     /// Moves the frame at the top of the stack into a new generator. The caller then pops it.
     #[inline(always)]
     pub(super) fn adopt(vm: &Vm, at: Cursor) -> Result<Ref<Self>> {
         let (code, function) = (at.frame_ref().code(), at.frame_ref().function());
-        let size = code.lazy.entry.get().frame_size();
+        let (size, flags) = (code.lazy.entry.get().frame_size as usize, code.bytecode.flags);
+        let names = || function.is_renamed().then(|| function.to_value()).into();
         // SAFETY: the object has room for the registers, and takes over all that the frame owns.
         unsafe {
-            let generator = Self::allocate(vm, function, code, size)?;
+            let generator = vm.alloc_inline_with(Self::class_for(flags), size, || {
+                Self::new(Phase::Finished, flags, code.clone(), names())
+            })?;
             let frame = generator.frame();
             // The words were written a moment ago, and reading several at once would wait for them.
             for word in 0..size / size_of::<usize>() {
                 let source = at.frame.cast::<MaybeUninit<*const ()>>().add(word);
                 frame.cast::<MaybeUninit<*const ()>>().add(word).write(source.read_volatile());
             }
-            ((*frame).caller, (*frame).pc, (*frame).is_in_generator) = (std::ptr::null_mut(), at.pc, true);
-            (*frame).is_watched = true;
-            generator.state.set(State::Created);
+            ((*frame).pc, (*frame).status) = (at.pc, Status::of_generator(Then::Deliver));
+            generator.phase.set(Phase::Created);
             if let Some(object) = generator.with_frame(FrameRef::existing_object).flatten() {
                 object.link.0.set(frame);
             }
@@ -150,7 +178,38 @@ impl Generator {
 
     #[inline(always)]
     pub fn state(&self) -> State {
-        self.state.get()
+        match self.phase.get() {
+            Phase::Created => State::Created,
+            Phase::Delegate if generator_of(self.far_end.get()).phase.get() == Phase::Running => {
+                State::Running
+            }
+            Phase::Suspended | Phase::Parked | Phase::Delegate => State::Suspended,
+            Phase::Running => State::Running,
+            Phase::Finished => State::Finished,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_finished(&self) -> bool {
+        self.phase.get() == Phase::Finished
+    }
+
+    /// Undoes the links of any suspended chain that it is part of. Only for one that is not running.
+    #[inline(always)]
+    pub(super) fn stand_alone(&self) {
+        if matches!(self.phase.get(), Phase::Parked | Phase::Delegate) {
+            self.break_chain();
+        }
+    }
+
+    #[cold]
+    fn break_chain(&self) {
+        let first = if self.phase.get() == Phase::Parked { self } else { generator_of(self.far_end.get()) };
+        let mut frame = first.far_end.get();
+        while generator_of(frame).phase.replace(Phase::Suspended) == Phase::Delegate {
+            // SAFETY: each frame of a chain is alive, and names the one that delegates to it.
+            frame = unsafe { (*frame).caller };
+        }
     }
 
     /// Whether a `for` loop can resume it directly.
@@ -162,7 +221,7 @@ impl Generator {
     /// `inspect` must not run script code, which could end the frame.
     pub(crate) fn with_frame<'a, R>(&'a self, inspect: impl FnOnce(FrameRef<'a>) -> R) -> Option<R> {
         // SAFETY: the frame is alive in every other state.
-        (self.state() != State::Finished).then(|| unsafe { FrameRef::new(self.frame()) })?.map(inspect)
+        (!self.is_finished()).then(|| unsafe { FrameRef::new(self.frame()) })?.map(inspect)
     }
 
     /// Where it stopped. Only for one that is not finished.
@@ -191,7 +250,8 @@ impl Generator {
     /// Ends it without running any more of it. `back` is what its frame object's `f_back` becomes.
     #[inline(always)]
     pub(super) fn retire(&self, back: Option<Value>) {
-        if self.state.replace(State::Finished) != State::Finished {
+        self.stand_alone();
+        if self.phase.replace(Phase::Finished) != Phase::Finished {
             // SAFETY: the frame was alive, and the state now says that it is not.
             unsafe { FrameRef::new(self.frame()).inspect(|frame| frame.retire(back)) };
         }
@@ -200,7 +260,7 @@ impl Generator {
     /// Ends one whose frame is returning and has no frame object, so that only its variables hold anything.
     #[inline(always)]
     pub(super) fn retire_returning(&self, at: Cursor) {
-        self.state.set(State::Finished);
+        self.phase.set(Phase::Finished);
         // SAFETY: the frame was alive, and the state now says that it is not.
         unsafe { super::leave::release_returning(at) };
     }

@@ -1,8 +1,8 @@
 //! Returns: ending a frame, and passing its result to whatever was waiting for it.
 
-use super::cursor::Cursor;
-use super::frame::{Frame, FrameRef, Then};
-use super::{arithmetic, collection, compare, resume};
+use super::cursor::{Cursor, Fed, or_else};
+use super::frame::{Frame, FrameRef, Status, Then};
+use super::{arithmetic, compare, iteration, resume};
 use crate::lower::instruction::Opcode;
 use crate::{Value, Vm};
 
@@ -18,7 +18,12 @@ impl Return {
     #[inline(always)]
     pub fn of(frame: *mut Frame) -> Self {
         // SAFETY: callers pass a live frame.
-        unsafe { Self { caller: (*frame).caller, resume: (*frame).resume, then: (*frame).then } }
+        unsafe { Self { caller: (*frame).caller, resume: (*frame).resume, then: (*frame).status.then() } }
+    }
+
+    #[inline(always)]
+    pub fn exits(self) -> bool {
+        matches!(self.then, Then::Exit | Then::Feed)
     }
 
     /// The calling instruction. There is none if the frame is to exit.
@@ -28,45 +33,72 @@ impl Return {
         Cursor { frame: self.caller, pc: unsafe { (*self.caller).pc } }
     }
 
-    /// Passes on a result for `Store`, `Discard` or `Exit`.
+    /// Makes `result` the calling instruction's.
     #[inline(always)]
-    pub fn deliver(self, vm: &Vm, result: Value) -> Cursor {
-        if self.then == Then::Exit {
-            return Cursor::exit(vm, self.caller, Ok(result));
-        }
+    fn hand_over(self, vm: &Vm, result: Value) -> Cursor {
         let site = self.call_site();
-        drop(if self.then == Then::Store { site.replace(site.instruction().a, result) } else { result });
+        site.conclude(vm, result);
         site.tidy(vm);
         Cursor { frame: self.caller, pc: self.resume }
     }
+
+    /// Passes on a result for `Deliver`, or to the Rust code that is waiting for it.
+    #[inline(always)]
+    pub fn deliver(self, vm: &Vm, result: Value) -> Cursor {
+        if self.then == Then::Deliver {
+            self.hand_over(vm, result)
+        } else {
+            Cursor::exit(vm, self.caller, Ok(result))
+        }
+    }
+}
+
+#[inline(always)]
+fn status_of(at: Cursor) -> Status {
+    // SAFETY: a cursor's frame is alive.
+    unsafe { (*at.frame).status }
+}
+
+/// Returns from an ordinary call.
+#[inline(always)]
+pub(super) fn return_quickly(vm: &Vm, at: Fed) -> Option<Cursor> {
+    if status_of(*at) != Status::of(Then::Deliver) {
+        return None;
+    }
+    let result = at.own_b();
+    Some(pop_plain(vm, *at).hand_over(vm, result))
 }
 
 #[inline(always)]
 pub fn return_value(vm: &Vm, at: Cursor) -> Cursor {
-    // SAFETY: the frame is alive until it is popped.
-    let (then, is_watched) = unsafe { ((*at.frame).then, (*at.frame).is_watched) };
-    if u16::from_le_bytes([then as u8, is_watched.into()]) > Then::Discard as u16 {
-        std::hint::cold_path();
-        return return_slowly(vm, at);
-    }
-    let result = pop_unwatched(vm, at);
-    // SAFETY: nothing has been pushed over the frame yet.
-    let next = unsafe { Cursor { frame: (*at.frame).caller, pc: (*at.frame).resume } };
-    // SAFETY: a caller outlives the call, and saved its position.
-    let site = Cursor { pc: unsafe { (*next.frame).pc }, ..next };
-    drop(if then == Then::Store { site.replace(site.instruction().a, result) } else { result });
-    site.tidy(vm);
-    next
+    or_else!(return_quickly(vm, at.into()), return_otherwise(vm, at))
 }
 
-/// Ends a returning frame that nothing else refers to, and gives its result.
 #[inline(always)]
-fn pop_unwatched(vm: &Vm, at: Cursor) -> Value {
-    let result = at.own_b();
-    // SAFETY: it is unwatched, and is popped at once.
+fn return_otherwise(vm: &Vm, at: Cursor) -> Cursor {
+    let status = status_of(at);
+    if status == Status::of(Then::Initialized) && at.b().is_none() {
+        let instance = at.frame_ref().held().take().unwrap_or_default();
+        pop_plain(vm, at).hand_over(vm, instance)
+    } else if status == Status::of(Then::Operated) && !at.b().is_not_implemented() {
+        let (result, back) = (at.own_b(), pop_plain(vm, at));
+        back.call_site().consume();
+        back.hand_over(vm, result)
+    } else if status == Status::of_generator(Then::Delegate) && !at.frame_ref().has_object() {
+        resume::finish_delegate(vm, at)
+    } else {
+        return_slowly(vm, at)
+    }
+}
+
+/// Ends a returning frame on the stack that nothing else refers to, and whose result has been taken.
+#[inline(always)]
+fn pop_plain(vm: &Vm, at: Cursor) -> Return {
+    // SAFETY: it has no frame object, and is popped at once.
     unsafe { release_returning(at) };
     vm.stack.pop(at.frame);
-    result
+    // Nothing has been pushed over the frame yet.
+    Return::of(at.frame)
 }
 
 /// # Safety
@@ -75,19 +107,19 @@ fn pop_unwatched(vm: &Vm, at: Cursor) -> Value {
 pub(super) unsafe fn release_returning(at: Cursor) {
     // SAFETY: the frame owns these. Its temporaries are dead, and it is handling no exception.
     unsafe {
-        (0..at.instruction().x as u16).rev().for_each(|variable| at.get(variable).release());
+        for variable in (0..at.instruction().x as u32 as usize).rev() {
+            Frame::registers(at.frame).add(variable).read().release();
+        }
         (*at.frame).function.release_counted();
-        (*at.frame).code.release_counted();
     }
 }
 
 #[inline(never)]
 fn return_slowly(vm: &Vm, at: Cursor) -> Cursor {
-    let back = Return::of(at.frame);
-    // SAFETY: the frame is alive until it is left.
-    let (held, is_watched) = unsafe { ((*at.frame).held.take(), (*at.frame).is_watched) };
-    if !is_watched {
-        return conclude(vm, back, held, pop_unwatched(vm, at));
+    let (back, held) = (Return::of(at.frame), at.frame_ref().held().take());
+    if status_of(at).is_plain() {
+        let result = at.own_b();
+        return conclude(vm, pop_plain(vm, at), held, result);
     }
     if at.frame_ref().is_in_generator() {
         return resume::finish_generator(vm, at, held);
@@ -117,31 +149,26 @@ pub(super) fn leave(vm: &Vm, frame: *mut Frame) {
 /// Passes on any result of a frame that has gone.
 #[inline(always)]
 pub(super) fn conclude(vm: &Vm, back: Return, held: Option<Value>, result: Value) -> Cursor {
-    if back.then as u8 <= Then::Exit as u8 {
+    if back.then == Then::Deliver || back.exits() {
         return back.deliver(vm, result);
     }
-    let site = back.call_site();
     match held {
-        Some(instance) if result.is_none() => {
-            site.deliver(instance);
-            site.tidy(vm);
-            Cursor { frame: back.caller, pc: back.resume }
-        }
-        held => conclude_slowly(vm, site, held, result),
+        Some(instance) if result.is_none() => back.hand_over(vm, instance),
+        _ => conclude_slowly(vm, back.call_site(), back.then, result),
     }
 }
 
 #[inline(never)]
-fn conclude_slowly(vm: &Vm, site: Cursor, held: Option<Value>, result: Value) -> Cursor {
+fn conclude_slowly(vm: &Vm, site: Cursor, then: Then, result: Value) -> Cursor {
     site.slowly(vm, move || {
         let is = |opcode| site.instruction().is(opcode);
-        if held.is_some() {
+        if then == Then::Initialized {
             // The result is not `None`, so this fails.
             vm.check_init_result(&result).map(|()| site)
-        } else if site.instruction().opcode <= Opcode::MatMul as u8 {
+        } else if then == Then::Operated {
             arithmetic::conclude(vm, site, result)
         } else if is(Opcode::GetIter) {
-            collection::conclude_iterator(vm, site, result)
+            iteration::conclude_iterator(vm, site, result)
         } else if [Opcode::JumpIfTrue, Opcode::SkipIfTrue, Opcode::SkipIfFalse, Opcode::Not]
             .into_iter()
             .any(is)

@@ -4,7 +4,7 @@
 //!
 //! - Lowering names only registers that the frame has, and jumps only to instructions.
 //! - A variable or temporary owns the value in it. A resident constant is borrowed from the code
-//!   object, which the frame owns.
+//!   object, which outlives the frame.
 //! - Only a frame's own instructions free what its registers hold, so an operand can be lent for
 //!   as long as its instruction lasts. `f_locals` keeps what it overwrites alive for that reason.
 //! - A cache that borrows from a class or a dict is used only while that one's version is current.
@@ -19,12 +19,15 @@ mod attribute;
 mod attribute_plan;
 mod call;
 mod call_builtin;
+mod call_function;
 mod collection;
 mod compare;
 mod cursor;
 mod enter;
 mod frame;
+mod fusion;
 mod generator;
+mod iteration;
 mod leave;
 mod pause;
 mod program;
@@ -32,6 +35,7 @@ mod request;
 mod resume;
 mod run;
 mod stack;
+mod subscript;
 mod unwind;
 mod variable;
 

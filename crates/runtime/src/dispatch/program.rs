@@ -6,9 +6,11 @@ use std::ptr;
 use vm_bytecode::{CodeFlags, Op};
 
 use super::frame::Frame;
+use super::fusion;
 use crate::lower::instruction::{Instruction, Opcode};
 use crate::lower::lower;
 use crate::types::code::Code;
+use crate::types::function::Function;
 use crate::value::Raw;
 use crate::{Buf, Result, Trace, Vm, raise};
 
@@ -22,7 +24,7 @@ pub(super) struct Program {
     words: Buf<Cell<Instruction>>,
     origins: Buf<u32>,
     pub handler_targets: Buf<u32>,
-    /// What a new frame's registers hold: the resident constants, and nothing elsewhere.
+    /// What a new frame's registers hold: the resident constants, and nothing elsewhere. `Raw::END` follows.
     template: Buf<Raw>,
     pub variable_count: usize,
     pub first_temporary: usize,
@@ -33,7 +35,7 @@ pub(super) struct Program {
 pub(super) struct Entry {
     pub start: *const Instruction,
     pub template: *const Raw,
-    pub register_count: u32,
+    pub frame_size: u32,
     /// How many positional arguments fill all the parameters. `u32::MAX` if it takes more than that.
     pub arity: u32,
     /// `arity`, or `u32::MAX` if the frame is not small, or a call is better made by `Generator::create`.
@@ -42,13 +44,15 @@ pub(super) struct Entry {
     pub generator_start: u8,
     /// How many parameters it has, if they are few and none gathers the rest.
     pub plain_parameters: Option<u8>,
+    /// How many of them can only be given by position, and how many can be at all.
+    pub positional_only: u8,
+    pub positional: u8,
 }
 
-impl Entry {
-    #[inline(always)]
-    pub fn frame_size(self) -> usize {
-        size_of::<Frame>() + self.register_count as usize * size_of::<Raw>()
-    }
+#[inline(always)]
+pub(super) fn code_of(function: &Function) -> &Code {
+    // SAFETY: the field always holds a code object, and only script code can replace it.
+    unsafe { &*function.code.0.get().pointer().add(1).cast() }
 }
 
 pub(crate) struct LazyProgram {
@@ -61,11 +65,13 @@ impl Default for LazyProgram {
         let entry = Entry {
             start: ptr::null(),
             template: ptr::null(),
-            register_count: 0,
+            frame_size: 0,
             arity: u32::MAX,
             direct_arity: u32::MAX,
             generator_start: 0,
             plain_parameters: None,
+            positional_only: 0,
+            positional: 0,
         };
         Self { entry: Cell::new(entry), program: OnceCell::new() }
     }
@@ -79,7 +85,7 @@ impl Program {
     }
 
     pub fn register_count(&self) -> usize {
-        self.template.len()
+        self.template.len() - 1
     }
 
     /// The index of the stack instruction that `pc`, which points into this program, came from.
@@ -107,22 +113,27 @@ impl Code {
     fn lower(&self, vm: &Vm) -> Result<()> {
         let code = &*self.bytecode;
         let _scratch = vm.reserve(code.ops.len() * 96)?;
-        let Some(lowered) = lower(code) else {
+        let Some(mut lowered) = lower(code) else {
             raise!(vm, SYSTEM_ERROR, "'{}' needs more than 32767 variables and temporaries", code.name);
         };
         let (variable_count, mut template) = (code.variables.len(), Buf::new());
-        template.resize(vm, lowered.register_count.max(1).next_multiple_of(REGISTER_GROUP), Raw::UNBOUND)?;
+        let register_count = lowered.register_count.max(1).next_multiple_of(REGISTER_GROUP);
+        template.resize(vm, register_count + 1, Raw::UNBOUND)?;
+        template[register_count] = Raw::END;
         for (register, &constant) in template[variable_count..].iter_mut().zip(&lowered.resident_constants) {
             *register = self.constants[constant as usize].raw();
         }
-        let refined = |(word, opcode): (Instruction, Option<Opcode>)| {
-            opcode.map_or(word, |opcode| word.refined(opcode))
-        };
+        for (index, &opcode) in lowered.opcodes.iter().enumerate().rev() {
+            let (Some(opcode), [word, later @ ..]) = (opcode, &mut lowered.words[index..]) else { continue };
+            *word = word.refined(opcode);
+            if let (Opcode::LoadCell | Opcode::Add | Opcode::Sub | Opcode::Mul, Some(next)) =
+                (opcode, later.first())
+            {
+                word.opcode = fusion::paired(opcode, word, next);
+            }
+        }
         let program = Program {
-            words: Buf::collect(
-                vm,
-                lowered.words.into_iter().zip(lowered.opcodes).map(refined).map(Cell::new),
-            )?,
+            words: Buf::collect(vm, lowered.words.into_iter().map(Cell::new))?,
             origins: Buf::from_slice(vm, &lowered.origins)?,
             handler_targets: Buf::from_slice(vm, &lowered.handler_targets)?,
             template,
@@ -144,7 +155,7 @@ impl Code {
         self.lazy.entry.set(Entry {
             start: program.start(),
             template: program.template.as_ptr(),
-            register_count: program.register_count() as u32,
+            frame_size: (size_of::<Frame>() + program.register_count() * size_of::<Raw>()) as u32,
             arity,
             direct_arity: if generator_start == 0 && program.register_count() <= MAX_SMALL_FRAME_REGISTERS {
                 arity
@@ -153,6 +164,8 @@ impl Code {
             },
             generator_start,
             plain_parameters: is_plain.then_some(code.parameter_count() as u8),
+            positional_only: code.positional_only_count as u8,
+            positional: code.positional_count as u8,
         });
         Ok(())
     }

@@ -16,14 +16,14 @@ pub(super) enum Request {
 }
 
 impl Request {
-    pub fn start(self, vm: &Vm, at: Cursor, then: Then, resume: Cursor) -> Result<Cursor> {
+    pub fn start(self, vm: &Vm, at: Cursor, resume: Cursor) -> Result<Cursor> {
         match self {
             Self::Resume { generator, sent, default } => {
                 generator.set_default(default);
-                resume::enter_generator(vm, at, &generator, sent, then, resume)
+                resume::enter_generator(vm, at, &generator, sent, resume)
             }
             Self::Call { function, values, names } => {
-                Ok(enter::enter(vm, at.frame, &function, Named::new(&values, &names).args(), then)?
+                Ok(enter::enter(vm, at.frame, &function, Named::new(&values, &names).args(), Then::Deliver)?
                     .returning_to(resume))
             }
         }

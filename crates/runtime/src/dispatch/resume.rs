@@ -1,22 +1,24 @@
 //! Suspending and resuming generators.
 //!
 //! A running generator's frame is linked to its resumer's like any callee's, and holds a reference
-//! to its own generator. A chain of `yield from` is a chain of such links, which a yield undoes.
+//! to its own generator. A chain of `yield from` is a chain of such links, each held by the one before.
+//! A yield undoes only the first, so it costs the same however long the chain is.
 
-use std::ptr;
+use std::ptr::NonNull;
 
 use vm_bytecode::{CodeFlags, Op};
 
 use super::arithmetic::finish;
-use super::collection::end_loop;
 use super::cursor::{Cursor, Lent, counted};
-use super::frame::{Frame, Then};
+use super::frame::{Frame, Status, Then};
+use super::generator::{Phase, generator_of};
+use super::iteration::end_loop;
 use super::leave::{self, Return};
 use super::run::run;
 use super::{Generator, State};
 use crate::exceptions::STOP_ITERATION;
 use crate::execute::awaiting;
-use crate::lower::instruction::{Instruction, Opcode};
+use crate::lower::instruction::Opcode;
 use crate::types::generator::asynchronous::Turn;
 use crate::{Error, Ref, Result, Value, Vm};
 
@@ -27,6 +29,14 @@ pub(crate) enum Step {
 }
 
 impl Step {
+    #[inline(always)]
+    fn item(self) -> Option<Value> {
+        match self {
+            Self::Yielded(value) => Some(value),
+            Self::Returned(_) => None,
+        }
+    }
+
     /// As the iterator protocol reports it.
     pub(crate) fn or_stop(self, vm: &Vm) -> Result<Value> {
         match self {
@@ -36,11 +46,8 @@ impl Step {
     }
 }
 
-#[inline(always)]
-fn generator_of<'a>(frame: *mut Frame) -> &'a Generator {
-    // SAFETY: callers pass the frame of a running generator, which keeps itself alive.
-    unsafe { Generator::owning(frame).payload() }
-}
+/// Takes an item without running script code, or declines it.
+pub(super) type Sink = NonNull<dyn FnMut(&Value) -> bool>;
 
 #[inline(never)]
 pub fn return_generator(vm: &Vm, at: Cursor) -> Cursor {
@@ -56,45 +63,86 @@ pub fn return_generator(vm: &Vm, at: Cursor) -> Cursor {
     }
 }
 
-/// Makes a generator that is not running or finished the callee of `caller`.
+/// Makes a generator that stands alone, or is parked, the callee of `caller`.
 #[inline(always)]
 fn link(vm: &Vm, generator: &Generator, caller: *mut Frame, then: Then) {
-    generator.state.set(State::Running);
+    generator.phase.set(Phase::Running);
     vm.stack.headroom.update(|headroom| headroom - 1);
     // SAFETY: the frame is alive, and `unlink` gives the reference back.
     unsafe {
-        Generator::owning(generator.frame()).retain();
-        ((*generator.frame()).caller, (*generator.frame()).then) = (caller, then);
+        (*Generator::owning(generator.frame()).pointer()).count.update(|count| count + 1);
+        ((*generator.frame()).caller, (*generator.frame()).status) = (caller, Status::of_generator(then));
     }
 }
 
-/// Undoes `link`, and hands over the reference that the frame held.
+/// Adds a generator that stands alone to the chain that ends with `caller`, a generator's frame.
 #[inline(always)]
-fn unlink(vm: &Vm, frame: *mut Frame) -> (Return, Value) {
-    let back = Return::of(frame);
-    vm.stack.headroom.update(|headroom| headroom + 1);
-    // SAFETY: the frame is a running generator's.
+fn link_delegate(vm: &Vm, generator: &Generator, caller: *mut Frame) {
+    let outer = generator_of(caller);
+    let (first, distance) = match outer.phase.get() {
+        Phase::Delegate => (outer.far_end.get(), outer.distance.get() + 1),
+        _ => (caller, 1),
+    };
+    generator.phase.set(Phase::Delegate);
+    generator.far_end.set(first);
+    generator.distance.set(distance);
+    vm.stack.headroom.update(|headroom| headroom - 1);
+    // SAFETY: the frame is alive.
     unsafe {
-        (*frame).caller = ptr::null_mut();
-        (back, Value::from_raw(Generator::owning(frame)))
-    }
+        ((*generator.frame()).caller, (*generator.frame()).status) =
+            (caller, Status::of_generator(Then::Delegate))
+    };
 }
 
-/// Sends a value into a linked generator, and on down through the generators that it delegates to.
+/// Undoes the link of the innermost running generator, and hands over any reference that its frame held.
 #[inline(always)]
-fn send(vm: &Vm, generator: &Generator, sent: Value) -> Cursor {
-    let mut at = generator.cursor();
+fn unlink(vm: &Vm, frame: *mut Frame, phase: Phase) -> (Return, Option<Value>) {
+    vm.stack.headroom.update(|headroom| headroom + 1);
+    let was_first = generator_of(frame).phase.replace(phase) == Phase::Running;
+    // SAFETY: `link` took that reference.
+    (Return::of(frame), was_first.then(|| unsafe { Value::from_raw(Generator::owning(frame)) }))
+}
+
+/// Links a generator that `Generator::check_resumable` accepts, and gives where its chain stopped.
+/// There must be headroom for one frame.
+#[inline(always)]
+fn link_chain(vm: &Vm, generator: &Generator, caller: *mut Frame, then: Then) -> Cursor {
+    let mut last = generator;
+    if generator.phase.get() > Phase::Suspended {
+        let distance = i64::from(generator.distance.get());
+        if generator.phase.get() == Phase::Parked && vm.stack.headroom.get() > distance {
+            vm.stack.headroom.update(|headroom| headroom - distance);
+            last = generator_of(generator.far_end.get());
+        } else {
+            generator.stand_alone();
+        }
+    }
+    link(vm, generator, caller, then);
+    last.cursor()
+}
+
+/// Goes on with a value from where a linked generator stopped.
+#[inline(always)]
+fn send(vm: &Vm, at: Cursor, sent: Value) -> Cursor {
+    if at.instruction().is(Opcode::YieldFrom) {
+        return send_down(vm, at, sent);
+    }
+    at.deliver(sent);
+    at.next()
+}
+
+/// Sends a value on through the generators that the `YieldFrom` at `at` delegates to.
+#[inline(never)]
+fn send_down(vm: &Vm, mut at: Cursor, sent: Value) -> Cursor {
     while at.instruction().is(Opcode::YieldFrom) {
         let holder: Lent = at.b();
-        match counted::<Generator>(&holder)
-            .filter(|inner| inner.state() == State::Suspended && vm.stack.headroom.get() > 0)
-        {
-            Some(inner) => {
-                link(vm, inner, at.frame, Then::Delegate);
-                at = inner.cursor();
-            }
-            None => return send_to_any(vm, at, sent),
-        }
+        let can_join = |inner: &&Generator| inner.state() == State::Suspended && vm.stack.headroom.get() > 0;
+        let Some(inner) = counted::<Generator>(&holder).filter(can_join) else {
+            return send_to_any(vm, at, sent);
+        };
+        inner.stand_alone();
+        link_delegate(vm, inner, at.frame);
+        at = inner.cursor();
     }
     at.deliver(sent);
     at.next()
@@ -107,59 +155,89 @@ pub(super) fn enter_generator(
     at: Cursor,
     generator: &Generator,
     sent: Value,
-    then: Then,
     resume: Cursor,
 ) -> Result<Cursor> {
-    // Charging runs no script code, which could change the generator's state.
-    vm.charge(1)?;
-    if vm.stack.headroom.get() <= 0 {
-        vm.too_deep("")?;
-    }
-    link(vm, generator, at.frame, then);
+    pay_for_frame(vm)?;
     generator.cursor().returning_to(resume);
-    Ok(send(vm, generator, sent))
+    Ok(send(vm, link_chain(vm, generator, at.frame, Then::Deliver), sent))
 }
 
-/// Like `enter_generator` with nothing to send, if no limit is near.
+/// This runs no script code, which could change a generator's state.
 #[inline(always)]
-pub(super) fn enter_quickly(
-    vm: &Vm,
-    at: Cursor,
-    generator: &Generator,
-    then: Then,
-    resume: Cursor,
-) -> Option<Cursor> {
-    if vm.heap.ticks.get() <= 0 || vm.stack.headroom.get() <= 0 {
+fn pay_for_frame(vm: &Vm) -> Result<()> {
+    vm.charge(1)?;
+    if vm.stack.headroom.get() <= 0 { vm.too_deep("") } else { Ok(()) }
+}
+
+/// Like `enter_generator` with nothing to send, if it can be resumed and no limit is near.
+#[inline(always)]
+pub(super) fn enter_quickly(vm: &Vm, at: Cursor, generator: &Generator, resume: Cursor) -> Option<Cursor> {
+    if generator.phase.get() > Phase::Parked || vm.stack.headroom.get() <= 0 || !vm.take_tick() {
         return None;
     }
-    vm.heap.ticks.update(|ticks| ticks - 1);
     at.save(vm);
-    link(vm, generator, at.frame, then);
     generator.cursor().returning_to(resume);
-    Some(send(vm, generator, Value::NONE))
+    Some(send(vm, link_chain(vm, generator, at.frame, Then::Deliver), Value::NONE))
 }
 
 #[inline(always)]
-pub fn yield_value(vm: &Vm, mut frame: *mut Frame, pc: *const Instruction, value: Value) -> Cursor {
-    // SAFETY: the frame is alive.
-    unsafe { (*frame).pc = pc };
-    loop {
-        generator_of(frame).state.set(State::Suspended);
-        let (back, generator) = unlink(vm, frame);
-        drop(generator);
-        if back.then != Then::Delegate {
-            return back.deliver(vm, value);
+pub fn yield_value(vm: &Vm, at: Cursor) -> Cursor {
+    if Return::of(at.frame).then == Then::Feed
+        && let Some(mut sink) = vm.stack.sink.get()
+    {
+        at.save(vm);
+        // SAFETY: `feed` set the sink for as long as this frame runs, and it does not come back into the loop.
+        if unsafe { sink.as_mut() }(&at.b()) {
+            at.release_b(vm);
+            at.conclude(vm, Value::NONE);
+            return at.paying(vm, at.next());
         }
-        frame = back.caller;
+    }
+    suspend(vm, at, at.own_b())
+}
+
+#[inline(always)]
+fn suspend(vm: &Vm, at: Cursor, value: Value) -> Cursor {
+    // SAFETY: the frame is alive.
+    unsafe { (*at.frame).pc = at.pc };
+    let (last, mut first, mut phase) = (generator_of(at.frame), at.frame, Phase::Suspended);
+    if last.phase.get() == Phase::Delegate {
+        (first, phase) = (last.far_end.get(), Phase::Parked);
+        generator_of(first).far_end.set(at.frame);
+        generator_of(first).distance.set(last.distance.get());
+        vm.stack.headroom.update(|headroom| headroom + i64::from(last.distance.get()));
+    }
+    let (back, generator) = unlink(vm, first, phase);
+    drop(generator);
+    back.deliver(vm, value)
+}
+
+#[inline(always)]
+pub fn start_delegating(vm: &Vm, at: Cursor) -> Cursor {
+    let delegate = at.b();
+    match counted::<Generator>(&delegate) {
+        Some(inner)
+            if inner.phase.get() == Phase::Created && vm.stack.headroom.get() > 0 && vm.take_tick() =>
+        {
+            at.save(vm);
+            link_delegate(vm, inner, at.frame);
+            inner.cursor().next()
+        }
+        _ => send_to_any(vm, at, Value::NONE),
     }
 }
 
-#[inline(never)]
-pub fn start_delegating(vm: &Vm, at: Cursor) -> Cursor {
-    let delegate = at.b();
-    let fresh = counted::<Generator>(&delegate).filter(|inner| inner.state() == State::Created);
-    let entered = fresh.and_then(|inner| enter_quickly(vm, at, inner, Then::Delegate, at.next()));
-    entered.unwrap_or_else(|| send_to_any(vm, at, Value::NONE))
+/// Returns from a delegate that has no frame object.
+#[inline(always)]
+pub(super) fn finish_delegate(vm: &Vm, at: Cursor) -> Cursor {
+    let (result, site) = (at.own_b(), Return::of(at.frame).call_site());
+    vm.stack.headroom.update(|headroom| headroom + 1);
+    at.frame_ref().held().take();
+    generator_of(at.frame).retire_returning(at);
+    drop(site.take(site.instruction().b));
+    site.conclude(vm, result);
+    site.tidy(vm);
+    site.next()
 }
 
 /// One step of the `YieldFrom` at `at`.
@@ -169,10 +247,12 @@ fn send_to_any(vm: &Vm, at: Cursor, sent: Value) -> Cursor {
     let delegate = at.b();
     let step = match delegate.downcast::<Generator>().filter(|inner| inner.state() != State::Finished) {
         Some(inner) => {
-            let entered = inner
-                .check_resumable(vm, &sent)
-                .and_then(|()| enter_generator(vm, at, inner, sent, Then::Delegate, at.next()));
-            return entered.unwrap_or_else(|error| at.raise(vm, error));
+            if let Err(error) = inner.check_resumable(vm, &sent).and_then(|()| pay_for_frame(vm)) {
+                return at.raise(vm, error);
+            }
+            inner.stand_alone();
+            link_delegate(vm, inner, at.frame);
+            return send(vm, inner.cursor(), sent);
         }
         None if let Some(turn) = delegate.downcast::<Turn>() => match turn.advance(vm, &sent) {
             Ok(Step::Returned(result)) => return at.slowly(vm, || Ok(finish(at, result))),
@@ -189,7 +269,7 @@ fn send_to_any(vm: &Vm, at: Cursor, sent: Value) -> Cursor {
 /// Goes on from a `YieldFrom`, given what calling the delegate gave.
 fn after_delegate(vm: &Vm, at: Cursor, step: Result<Value>) -> Cursor {
     match step {
-        Ok(value) => yield_value(vm, at.frame, at.pc, value),
+        Ok(value) => suspend(vm, at, value),
         Err(error) if error.matches(&STOP_ITERATION) => {
             at.slowly(vm, || Ok(finish(at, awaiting::stop_value(&error))))
         }
@@ -199,7 +279,7 @@ fn after_delegate(vm: &Vm, at: Cursor, step: Result<Value>) -> Cursor {
 
 /// Ends a running generator's frame.
 pub(super) fn retire_generator(vm: &Vm, frame: *mut Frame) -> Return {
-    let (back, _generator) = unlink(vm, frame);
+    let (back, _generator) = unlink(vm, frame, Phase::Suspended);
     generator_of(frame).retire(None);
     back
 }
@@ -212,17 +292,17 @@ pub(super) fn finish_generator(vm: &Vm, at: Cursor, default: Option<Value>) -> C
         let result = Value::clone(&at.b());
         (retire_generator(vm, at.frame), result)
     } else {
-        let (result, (back, _generator)) = (at.own_b(), unlink(vm, at.frame));
+        let (result, (back, _generator)) = (at.own_b(), unlink(vm, at.frame, Phase::Suspended));
         generator_of(at.frame).retire_returning(at);
         (back, result)
     };
-    if back.then == Then::Exit {
+    if back.exits() {
         return Cursor::exit(vm, back.caller, Ok(result));
     }
     let site = back.call_site();
     if back.then == Then::Delegate {
         site.slowly(vm, || Ok(finish(site, result)))
-    } else if site.instruction().is(Opcode::Loop) {
+    } else if site.instruction().is_loop() {
         site.slowly(vm, || Ok(end_loop(site)))
     } else if let Some(default) = default {
         back.deliver(vm, default)
@@ -255,15 +335,14 @@ fn get_any_awaitable(vm: &Vm, at: Cursor) -> Cursor {
 impl Ref<Generator> {
     /// Links it for a run from Rust, and runs from the cursor that `start` gives.
     #[inline(always)]
-    fn drive(&self, vm: &Vm, start: impl FnOnce(Cursor) -> Cursor) -> Result<Step> {
+    fn drive(&self, vm: &Vm, then: Then, start: impl FnOnce(Cursor) -> Cursor) -> Result<Step> {
         vm.check_stack("")?;
         vm.check_running()?;
         if vm.stack.headroom.get() <= 0 {
             vm.too_deep("")?;
         }
-        link(vm, self, vm.stack.current.get(), Then::Exit);
-        let value = run(vm, start(self.cursor()))?;
-        if self.state() != State::Finished {
+        let value = run(vm, start(link_chain(vm, self, vm.stack.current.get(), then)))?;
+        if !self.is_finished() {
             return Ok(Step::Yielded(value));
         }
         if vm.heap.ticks.get() < 0 {
@@ -275,10 +354,19 @@ impl Ref<Generator> {
     /// `next()` from Rust, for a generator that `can_be_iterated`.
     #[inline(always)]
     pub(crate) fn advance(&self, vm: &Vm) -> Result<Option<Value>> {
-        Ok(match self.drive(vm, |_| send(vm, self, Value::NONE))? {
-            Step::Yielded(value) => Some(value),
-            Step::Returned(_) => None,
-        })
+        self.drive(vm, Then::Exit, |at| send(vm, at, Value::NONE)).map(Step::item)
+    }
+
+    /// Like `advance`, but runs on past each item that `take` accepts. `take` must not run script code.
+    pub(crate) fn feed(&self, vm: &Vm, take: &mut dyn FnMut(&Value) -> bool) -> Result<Option<Value>> {
+        // SAFETY: this only extends a lifetime, and the sink is taken away again before that ends.
+        let sink = unsafe {
+            std::mem::transmute::<NonNull<dyn FnMut(&Value) -> bool + '_>, Sink>(NonNull::from_mut(take))
+        };
+        let outer = vm.stack.sink.replace(Some(sink));
+        let step = self.drive(vm, Then::Feed, |at| send(vm, at, Value::NONE));
+        vm.stack.sink.set(outer);
+        step.map(Step::item)
     }
 
     /// Resumes it from Rust.
@@ -288,7 +376,7 @@ impl Ref<Generator> {
         if self.state() == State::Finished {
             return Ok(Step::Returned(Value::NONE));
         }
-        self.drive(vm, |_| send(vm, self, sent))
+        self.drive(vm, Then::Exit, |at| send(vm, at, sent))
     }
 
     /// Raises `error` where it is suspended, or in its delegate. `closing` closes the delegate instead.
@@ -298,7 +386,8 @@ impl Ref<Generator> {
             return Err(error);
         }
         let delegate = self.delegate();
-        self.drive(vm, |at| {
+        self.stand_alone();
+        self.drive(vm, Then::Exit, |at| {
             at.save(vm);
             let passed_on = match delegate {
                 Some(delegate) => awaiting::throw_into(vm, &delegate, error, closing),

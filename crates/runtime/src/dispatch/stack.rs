@@ -4,9 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::ptr;
 
 use super::attribute_plan::PlanCache;
-use super::frame::{Frame, Then};
+use super::frame::{Frame, Status, Then};
 use super::program::{Entry, MAX_SMALL_FRAME_REGISTERS};
 use super::request::Request;
+use super::resume::Sink;
+use crate::types::function::Function;
 use crate::value::Raw;
 use crate::{Buf, Dict, Error, Field, Result, Value, Vm};
 
@@ -35,6 +37,8 @@ pub(crate) struct CallStack {
     /// What the frame that left the loop gave.
     pub(super) outcome: Cell<Option<Result<Value>>>,
     pub(super) request: Cell<Option<Request>>,
+    /// What the innermost generator that runs with `Then::Feed` offers its items to.
+    pub(super) sink: Cell<Option<Sink>>,
     pub(super) plans: PlanCache,
     /// The built-ins that global caches point into, once one does.
     pub(super) builtins: Field,
@@ -57,6 +61,7 @@ impl Default for CallStack {
             handling: Cell::new(0),
             outcome: Cell::new(None),
             request: Cell::new(None),
+            sink: Cell::new(None),
             plans: PlanCache::default(),
             builtins: Field::empty(),
             no_scope: Dict::default(),
@@ -81,7 +86,7 @@ impl CallStack {
         // A segment is far smaller than the address space, so the sum wraps only if the first test has failed.
         self.headroom.get() > 0
             && used <= self.size.get()
-            && used.wrapping_add(entry.frame_size()) <= self.size.get()
+            && used.wrapping_add(entry.frame_size as usize) <= self.size.get()
     }
 
     #[inline(always)]
@@ -90,24 +95,16 @@ impl CallStack {
             && self.top.get().addr().wrapping_sub(self.base.get()) < self.size_for_small.get()
     }
 
-    /// Pushes a frame with no arguments yet, which takes the caller's references to `function` and `code`.
+    /// Pushes a frame with no arguments yet.
     ///
     /// # Safety
-    /// There must be room, and `entry` must be that of `code`.
+    /// As for `Frame::initialize`.
     #[inline(always)]
-    pub(super) unsafe fn push(
-        &self,
-        function: Raw,
-        code: Raw,
-        entry: Entry,
-        scope: &Dict,
-        then: Then,
-    ) -> *mut Frame {
+    pub(super) unsafe fn push(&self, function: &Function, then: Then) -> *mut Frame {
         let frame = self.top.get().cast::<Frame>();
-        self.top.set(self.top.get().wrapping_add(entry.frame_size()));
         self.headroom.set(self.headroom.get() - 1);
         // SAFETY: the caller's promise.
-        unsafe { Frame::initialize(frame, function, code, entry, scope, then) };
+        self.top.set(unsafe { Frame::initialize(frame, function, Status::of(then)) });
         frame
     }
 
@@ -150,9 +147,11 @@ impl Vm {
                 return Ok(());
             }
         }
-        if segments.get(next).is_none_or(|spare| size(spare) < entry.frame_size()) {
-            let wanted =
-                FIRST_SEGMENT.saturating_mul(1 << next.min(16)).min(LARGEST_SEGMENT).max(entry.frame_size());
+        if segments.get(next).is_none_or(|spare| size(spare) < entry.frame_size as usize) {
+            let wanted = FIRST_SEGMENT
+                .saturating_mul(1 << next.min(16))
+                .min(LARGEST_SEGMENT)
+                .max(entry.frame_size as usize);
             segments.truncate(next);
             segments.try_reserve(1).map_err(|_| Error::OUT_OF_MEMORY)?;
             segments.push(Buf::with_capacity(self, wanted / size_of::<u64>())?);

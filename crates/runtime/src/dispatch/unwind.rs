@@ -2,14 +2,14 @@
 
 use vm_bytecode::Op;
 
-use super::collection::end_loop;
 use super::cursor::Cursor;
-use super::frame::Then;
+use super::iteration::end_loop;
+
 use super::leave::{Return, leave};
 use super::resume::retire_generator;
 use crate::exceptions::STOP_ITERATION;
 use crate::execute::{awaiting, raising};
-use crate::lower::instruction::Opcode;
+
 use crate::types::traceback::Traceback;
 use crate::{Error, Place, Vm};
 
@@ -77,11 +77,11 @@ impl Cursor {
                 leave(vm, at.frame);
                 back
             };
-            if back.then == Then::Exit {
+            if back.exits() {
                 return Self::exit(vm, back.caller, Err(error));
             }
             at = back.call_site();
-            if at.instruction().is(Opcode::Loop) && error.matches(&STOP_ITERATION) {
+            if at.instruction().is_loop() && error.matches(&STOP_ITERATION) {
                 drop(error);
                 return at.slowly(vm, || Ok(end_loop(at)));
             }

@@ -2,7 +2,8 @@
 
 use vm_bytecode::Op;
 
-use super::cursor::{Cache, Cursor, counted, lend};
+use super::cursor::{Cache, Cursor, Fed, counted, lend, or_else};
+use super::fusion;
 use crate::execute::names;
 use crate::lower::instruction::Opcode;
 use crate::types::cell::Cell;
@@ -11,13 +12,13 @@ use crate::{Dict, Ref, Str, Tuple, Value, Vm, raise};
 
 #[inline(always)]
 pub fn copy(vm: &Vm, at: Cursor) -> Cursor {
-    at.store(vm, Value::clone(&at.b()));
+    at.assign(vm, Value::clone(&at.b()));
     at.next()
 }
 
 #[inline(always)]
 pub fn take(vm: &Vm, at: Cursor) -> Cursor {
-    at.store(vm, at.take(at.instruction().b));
+    at.assign(vm, at.take(at.instruction().b));
     at.next()
 }
 
@@ -45,11 +46,14 @@ fn unbound(vm: &Vm, at: Cursor) -> Cursor {
 }
 
 #[inline(always)]
+pub(super) fn peek_cell(at: Cursor) -> Option<Raw> {
+    Some(counted::<Cell>(&at.b())?.contents.0.get()).filter(|&value| value != Raw::UNBOUND)
+}
+
+#[inline(always)]
 pub fn load_cell(vm: &Vm, at: Cursor) -> Cursor {
-    let Some(value) = counted::<Cell>(&at.b()).and_then(|cell| cell.contents.get()) else {
-        return unbound(vm, at);
-    };
-    at.store(vm, value);
+    let Some(value) = peek_cell(at) else { return unbound(vm, at) };
+    at.store(vm, Value::clone(&lend(value)));
     at.next()
 }
 
@@ -98,10 +102,15 @@ pub(super) fn cached_global(at: Cursor) -> Option<*mut Raw> {
 }
 
 #[inline(always)]
-pub fn load_global(vm: &Vm, at: Cursor) -> Cursor {
-    let Some(entry) = cached_global(at) else { return load_by_name(vm, at) };
+pub(super) fn peek_global(at: Cursor) -> Option<Raw> {
     // SAFETY: entries move only when keys change.
-    at.store(vm, Value::clone(&lend(unsafe { entry.read() })));
+    Some(unsafe { cached_global(at)?.read() })
+}
+
+#[inline(always)]
+pub fn load_global(vm: &Vm, at: Cursor) -> Cursor {
+    let Some(value) = peek_global(at) else { return load_by_name(vm, at) };
+    at.store(vm, Value::clone(&lend(value)));
     at.skip(2)
 }
 
@@ -113,11 +122,16 @@ pub fn load_builtin(vm: &Vm, at: Cursor) -> Cursor {
 }
 
 #[inline(always)]
-pub fn store_global(vm: &Vm, at: Cursor) -> Cursor {
-    let Some(entry) = cached_global(at) else { return store_by_name(vm, at) };
+pub(super) fn store_cached(vm: &Vm, at: Fed) -> Option<Cursor> {
+    let entry = cached_global(*at)?;
     // SAFETY: entries move only when keys change, and an entry owns its value.
     at.release(vm, unsafe { Value::from_raw(entry.replace(at.own_b().into_raw())) });
-    at.skip(2)
+    Some(at.skip(2))
+}
+
+#[inline(always)]
+pub fn store_global(vm: &Vm, at: Cursor) -> Cursor {
+    or_else!(store_cached(vm, at.into()), store_by_name(vm, at))
 }
 
 fn stamp(vm: &Vm, dict: &Dict) -> u64 {
@@ -142,7 +156,9 @@ fn remember(vm: &Vm, at: Cursor, is_load: bool) -> Option<()> {
     }
     let key = stamp(vm, globals) as usize;
     if let Some(data) = entry_address(vm, globals, name) {
-        at.rewrite(if is_load { Opcode::LoadGlobal } else { Opcode::StoreGlobal }, 0, Cache { key, data });
+        let opcode = if is_load { Opcode::LoadGlobal } else { Opcode::StoreGlobal };
+        at.rewrite(opcode, 0, Cache { key, data });
+        fusion::fuse(at, opcode);
     } else if is_load {
         let builtins = vm.builtins().ok().filter(|builtins| function.builtins.is(builtins.as_value()))?;
         let (data, version) = (entry_address(vm, &builtins, name)?, stamp(vm, &builtins).try_into().ok()?);
@@ -160,7 +176,7 @@ fn is_global(at: Cursor) -> bool {
 
 #[cold]
 #[inline(never)]
-fn load_by_name(vm: &Vm, at: Cursor) -> Cursor {
+pub(super) fn load_by_name(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         remember(vm, at, true);
         let namespace = if is_global(at) { None } else { Some(names::namespace(at.frame_ref())) };

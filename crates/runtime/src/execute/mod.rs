@@ -89,18 +89,6 @@ pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> R
 
         (Op::FormatWithSpec, [value, spec]) => vm.format(value, expect(vm, spec)?).into_value(vm),
 
-        (Op::SetFunctionAttribute { which }, [value, target]) => {
-            let function = expect::<Function>(vm, target)?;
-            let field = match which {
-                FunctionAttribute::Defaults => &function.defaults,
-                FunctionAttribute::KeywordDefaults => &function.keyword_defaults,
-                FunctionAttribute::Annotate => &function.annotate,
-                FunctionAttribute::Closure => &function.closure,
-                FunctionAttribute::TypeParams => &function.type_params,
-            };
-            field.set(value.clone());
-            Ok(target.clone())
-        }
         (Op::GetYieldFromIter, [source]) => awaiting::delegate(vm, source, frame.code().bytecode.flags),
         (Op::GetAiter, [iterable]) => awaiting::async_iterator(vm, iterable),
         (Op::GetAnext, [iterator]) => match iterator.special(crate::Special::ANext) {
@@ -163,6 +151,7 @@ pub(crate) fn build_string(vm: &Vm, _: FrameRef, parts: &[Value]) -> Result<Valu
     Str::concatenated(vm, parts.iter().filter_map(|part| Some(&**part.downcast::<Str>()?))).into_value(vm)
 }
 
+#[inline(always)]
 pub(crate) fn format_value(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
     vm.format(&operands[0], &Str::empty()).into_value(vm)
 }
@@ -177,18 +166,37 @@ pub(crate) fn build_map(vm: &Vm, _: FrameRef, items: &[Value]) -> Result<Value> 
         .map(|()| dict.into())
 }
 
+#[inline(always)]
 pub(crate) fn map_add(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
     expect::<Dict>(vm, &operands[0])?.set(vm, &operands[1], operands[2].clone()).into_value(vm)
 }
 
+#[inline(always)]
 pub(crate) fn set_add(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
     expect::<Set>(vm, &operands[0])?.add(vm, &operands[1]).into_value(vm)
 }
 
+#[inline(always)]
 pub(crate) fn make_function(vm: &Vm, frame: FrameRef, operands: &[Value]) -> Result<Value> {
     let outer = frame.function();
     Function::with_builtins(vm, expect(vm, &operands[0])?, &outer.globals, outer.builtins.clone())
         .into_value(vm)
+}
+
+#[inline(always)]
+pub(crate) fn set_function_attribute(vm: &Vm, frame: FrameRef, operands: &[Value]) -> Result<Value> {
+    let function = expect::<Function>(vm, &operands[1])?;
+    if let Op::SetFunctionAttribute { which } = frame.code().bytecode.ops[frame.position()] {
+        let field = match which {
+            FunctionAttribute::Defaults => &function.defaults,
+            FunctionAttribute::KeywordDefaults => &function.keyword_defaults,
+            FunctionAttribute::Annotate => &function.annotate,
+            FunctionAttribute::Closure => &function.closure,
+            FunctionAttribute::TypeParams => &function.type_params,
+        };
+        field.set(operands[0].clone());
+    }
+    Ok(function.to_value())
 }
 
 fn intrinsic(vm: &Vm, which: Intrinsic) -> Result<Value> {

@@ -189,6 +189,12 @@ impl<T> Buf<T> {
         (len..old_len).rev().for_each(|index| unsafe { start.add(index).drop_in_place() });
     }
 
+    /// Shortens it without dropping anything.
+    #[inline(always)]
+    pub(super) fn forget_from(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.truncate(0);

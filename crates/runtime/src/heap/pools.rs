@@ -186,18 +186,33 @@ impl Heap {
     /// `size` must be from 1 to `MAX_SIZE`.
     #[inline(always)]
     pub(super) fn allocate_small(&self, size: usize, contents: Contents) -> Result<NonNull<u8>> {
+        self.take_slot(size, contents).ok_or(Error::OUT_OF_MEMORY)
+    }
+
+    #[inline(always)]
+    fn take_slot(&self, size: usize, contents: Contents) -> Option<NonNull<u8>> {
         let pool = (size - 1) / STEP % CLASSES + contents as usize * CLASSES;
         let mut chunk = self.pools.pools[pool].current.get();
         // SAFETY: the current chunk is live, and its free list links unused slots.
         unsafe {
             if (*chunk).free.is_null() {
-                chunk = self.next_chunk(pool).ok_or(Error::OUT_OF_MEMORY)?.as_ptr();
+                chunk = self.next_chunk(pool)?.as_ptr();
             }
             let slot = (*chunk).free;
             (*chunk).free = (*slot).next;
             (*chunk).live += 1;
-            Ok(NonNull::new_unchecked(slot.cast()))
+            Some(NonNull::new_unchecked(slot.cast()))
         }
+    }
+
+    /// Memory for an object of at most `MAX_SIZE` bytes, for a fast path that has no use for an error.
+    #[inline(always)]
+    pub fn allocate_quickly(&self, size: usize, tracked: bool) -> Option<NonNull<Header>> {
+        let contents = if tracked { Contents::Tracked } else { Contents::Leaf };
+        if size > MAX_SIZE {
+            return None;
+        }
+        self.take_slot(size, contents).map(NonNull::cast)
     }
 
     /// Replaces a pool's full current chunk.

@@ -3,7 +3,8 @@
 use std::ptr::NonNull;
 
 use super::{Heap, large, pools};
-use crate::dispatch::{Generator, State};
+use crate::dispatch::Generator;
+use crate::types::cell::Cell;
 use crate::types::iterator::SequenceIterator;
 use crate::value::{Attributes, Header, Raw, flag};
 use crate::{Field, Kind, List, Special, Str, Tuple, Value};
@@ -35,49 +36,115 @@ pub(super) unsafe fn awaits_finalizer(object: Raw) -> bool {
     }
 }
 
+/// The commonest objects are freed here without a nested call, unless something dies with them.
+///
 /// # Safety
 /// `object` must be counted, with a count that has just reached zero.
 #[inline(never)]
 pub(crate) unsafe fn free(object: Raw) {
-    // SAFETY: nothing else refers to the object, or to those on the work list.
+    // SAFETY: nothing else refers to the object, and its kind tells its payload.
     unsafe {
         let header = &*object.pointer();
-        // Without these flags it is of a built-in type, and these hold nothing that would die with them.
-        if !header.has(flag::LARGE | flag::ATTRIBUTES | flag::WEAKLY_REFERENCED) {
-            let is_flat = match header.kind {
+        let is_emptied = match header.flags.get() & (flag::LARGE | flag::ATTRIBUTES | flag::WEAKLY_REFERENCED)
+        {
+            // Without these flags it is of a built-in type.
+            0 => match header.kind {
                 Kind::FLOAT | Kind::BYTES | Kind::RANGE_ITERATOR => true,
-                Kind::STR => object.payload::<Str>().index.is_empty(),
-                Kind::SEQUENCE_ITERATOR => let_go_of_shared(&object.payload::<SequenceIterator>().sequence),
+                Kind::STR => payload::<Str>(object).index.is_empty(),
+                Kind::SEQUENCE_ITERATOR => let_go_of_shared(&payload::<SequenceIterator>(object).sequence),
+                Kind::CELL => let_go_of_shared(&payload::<Cell>(object).contents),
+                Kind::TUPLE => {
+                    let left = let_go_from_end(payload::<Tuple>(object));
+                    Tuple::cut_down(object, left);
+                    left == 0
+                }
+                Kind::LIST => return free_list(object),
                 Kind::GENERATOR => {
-                    let generator = object.payload::<Generator>();
-                    let is_flat = generator.state() == State::Finished
+                    let generator = payload::<Generator>(object);
+                    let is_flat = generator.is_finished()
                         && generator.code.as_value().reference_count() != Some(1)
                         && let_go_of_shared(&generator.names);
                     // The code has another holder.
                     is_flat && !generator.code.raw().decrement()
                 }
                 _ => false,
-            };
-            if is_flat {
-                return pools::deallocate(NonNull::new_unchecked(object.pointer()).cast());
+            },
+            flag::ATTRIBUTES if header.kind == Kind::PLAIN && !header.class().has_special(Special::Del) => {
+                let block = std::slice::from_raw_parts(
+                    object.pointer().add(1).cast::<Field>(),
+                    usize::from(header.capacity.get()) + 1,
+                );
+                let class = header.class.get();
+                let has_other_holder = !class.is_counted() || (*class.pointer()).count.get() > 1;
+                has_other_holder && block.iter().all(let_go_of_shared) && !class.decrement()
             }
+            _ => false,
+        };
+        if is_emptied {
+            pools::deallocate(NonNull::new_unchecked(object.pointer()).cast())
+        } else {
+            free_nested(object)
         }
-        free_nested(object);
     }
 }
 
-/// Empties a field, unless it holds the last reference to its value.
+/// # Safety
+/// `object` must be counted, and hold a `T`.
+#[inline(always)]
+unsafe fn payload<'a, T>(object: Raw) -> &'a T {
+    // SAFETY: the payload follows the header.
+    unsafe { &*object.pointer().add(1).cast() }
+}
+
+/// # Safety
+/// As for `free`. It must be an exact list that lies in a pool, with no weak references.
+#[inline(never)]
+unsafe fn free_list(object: Raw) {
+    // SAFETY: nothing else refers to the list, which forgets the items that have been let go.
+    unsafe {
+        let items = &mut *payload::<List>(object).items.as_ptr();
+        items.forget_from(let_go_from_end(items));
+        if !items.is_empty() {
+            return free_nested(object);
+        }
+        std::ptr::from_mut(items).drop_in_place();
+        pools::deallocate(NonNull::new_unchecked(object.pointer()).cast());
+    }
+}
+
+/// Gives up references from the last on, as far as one that is the last to its object. Tells how many are left.
+///
+/// # Safety
+/// The owner must forget the others.
+#[inline(always)]
+unsafe fn let_go_from_end(items: &[Value]) -> usize {
+    let mut left = items;
+    while let [earlier @ .., last] = left {
+        if let Some(header) = last.counted_header() {
+            match header.count.get() - 1 {
+                0 => break,
+                count => header.count.set(count),
+            }
+        }
+        left = earlier;
+    }
+    left.len()
+}
+
+/// Takes any counted value out of a dead object's field, unless it holds the last reference to that.
 #[inline(always)]
 fn let_go_of_shared(field: &Field) -> bool {
     let raw = field.0.get();
-    // SAFETY: the field keeps its value alive, and gives up a reference that is not the last.
-    unsafe {
-        let is_shared = !raw.is_counted() || (*raw.pointer()).count.get() > 1;
-        if is_shared {
-            field.0.replace(Raw::UNBOUND).decrement();
+    if raw.is_counted() {
+        // SAFETY: the field keeps its value alive.
+        let count = unsafe { &(*raw.pointer()).count };
+        if count.get() == 1 {
+            return false;
         }
-        is_shared
+        count.set(count.get() - 1);
+        field.0.set(Raw::UNBOUND);
     }
+    true
 }
 
 #[inline(never)]

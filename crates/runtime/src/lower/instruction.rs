@@ -62,6 +62,7 @@ opcodes! {
     MapAdd,
     SetAdd,
     MakeFunction,
+    SetFunctionAttribute,
 
     // These have a cache word, and the loop rewrites each group's opcodes into one another.
     LoadGlobal,
@@ -79,6 +80,11 @@ opcodes! {
     CallMethod1,
     CallMethod2,
     CallMethod3,
+    /// The same for a built-in's method.
+    CallNativeMethod1,
+    CallNativeMethod2,
+    CallNativeMethod3,
+    CallAppendMethod,
     GetFromType,
     GetProperty,
     /// Stores `c` in an attribute of `b`.
@@ -143,29 +149,56 @@ opcodes! {
     SkipUnlessGt,
     SkipUnlessGe,
 
+    // The loop rewrites the first of each group here into the others, to suit the objects that it meets.
     GetItem,
+    GetListItem,
+    GetTupleItem,
+    GetDictItem,
+    GetNativeItem,
     /// `b[c] = a`.
     SetItem,
+    SetListItem,
+    SetDictItem,
+    SetNativeItem,
+    /// Jumps with the next item of `b` or, at its end, clears `b` and goes on.
+    Loop,
+    LoopOverRange,
+    LoopOverSequence,
+    LoopOverGenerator,
+    LoopOverPairs,
     /// These two list the operands of the stack instructions that they come from.
     GetSlice,
     SetSlice,
     BuildTuple,
-    BuildList,
+BuildPair,
+BuildTriple,
+BuildList,
     Append,
     /// The operand list holds the `c` destinations.
     Unpack,
-    GetIter,
-    /// Jumps with the next item of `b` or, at its end, clears `b` and goes on.
-    Loop,
+UnpackPair,
+UnpackTriple,
+GetIter,
 
-    /// Calls `b` with the `c` operands of its list.
+    /// Calls `b` with the `c` operands of its list. The loop rewrites it into those below, to suit the callee.
     Call,
-    /// `Call` without keywords, for each short length of list.
+    /// For a function that takes just the arguments, for each short length of list.
     Call0,
     Call1,
     Call2,
     Call3,
     Call4,
+    /// For a function whose parameters the arguments fill in order, and its defaults after them.
+    CallInOrder,
+    CallClass,
+    CallGenerator,
+    CallNative1,
+    CallNative2,
+    CallNative3,
+    CallLen,
+    CallIsInstance,
+    CallAppend,
+    CallRange,
     /// Its list holds the callee, the arguments and the keyword arguments.
     CallUnpacked,
     /// `x` is the number of variables.
@@ -229,10 +262,14 @@ impl Instruction {
         [u16::from_ne_bytes([self.opcode, self.flags]), self.a, self.b, self.c, x0, x1, y0, y1]
     }
 
-    /// The same instruction, with an opcode that has no need to look at its flags if there is one.
+    /// The same instruction, with an opcode that has no need to look at its flags or length if there is one.
     pub fn refined(self, opcode: Opcode) -> Self {
         use Opcode::*;
         let [plain, negated] = match opcode {
+            BuildTuple if self.c == 2 => [BuildPair; 2],
+            BuildTuple if self.c == 3 => [BuildTriple; 2],
+            Unpack if self.c == 2 => [UnpackPair; 2],
+            Unpack if self.c == 3 => [UnpackTriple; 2],
             _ if self.x <= 0 => return self,
             JumpIfTrue => [SkipIfTrue, SkipIfFalse],
             JumpIfIs => [SkipIfIs, SkipIfIsNot],
@@ -262,6 +299,17 @@ impl Instruction {
     pub const fn is(&self, opcode: Opcode) -> bool {
         self.opcode == opcode as u8
     }
+
+    /// Whether the opcode is one of these two, or lies between them.
+    #[inline(always)]
+    pub const fn is_among(&self, first: Opcode, last: Opcode) -> bool {
+        first as u8 <= self.opcode && self.opcode <= last as u8
+    }
+
+    #[inline(always)]
+    pub const fn is_loop(&self) -> bool {
+        self.is_among(Opcode::Loop, Opcode::LoopOverPairs)
+    }
 }
 
 impl Opcode {
@@ -280,6 +328,38 @@ impl Opcode {
             BinaryOp::RShift => Self::RShift,
             BinaryOp::Pow => Self::Pow,
             BinaryOp::MatMul => Self::MatMul,
+        }
+    }
+
+    /// What an operator on integers becomes once it meets a float.
+    #[inline(always)]
+    pub const fn for_floats(self) -> Option<Self> {
+        match self {
+            Self::Add => Some(Self::AddFloat),
+            Self::Sub => Some(Self::SubFloat),
+            Self::Mul => Some(Self::MulFloat),
+            Self::TrueDiv => Some(Self::DivFloat),
+            _ => None,
+        }
+    }
+
+    /// The operator that an arithmetic opcode stands for.
+    #[inline(always)]
+    pub const fn binary_op(self) -> BinaryOp {
+        match self {
+            Self::Add | Self::AddFloat => BinaryOp::Add,
+            Self::Sub | Self::SubFloat => BinaryOp::Sub,
+            Self::Mul | Self::MulFloat => BinaryOp::Mul,
+            Self::TrueDiv | Self::DivFloat => BinaryOp::TrueDiv,
+            Self::FloorDiv => BinaryOp::FloorDiv,
+            Self::Mod => BinaryOp::Mod,
+            Self::And => BinaryOp::And,
+            Self::Or => BinaryOp::Or,
+            Self::Xor => BinaryOp::Xor,
+            Self::LShift => BinaryOp::LShift,
+            Self::RShift => BinaryOp::RShift,
+            Self::Pow => BinaryOp::Pow,
+            _ => BinaryOp::MatMul,
         }
     }
 

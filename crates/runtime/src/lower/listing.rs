@@ -78,15 +78,18 @@ impl Printer<'_> {
             Copy | Move | LoadCell | Unary | Not | GetIter | Loop | Yield | YieldFrom | GetAwaitable => {
                 (vec![a()], vec![b()])
             }
-            Generic | BuildString | FormatValue | BuildMap | MapAdd | SetAdd | MakeFunction | GetSlice
-            | SetSlice | BuildTuple | BuildList | CallUnpacked => (vec![a()], listed()),
-            Call | Call0 | Call1 | Call2 | Call3 | Call4 => (vec![a()], [vec![b()], listed()].concat()),
+            Generic | BuildString | FormatValue | BuildMap | MapAdd | SetAdd | MakeFunction
+            | SetFunctionAttribute | GetSlice | SetSlice | BuildTuple | BuildList | CallUnpacked => {
+                (vec![a()], listed())
+            }
+            Call => (vec![a()], [vec![b()], listed()].concat()),
             _ if is_jump(opcode) => (vec![], vec![b(), c()]),
             _ => (vec![a()], vec![b(), c()]),
         };
-        outputs.retain(|_| !word.has(flag::DISCARDS));
-        let meaning = Some(self.listing.meaning(origin))
-            .filter(|it| !it.is_empty() && matches!(opcode, Generic | Unary | Compare));
+        outputs.retain(|_| !word.has(flag::DISCARDS) || matches!(opcode, SetAttr | SetItem));
+        let meaning = Some(self.listing.meaning(origin)).filter(|it| {
+            !it.is_empty() && matches!(opcode, Generic | SetFunctionAttribute | Unary | Compare)
+        });
         inputs.extend(meaning.map(|meaning| format!("({meaning})")));
         let name = if opcode == Generic {
             opcode_name(origin.opcode().1)

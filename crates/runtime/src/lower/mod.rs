@@ -246,9 +246,7 @@ impl Lowering<'_> {
         names.inspect(|&names| self.push_constant(names));
         let len = len as usize + usize::from(is_method) + usize::from(names.is_some());
         let operands = self.pop_many(len + 1);
-        let short = [Opcode::Call0, Opcode::Call1, Opcode::Call2, Opcode::Call3, Opcode::Call4];
-        let opcode = short.get(len).filter(|_| names.is_none()).copied().unwrap_or(Opcode::Call);
-        let call = Instruction { c: len as Register, ..unary(opcode, operands[0]) };
+        let call = Instruction { c: len as Register, ..unary(Opcode::Call, operands[0]) };
         let call =
             self.maybe_producing(call.with(flag::METHOD, is_method).with(flag::KEYWORDS, names.is_some()));
         self.emit_listed(call, operands[1..].iter().map(|operand| operand.listed()));
@@ -349,7 +347,7 @@ impl Lowering<'_> {
             Op::StoreAttr { name } => {
                 self.rotate(2);
                 let store = Instruction { x: name.0 as i32, ..binary(Opcode::SetAttr, self.pop_array()) };
-                self.emit_cached(store);
+                self.emit_cached(store.with(flag::DISCARDS, true));
             }
             Op::BinarySubscr => {
                 let load = self.binary(Opcode::GetItem);
@@ -358,7 +356,7 @@ impl Lowering<'_> {
             Op::StoreSubscr => {
                 let [value, container, key] = self.pop_array();
                 let store = Instruction { a: value.register, ..binary(Opcode::SetItem, [container, key]) };
-                self.emit(store.with(flag::CONSUMES_A, value.is_consumed));
+                self.emit(store.with(flag::CONSUMES_A, value.is_consumed).with(flag::DISCARDS, true));
             }
 
             Op::UnaryOp { op } => {
@@ -393,6 +391,7 @@ impl Lowering<'_> {
             Op::MapAdd => self.gather(Opcode::MapAdd, op.stack_effect()),
             Op::SetAdd => self.gather(Opcode::SetAdd, op.stack_effect()),
             Op::MakeFunction => self.gather(Opcode::MakeFunction, op.stack_effect()),
+            Op::SetFunctionAttribute { .. } => self.gather(Opcode::SetFunctionAttribute, op.stack_effect()),
             Op::ListAppend => {
                 let append = binary(Opcode::Append, self.pop_array());
                 self.emit(append);
@@ -473,7 +472,6 @@ impl Lowering<'_> {
             | Op::ListToTuple
             | Op::ConvertValue { .. }
             | Op::FormatWithSpec
-            | Op::SetFunctionAttribute { .. }
             | Op::GetYieldFromIter
             | Op::GetAiter
             | Op::GetAnext

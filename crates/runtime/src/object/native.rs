@@ -122,18 +122,24 @@ impl Native {
         }
     }
 
+    /// Whether the first argument is plainly one that the function can be given.
+    #[inline(always)]
+    pub(crate) fn suits(&self, receiver: &Value) -> bool {
+        match self.receiver_owner {
+            None => true,
+            Some(owner) if self.takes_class => receiver.is(owner.as_value()),
+            Some(owner) => receiver.with_class(|class| std::ptr::eq(class.builtin, owner)),
+        }
+    }
+
     /// Calls the function once its receiver is known to be of the owner's type.
     #[inline(always)]
     pub(crate) fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
-        if let (Some(owner), Some(receiver)) = (self.receiver_owner, args.positional().first()) {
-            let is_exact = match self.takes_class {
-                true => receiver.is(owner.as_value()),
-                false => receiver.with_class(|class| std::ptr::eq(class.builtin, owner)),
-            };
-            if !is_exact {
-                std::hint::cold_path();
-                self.check_receiver(vm, owner, receiver)?;
-            }
+        if let (Some(owner), Some(receiver)) = (self.receiver_owner, args.positional().first())
+            && !self.suits(receiver)
+        {
+            std::hint::cold_path();
+            self.check_receiver(vm, owner, receiver)?;
         }
         (self.function)(vm, self, args)
     }

@@ -142,6 +142,12 @@ impl Vm {
             Some(native) if matches!(native.role, crate::Role::Constructor) => self.call_native(native, args),
             _ => self.call_with(&self.bind(&new, None, class)?, args),
         })?;
+        self.initialize(class, instance, args)
+    }
+
+    /// Runs `__init__` on what the class's `__new__` gave, if that is an instance of it.
+    #[inline(always)]
+    pub(crate) fn initialize(&self, class: &Ref<Type>, instance: Value, args: Args) -> Result<Value> {
         let init = instance.with_class(|made| {
             (!made.inherits(Special::Init, &OBJECT) && made.is_subtype(class))
                 .then(|| made.special(Special::Init))?

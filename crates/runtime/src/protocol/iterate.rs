@@ -5,9 +5,13 @@ use crate::exceptions::STOP_ITERATION;
 use crate::types::dict::DictIterator;
 use crate::types::iterator::{GetItemIterator, ReverseIterator, SequenceIterator};
 use crate::types::range::RangeIterator;
+use crate::types::sequence::with_items;
 use crate::types::set::SetIterator;
 use crate::types::strings::iterator::StringIterator;
 use crate::{Buf, Kind, List, Result, Special, Tuple, Value, Vm, raise};
+
+/// How many items of a list or a tuple are taken between two safe points.
+const BATCH: usize = 256;
 
 /// A Rust iterator over any Python iterable. Each step is a safe point and pays a tick.
 pub struct Iter<'vm> {
@@ -28,6 +32,50 @@ impl Iterator for Iter<'_> {
         }
         *position += 1;
         self.source.sequence_item(*position - 1).map(Ok)
+    }
+}
+
+impl Iter<'_> {
+    /// The next item that `take` declines, which is quicker than a step for each. `take` must not run script code.
+    #[inline(always)]
+    pub fn next_declined(&mut self, mut take: impl FnMut(&Value) -> Result<bool>) -> Result<Option<Value>> {
+        let mut failure = None;
+        let declined = self.pass_over(
+            #[inline(always)]
+            |item| take(item).map_err(|error| failure = Some(error)).unwrap_or(false),
+        );
+        failure.map_or(declined, Err)
+    }
+
+    #[inline(always)]
+    fn pass_over(&mut self, mut take: impl FnMut(&Value) -> bool) -> Result<Option<Value>> {
+        if let Some(generator) = self.source.downcast::<Generator>() {
+            self.vm.tick()?;
+            if generator.can_be_iterated() {
+                return generator.feed(self.vm, &mut take);
+            }
+        }
+        loop {
+            if let Some(position) = &mut self.position {
+                let (taken, declined) = with_items(&self.source, |items| {
+                    let batch = items.get(*position..).unwrap_or_default().iter().take(BATCH);
+                    let declined = batch.clone().position(|item| !take(item));
+                    (
+                        declined.map_or(batch.len(), |index| index + 1),
+                        declined.map(|index| items[*position + index].clone()),
+                    )
+                });
+                *position += taken;
+                self.vm.charge(taken)?;
+                if declined.is_some() || taken < BATCH {
+                    return Ok(declined);
+                }
+            }
+            match self.next().transpose()? {
+                Some(item) if take(&item) => {}
+                declined => return Ok(declined),
+            }
+        }
     }
 }
 
@@ -75,6 +123,7 @@ impl Vm {
         }
         let class = iterable.class();
         match class.special(Special::Iter) {
+            Some(method) if let Some(iterator) = self.invoke_slot(&method, [iterable]) => iterator,
             Some(method) if !method.is_none() => self.checked_iterator(self.invoke(&method, [iterable])?),
             None if class.has_special(Special::GetItem) => GetItemIterator::over(self, iterable),
             _ => raise!(self, TYPE_ERROR, "'{class}' object is not iterable"),
@@ -135,11 +184,13 @@ impl Vm {
         } else if let Some(tuple) = iterable.downcast_exact::<Tuple>() {
             Buf::from_slice(self, tuple)?
         } else {
-            let source = self.iterate(iterable)?;
+            let mut source = self.iterate(iterable)?;
             // Asking is observable, and refuses an impossible size before any work is done.
             let mut items = Buf::with_capacity(self, self.length_hint(iterable)?.unwrap_or(0))?;
-            for item in source {
-                items.push(self, item?)?;
+            while let Some(item) =
+                source.next_declined(|item| items.push(self, item.clone()).map(|()| true))?
+            {
+                items.push(self, item)?;
             }
             items.trim(self);
             return Ok(items);

@@ -60,7 +60,9 @@ impl Function {
         globals: &Ref<Dict>,
         builtins: Value,
     ) -> Result<Ref<Self>> {
-        let module = globals.get_name(vm, &names::__name__);
+        // It comes first in a module, which saves hashing it.
+        let first = globals.entry_at(0).filter(|(key, ..)| key.is(names::__name__.as_value()));
+        let module = first.map(|(.., name)| name).or_else(|| globals.get_name(vm, &names::__name__));
         vm.alloc_with(&FUNCTION, || Self {
             code: Field::new(code.clone()),
             globals: globals.clone(),
@@ -257,6 +259,7 @@ impl Function {
                 code.free_count()
             );
         }
+        vm.secure_code_of(self)?;
         self.name.set(self.name());
         self.qualified_name.set(self.qualified_name());
         self.doc.set(self.__doc__().unwrap_or_default());

@@ -136,7 +136,7 @@ pub(crate) fn joined(vm: &Vm, front: &[Value], back: &[Value]) -> Result<Buf<Val
 
 /// Lends the items of a list or a tuple. `borrower` must not run script code.
 #[inline]
-fn with_items<R>(sequence: &Value, borrower: impl FnOnce(&[Value]) -> R) -> R {
+pub(crate) fn with_items<R>(sequence: &Value, borrower: impl FnOnce(&[Value]) -> R) -> R {
     match sequence.downcast::<List>() {
         Some(list) => borrower(&list.items.borrow()),
         None => borrower(sequence.downcast::<Tuple>().map_or(&[], |tuple| tuple)),
@@ -151,11 +151,10 @@ pub(crate) fn stored_len(sequence: &Value) -> usize {
 /// Whether a short sequence has `wanted`, if comparing words is enough to tell.
 #[inline(always)]
 pub(crate) fn has_by_identity(items: &[Value], wanted: &Value) -> Option<bool> {
-    let is_canonical = |value: &Value| value.raw().is_int() || value.is_none();
-    if items.len() > 64 || !is_canonical(wanted) {
+    if items.len() > 64 || !wanted.raw().is_int() {
         return None;
     }
-    let first = items.iter().find(|item| item.is(wanted) || !is_canonical(item));
+    let first = items.iter().find(|item| item.is(wanted) || !item.raw().is_int());
     first.map_or(Some(false), |item| item.is(wanted).then_some(true))
 }
 

@@ -28,10 +28,15 @@ impl Attributes<'_> {
             object.as_ref().set(flag::ATTRIBUTES, true);
             object.as_ref().capacity.set(capacity);
             let block = object.byte_add(offset).cast::<Raw>();
-            for index in 0..=usize::from(capacity) {
-                // Volatile, or this short loop becomes a call to `memset_pattern` or a long vector loop.
-                block.add(index).write_volatile(Raw::UNBOUND);
+            // Two at a time from the end, so that this short loop is not made a call or a long vector loop.
+            let mut left = usize::from(capacity) + 1;
+            while left > 2 {
+                left -= 2;
+                block.add(left).cast::<[Raw; 2]>().write([Raw::UNBOUND; 2]);
+                std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Release);
             }
+            block.write(Raw::UNBOUND);
+            block.add(left - 1).write(Raw::UNBOUND);
         }
     }
 

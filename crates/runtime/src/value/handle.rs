@@ -208,6 +208,16 @@ impl Value {
         matches.then(|| unsafe { &*std::ptr::from_ref(self).cast() })
     }
 
+    /// Like `downcast`, for a payload of a core kind that only immortal objects have.
+    #[inline(always)]
+    pub(crate) fn downcast_immortal<T: Payload>(&self) -> Option<&T> {
+        // SAFETY: an immortal is an object, and a core kind stands for one payload type.
+        unsafe {
+            (self.0.is_immortal() && self.0.immortal_header().kind == T::KIND)
+                .then(|| &*std::ptr::from_ref(self.0.immortal_header()).add(1).cast())
+        }
+    }
+
     /// Like `downcast`, but refuses instances of a script's subclasses.
     #[inline(always)]
     pub fn downcast_exact<T: Payload>(&self) -> Option<&Ref<T>> {

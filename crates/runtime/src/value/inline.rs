@@ -419,6 +419,30 @@ impl Tuple {
         if items.len() == 0 { Ok(Self::empty()) } else { Self::filled(vm, None, items) }
     }
 
+    /// For a fast path: `None`, with no item asked for, unless a pool has the memory. `item` must not run script code.
+    #[inline(always)]
+    pub(crate) fn quickly<const N: usize>(
+        vm: &Vm,
+        mut item: impl FnMut(usize) -> Value,
+    ) -> Option<Ref<Self>> {
+        // SAFETY: the new object has room for `N` values, and all are written.
+        unsafe {
+            let tuple =
+                vm.alloc_quickly(&TUPLE, N * size_of::<Value>(), || Self { hash: Cell::new(0), len: N })?;
+            for index in 0..N {
+                tuple
+                    .raw()
+                    .pointer()
+                    .cast::<Object<Self>>()
+                    .add(1)
+                    .cast::<Value>()
+                    .add(index)
+                    .write(item(index));
+            }
+            Some(tuple)
+        }
+    }
+
     pub fn from_slice(vm: &Vm, items: &[Value]) -> Result<Ref<Self>> {
         Self::new(vm, items.iter().cloned())
     }
@@ -472,6 +496,18 @@ impl Deref for Tuple {
     fn deref(&self) -> &[Value] {
         // SAFETY: a `Tuple` exists only at the end of an object, followed by `len` values.
         unsafe { std::slice::from_raw_parts(after(self), self.len) }
+    }
+}
+
+impl Tuple {
+    /// Forgets the items from `len` on.
+    ///
+    /// # Safety
+    /// The tuple must be dead and have no attribute block, and `len` be no more than its length.
+    #[inline(always)]
+    pub(crate) unsafe fn cut_down(object: Raw, len: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { (*object.pointer().cast::<Object<Self>>()).payload.len = len };
     }
 }
 

@@ -4,8 +4,9 @@ use std::any::TypeId;
 use std::cell::Cell;
 use std::ptr::NonNull;
 
-use super::{Attributes, Constant, Raw, Ref};
+use super::{Attributes, Constant, Raw, Ref, Value};
 use crate::heap::{Trace, Tracer};
+use crate::types::object::OBJECT;
 use crate::{Builtin, Flags, Result, Type, Vm};
 
 pub(crate) mod flag {
@@ -224,6 +225,43 @@ impl Vm {
     ) -> Result<Ref<T>> {
         // SAFETY: no inline data is promised.
         unsafe { self.alloc_inline_with(class, 0, make) }
+    }
+
+    /// Like `alloc_inline_with`, for a fast path: `None`, with nothing made, unless a pool has the memory.
+    ///
+    /// # Safety
+    /// As for `alloc_inline`. The class's layout must be `T`, and its instances have no attributes.
+    #[inline(always)]
+    pub(crate) unsafe fn alloc_quickly<T: Payload>(
+        &self,
+        class: &'static Builtin,
+        room: usize,
+        make: impl FnOnce() -> T,
+    ) -> Option<Ref<T>> {
+        let object = self.heap.allocate_quickly(end_of::<T>(room), T::HOLDS_VALUES)?;
+        // SAFETY: the allocation fits the object.
+        unsafe {
+            object.write(Header::new(T::KIND, 0, class.constant().raw()));
+            (&raw mut (*object.cast::<Object<T>>().as_ptr()).payload).write(make());
+            let raw = Raw::counted(object);
+            std::hint::assert_unchecked(raw.is_counted());
+            Some(Ref::from_raw(raw))
+        }
+    }
+
+    /// Like `alloc_instance` of a script's class that derives from no built-in but `object`, for a fast path.
+    #[inline(always)]
+    pub(crate) fn alloc_plain(&self, class: &Ref<Type>) -> Option<Value> {
+        let capacity = class.class.as_ref().filter(|_| std::ptr::eq(class.builtin, &OBJECT))?.next_capacity();
+        let object = self.heap.allocate_quickly(size_of::<Header>() + Attributes::size(capacity), true)?;
+        // SAFETY: the payload is empty, and the allocation fits the attribute block.
+        unsafe {
+            object.write(Header::new(Kind::PLAIN, 0, class.raw().retain()));
+            Attributes::initialize(object, size_of::<Header>(), capacity);
+            let raw = Raw::counted(object);
+            std::hint::assert_unchecked(raw.is_counted());
+            Some(Value::from_raw(raw))
+        }
     }
 
     /// Makes an instance of `class`, which may be a script's subclass. This is what `__new__` calls.

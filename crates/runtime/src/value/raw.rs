@@ -25,6 +25,8 @@ impl Raw {
     pub const TRUE: Self = Self::singleton(3);
     pub const NOT_IMPLEMENTED: Self = Self::singleton(4);
     pub const ELLIPSIS: Self = Self::singleton(5);
+    /// Ends an array of words. It is no value.
+    pub const END: Self = Self::singleton(6);
 
     const fn singleton(index: usize) -> Self {
         Self::immediate(index * 8 + IMMORTAL_TAG)
@@ -115,6 +117,19 @@ impl Raw {
     #[inline(always)]
     pub fn is_object(self) -> bool {
         self.bits() & 3 == 0 && self.bits() >= SINGLETON_LIMIT
+    }
+
+    #[inline(always)]
+    pub fn is_immortal(self) -> bool {
+        self.bits().wrapping_sub(IMMORTAL_TAG) & 7 == 0 && self.bits() >= SINGLETON_LIMIT
+    }
+
+    /// # Safety
+    /// This must be an immortal object.
+    #[inline(always)]
+    pub unsafe fn immortal_header(self) -> &'static Header {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.sub(IMMORTAL_TAG).cast().as_ref() }
     }
 
     /// The address of a counted object, without masking the tag.

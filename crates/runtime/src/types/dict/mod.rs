@@ -63,6 +63,14 @@ impl Dict {
         Ok(())
     }
 
+    /// What subscripting gives for a key that is absent.
+    #[inline(never)]
+    pub(crate) fn missing(vm: &Vm, this: &Value, key: &Value) -> Result<Value> {
+        let found =
+            if this.is_exactly(&DICT) { None } else { vm.invoke_named(&names::__missing__, [this, key])? };
+        found.ok_or_else(|| vm.key_error(key))
+    }
+
     fn equals(&self, vm: &Vm, other: &Self) -> Result<bool> {
         if self.len() != other.len() {
             return Ok(false);
@@ -120,13 +128,7 @@ impl Dict {
     }
 
     fn __getitem__(this: &Ref<Self>, vm: &Vm, key: &Value) -> Result<Value> {
-        let found = match this.get(vm, key)? {
-            None if !this.as_value().is_exactly(&DICT) => {
-                vm.invoke_named(&names::__missing__, [this.as_value(), key])?
-            }
-            found => found,
-        };
-        found.ok_or_else(|| vm.key_error(key))
+        this.get(vm, key)?.map_or_else(|| Self::missing(vm, this.as_value(), key), Ok)
     }
 
     fn __setitem__(&self, vm: &Vm, key: &Value, value: &Value) -> Result<()> {

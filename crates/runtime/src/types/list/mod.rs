@@ -73,12 +73,12 @@ impl List {
                 return self.extend_from_slice(vm, &other.items.borrow());
             }
         }
-        let source = vm.iterate(iterable)?;
+        let mut source = vm.iterate(iterable)?;
         // A hint that cannot be true is ignored; one that is merely too big is refused at once.
         let hint = vm.length_hint(iterable)?.filter(|&hint| hint <= isize::MAX as usize - self.len());
         self.items.borrow_mut().reserve(vm, hint.unwrap_or(0))?;
-        for item in source {
-            self.push(vm, item?)?;
+        while let Some(item) = source.next_declined(|item| self.push(vm, item.clone()).map(|()| true))? {
+            self.push(vm, item)?;
         }
         self.items.borrow_mut().trim(vm);
         Ok(())

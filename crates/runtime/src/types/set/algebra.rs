@@ -61,8 +61,9 @@ impl Set {
         } else if let Some(dict) = iterable.downcast_exact::<Dict>() {
             self.expect(vm, dict.len())?;
         } else {
-            for item in vm.iterate(iterable)? {
-                self.add(vm, &item?)?;
+            let mut items = vm.iterate(iterable)?;
+            while let Some(item) = items.next_declined(|item| self.add_quickly(vm, item))? {
+                self.add(vm, &item)?;
             }
             return Ok(());
         }

@@ -110,28 +110,23 @@ impl Table {
         self.touched += 1;
     }
 
-    /// Settles the common cases, where the first cluster has the very object or an unused slot.
+    /// Settles the common cases, where the very object or an unused slot comes before any other with its hash.
     #[inline(always)]
     fn locate_identical(&self, value: &Value, hash: i64) -> Option<Place> {
-        let start = hash as usize & self.slots.len().wrapping_sub(1);
-        let first = self.slots.get(start)?;
-        match &first.member {
-            Some(member) if member.is(value) && first.hash == hash => return Some(Place::Found(start)),
-            None if first.hash != VACATED => return Some(Place::Free(start)),
-            _ => {}
-        }
-        let cluster = self.slots.get(start..start + CLUSTER)?;
-        for (offset, slot) in cluster.iter().enumerate() {
+        let mut probe = Probe::new(hash, self.slots.len());
+        loop {
+            let position = probe.position();
+            let Some(slot) = self.slots.get(position) else {
+                return Some(Place::Free(hash as usize % MIN_SLOTS));
+            };
             match &slot.member {
-                Some(member) if member.is(value) && slot.hash == hash => {
-                    return Some(Place::Found(start + offset));
+                Some(member) if slot.hash == hash => {
+                    return member.is(value).then_some(Place::Found(position));
                 }
-                Some(_) if slot.hash != hash => {}
-                None if slot.hash != VACATED => return Some(Place::Free(start + offset)),
-                _ => break,
+                Some(_) => probe.advance(),
+                None => return (slot.hash != VACATED).then_some(Place::Free(position)),
             }
         }
-        None
     }
 
     /// The first position from `start` on that holds a member.
@@ -247,6 +242,22 @@ impl Set {
     #[inline(always)]
     pub fn add_hashed(&self, vm: &Vm, value: &Value, hash: i64) -> Result<()> {
         let Place::Free(position) = self.locate(vm, value, hash)? else { return Ok(()) };
+        self.fill(vm, position, value, hash)
+    }
+
+    /// Adds a small integer, unless that could run script code. Tells whether it is now a member.
+    #[inline(always)]
+    pub(super) fn add_quickly(&self, vm: &Vm, value: &Value) -> Result<bool> {
+        let Some(hash) = value.as_small_int().map(crate::types::int::hash_i64) else { return Ok(false) };
+        let place = self.table.borrow().locate_identical(value, hash);
+        match place {
+            Some(Place::Free(position)) => self.fill(vm, position, value, hash).map(|()| true),
+            place => Ok(place.is_some()),
+        }
+    }
+
+    #[inline(always)]
+    fn fill(&self, vm: &Vm, position: usize, value: &Value, hash: i64) -> Result<()> {
         if self.table.borrow().slots.is_empty() {
             self.resize(vm, 0)?;
         }

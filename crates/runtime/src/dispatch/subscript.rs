@@ -1,0 +1,225 @@
+//! Handlers for subscripts and slices.
+
+use super::arithmetic::finish;
+use super::collection::items_of;
+use super::cursor::{Cursor, Fed, Lent, counted, exactly, lend, or_else};
+use super::frame::Then;
+use super::{call_function, enter, fusion};
+use crate::lower::instruction::{Instruction, Opcode, flag};
+use crate::types::dict::DICT;
+use crate::types::list::LIST;
+use crate::types::slice::{Bounds, Slice, position};
+use crate::types::tuple::TUPLE;
+use crate::value::Raw;
+use crate::{Args, Dict, Kind, List, Native, Result, Special, Str, Text, Tuple, Value, Vm};
+
+/// The item that a `GetListItem` or a `GetTupleItem` would read.
+#[inline(always)]
+pub(super) fn peek(at: Fed, opcode: Opcode) -> Option<Raw> {
+    let (container, index) = (at.b(), at.c().as_small_int()?);
+    let items: &[Value] = match opcode {
+        Opcode::GetListItem => items_of(exactly::<List>(&container, &LIST)?),
+        _ => exactly::<Tuple>(&container, &TUPLE)?,
+    };
+    Some(items[position(index, items.len())?].raw())
+}
+
+#[inline(always)]
+pub(super) fn get_quickly(vm: &Vm, at: Fed, opcode: Opcode) -> Option<Cursor> {
+    at.store_consuming_b(vm, Value::clone(&lend(peek(at, opcode)?)));
+    Some(at.next())
+}
+
+#[inline(always)]
+pub fn get(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
+    or_else!(get_quickly(vm, at.into(), opcode), get_any(vm, at))
+}
+
+/// A dict whose class has `dict`'s own method.
+#[inline(always)]
+fn plain_dict(container: &Value, special: Special) -> Option<&Dict> {
+    counted::<Dict>(container).filter(|_| container.with_class(|class| class.inherits(special, &DICT)))
+}
+
+#[inline(never)]
+pub fn get_from_dict(vm: &Vm, at: Cursor) -> Cursor {
+    let (container, key) = (at.b(), at.c());
+    let Some(dict) = plain_dict(&container, Special::GetItem) else { return get_any(vm, at) };
+    at.slowly(vm, || {
+        let value = match dict.get(vm, &key)? {
+            Some(value) => value,
+            None => Dict::missing(vm, &container, &key)?,
+        };
+        Ok(finish(at, value))
+    })
+}
+
+/// The special method of a built-in type's instance, which needs no checks.
+#[inline(always)]
+fn native_slot<'a>(container: &Value, special: Special) -> Option<&'a Native> {
+    let header = container.counted_header().filter(|header| !header.class.get().is_counted())?;
+    let slot = header.class().specials[special as usize].0.get();
+    // SAFETY: a built-in type's slots are empty or hold immortal natives.
+    (slot != Raw::UNBOUND).then(|| unsafe { slot.payload() })
+}
+
+#[inline(always)]
+fn call_slot<const N: usize>(vm: &Vm, at: Cursor, special: Special, args: [&Value; N]) -> Option<Cursor> {
+    // The core types have better ways.
+    let native = native_slot(args[0], special).filter(|_| args[0].kind() == Kind::OTHER)?;
+    at.save(vm);
+    let result = Value::as_slice(args, |args| (native.function)(vm, native, Args::new(args)));
+    at.consume();
+    Some(at.after_native(vm, result, at.next()))
+}
+
+#[inline(always)]
+pub fn get_natively(vm: &Vm, at: Cursor) -> Cursor {
+    or_else!(call_slot(vm, at, Special::GetItem, [&at.b(), &at.c()]), get_any(vm, at))
+}
+
+#[inline(never)]
+pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
+    let (container, key) = (at.b(), at.c());
+    if let Some(header) = container.counted_header()
+        && let Some(entered) =
+            call_function::enter_special(vm, at, header, Special::GetItem, [&container, &key], Then::Deliver)
+    {
+        at.consume();
+        return entered;
+    } else if let Some(text) = container.downcast_exact::<Str>().filter(|text| text.is_ascii())
+        && let Some(position) = key.as_small_int().and_then(|index| position(index, text.char_count()))
+    {
+        at.store_consuming_b(vm, Str::latin1(text.as_bytes()[position]).into());
+        return at.becoming(Opcode::GetItem).next();
+    }
+    get_slowly(vm, at)
+}
+
+#[inline(never)]
+fn get_slowly(vm: &Vm, at: Cursor) -> Cursor {
+    let (container, key) = (at.b(), at.c());
+    // Each of these comes back here only if it does not apply, so it is run next only if it does.
+    if peek(at.into(), Opcode::GetListItem).is_some() {
+        fusion::fuse(at, Opcode::GetListItem);
+        return at;
+    } else if peek(at.into(), Opcode::GetTupleItem).is_some() {
+        return at.becoming(Opcode::GetTupleItem);
+    } else if plain_dict(&container, Special::GetItem).is_some() {
+        return at.becoming(Opcode::GetDictItem);
+    } else if container.kind() == Kind::OTHER && native_slot(&container, Special::GetItem).is_some() {
+        return at.becoming(Opcode::GetNativeItem);
+    }
+    at.becoming(Opcode::GetItem).slowly(vm, || match container.special(Special::GetItem) {
+        Some(method) => enter::delegate_to_method(vm, at, &method, [&container, &key], at.next()),
+        None => Ok(finish(at, vm.get_item(&container, &key)?)),
+    })
+}
+
+#[inline(always)]
+fn stored_value(at: Cursor) -> Lent {
+    lend(at.get(at.instruction().a))
+}
+
+#[inline(always)]
+pub(super) fn set_quickly(vm: &Vm, at: Fed) -> Option<Cursor> {
+    let (container, index) = (at.b(), at.c().as_small_int()?);
+    let items = items_of(exactly::<List>(&container, &LIST)?);
+    let position = position(index, items.len())?;
+    let value = at.own(at.instruction().a, at.has(flag::CONSUMES_A));
+    at.release(vm, std::mem::replace(&mut items[position], value));
+    at.release_b(vm);
+    Some(at.next())
+}
+
+#[inline(always)]
+pub fn set_in_list(vm: &Vm, at: Cursor) -> Cursor {
+    or_else!(set_quickly(vm, at.into()), set_any(vm, at))
+}
+
+#[inline(never)]
+pub fn set_in_dict(vm: &Vm, at: Cursor) -> Cursor {
+    let container = at.b();
+    let Some(dict) = plain_dict(&container, Special::SetItem) else { return set_any(vm, at) };
+    at.slowly(vm, || {
+        dict.set(vm, &at.c(), Value::clone(&stored_value(at)))?;
+        at.consume();
+        Ok(at.next())
+    })
+}
+
+#[inline(always)]
+pub fn set_natively(vm: &Vm, at: Cursor) -> Cursor {
+    or_else!(call_slot(vm, at, Special::SetItem, [&at.b(), &at.c(), &stored_value(at)]), set_any(vm, at))
+}
+
+#[inline(never)]
+pub fn set_any(vm: &Vm, at: Cursor) -> Cursor {
+    let (container, key, value) = (at.b(), at.c(), stored_value(at));
+    at.becoming(match container.kind() {
+        Kind::LIST if container.is_exactly(&LIST) => Opcode::SetListItem,
+        Kind::DICT if plain_dict(&container, Special::SetItem).is_some() => Opcode::SetDictItem,
+        Kind::OTHER if native_slot(&container, Special::SetItem).is_some() => Opcode::SetNativeItem,
+        _ => Opcode::SetItem,
+    });
+    at.slowly(vm, || {
+        if let Some(method) = container.special(Special::SetItem) {
+            return enter::delegate_to_method(vm, at, &method, [&container, &key, &value], at.next());
+        }
+        vm.set_item(&container, &key, &value)?;
+        at.consume();
+        Ok(at.next())
+    })
+}
+
+/// Runs a slicing instruction, whose list ends with the container and the slice's three parts.
+#[inline(always)]
+fn with_slice<const N: usize>(
+    vm: &Vm,
+    at: Cursor,
+    apply: impl FnOnce(&Value, [&Value; 3], &Value) -> Result<Value>,
+) -> Cursor {
+    at.slowly(vm, || {
+        let operands: [Lent; N] = std::array::from_fn(|index| at.listed(at.list(N)[index]));
+        let result =
+            apply(&operands[N - 4], [&operands[N - 3], &operands[N - 2], &operands[N - 1]], &operands[0])?;
+        at.consume_listed(at.list(N));
+        at.deliver(result);
+        Ok(at.skip(Instruction::words_with_list(N)))
+    })
+}
+
+fn slice_object(vm: &Vm, [start, stop, step]: [&Value; 3]) -> Result<Value> {
+    Slice::new(vm, start.clone(), stop.clone(), step.clone()).map(Into::into)
+}
+
+#[inline(never)]
+pub fn get_slice(vm: &Vm, at: Cursor) -> Cursor {
+    with_slice::<4>(vm, at, |container, parts @ [start, stop, step], _| {
+        if let Some(bounds) = Bounds::of_small(start, stop, step) {
+            if let Some(list) = exactly::<List>(container, &LIST) {
+                return list.get_slice(vm, bounds).map(Into::into);
+            } else if let Some(tuple) = container.downcast::<Tuple>().filter(|_| container.is_exactly(&TUPLE))
+            {
+                return tuple.get_slice(vm, bounds).map(Into::into);
+            } else if let Some(text) = container.downcast_exact::<Str>().filter(|text| text.is_ascii())
+                && let Some(range) =
+                    bounds.select(text.char_count()).contiguous().filter(|it| it.len() < text.char_count())
+            {
+                return Str::new(vm, Text::from_bytes(&text.as_bytes()[range])).map(Into::into);
+            }
+        }
+        vm.get_item(container, &slice_object(vm, parts)?)
+    })
+}
+
+#[inline(never)]
+pub fn set_slice(vm: &Vm, at: Cursor) -> Cursor {
+    with_slice::<5>(vm, at, |container, parts @ [start, stop, step], value| {
+        match exactly::<List>(container, &LIST).zip(Bounds::of_small(start, stop, step)) {
+            Some((list, bounds)) => list.set_slice(vm, bounds, value)?,
+            None => vm.set_item(container, &slice_object(vm, parts)?, value)?,
+        }
+        Ok(Value::NONE)
+    })
+}
