@@ -1,11 +1,13 @@
 //! Handlers for arithmetic.
 
-use super::cursor::{Cursor, Fed, counted, lend, or_else};
+use super::cursor::{Cursor, Fed, counted, exactly, lend, or_else};
 use super::frame::Then;
 use super::{attribute, call_function, enter, fusion, variable};
 use crate::lower::instruction::{Opcode, flag};
 use crate::protocol::operator::first_attempt;
 use crate::types::cell::Cell;
+use crate::types::int::{self, INT, Int};
+use crate::types::str::STR;
 use crate::value::{Header, Raw};
 use crate::{BinaryOp, Dict, Kind, List, Result, Special, Str, UnaryOp, Value, Vm};
 
@@ -150,6 +152,50 @@ fn operator(at: Cursor) -> BinaryOp {
 
 #[inline(never)]
 pub fn general(vm: &Vm, at: Cursor) -> Cursor {
+    let (left, right) = (at.b(), at.c());
+    let is_integer = |value: &Value| value.raw().is_int() || exactly::<Int>(value, &INT).is_some();
+    if is_integer(&left) && is_integer(&right) {
+        on_any_integers(vm, at)
+    } else if operator(at) == BinaryOp::Add && left.is_exactly(&STR) && right.is_exactly(&STR) {
+        concatenate(vm, at)
+    } else {
+        on_objects(vm, at)
+    }
+}
+
+#[inline(never)]
+fn on_any_integers(vm: &Vm, at: Cursor) -> Cursor {
+    let (left, right) = (at.b(), at.c());
+    match (int::operation(operator(at)), left.as_integer(), right.as_integer()) {
+        (Some(operation), Some(left), Some(right)) => {
+            at.slowly(vm, || Ok(finish(at, operation(vm, left, right)?)))
+        }
+        _ => on_any(vm, at),
+    }
+}
+
+#[inline(never)]
+fn concatenate(vm: &Vm, at: Cursor) -> Cursor {
+    let (left, right) = (at.b(), at.c());
+    let texts = left.downcast::<Str>().zip(right.downcast::<Str>());
+    let Some(texts) = texts.filter(|(left, right)| left.char_count().min(right.char_count()) > 0) else {
+        return on_any(vm, at);
+    };
+    at.slowly(vm, || {
+        // SAFETY: the result is about to take the place of the string's only holder.
+        let grown =
+            is_dying_string(vm, at, &left).then(|| unsafe { left.append_in_place(vm, &right) }).flatten();
+        Ok(finish(
+            at,
+            grown.unwrap_or_else(|| {
+                Str::concatenated(vm, [&**texts.0, texts.1].into_iter()).map(Into::into)
+            })?,
+        ))
+    })
+}
+
+#[inline(never)]
+fn on_objects(vm: &Vm, at: Cursor) -> Cursor {
     or_else!(enter_own_method(vm, at), on_any(vm, at))
 }
 
@@ -183,11 +229,6 @@ fn on_any(vm: &Vm, at: Cursor) -> Cursor {
         } else if op == BinaryOp::Add && is_dying_string(vm, at, &left) {
             // SAFETY: the result is about to take the place of the string's only holder.
             unsafe { left.append_in_place(vm, &right) }
-        } else if let (BinaryOp::Add, Some(left), Some(right)) =
-            (op, left.downcast_exact::<Str>(), right.downcast_exact::<Str>())
-            && left.char_count().min(right.char_count()) > 0
-        {
-            Some(Str::concatenated(vm, [&**left, right].into_iter()).map(Into::into))
         } else {
             None
         };
@@ -205,7 +246,7 @@ fn on_any(vm: &Vm, at: Cursor) -> Cursor {
 }
 
 /// Ends a binary operation, given what the first method that was tried returned.
-#[inline]
+#[inline(always)]
 pub(super) fn conclude(vm: &Vm, at: Cursor, answer: Value) -> Result<Cursor> {
     if answer.is_not_implemented() {
         return Ok(finish(at, vm.arithmetic(operator(at), at.has(flag::IN_PLACE), &at.b(), &at.c(), 1)?));
@@ -222,6 +263,7 @@ pub(super) fn finish(at: Cursor, result: Value) -> Cursor {
 }
 
 /// Whether `left` is a string that nothing will refer to once the sum has been stored.
+#[inline(always)]
 fn is_dying_string(vm: &Vm, at: Cursor, left: &Value) -> bool {
     let (sum, is_temporary) = (at.instruction(), at.has(flag::CONSUMES_B));
     match left
@@ -267,6 +309,9 @@ fn overwritten_by(vm: &Vm, at: Cursor, source: u16) -> Option<Value> {
 pub fn unary(vm: &Vm, at: Cursor) -> Cursor {
     let operand = at.b().raw();
     let result = match at.instruction().y {
+        op if op == UnaryOp::Invert as u32 => {
+            operand.is_int().then(|| immediate(Raw::immediate(!operand.bits() | 1)))
+        }
         op if op != UnaryOp::Neg as u32 => None,
         _ if operand.is_float() => Value::small_float(-operand.float_value()),
         _ => operand.is_int().then(|| Value::small_int(-operand.int_value())).flatten(),

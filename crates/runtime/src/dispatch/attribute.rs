@@ -4,9 +4,10 @@ use std::hint::cold_path;
 
 use vm_bytecode::Op;
 
-use super::attribute_plan::{Plan, Purpose, metaclass_mark, recall, specialise};
+use super::attribute_plan::{Plan, Purpose, metaclass_mark, recall, specialise, switch_function};
 use super::cursor::{Cache, Cursor, Fed, Lent, counted, lend, or_else};
 
+use super::frame::Then;
 use super::{call_builtin, call_function, enter};
 use crate::lower::instruction::{Opcode, flag};
 
@@ -163,7 +164,7 @@ fn read(vm: &Vm, at: Cursor, opcode: Opcode, guess: Guess) -> Option<Cursor> {
             let value = guess.of_type(&object)?;
             Some(if guess.y & 1 == 0 { found(vm, at, value) } else { found_method(at, value) })
         }
-        Opcode::GetProperty => call_getter(vm, at, guess),
+        Opcode::GetProperty => (object.class_version() == guess.cache.key).then(|| call_getter(vm, at)),
         _ => None,
     }
 }
@@ -183,7 +184,18 @@ fn call_own<const N: usize>(vm: &Vm, at: Fed) -> Option<Cursor> {
 /// Reads a method and calls it, with the receiver going straight to the new frame.
 #[inline(always)]
 pub fn call_method<const N: usize>(vm: &Vm, at: Cursor) -> Cursor {
-    or_else!(call_own::<N>(vm, at.into()), get(vm, at, Opcode::GetMethod))
+    or_else!(call_own::<N>(vm, at.into()), call_other_method(vm, at))
+}
+
+/// A site that sees several classes takes up this one's function, if it is remembered, and runs again.
+#[inline(never)]
+fn call_other_method(vm: &Vm, at: Cursor) -> Cursor {
+    if switch_function(vm, at) { at } else { get_method(vm, at) }
+}
+
+#[inline(never)]
+fn get_method(vm: &Vm, at: Cursor) -> Cursor {
+    get(vm, at, Opcode::GetMethod)
 }
 
 /// Reads a built-in's method and calls it, with the receiver left where it is.
@@ -198,14 +210,24 @@ pub fn call_native_method<const N: usize>(vm: &Vm, at: Cursor) -> Cursor {
 }
 
 #[inline(never)]
-fn call_getter(vm: &Vm, at: Cursor, guess: Guess) -> Option<Cursor> {
-    let object = at.b();
-    if object.class_version() != guess.cache.key {
-        return None;
+fn call_getter(vm: &Vm, at: Cursor) -> Cursor {
+    let (object, descriptor) = (at.b(), Guess::of(at).value());
+    let getter = descriptor.downcast_exact::<Property>().map(|property| lend(property.getter.0.get()));
+    let entered = getter
+        .and_then(|it| call_function::enter_directly(vm, at, &it, [&object], Then::Deliver, at.skip(2)));
+    let Some(entered) = entered else { return read_descriptor(vm, at) };
+    at.consume();
+    if at.has(flag::METHOD) {
+        at.take(at.instruction().c);
     }
-    let descriptor = Value::clone(&guess.value());
+    entered
+}
+
+#[inline(never)]
+fn read_descriptor(vm: &Vm, at: Cursor) -> Cursor {
+    let (object, descriptor) = (at.b(), Value::clone(&Guess::of(at).value()));
     let getter = descriptor.downcast_exact::<Property>().and_then(|property| property.getter.get());
-    Some(at.slowly(vm, move || {
+    at.slowly(vm, move || {
         let Some(getter) = getter.filter(|getter| getter.kind() == Kind::FUNCTION) else {
             return Ok(found(vm, at, vm.read_through(&descriptor, &object, at.name())?));
         };
@@ -214,7 +236,7 @@ fn call_getter(vm: &Vm, at: Cursor, guess: Guess) -> Option<Cursor> {
             at.take(at.instruction().c);
         }
         Ok(next)
-    }))
+    })
 }
 
 #[inline(always)]

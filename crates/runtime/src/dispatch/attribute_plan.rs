@@ -134,6 +134,20 @@ pub(super) fn recall(vm: &Vm, at: Cursor, purpose: Purpose) -> Option<Plan> {
     Some(plan)
 }
 
+/// Points an instruction that calls a function at the one remembered for its object, if that is of another class.
+#[inline(always)]
+pub(super) fn switch_function(vm: &Vm, at: Cursor) -> bool {
+    match vm.stack.plans.recall(&at.b(), at.name(), Purpose::Call) {
+        Some(Plan(Opcode::GetMethod, _, cache))
+            if cache.key != at.cache().key && cache.value().raw().is_counted() =>
+        {
+            at.refill(cache);
+            true
+        }
+        _ => false,
+    }
+}
+
 /// Works out the plan for the instruction's object, and rewrites the instruction to follow it.
 #[inline(never)]
 pub(super) fn specialise(vm: &Vm, at: Cursor, purpose: Purpose) -> Plan {

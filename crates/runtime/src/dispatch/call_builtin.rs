@@ -11,24 +11,20 @@ use crate::protocol::compare::builtin_len;
 use crate::types::list::LIST;
 use crate::types::range::{RANGE, RANGE_ITERATOR, RangeIterator};
 use crate::types::{object::OBJECT, ty::TYPE};
-use crate::{Args, List, Native, Ref, Result, Special, Type, Value, Vm};
+use crate::value::Raw;
+use crate::{Args, List, Native, Result, Special, Type, Value, Vm};
 
-/// For a call without keywords and with at most four operands.
 #[inline(always)]
-pub(super) fn suited_opcode(at: Cursor) -> Option<Opcode> {
-    let callee = at.b();
-    let Some(native) = callee.downcast::<Native>() else {
-        return (callee.is(RANGE.as_value()) && is_iterated(at)).then_some(Opcode::CallRange);
-    };
-    Some(match (at.instruction().c, native.shortcut) {
+fn opcode_for(at: Cursor, native: &Native) -> Opcode {
+    match (at.instruction().c, native.shortcut) {
         (1, Shortcut::Len) if !at.has(flag::METHOD) => Opcode::CallLen,
         (2, Shortcut::IsInstance) if !at.has(flag::METHOD) => Opcode::CallIsInstance,
         (2, Shortcut::Append) if at.listed(at.list(1)[0]).is_exactly(&LIST) => Opcode::CallAppend,
         (1, _) => Opcode::CallNative1,
         (2, _) => Opcode::CallNative2,
         (3, _) => Opcode::CallNative3,
-        _ => return None,
-    })
+        _ => Opcode::Call,
+    }
 }
 
 /// Natives are immortal, so the callee needs no release.
@@ -128,7 +124,7 @@ fn lent_slice<const N: usize>(values: &[Lent; N]) -> &[Value] {
 pub(super) fn call<const N: usize>(vm: &Vm, at: Cursor) -> Option<Cursor> {
     let (callee, operands) = (at.b(), at.list(N));
     let native = callee.downcast_immortal::<Native>()?;
-    let mut values = [const { lend(crate::value::Raw::NONE) }; N];
+    let mut values = [const { lend(Raw::NONE) }; N];
     for index in 0..N {
         values[index] = at.listed(operands[index]);
     }
@@ -151,7 +147,7 @@ pub(super) fn call_fused<const N: usize>(vm: &Vm, at: Cursor, method: &Value) ->
     if !vm.take_tick() {
         return None;
     }
-    let mut values = [const { lend(crate::value::Raw::NONE) }; N];
+    let mut values = [const { lend(Raw::NONE) }; N];
     values[0] = at.b();
     for (index, value) in values.iter_mut().enumerate().skip(1) {
         *value = lend(at.get(call.list(N)[index]));
@@ -192,43 +188,75 @@ pub(super) fn start_counting(vm: &Vm, at: Cursor) -> Option<Cursor> {
     Some(at.skip(2))
 }
 
-/// Runs `call` on the positional operands, after `first` if there is one.
-#[inline(always)]
-fn call_listed(
-    vm: &Vm,
-    at: Cursor,
-    first: Option<&Value>,
-    call: impl FnOnce(Args) -> Result<Value>,
-) -> Cursor {
-    let operands = arguments(at);
-    at.save(vm);
-    let result = vm.tick().and_then(|()| at.with_listed(first, operands, |values| call(Args::new(values))));
+/// Calls a native without keywords, and readies the instruction for the next such call.
+#[inline(never)]
+pub(super) fn call_any(vm: &Vm, at: Cursor) -> Cursor {
+    let (callee, operands) = (at.b(), arguments(at));
+    let Some(native) = callee.downcast::<Native>() else { return at.becoming(Opcode::Call) };
+    at.becoming(opcode_for(at, native)).save(vm);
+    let result =
+        vm.tick().and_then(|()| at.with_listed(None, operands, |values| native.call(vm, Args::new(values))));
     at.consume_listed(operands);
-    at.consume();
     at.after_native(vm, result, at.after_list())
 }
 
-/// Calls a native that is bound, or has a long list of arguments.
-#[inline(never)]
-pub(super) fn call_bound(vm: &Vm, at: Cursor, native: &Ref<Native>, receiver: Option<&Value>) -> Cursor {
-    call_listed(vm, at, receiver, |args| native.call(vm, args))
+/// Runs `call` on `first` and the call's operands, of which there are at most four.
+#[inline(always)]
+fn call_after(vm: &Vm, at: Cursor, first: &Value, call: impl FnOnce(&[Value]) -> Result<Value>) -> Cursor {
+    let (operands, mut values) = (arguments(at), [const { std::mem::MaybeUninit::<Raw>::uninit() }; 5]);
+    values[0].write(first.raw());
+    for index in (0..4).take_while(|&index| index < operands.len()) {
+        values[1 + index].write(at.listed(operands[index]).raw());
+    }
+    at.save(vm);
+    // SAFETY: those were written, `Value` wraps `Raw`, and the registers keep them alive.
+    let values = unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), 1 + operands.len().min(4)) };
+    let result = vm.tick().and_then(|()| call(values));
+    at.consume_listed(operands);
+    if at.has(flag::CONSUMES_B) {
+        drop(at.take(at.instruction().b));
+    }
+    at.after_native(vm, result, at.next())
 }
 
-/// Calls a built-in type, whose `__new__` and `__init__` are known to take it.
+/// For a call with at most four operands and no keywords.
 #[inline(never)]
-pub(super) fn construct(vm: &Vm, at: Cursor, class: &Ref<Type>) -> Cursor {
-    call_listed(vm, at, Some(class.as_value()), |args| {
-        if let (true, [_, only]) = (class.is(&TYPE), args.values()) {
-            return Ok(only.class().into());
-        }
-        let new = class.special(Special::New);
-        let Some(new) = new.as_ref().and_then(Value::downcast::<Native>) else {
-            return vm.construct(class, Args::new(&args.values()[1..]));
-        };
-        let made = (new.function)(vm, new, args);
-        if class.inherits(Special::Init, &OBJECT) {
-            return made;
-        }
-        vm.initialize(class, made.or_else(|error| vm.serve_request(error))?, Args::new(&args.values()[1..]))
-    })
+pub(super) fn call_bound(vm: &Vm, at: Cursor, native: &Native, receiver: &Value) -> Cursor {
+    call_after(
+        vm,
+        at,
+        receiver,
+        #[inline(always)]
+        |values| native.call(vm, Args::new(values)),
+    )
+}
+
+/// Calls a built-in type with at most four operands and no keywords, and readies the instruction for the next such call.
+#[inline(never)]
+pub(super) fn construct_any(vm: &Vm, at: Cursor) -> Cursor {
+    let is_counting = at.b().is(RANGE.as_value()) && is_iterated(at);
+    construct(vm, at.becoming(if is_counting { Opcode::CallRange } else { Opcode::CallType }))
+}
+
+/// A built-in type's `__new__` and `__init__` are known to take it.
+#[inline(never)]
+pub(super) fn construct(vm: &Vm, at: Cursor) -> Cursor {
+    let callee = at.b();
+    let Some(class) = callee.downcast_immortal::<Type>() else { return super::call::call_any(vm, at) };
+    call_after(
+        vm,
+        at,
+        &callee,
+        #[inline(always)]
+        |values| {
+            let new = lend(class.specials[Special::New as usize].0.get());
+            match (new.downcast_immortal::<Native>(), values) {
+                (Some(new), _) if class.inherits(Special::Init, &OBJECT) => {
+                    (new.function)(vm, new, Args::new(values))
+                }
+                (_, [_, only]) if callee.is(TYPE.as_value()) => Ok(only.class().into()),
+                _ => vm.construct(class.builtin, Args::new(&values[1..])),
+            }
+        },
+    )
 }

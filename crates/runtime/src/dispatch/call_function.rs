@@ -9,6 +9,7 @@ use super::leave::leave;
 use super::program::{Entry, code_of};
 use crate::lower::instruction::{CONSUMED, Opcode, flag};
 use crate::types::function::Function;
+use crate::types::method::Method;
 use crate::types::object::OBJECT;
 use crate::types::ty::TYPE;
 use crate::value::{Header, Raw};
@@ -163,6 +164,20 @@ pub(super) fn call_fused<const N: usize>(vm: &Vm, at: Fed, method: &Value) -> Op
     Some(entered.returning_to(call.next()))
 }
 
+/// Calls a bound method with at most four operands.
+#[inline(always)]
+pub(super) fn call_bound(vm: &Vm, at: Cursor, method: &Method) -> Option<Cursor> {
+    let (function, operands) = (counted::<Function>(&method.function)?, arguments(at));
+    if !admits(vm, function, operands.len() + 1) {
+        return None;
+    }
+    let entered = push_shared(vm, at, function, Then::Deliver);
+    entered.put(0, method.receiver.clone());
+    entered.pass(1, at, operands);
+    at.consume();
+    Some(entered.returning_to(at.next()))
+}
+
 /// Enters a special method of the object with this header, for a one-word instruction. The operands stay where they are.
 #[inline(always)]
 pub(super) fn enter_special<const N: usize>(
@@ -173,14 +188,26 @@ pub(super) fn enter_special<const N: usize>(
     args: [&Value; N],
     then: Then,
 ) -> Option<Cursor> {
-    let method = lend(header.class().specials[special as usize].0.get());
-    let function = counted::<Function>(&method)?;
+    enter_directly(vm, at, &lend(header.class().specials[special as usize].0.get()), args, then, at.next())
+}
+
+/// Enters `method`, if it is a function. The operands stay where they are.
+#[inline(always)]
+pub(super) fn enter_directly<const N: usize>(
+    vm: &Vm,
+    at: Cursor,
+    method: &Value,
+    args: [&Value; N],
+    then: Then,
+    resume: Cursor,
+) -> Option<Cursor> {
+    let function = counted::<Function>(method)?;
     if !admits(vm, function, N) {
         return None;
     }
     let entered = push_shared(vm, at, function, then);
     entered.fill(0, args.into_iter().cloned());
-    Some(entered.returning_to(at.next()))
+    Some(entered.returning_to(resume))
 }
 
 /// The script's `__init__`, if calling `class` comes down to making a plain instance and running that.

@@ -6,8 +6,8 @@ use super::cursor::{Cursor, Fed, exactly, or_else};
 use super::enter;
 use super::frame::Then;
 use crate::lower::instruction::{Opcode, flag};
-use crate::protocol::compare::{builtin_len, first_attempt};
-use crate::types::{list::LIST, object::OBJECT, sequence, set::Set};
+use crate::protocol::compare::{builtin_len, first_attempt, same_bytes};
+use crate::types::{list::LIST, object::OBJECT, sequence, set::Set, tuple::TUPLE};
 use crate::value::Raw;
 use crate::{CompareOp, Dict, Kind, List, Result, Special, Value, Vm};
 
@@ -151,10 +151,17 @@ fn general(vm: &Vm, at: Cursor) -> Cursor {
     let (op, left, right) = (operator(at), at.b(), at.c());
     match simple_comparison(op, &left, &right) {
         Some(holds) => decide_quickly(vm, at, holds),
-        None => at.slowly(vm, || {
-            enter::try_operator(vm, at, first_attempt(op, &left, &right), Then::Conclude, conclude)
-        }),
+        None => ask_methods(vm, at),
     }
+}
+
+#[inline(never)]
+fn ask_methods(vm: &Vm, at: Cursor) -> Cursor {
+    let (op, left, right) = (operator(at), at.b(), at.c());
+    at.slowly(vm, || match left.downcast_exact::<Set>().zip(right.downcast_exact::<Set>()) {
+        Some((left, right)) => decide(vm, at, Set::compare(vm, op, left, right)?),
+        None => enter::try_operator(vm, at, first_attempt(op, &left, &right), Then::Conclude, conclude),
+    })
 }
 
 #[inline(always)]
@@ -166,7 +173,8 @@ fn simple_comparison(op: CompareOp, left: &Value, right: &Value) -> Option<bool>
         value.with_class(|class| class.inherits(Special::Eq, &OBJECT) && class.inherits(Special::Ne, &OBJECT))
     };
     let equal = match left.short_texts(right) {
-        Some((mine, theirs)) => left.is(right) || mine == theirs,
+        Some((mine, theirs)) => left.is(right) || same_bytes(mine, theirs),
+        _ if left.is_exactly(&TUPLE) && right.is_exactly(&TUPLE) => left.plain_equality(right)?,
         // The built-in types all decline to be compared with `None` or a plain instance.
         _ if compares_by_identity(right) && (!left.raw().is_counted() || compares_by_identity(left)) => {
             left.is(right)
@@ -288,6 +296,10 @@ fn search(vm: &Vm, at: Cursor) -> Cursor {
             return decide(vm, at, dict.contains(vm, &item)?);
         } else if let Some(set) = container.downcast_exact::<Set>().filter(|_| item.kind() != Kind::SET) {
             return decide(vm, at, set.contains(vm, &item)?);
+        } else if let Some((part, whole)) =
+            item.short_texts(&container).filter(|(part, whole)| part.len() == 1 && whole.len() <= 64)
+        {
+            return decide(vm, at, whole.iter().any(|&byte| byte == part[0]));
         } else if container.is_exact_list_or_tuple() {
             return decide(vm, at, sequence::find(vm, &container, &item, 0..usize::MAX)?.is_some());
         }

@@ -78,8 +78,10 @@ unsafe fn payload_of<T>(header: &Header) -> &T {
 
 impl Cursor {
     /// Ends the loop with `outcome`, and makes `caller` the current frame again.
+    #[inline(always)]
     pub fn exit(vm: &Vm, caller: *mut Frame, outcome: Result<Value>) -> Self {
-        vm.stack.outcome.set(Some(outcome));
+        // The loop takes each outcome at once, so there is none to drop.
+        std::mem::forget(vm.stack.outcome.replace(Some(outcome)));
         Self { frame: caller, pc: &raw const EXIT }
     }
 
@@ -135,12 +137,15 @@ impl Cursor {
     /// Specialises an instruction that has a cache word.
     #[inline(always)]
     pub fn rewrite(self, opcode: Opcode, y: u32, cache: Cache) {
-        // SAFETY: a program's words are cells, and this instruction has a cache word.
-        unsafe {
-            (*self.pc.cast_mut()).opcode = opcode as u8;
-            (*self.pc.cast_mut()).y = y;
-            self.pc.add(1).cast::<Cache>().cast_mut().write(cache);
-        }
+        // SAFETY: a program's words are cells.
+        unsafe { (*self.pc.cast_mut()).y = y };
+        self.becoming(opcode).refill(cache);
+    }
+
+    #[inline(always)]
+    pub fn refill(self, cache: Cache) {
+        // SAFETY: a program's words are cells, and only handlers of instructions with a cache word ask.
+        unsafe { self.pc.add(1).cast::<Cache>().cast_mut().write(cache) };
     }
 
     /// Gives the instruction another opcode that means the same.

@@ -1,6 +1,8 @@
 //! Enters script code for what is not a call instruction: an operator, a property, or Rust.
 
-use super::call_function::push_simple;
+use std::ptr::NonNull;
+
+use super::call_function::{entry_of, push_simple};
 use super::cursor::Cursor;
 use super::frame::{Frame, Then};
 use super::leave::leave;
@@ -12,6 +14,7 @@ use crate::types::function::Function;
 use crate::{Args, Kind, Ref, Result, Value, Vm};
 
 /// Pushes a frame for any arguments.
+#[inline(always)]
 pub(super) fn enter(
     vm: &Vm,
     caller: *mut Frame,
@@ -19,10 +22,28 @@ pub(super) fn enter(
     args: Args,
     then: Then,
 ) -> Result<Cursor> {
-    vm.tick()?;
-    vm.check_running()?;
-    let entry = function.whole_code(vm)?.entry(vm)?;
-    vm.make_room(entry)?;
+    // The cursor is made up afterwards, because three words would be returned through memory.
+    let frame = push_bound(vm, caller, function, args, then)?.as_ptr();
+    // SAFETY: the frame is alive.
+    Ok(Cursor { frame, pc: unsafe { (*frame).pc } })
+}
+
+#[inline(never)]
+fn push_bound(
+    vm: &Vm,
+    caller: *mut Frame,
+    function: &Ref<Function>,
+    args: Args,
+    then: Then,
+) -> Result<NonNull<Frame>> {
+    if entry_of(function).start.is_null()
+        || !vm.stack.has_room(entry_of(function))
+        || vm.halted().is_some()
+        || !vm.take_tick()
+    {
+        prepare(vm, function)?;
+    }
+    let entry = entry_of(function);
     // SAFETY: there is room, the code has been lowered, and the frame gets a reference to the function.
     let entered = unsafe {
         std::mem::forget(function.clone());
@@ -30,13 +51,20 @@ pub(super) fn enter(
         ((*frame).caller, (*frame).pc) = (caller, entry.start);
         Cursor { frame, pc: entry.start }
     };
-    if entry.arity as usize == args.values().len() && args.names().is_empty() {
-        entered.fill(0, args.values().iter().cloned());
-    } else if let Err(error) = binding::bind(vm, entered.frame_ref(), args) {
-        leave(vm, entered.frame);
-        return Err(error);
+    match args.plain().filter(|values| entry.arity as usize == values.len()) {
+        Some(values) => entered.fill(0, values.iter().cloned()),
+        None => binding::bind(vm, entered.frame_ref(), args).inspect_err(|_| leave(vm, entered.frame))?,
     }
-    Ok(entered)
+    Ok(entered.frame_ref().address())
+}
+
+/// Pays for a call, lowers its code and makes room for its frame.
+#[cold]
+#[inline(never)]
+fn prepare(vm: &Vm, function: &Function) -> Result<()> {
+    vm.tick()?;
+    vm.check_running()?;
+    vm.make_room(function.whole_code(vm)?.entry(vm)?)
 }
 
 /// Pushes a frame for a special method that is a script's function. The operands stay where they are.
@@ -103,6 +131,7 @@ pub(super) fn delegate_to_method<const N: usize>(
 
 impl Vm {
     /// Calls a script's function from Rust, by entering the loop again.
+    #[inline(always)]
     pub(crate) fn call_function(&self, function: &Ref<Function>, args: Args) -> Result<Value> {
         run(self, enter(self, self.stack.current.get(), function, args, Then::Exit)?)
     }

@@ -141,6 +141,11 @@ impl<'a> FrameRef<'a> {
     }
 
     #[inline(always)]
+    pub(super) fn address(self) -> NonNull<Frame> {
+        self.0
+    }
+
+    #[inline(always)]
     fn header(self) -> &'a Frame {
         // SAFETY: the frame is alive.
         unsafe { self.0.as_ref() }
@@ -172,6 +177,7 @@ impl<'a> FrameRef<'a> {
     }
 
     /// The index of the stack instruction in progress.
+    #[inline(always)]
     pub fn position(self) -> usize {
         self.code().program().origin(self.header().pc)
     }
@@ -201,12 +207,14 @@ impl<'a> FrameRef<'a> {
     /// Whoever overwrites one must keep the old value alive for as long as the frame lasts.
     #[inline(always)]
     pub fn variables(self) -> &'a [Field] {
-        &self.registers()[..self.code().program().variable_count]
+        // SAFETY: the variables are the first registers.
+        unsafe { self.registers().get_unchecked(..self.code().program().variable_count) }
     }
 
     #[inline(always)]
     pub(super) fn temporaries(self) -> &'a [Field] {
-        &self.registers()[self.code().program().first_temporary..]
+        // SAFETY: the temporaries are the last registers.
+        unsafe { self.registers().get_unchecked(self.code().program().first_temporary..) }
     }
 
     #[inline(always)]
@@ -216,13 +224,16 @@ impl<'a> FrameRef<'a> {
 
     #[inline]
     pub fn existing_object(self) -> Option<Ref<FrameObject>> {
-        self.header().object.get_as()
+        // SAFETY: the field is empty or holds a frame object.
+        self.header().object.get().map(|object| unsafe { Ref::from_raw(object.into_raw()) })
     }
 
+    #[inline]
     pub fn object(self, vm: &Vm) -> Result<Ref<FrameObject>> {
-        if let Some(object) = self.existing_object() {
-            return Ok(object);
-        }
+        self.existing_object().map_or_else(|| self.make_object(vm), Ok)
+    }
+
+    fn make_object(self, vm: &Vm) -> Result<Ref<FrameObject>> {
         let object =
             FrameObject::new(vm, FrameLink(Cell::new(self.0.as_ptr())), self.function(), self.code())?;
         self.header().object.set(object.clone());

@@ -73,6 +73,10 @@ macro_rules! tables {
             $((Opcode::$first, Side::B, Opcode::$b),)* $((Opcode::$first, Side::C, Opcode::$c),)*
         )*];
 
+        const fn starts_pairs(first: Opcode) -> bool {
+            matches!(first, $(Opcode::$first)|*)
+        }
+
         fn opcode_of_pair(first: Opcode, side: Side, second: Opcode) -> Option<u8> {
             match (first, side, second) {
                 $($((Opcode::$first, Side::B, Opcode::$b) => Some(pair!($first B $b)),)*
@@ -127,6 +131,7 @@ fn side_taking(source: u16, second: &Instruction, opcode: Opcode) -> Option<Side
 }
 
 /// The opcode for a `first`, which is followed by `second`.
+#[inline(never)]
 pub(super) fn paired(first: Opcode, instruction: &Instruction, second: &Instruction) -> u8 {
     let opcode = own_opcode(second);
     let pair = side_taking(instruction.a, second, opcode).and_then(|side| {
@@ -153,10 +158,9 @@ const fn words_of(first: Opcode) -> usize {
 }
 
 /// Gives the instruction the opcode `first`, or that of a pair that starts with it.
-#[inline(never)]
+#[inline]
 pub(super) fn fuse(at: Cursor, first: Opcode) {
-    let starts_pairs = PAIRS.iter().any(|pair| pair.0 == first);
-    at.renumber(match starts_pairs {
+    at.renumber(match starts_pairs(first) {
         true => paired(first, at.instruction(), at.skip(words_of(first)).instruction()),
         false => first as u8,
     });

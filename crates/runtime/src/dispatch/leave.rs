@@ -84,6 +84,9 @@ fn return_otherwise(vm: &Vm, at: Cursor) -> Cursor {
         let (result, back) = (at.own_b(), pop_plain(vm, at));
         back.call_site().consume();
         back.hand_over(vm, result)
+    } else if status == Status::of(Then::Exit) {
+        let result = at.own_b();
+        Cursor::exit(vm, pop_plain(vm, at).caller, Ok(result))
     } else if status == Status::of_generator(Then::Delegate) && !at.frame_ref().has_object() {
         resume::finish_delegate(vm, at)
     } else {

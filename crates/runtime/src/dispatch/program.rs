@@ -89,6 +89,7 @@ impl Program {
     }
 
     /// The index of the stack instruction that `pc`, which points into this program, came from.
+    #[inline(always)]
     pub fn origin(&self, pc: *const Instruction) -> usize {
         self.origins[(pc.addr() - self.start().addr()) / size_of::<Instruction>()] as usize
     }
@@ -98,7 +99,8 @@ impl Code {
     /// Only for code that a frame has been made for.
     #[inline(always)]
     pub(super) fn program(&self) -> &Program {
-        self.lazy.program.get().expect("a frame's code has been lowered")
+        // SAFETY: code is lowered before a frame is made for it.
+        unsafe { self.lazy.program.get().unwrap_unchecked() }
     }
 
     #[inline]

@@ -70,7 +70,11 @@ pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
             StoreCell => variable::store_cell(vm, at),
             MakeCell => variable::make_cell(vm, at),
             CopyFreeVars => variable::copy_free_variables(vm, at),
-            Generic => on_list(vm, at, generic),
+            Generic => match at.instruction().c {
+                1 => on_few::<1>(vm, at, generic),
+                2 => on_few::<2>(vm, at, generic),
+                _ => on_list(vm, at, generic),
+            },
             BuildString => on_list(vm, at, execute::build_string),
             BuildMap => on_list(vm, at, execute::build_map),
             FormatValue => on_few::<1>(vm, at, execute::format_value),
@@ -122,6 +126,7 @@ pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
 
             GetItem => subscript::get_any(vm, at),
             GetListItem | GetTupleItem => subscript::get(vm, at, opcode),
+            GetStringItem => subscript::get_from_string(vm, at),
             GetDictItem => subscript::get_from_dict(vm, at),
             GetNativeItem => subscript::get_natively(vm, at),
             SetItem => subscript::set_any(vm, at),
@@ -161,6 +166,8 @@ pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
             CallIsInstance => or_else!(call_builtin::is_instance(vm, at), call::call_any(vm, at)),
             CallAppend => or_else!(call_builtin::append(vm, at), call::call_any(vm, at)),
             CallRange => or_else!(call_builtin::start_counting(vm, at), call::call_any(vm, at)),
+            CallBound => call::call_method(vm, at),
+            CallType => call_builtin::construct(vm, at),
             CallUnpacked => call::call_unpacked(vm, at),
             Return => leave::return_value(vm, at),
             ReturnGenerator => resume::return_generator(vm, at),
@@ -201,6 +208,7 @@ fn on_list(vm: &Vm, at: Cursor, meaning: impl FnOnce(&Vm, FrameRef, &[Value]) ->
     })
 }
 
+#[inline(never)]
 fn generic(vm: &Vm, frame: FrameRef, operands: &[Value]) -> Result<Value> {
-    execute::execute(vm, frame, frame.code().bytecode.ops[frame.position()], operands)
+    execute::execute(vm, frame, &frame.code().bytecode.ops[frame.position()], operands)
 }

@@ -11,7 +11,7 @@ use crate::types::list::LIST;
 use crate::types::slice::{Bounds, Slice, position};
 use crate::types::tuple::TUPLE;
 use crate::value::Raw;
-use crate::{Args, Dict, Kind, List, Native, Result, Special, Str, Text, Tuple, Value, Vm};
+use crate::{Args, Bytes, Dict, Kind, List, Native, Result, Special, Str, Tuple, Value, Vm};
 
 /// The item that a `GetListItem` or a `GetTupleItem` would read.
 #[inline(always)]
@@ -78,6 +78,26 @@ pub fn get_natively(vm: &Vm, at: Cursor) -> Cursor {
     or_else!(call_slot(vm, at, Special::GetItem, [&at.b(), &at.c()]), get_any(vm, at))
 }
 
+/// An item of ASCII text or of `bytes`, neither of which is counted.
+#[inline(always)]
+fn peek_string(at: Cursor) -> Option<Value> {
+    let (container, index) = (at.b(), at.c().as_small_int()?);
+    if let Some(text) = container.exact_str() {
+        return text
+            .is_ascii()
+            .then_some(Str::latin1(text.as_bytes()[position(index, text.as_bytes().len())?]).into());
+    }
+    let bytes = container.downcast_exact::<Bytes>()?;
+    Some(Value::from_i32(bytes[position(index, bytes.len())?].into()))
+}
+
+#[inline(always)]
+pub fn get_from_string(vm: &Vm, at: Cursor) -> Cursor {
+    let Some(item) = peek_string(at) else { return get_any(vm, at) };
+    at.store_consuming_b(vm, item);
+    at.next()
+}
+
 #[inline(never)]
 pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
     let (container, key) = (at.b(), at.c());
@@ -87,11 +107,6 @@ pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
     {
         at.consume();
         return entered;
-    } else if let Some(text) = container.downcast_exact::<Str>().filter(|text| text.is_ascii())
-        && let Some(position) = key.as_small_int().and_then(|index| position(index, text.char_count()))
-    {
-        at.store_consuming_b(vm, Str::latin1(text.as_bytes()[position]).into());
-        return at.becoming(Opcode::GetItem).next();
     }
     get_slowly(vm, at)
 }
@@ -105,6 +120,8 @@ fn get_slowly(vm: &Vm, at: Cursor) -> Cursor {
         return at;
     } else if peek(at.into(), Opcode::GetTupleItem).is_some() {
         return at.becoming(Opcode::GetTupleItem);
+    } else if peek_string(at).is_some() {
+        return at.becoming(Opcode::GetStringItem);
     } else if plain_dict(&container, Special::GetItem).is_some() {
         return at.becoming(Opcode::GetDictItem);
     } else if container.kind() == Kind::OTHER && native_slot(&container, Special::GetItem).is_some() {
@@ -206,7 +223,7 @@ pub fn get_slice(vm: &Vm, at: Cursor) -> Cursor {
                 && let Some(range) =
                     bounds.select(text.char_count()).contiguous().filter(|it| it.len() < text.char_count())
             {
-                return Str::new(vm, Text::from_bytes(&text.as_bytes()[range])).map(Into::into);
+                return Str::ascii(vm, &text.as_bytes()[range]).map(Into::into);
             }
         }
         vm.get_item(container, &slice_object(vm, parts)?)

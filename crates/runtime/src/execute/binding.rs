@@ -6,61 +6,80 @@ use crate::dispatch::FrameRef;
 use crate::{Args, Dict, Error, Field, Ref, Result, Str, Tuple, Value, Vm, error, raise};
 
 /// Fills the parameters of a new frame. No script code runs.
+#[inline(never)]
 pub fn bind(vm: &Vm, frame: FrameRef, args: Args) -> Result<()> {
-    let (function, code, variables) = (frame.function(), &*frame.code().bytecode, frame.variables());
-    let names = &frame.code().variables;
+    let (code, variables) = (&*frame.code().bytecode, frame.variables());
     let positional = code.positional_count as usize;
     let named = positional + code.keyword_only_count as usize;
     let (given, surplus) = args.positional().split_at(positional.min(args.positional().len()));
-    variables.iter().zip(given).for_each(|(variable, value)| variable.set(value.clone()));
+    variables.iter().zip(given).for_each(|(variable, value)| variable.fill(value.clone()));
 
-    let mut gathering = variables[named..].iter();
-    if let Some(rest) = code.flags.has(CodeFlags::REST).then(|| gathering.next()).flatten() {
-        rest.set(Tuple::from_slice(vm, surplus)?);
+    let has_rest = code.flags.has(CodeFlags::REST);
+    if has_rest {
+        variables[named].fill(Tuple::from_slice(vm, surplus)?.into());
     }
     let keywords = code.flags.has(CodeFlags::KEYWORDS).then(|| Dict::new(vm)).transpose()?;
-    keywords.iter().zip(gathering).for_each(|(keywords, variable)| variable.set(keywords.clone()));
+    if args.plain().is_none() {
+        bind_keywords(vm, frame, args, keywords.as_deref())?;
+    }
+    if let Some(keywords) = keywords {
+        variables[named + usize::from(has_rest)].fill(keywords.into());
+    }
+    if !surplus.is_empty() && !has_rest {
+        return Err(too_many(vm, frame, args.positional().len()));
+    }
+    if given.len() < named { bind_defaults(vm, frame, given.len()) } else { Ok(()) }
+}
+
+#[inline(never)]
+fn bind_keywords(vm: &Vm, frame: FrameRef, args: Args, others: Option<&Dict>) -> Result<()> {
+    let (code, variables, names) = (&*frame.code().bytecode, frame.variables(), &frame.code().variables);
+    let first = code.positional_only_count as usize;
+    let candidates = &names[first..(code.positional_count + code.keyword_only_count) as usize];
     for (name, value) in args.names().iter().zip(&args.values()[args.positional().len()..]) {
         let Some(name) = name.downcast::<Str>() else { continue };
-        let mut candidates = code.positional_only_count as usize..named;
-        let found = candidates.clone().find(|&index| names[index].is(name));
-        match (
-            found.or_else(|| {
-                candidates.find(|&index| !name.is_interned() && names[index].text() == name.text())
-            }),
-            &keywords,
-        ) {
-            (Some(index), _) if variables[index].is_empty() => variables[index].set(value.clone()),
+        let found = match name.is_interned() {
+            true => candidates.iter().position(|candidate| candidate.is(name)),
+            false => candidates.iter().position(|candidate| candidate.text() == name.text()),
+        };
+        match (found.map(|index| &variables[first + index]), others) {
+            (Some(variable), _) if variable.is_empty() => variable.fill(value.clone()),
             (Some(_), _) => raise!(
                 vm,
                 TYPE_ERROR,
                 "{}() got multiple values for argument '{name}'",
-                function.qualified_name()
+                frame.function().qualified_name()
             ),
             // A subclass of `str` could run script code as a key, in a frame that is not ready.
-            (None, Some(keywords)) => {
-                keywords.set_hashed(vm, &plain(vm, name)?, name.hash(vm), value.clone())?
-            }
+            (None, Some(others)) => others.set_hashed(vm, &plain(vm, name)?, name.hash(vm), value.clone())?,
             (None, None) => return Err(unexpected_keyword(vm, frame, args, name)),
         }
     }
-    if !surplus.is_empty() && !code.flags.has(CodeFlags::REST) {
-        return Err(too_many(vm, frame, args.positional().len()));
-    }
+    Ok(())
+}
 
+/// Fills the parameters from `first` on that have no argument.
+#[inline(never)]
+fn bind_defaults(vm: &Vm, frame: FrameRef, first: usize) -> Result<()> {
+    let (function, code, variables) = (frame.function(), frame.code(), frame.variables());
+    let positional = code.bytecode.positional_count as usize;
+    let named = positional + code.bytecode.keyword_only_count as usize;
     if let Some(defaults) = function.defaults.get_as::<Tuple>() {
-        let unfilled = variables[given.len()..positional].iter().rev().zip(defaults.iter().rev());
+        let unfilled = variables[first..positional].iter().rev().zip(defaults.iter().rev());
         unfilled
             .filter(|(variable, _)| variable.is_empty())
-            .for_each(|(variable, default)| variable.set(default.clone()));
+            .for_each(|(variable, default)| variable.fill(default.clone()));
     }
-    require(vm, frame, given.len()..positional, "positional")?;
     if let Some(defaults) = function.keyword_defaults.get_as::<Dict>() {
         for index in (positional..named).filter(|&index| variables[index].is_empty()) {
-            variables[index].replace(defaults.get_name(vm, &names[index]));
+            variables[index].replace(defaults.get_name(vm, &code.variables[index]));
         }
     }
-    require(vm, frame, positional..named, "keyword-only")
+    match variables[first..named].iter().position(Field::is_empty) {
+        None => Ok(()),
+        Some(index) if first + index < positional => Err(missing(vm, frame, first..positional, "positional")),
+        Some(_) => Err(missing(vm, frame, positional..named, "keyword-only")),
+    }
 }
 
 fn plain(vm: &Vm, name: &Ref<Str>) -> Result<Value> {
@@ -75,11 +94,8 @@ fn plural(count: usize) -> &'static str {
     if count == 1 { "" } else { "s" }
 }
 
-#[inline]
-fn require(vm: &Vm, frame: FrameRef, parameters: std::ops::Range<usize>, kind: &str) -> Result<()> {
-    if !frame.variables()[parameters.clone()].iter().any(Field::is_empty) {
-        return Ok(());
-    }
+#[cold]
+fn missing(vm: &Vm, frame: FrameRef, parameters: std::ops::Range<usize>, kind: &str) -> Error {
     let unfilled = parameters.filter(|&index| frame.variables()[index].is_empty());
     let missing: Vec<String> = unfilled.map(|index| format!("'{}'", frame.code().variables[index])).collect();
     let list = match &missing[..] {
@@ -87,7 +103,7 @@ fn require(vm: &Vm, frame: FrameRef, parameters: std::ops::Range<usize>, kind: &
         _ => missing.join(" and "),
     };
     let (function, count) = (frame.function().qualified_name(), missing.len());
-    raise!(vm, TYPE_ERROR, "{function}() missing {count} required {kind} argument{}: {list}", plural(count))
+    error!(vm, TYPE_ERROR, "{function}() missing {count} required {kind} argument{}: {list}", plural(count))
 }
 
 #[cold]

@@ -13,9 +13,13 @@ use crate::dispatch::FrameRef;
 use crate::exceptions::{ASSERTION_ERROR, NOT_IMPLEMENTED_ERROR, STOP_ASYNC_ITERATION};
 use crate::types::exception::group;
 use crate::types::function::Function;
+use crate::types::method::Method;
 use crate::types::set::{SET, Set};
 use crate::types::slice::Slice;
-use crate::{Dict, Error, IntoValue, List, Payload, Ref, Result, Str, Tuple, Value, Vm, error, raise};
+use crate::{
+    Constant, Dict, Error, IntoValue, Kind, List, Payload, Ref, Result, Str, Tuple, Type, Value, Vm, error,
+    raise,
+};
 
 /// An operand whose type the compiler guarantees.
 fn expect<'a, T: Payload>(vm: &Vm, operand: &'a Value) -> Result<&'a Ref<T>> {
@@ -24,7 +28,20 @@ fn expect<'a, T: Payload>(vm: &Vm, operand: &'a Value) -> Result<&'a Ref<T>> {
 
 /// Runs one of the instructions that lowering leaves generic. `operands` are what it pops, deepest first.
 #[inline(always)]
-pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> Result<Value> {
+pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: &Op, operands: &[Value]) -> Result<Value> {
+    // These come first, where they are spared the rest's large native frame.
+    match (op, operands) {
+        (Op::PushExcInfo | Op::PopExcept, [exception]) => Ok(raising::set_handled(vm, frame, exception)),
+        (Op::CheckExcMatch, [exception, classes]) => raising::matches(vm, exception, classes).into_value(vm),
+        (&Op::LoadSpecial { method }, [manager]) => context_method(vm, manager, method),
+        (Op::DeleteSubscr, [container, key]) => vm.del_item(container, key).into_value(vm),
+        (Op::GetYieldFromIter, [source]) => awaiting::delegate(vm, source, frame.code().bytecode.flags),
+        _ => execute_rest(vm, frame, *op, operands),
+    }
+}
+
+#[inline(never)]
+fn execute_rest(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> Result<Value> {
     let name = |index: vm_bytecode::NameIndex| &frame.code().names[index.get()];
     match (op, operands) {
         (Op::LoadIntrinsic { which }, []) => intrinsic(vm, which),
@@ -56,7 +73,6 @@ pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> R
         }
 
         (Op::DeleteAttr { name: index }, [object]) => vm.del_attr(object, name(index)).into_value(vm),
-        (Op::DeleteSubscr, [container, key]) => vm.del_item(container, key).into_value(vm),
         (Op::BuildSlice, [start, stop, step]) => {
             Slice::new(vm, start.clone(), stop.clone(), step.clone()).into_value(vm)
         }
@@ -89,7 +105,6 @@ pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> R
 
         (Op::FormatWithSpec, [value, spec]) => vm.format(value, expect(vm, spec)?).into_value(vm),
 
-        (Op::GetYieldFromIter, [source]) => awaiting::delegate(vm, source, frame.code().bytecode.flags),
         (Op::GetAiter, [iterable]) => awaiting::async_iterator(vm, iterable),
         (Op::GetAnext, [iterator]) => match iterator.special(crate::Special::ANext) {
             Some(method) => vm.invoke(&method, [iterator]),
@@ -106,14 +121,11 @@ pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> R
         }
 
         (Op::RaiseVarargs { .. }, operands) => Err(raising::raise(vm, operands.first(), operands.get(1))?),
-        (Op::PushExcInfo, [exception]) => Ok(raising::set_handled(vm, frame, exception)),
-        (Op::PopExcept, [previous]) => Ok(raising::set_handled(vm, frame, previous)),
-        (Op::CheckExcMatch, [exception, classes]) => raising::matches(vm, exception, classes).into_value(vm),
+
         (Op::CheckEgMatch, [exception, classes]) => {
             group::split_for_handler(vm, exception, classes).into_value(vm)
         }
         (Op::PrepReraiseStar, [original, raised]) => group::recombine(vm, original, &vm.collect(raised)?),
-        (Op::LoadSpecial { method }, [manager]) => context_method(vm, manager, method),
         (Op::ExitArguments, [exception]) => raising::exc_info(vm, exception.downcast()),
 
         (Op::ImportName { name: index }, [level, wanted]) => {
@@ -158,6 +170,9 @@ pub(crate) fn format_value(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<V
 
 pub(crate) fn build_map(vm: &Vm, _: FrameRef, items: &[Value]) -> Result<Value> {
     let dict = Dict::new(vm)?;
+    if items.len() > 8 {
+        dict.reserve(vm, items.len() / 2)?;
+    }
     items
         .as_chunks()
         .0
@@ -214,18 +229,28 @@ fn intrinsic(vm: &Vm, which: Intrinsic) -> Result<Value> {
     vm.attr(&vm.import(module)?, name)
 }
 
+static CONTEXT_METHODS: [[Constant<Str>; 2]; 2] =
+    [[crate::names::__enter__, crate::names::__exit__], [crate::names::__aenter__, crate::names::__aexit__]];
+
+#[inline(never)]
 fn context_method(vm: &Vm, manager: &Value, method: ContextMethod) -> Result<Value> {
-    use crate::names::{__aenter__, __aexit__, __enter__, __exit__};
-    let (class, pairs) = (manager.class(), [[__enter__, __exit__], [__aenter__, __aexit__]]);
-    let (is_async, name) = (method as usize >= 2, pairs.as_flattened()[method as usize].handle());
-    if let Some(found) = class.lookup(vm, &name) {
-        return vm.bind(&found, Some(manager), &class);
+    let class = manager.class();
+    match class.lookup(vm, &CONTEXT_METHODS.as_flattened()[method as usize]) {
+        Some(found) if found.kind() == Kind::FUNCTION => Method::wrap(vm, &found, manager),
+        Some(found) => vm.bind(&found, Some(manager), &class),
+        None => not_a_manager(vm, &class, method),
     }
+}
+
+#[cold]
+fn not_a_manager(vm: &Vm, class: &Type, method: ContextMethod) -> Result<Value> {
+    let (is_async, name) = (method as usize >= 2, CONTEXT_METHODS.as_flattened()[method as usize].handle());
     let [(this, _), (other, statement)] = {
         let kinds = [("", "with"), ("asynchronous ", "async with")];
         [kinds[usize::from(is_async)], kinds[usize::from(!is_async)]]
     };
-    let fits_other = pairs[usize::from(!is_async)].iter().all(|name| class.lookup(vm, name).is_some());
+    let fits_other =
+        CONTEXT_METHODS[usize::from(!is_async)].iter().all(|name| class.lookup(vm, name).is_some());
     let hint = fits_other.then(|| {
         format!(" but it supports the {other}context manager protocol. Did you mean to use '{statement}'?")
     });

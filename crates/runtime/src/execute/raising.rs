@@ -15,6 +15,7 @@ impl Vm {
 }
 
 /// Sets what the frame is handling, where `None` is nothing, and returns what it was.
+#[inline]
 pub fn set_handled(vm: &Vm, frame: FrameRef, exception: &Value) -> Value {
     let previous = frame.handled().replace((!exception.is_none()).then(|| exception.clone()));
     vm.stack.handling.update(|count| {
@@ -94,7 +95,11 @@ pub fn raise(vm: &Vm, value: Option<&Value>, cause: Option<&Value>) -> Result<Er
 }
 
 /// Whether `except classes:` catches the exception.
+#[inline(never)]
 pub fn matches(vm: &Vm, exception: &Value, classes: &Value) -> Result<bool> {
+    if exception.raw_class() == classes.raw() && exception.kind() == crate::Kind::EXCEPTION {
+        return Ok(true);
+    }
     let classes = classes.downcast::<Tuple>().map_or(std::slice::from_ref(classes), |tuple| tuple);
     if !classes.iter().all(is_exception_class) {
         raise!(vm, TYPE_ERROR, "catching classes that do not inherit from BaseException is not allowed");

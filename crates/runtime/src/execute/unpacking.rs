@@ -1,6 +1,7 @@
 //! Unpacking into targets, and into a call's arguments.
 
-use crate::{Buf, Dict, List, Result, Str, Tuple, Value, Vm, names, raise};
+use crate::types::tuple::TUPLE;
+use crate::{Buf, Dict, List, Result, Special, Str, Tuple, Value, Vm, names, raise};
 
 fn items<'vm>(vm: &'vm Vm, source: &Value) -> Result<crate::Iter<'vm>> {
     if !source.is_iterable() {
@@ -10,6 +11,12 @@ fn items<'vm>(vm: &'vm Vm, source: &Value) -> Result<crate::Iter<'vm>> {
 }
 
 pub fn exactly(vm: &Vm, source: &Value, len: usize) -> Result<Buf<Value>> {
+    // A named tuple, most often.
+    if let Some(tuple) = source.downcast::<Tuple>().filter(|tuple| tuple.len() == len)
+        && source.with_class(|class| class.inherits(Special::Iter, &TUPLE))
+    {
+        return Buf::from_slice(vm, tuple);
+    }
     let found = Buf::try_collect(vm, items(vm, source)?.take(len + 1))?;
     if found.len() < len {
         raise!(vm, VALUE_ERROR, "not enough values to unpack (expected {len}, got {})", found.len());
@@ -70,7 +77,9 @@ pub fn is_mapping(vm: &Vm, value: &Value) -> Result<bool> {
 }
 
 pub fn merge_keywords(vm: &Vm, callee: &Value, keywords: &Dict, mapping: &Value) -> Result<()> {
-    if !is_mapping(vm, mapping)? {
+    if mapping.downcast_exact::<Dict>().is_some_and(|dict| dict.is_empty()) {
+        return Ok(());
+    } else if !is_mapping(vm, mapping)? {
         raise!(
             vm,
             TYPE_ERROR,

@@ -7,6 +7,9 @@ use std::ptr::{self, NonNull};
 use super::{deallocate, pools};
 use crate::{Error, Result, Vm};
 
+/// The bytes that one starts with when it grows.
+const FIRST_SIZE: usize = 64;
+
 /// Like `Vec`, but counted against the memory limit, and growth can fail.
 ///
 /// Use it for anything whose size a script decides.
@@ -74,7 +77,13 @@ impl<T> Buf<T> {
     fn grow(&mut self, vm: &Vm, additional: usize) -> Result<()> {
         let needed = self.len.checked_add(additional).ok_or(Error::OUT_OF_MEMORY)?;
         let step = if self.capacity < 1024 { self.capacity } else { self.capacity / 4 };
-        self.reallocate(vm, needed.max(self.capacity + step).max(32 / size_of::<T>()))
+        let capacity = needed.max(self.capacity + step).max(FIRST_SIZE / size_of::<T>());
+        if self.capacity == 0 {
+            // An empty one owns nothing.
+            std::mem::forget(std::mem::replace(self, Self::with_capacity(vm, capacity)?));
+            return Ok(());
+        }
+        self.reallocate(vm, capacity)
     }
 
     /// Gives memory back once three quarters of it are unused.
@@ -94,10 +103,15 @@ impl<T> Buf<T> {
                 self.start = vm.heap.resize_large(self.start.cast(), size)?.cast();
                 self.capacity = capacity;
             } else {
-                let mut moved = Self::with_capacity(vm, capacity)?;
-                moved.start.copy_from_nonoverlapping(self.start, self.len);
-                moved.len = std::mem::take(&mut self.len);
-                *self = moved;
+                let start = if size == 0 { NonNull::dangling() } else { vm.heap.allocate(size)?.cast() };
+                start.copy_from_nonoverlapping(self.start, self.len);
+                let old = (
+                    std::mem::replace(&mut self.start, start),
+                    std::mem::replace(&mut self.capacity, capacity),
+                );
+                if old.1 != 0 {
+                    deallocate(old.0.cast(), old.1 * size_of::<T>());
+                }
             }
         }
         Ok(())
@@ -302,7 +316,9 @@ impl<T> Iterator for IntoIter<T> {
 impl<T> ExactSizeIterator for IntoIter<T> {}
 
 impl<T> Drop for IntoIter<T> {
+    #[inline]
     fn drop(&mut self) {
-        self.for_each(drop);
+        // SAFETY: these items are initialised and have not been yielded.
+        self.left.clone().for_each(|index| unsafe { self.storage.start.add(index).drop_in_place() });
     }
 }

@@ -234,17 +234,24 @@ impl Drop for Reservation {
 
 impl Trace for Reservation {}
 
+#[cold]
+fn system_has(bytes: usize) -> bool {
+    // Or the optimiser would do away with the allocation.
+    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
+}
+
 impl Vm {
     pub fn allocator(&self) -> HeapAllocator {
         HeapAllocator(NonNull::from_ref(&self.heap))
     }
 
     /// Counts `bytes` against the memory limit. Call it before the library allocates.
+    #[inline]
     pub fn reserve(&self, bytes: usize) -> Result<Reservation> {
         self.heap.reserve(bytes)?;
         let reservation = Reservation { heap: NonNull::from_ref(&self.heap), bytes };
         // A library aborts when the system refuses it, so a large request is tried here first.
-        if bytes > 1 << 24 && Vec::<u8>::new().try_reserve_exact(bytes).is_err() {
+        if bytes > 1 << 24 && !system_has(bytes) {
             return Err(Error::OUT_OF_MEMORY);
         }
         Ok(reservation)

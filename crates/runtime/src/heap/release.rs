@@ -5,7 +5,9 @@ use std::ptr::NonNull;
 use super::{Heap, large, pools};
 use crate::dispatch::Generator;
 use crate::types::cell::Cell;
+use crate::types::int::Int;
 use crate::types::iterator::SequenceIterator;
+use crate::types::method::Method;
 use crate::value::{Attributes, Header, Raw, flag};
 use crate::{Field, Kind, List, Special, Str, Tuple, Value};
 
@@ -50,8 +52,15 @@ pub(crate) unsafe fn free(object: Raw) {
             // Without these flags it is of a built-in type.
             0 => match header.kind {
                 Kind::FLOAT | Kind::BYTES | Kind::RANGE_ITERATOR => true,
+                Kind::INT => return free_leaf::<Int>(object),
                 Kind::STR => payload::<Str>(object).index.is_empty(),
                 Kind::SEQUENCE_ITERATOR => let_go_of_shared(&payload::<SequenceIterator>(object).sequence),
+                Kind::METHOD => {
+                    let Method { function, receiver } = payload(object);
+                    let is_shared = |part: &Value| part.reference_count() != Some(1);
+                    let is_flat = is_shared(function) && is_shared(receiver) && !function.is(receiver);
+                    is_flat && !function.raw().decrement() && !receiver.raw().decrement()
+                }
                 Kind::CELL => let_go_of_shared(&payload::<Cell>(object).contents),
                 Kind::TUPLE => {
                     let left = let_go_from_end(payload::<Tuple>(object));
@@ -94,6 +103,17 @@ pub(crate) unsafe fn free(object: Raw) {
 unsafe fn payload<'a, T>(object: Raw) -> &'a T {
     // SAFETY: the payload follows the header.
     unsafe { &*object.pointer().add(1).cast() }
+}
+
+/// # Safety
+/// As for `free`. It must be a `T` of a built-in type that holds no values and lies in a pool, with no weak references.
+#[inline(never)]
+unsafe fn free_leaf<T>(object: Raw) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        object.pointer().add(1).cast::<T>().drop_in_place();
+        pools::deallocate(NonNull::new_unchecked(object.pointer()).cast());
+    }
 }
 
 /// # Safety

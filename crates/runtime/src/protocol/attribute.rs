@@ -111,7 +111,12 @@ impl Vm {
                 .map_or_else(|| Ok(attribute.clone()), |instance| Method::bind(self, attribute, instance));
         }
         match attribute.special(Special::Get) {
-            Some(get) => self.call(&get, [attribute, instance.unwrap_or(&Value::NONE), owner.as_value()]),
+            Some(get) => {
+                let none = Value::NONE;
+                let args = [attribute, instance.unwrap_or(&none), owner.as_value()];
+                self.check_stack("")?;
+                self.invoke_slot(&get, args).unwrap_or_else(|| self.call(&get, args))
+            }
             None => Ok(attribute.clone()),
         }
     }

@@ -10,13 +10,21 @@ impl Vm {
         Value::as_slice(args, |args| self.call_with(callable, Args::new(args)))
     }
 
+    #[inline(never)]
     pub fn call_with(&self, callable: &Value, args: Args) -> Result<Value> {
         self.check_stack("")?;
         if let Some(function) = callable.downcast() {
             self.call_function(function, args)
         } else if let Some(native) = callable.downcast::<Native>() {
             self.call_native(native, args)
-        } else if let Some(method) = callable.downcast::<Method>() {
+        } else {
+            self.call_object(callable, args)
+        }
+    }
+
+    #[inline(never)]
+    fn call_object(&self, callable: &Value, args: Args) -> Result<Value> {
+        if let Some(method) = callable.downcast::<Method>() {
             args.prepended(&method.receiver, |args| self.call_with(&method.function, args))
         } else if let Some(class) =
             callable.downcast::<Type>().filter(|_| callable.class().inherits(Special::Call, &TYPE))
@@ -41,7 +49,9 @@ impl Vm {
         positional: &[Value],
         keywords: &Dict,
     ) -> Result<(Buf<Value>, Buf<Value>)> {
-        let (mut values, mut names) = (Buf::from_slice(self, positional)?, Buf::new());
+        let mut values = Buf::with_capacity(self, positional.len() + keywords.len())?;
+        let mut names = Buf::with_capacity(self, keywords.len())?;
+        values.extend_from_slice(self, positional)?;
         for (name, value) in keywords.items() {
             if name.downcast::<Str>().is_none() {
                 raise!(self, TYPE_ERROR, "keywords must be strings");
@@ -139,6 +149,9 @@ impl Vm {
             raise!(self, TYPE_ERROR, "cannot create '{class}' instances");
         };
         let instance = args.prepended(class.as_value(), |args| match new.downcast::<Native>() {
+            Some(native) if class.is_builtin() => {
+                (native.function)(self, native, args).or_else(|error| self.serve_request(error))
+            }
             Some(native) if matches!(native.role, crate::Role::Constructor) => self.call_native(native, args),
             _ => self.call_with(&self.bind(&new, None, class)?, args),
         })?;
@@ -153,11 +166,19 @@ impl Vm {
                 .then(|| made.special(Special::Init))?
         });
         if let Some(init) = init {
-            self.check_init_result(&args.prepended(&instance, |args| self.invoke_with(&init, args))?)?;
+            let result = args.prepended(&instance, |args| match init.downcast::<Native>() {
+                // A built-in type's own slot needs no checks.
+                Some(native) if !instance.raw_class().is_counted() => {
+                    (native.function)(self, native, args).or_else(|error| self.serve_request(error))
+                }
+                _ => self.invoke_with(&init, args),
+            });
+            self.check_init_result(&result?)?;
         }
         Ok(instance)
     }
 
+    #[inline]
     pub(crate) fn check_init_result(&self, result: &Value) -> Result<()> {
         if !result.is_none() {
             raise!(self, TYPE_ERROR, "__init__() should return None, not '{}'", result.type_name());

@@ -9,12 +9,29 @@ use crate::{Builtin, Bytes, CompareOp, Dict, Kind, List, Result, Special, Str, T
 /// Longer strings are left to their methods, which pay for comparing them.
 const SHORT_TEXT: usize = 4096;
 
+/// Equality, without a call for the lengths that most words and names have.
+#[inline(always)]
+pub(crate) fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+    #[inline(always)]
+    fn ends_match<const N: usize>(left: &[u8], right: &[u8]) -> bool {
+        left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
+    }
+    left.len() == right.len()
+        && match left.len() {
+            ..2 => left.first() == right.first(),
+            2..4 => ends_match::<2>(left, right),
+            4..8 => ends_match::<4>(left, right),
+            8..=16 => ends_match::<8>(left, right),
+            _ => left == right,
+        }
+}
+
 impl Value {
     /// The contents of two exact strings that are quick to compare.
     #[inline(always)]
     pub(crate) fn short_texts<'a>(&'a self, other: &'a Self) -> Option<(&'a [u8], &'a [u8])> {
-        let left = self.downcast_exact::<Str>()?.as_bytes();
-        Some((left, other.downcast_exact::<Str>()?.as_bytes())).filter(|_| left.len() <= SHORT_TEXT)
+        let left = self.exact_str()?.as_bytes();
+        Some((left, other.exact_str()?.as_bytes())).filter(|_| left.len() <= SHORT_TEXT)
     }
 
     /// The order of two small integers, two floats or two short strings, found without any call.
@@ -32,7 +49,7 @@ impl Value {
     /// Whether both are short strings of the same text.
     #[inline(always)]
     pub(crate) fn is_same_text(&self, other: &Self) -> bool {
-        self.short_texts(other).is_some_and(|(left, right)| left == right)
+        self.short_texts(other).is_some_and(|(left, right)| same_bytes(left, right))
     }
 
     /// Identity or equality, where that can be told without any call.
@@ -44,7 +61,7 @@ impl Value {
         if self.raw().is_int() && other.raw().is_int() {
             return Some(false);
         }
-        self.short_texts(other).map(|(left, right)| left == right)
+        self.short_texts(other).map(|(left, right)| same_bytes(left, right))
     }
 }
 
@@ -162,14 +179,23 @@ impl Vm {
     pub fn hash(&self, value: &Value) -> Result<i64> {
         if let Some(number) = value.as_small_int() {
             Ok(int::hash_i64(number))
-        } else if let Some(text) = value.downcast_exact::<Str>() {
+        } else if let Some(text) = value.exact_str() {
             Ok(text.hash(self))
         } else {
             self.hash_object(value)
         }
     }
 
+    #[inline(never)]
     fn hash_object(&self, value: &Value) -> Result<i64> {
+        match value.with_class(|class| class.inherits(Special::Hash, &OBJECT)) {
+            true => Ok(value.identity_hash()),
+            false => self.hash_contents(value),
+        }
+    }
+
+    #[inline(never)]
+    fn hash_contents(&self, value: &Value) -> Result<i64> {
         // A tuple's hash takes all 64 bits, so going through `__hash__` would box it.
         let inherits =
             |builtin: &'static Builtin| value.with_class(|class| class.inherits(Special::Hash, builtin));
@@ -177,8 +203,8 @@ impl Vm {
             return tuple.hash(self);
         } else if let Some(bytes) = value.downcast_exact::<Bytes>() {
             return Ok(bytes.hash(self));
-        } else if inherits(&OBJECT) {
-            return Ok(value.identity_hash());
+        } else if let Some(number) = value.as_integer().filter(|_| inherits(&int::INT)) {
+            return number.hash(self);
         }
         let Some(method) = value.special(Special::Hash).filter(|method| !method.is_none()) else {
             raise!(self, TYPE_ERROR, "unhashable type: '{}'", value.type_name());

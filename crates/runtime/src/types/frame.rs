@@ -71,19 +71,19 @@ impl FrameObject {
         function: &Ref<Function>,
         code: &Ref<Code>,
     ) -> Result<Ref<Self>> {
-        let object = Self {
+        // Made now, because a frame can end where allocation is not possible.
+        let variables = Buf::of_exactly(vm, code.variables.iter().map(|_| Field::empty()))?;
+        vm.alloc_with(&FRAME, || Self {
             link,
             function: function.clone(),
             code: code.clone(),
             namespace: Field::empty(),
-            // Made now, because a frame can end where allocation is not possible.
-            variables: Buf::collect(vm, code.variables.iter().map(|_| Field::empty()))?,
+            variables,
             position: Mutable::new(0),
             back: Field::empty(),
             displaced: RefCell::default(),
             tracer: Field::empty(),
-        };
-        vm.alloc(&FRAME, object)
+        })
     }
 
     /// Takes over from a frame that is ending.

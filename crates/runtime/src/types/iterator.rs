@@ -71,7 +71,7 @@ impl SequenceIterator {
 
     #[inline]
     pub fn advance(&self) -> Option<Value> {
-        let item = self.sequence.get()?.sequence_item(self.position.get());
+        let item = self.sequence.lend(|sequence| sequence.sequence_item(self.position.get()));
         match item {
             Some(_) => self.position.update(|position| position + 1),
             None => drop(self.sequence.take()),

@@ -29,12 +29,14 @@ impl Method {
             Some(_) => &BUILTIN_FUNCTION,
             None => &METHOD,
         };
-        vm.alloc(class, Self { function: function.clone(), receiver: receiver.clone() }).map(Into::into)
+        vm.alloc_with(class, || Self { function: function.clone(), receiver: receiver.clone() })
+            .map(Into::into)
     }
 
     /// A `method`, whatever kind of callable `function` is.
     pub fn wrap(vm: &Vm, function: &Value, receiver: &Value) -> Result<Value> {
-        vm.alloc(&METHOD, Self { function: function.clone(), receiver: receiver.clone() }).map(Into::into)
+        vm.alloc_with(&METHOD, || Self { function: function.clone(), receiver: receiver.clone() })
+            .map(Into::into)
     }
 }
 

@@ -6,8 +6,8 @@ use std::mem::ManuallyDrop;
 use std::ops::Deref;
 
 use super::{Header, Kind, Payload, Raw};
-use crate::types::{float, int, singletons};
-use crate::{Builtin, Type};
+use crate::types::{float, int, singletons, str::STR};
+use crate::{Builtin, Str, Type};
 
 /// An owned reference to any Python value.
 ///
@@ -224,6 +224,14 @@ impl Value {
         self.downcast().filter(|_| !self.raw_class().is_counted())
     }
 
+    /// `downcast_exact`, in one test.
+    #[inline(always)]
+    pub(crate) fn exact_str(&self) -> Option<&Ref<Str>> {
+        // SAFETY: `Ref` is a transparent wrapper, and the type's instances hold a `Str`.
+        (self.header()?.class.get() == STR.constant().raw())
+            .then(|| unsafe { &*std::ptr::from_ref(self).cast() })
+    }
+
     #[inline(always)]
     pub fn into_ref<T: Payload>(self) -> Result<Ref<T>, Self> {
         if self.downcast::<T>().is_some() { Ok(Ref(self, PhantomData)) } else { Err(self) }
@@ -238,10 +246,11 @@ impl Value {
     /// Lends `first` and `rest` as one slice, without touching their counts.
     #[inline]
     pub fn prepended<R>(first: &Self, rest: &[Self], borrower: impl FnOnce(&[Self]) -> R) -> R {
-        let (mut few, many): ([Raw; 8], Vec<Raw>);
-        let joined = if rest.len() < 8 {
-            few = [first.0; 8];
-            few[1..].iter_mut().zip(rest).for_each(|(slot, value)| *slot = value.0);
+        let (few, many): ([Raw; 5], Vec<Raw>);
+        let joined = if rest.len() < 5 {
+            // Word by word, since they have only just been written.
+            let word = |index: usize| rest.get(index).map_or(first.0, Self::raw);
+            few = [first.0, word(0), word(1), word(2), word(3)];
             &few[..=rest.len()]
         } else {
             many = std::iter::once(first).chain(rest).map(Self::raw).collect();
@@ -421,7 +430,13 @@ impl Field {
     /// Lends the value without counting a reference, if it is a `T`. `inspect` must not change the field.
     #[inline(always)]
     pub(crate) fn with<T: Payload, R>(&self, inspect: impl FnOnce(&Ref<T>) -> Option<R>) -> Option<R> {
-        inspect(ManuallyDrop::new(Value(self.0.get())).downcast()?)
+        self.lend(|value| inspect(value.downcast()?))
+    }
+
+    /// Lends the value without counting a reference. `inspect` must not change the field, and is given no object if it is empty.
+    #[inline(always)]
+    pub(crate) fn lend<R>(&self, inspect: impl FnOnce(&Value) -> R) -> R {
+        inspect(&ManuallyDrop::new(Value(self.0.get())))
     }
 
     /// The value, or Python's `None` if there is none.
@@ -439,6 +454,13 @@ impl Field {
     #[inline(always)]
     pub fn set(&self, value: impl Into<Value>) {
         self.replace(Some(value.into()));
+    }
+
+    /// Like `set`, for a field that is known to be empty.
+    #[inline(always)]
+    pub(crate) fn fill(&self, value: Value) {
+        debug_assert!(self.is_empty());
+        self.0.set(value.into_raw());
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! The payloads that keep their contents right after themselves: `str`, `bytes` and `tuple`.
 
 use std::cell::Cell;
+use std::iter::once;
 use std::ops::Deref;
 
 use super::object::Private;
@@ -71,29 +72,68 @@ impl ByteString for Str {
     }
 }
 
-/// Makes a string of `len` zero bytes, with `spare` more to grow into, and lets `fill` write them.
+/// Makes a string of `len` zero bytes, and lets `fill` write them and tell how many code points they are.
 #[inline(always)]
-fn build<T: ByteString>(
+fn build<T: ByteString>(vm: &Vm, len: usize, fill: impl FnOnce(&mut [u8]) -> usize) -> Result<Ref<T>> {
+    // SAFETY: the bytes are initialised before they are lent.
+    unsafe {
+        allocate(vm, None, len, 0, |start| {
+            start.write_bytes(0, len);
+            fill(std::slice::from_raw_parts_mut(start, len))
+        })
+    }
+}
+
+/// Makes a string of these parts, which are `chars` code points, with `spare` more bytes to grow into.
+#[inline(always)]
+fn assemble<'a, T: ByteString>(
+    vm: &Vm,
+    class: Option<&Ref<Type>>,
+    parts: impl Iterator<Item = &'a [u8]> + Clone,
+    chars: usize,
+    spare: usize,
+) -> Result<Ref<T>> {
+    // SAFETY: the parts fill the string exactly.
+    unsafe {
+        allocate(
+            vm,
+            class,
+            parts.clone().map(<[u8]>::len).sum(),
+            spare,
+            #[inline(always)]
+            |mut place| {
+                for part in parts {
+                    place.copy_from_nonoverlapping(part.as_ptr(), part.len());
+                    place = place.add(part.len());
+                }
+                chars
+            },
+        )
+    }
+}
+
+/// # Safety
+/// `fill` must write `len` bytes at the address that it is given. It tells how many code points they are.
+#[inline(always)]
+unsafe fn allocate<T: ByteString>(
     vm: &Vm,
     class: Option<&Ref<Type>>,
     len: usize,
     spare: usize,
-    fill: impl FnOnce(&mut [u8]) -> usize,
+    fill: impl FnOnce(*mut u8) -> usize,
 ) -> Result<Ref<T>> {
     if len > MAX_LEN {
         return Err(Error::OUT_OF_MEMORY);
     }
     vm.charge_bytes(len)?;
     let payload = T::wrap(Bytes::of_len(len, 0));
-    // SAFETY: the new object has room for `len` bytes, which are initialised before they are lent.
+    // SAFETY: the new object has room for `len` bytes, which `fill` writes.
     unsafe {
         let object = match class {
             Some(class) => vm.alloc_instance_inline(class, payload, len)?,
             None => vm.alloc_inline(T::class(), payload, len + spare)?,
         };
-        let start = object.raw().pointer().cast::<Object<T>>().add(1).cast::<u8>();
-        start.write_bytes(0, len);
-        let chars = fill(std::slice::from_raw_parts_mut(start, len));
+        let chars = fill(object.raw().pointer().cast::<Object<T>>().add(1).cast());
         object.data().chars.set(chars as u32);
         Ok(object)
     }
@@ -122,12 +162,7 @@ unsafe fn append<T: ByteString>(vm: &Vm, left: &Ref<T>, right: &T) -> Result<Ref
             return Ok(left.clone());
         }
     }
-    build(vm, None, len, if len > 64 { len / 4 } else { 0 }, |target| {
-        let (front, back) = target.split_at_mut(old.len());
-        front.copy_from_slice(old);
-        back.copy_from_slice(added);
-        chars
-    })
+    assemble(vm, None, [&**old, added].into_iter(), chars, if len > 64 { len / 4 } else { 0 })
 }
 
 impl Value {
@@ -180,21 +215,25 @@ impl Bytes {
     }
 
     pub fn new(vm: &Vm, data: &[u8]) -> Result<Ref<Self>> {
-        Self::build(vm, data.len(), |target| target.copy_from_slice(data))
+        match *data {
+            [] => Ok(SHORT_BYTES[256].constant().handle()),
+            [byte] => Ok(SHORT_BYTES[usize::from(byte)].constant().handle()),
+            _ => assemble(vm, None, once(data), 0, 0),
+        }
     }
 
     /// Allocates `len` zero bytes once, and lets `fill` write them.
     #[inline]
     pub fn build(vm: &Vm, len: usize, fill: impl FnOnce(&mut [u8])) -> Result<Ref<Self>> {
         if len > 1 {
-            return build(vm, None, len, 0, |target| {
+            return build(vm, len, |target| {
                 fill(target);
                 0
             });
         }
         let mut byte = [0];
         fill(&mut byte[..len]);
-        Ok(SHORT_BYTES[if len == 0 { 256 } else { usize::from(byte[0]) }].constant().handle())
+        Self::new(vm, &byte[..len])
     }
 
     /// An instance of `class`, which may be a subclass.
@@ -202,10 +241,7 @@ impl Bytes {
         if class.is(&BYTES) {
             return Self::new(vm, data);
         }
-        build(vm, Some(class), data.len(), 0, |target| {
-            target.copy_from_slice(data);
-            0
-        })
+        assemble(vm, Some(class), once(data), 0, 0)
     }
 }
 
@@ -229,22 +265,41 @@ impl Deref for Bytes {
 impl Str {
     #[inline]
     pub fn new<'a>(vm: &Vm, text: impl Into<Text<'a>>) -> Result<Ref<Self>> {
-        let bytes = text.into().as_bytes();
-        Self::build(vm, bytes.len(), |target| target.copy_from_slice(bytes))
+        Self::of_text(vm, text.into())
+    }
+
+    #[inline(never)]
+    fn of_text(vm: &Vm, text: Text) -> Result<Ref<Self>> {
+        Self::counted(vm, text.as_bytes(), text.count_code_points())
+    }
+
+    /// For bytes that are known to be ASCII.
+    #[inline(never)]
+    pub fn ascii(vm: &Vm, bytes: &[u8]) -> Result<Ref<Self>> {
+        debug_assert!(bytes.is_ascii());
+        Self::counted(vm, bytes, bytes.len())
+    }
+
+    #[inline(always)]
+    fn counted(vm: &Vm, bytes: &[u8], chars: usize) -> Result<Ref<Self>> {
+        match (chars <= 1).then(|| Self::cached(bytes)).flatten() {
+            Some(cached) => Ok(cached),
+            None => assemble(vm, None, once(bytes), chars, 0),
+        }
     }
 
     /// Allocates `len` bytes once, and lets `fill` write whole code points over all of them.
     #[inline]
     pub fn build(vm: &Vm, len: usize, fill: impl FnOnce(&mut [u8])) -> Result<Ref<Self>> {
         if len > 2 {
-            return build(vm, None, len, 0, |target| {
+            return build(vm, len, |target| {
                 fill(target);
                 Text::from_bytes(target).count_code_points()
             });
         }
         let mut short = [0; 2];
         fill(&mut short[..len]);
-        Self::short(vm, &short[..len])
+        Self::of_text(vm, Text::from_bytes(&short[..len]))
     }
 
     /// The parts, one after another. Their counts of code points need no counting again.
@@ -253,35 +308,13 @@ impl Str {
         vm: &Vm,
         parts: impl Iterator<Item = &'a Self> + Clone,
     ) -> Result<Ref<Self>> {
-        let (len, chars) =
-            parts.clone().fold((0, 0), |(len, chars), it| (len + it.data.len(), chars + it.char_count()));
-        let fill = |target: &mut [u8]| {
-            parts.fold(0, |start, part| {
-                target[start..][..part.data.len()].copy_from_slice(&part.data);
-                start + part.data.len()
-            });
-        };
-        if len <= 2 {
-            return Self::build(vm, len, fill);
+        match parts.clone().map(Self::char_count).sum() {
+            ..=1 => Self::of_text(
+                vm,
+                parts.map(Self::text).find(|text| !text.is_empty()).unwrap_or(Text::from_bytes(&[])),
+            ),
+            chars => assemble(vm, None, parts.map(Self::as_bytes), chars, 0),
         }
-        build(vm, None, len, 0, |target| {
-            fill(target);
-            chars
-        })
-    }
-
-    fn short(vm: &Vm, bytes: &[u8]) -> Result<Ref<Self>> {
-        match Self::cached(bytes) {
-            Some(cached) => Ok(cached),
-            None => Self::copied(vm, None, Text::from_bytes(bytes)),
-        }
-    }
-
-    fn copied(vm: &Vm, class: Option<&Ref<Type>>, text: Text) -> Result<Ref<Self>> {
-        build(vm, class, text.len(), 0, |target| {
-            target.copy_from_slice(text.as_bytes());
-            text.count_code_points()
-        })
     }
 
     /// The shared object for the empty string or one Latin-1 character.
@@ -306,7 +339,11 @@ impl Str {
 
     /// An instance of `class`, which may be a subclass.
     pub fn instance(vm: &Vm, class: &Ref<Type>, text: Text) -> Result<Ref<Self>> {
-        if class.is(&STR) { Self::new(vm, text) } else { Self::copied(vm, Some(class), text) }
+        if class.is(&STR) {
+            Self::new(vm, text)
+        } else {
+            assemble(vm, Some(class), once(text.as_bytes()), text.count_code_points(), 0)
+        }
     }
 
     #[inline(always)]

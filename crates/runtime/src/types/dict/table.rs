@@ -102,6 +102,26 @@ impl Table {
         }
     }
 
+    /// The key's entry and its position, or that it has none, unless the first key with its hash needs a closer look.
+    #[inline(always)]
+    fn glance(&self, key: &Value, hash: i64) -> Option<Option<(usize, &Entry)>> {
+        let Some((position, entry)) = self.candidate(hash) else { return Some(None) };
+        let other = entry.key.as_ref()?;
+        (other.is(key) || other.is_same_text(key)).then_some(Some((position, entry)))
+    }
+
+    /// The first entry with this hash.
+    #[inline(always)]
+    fn candidate(&self, hash: i64) -> Option<(usize, &Entry)> {
+        let matching = |position: usize| {
+            Some((position, self.entries.get(position).filter(|entry| entry.hash == hash)?))
+        };
+        match &self.index {
+            Some(index) => index.iter_hash(spread(hash)).find_map(|&position| matching(position as usize)),
+            None => (0..self.entries.len()).find_map(matching),
+        }
+    }
+
     /// Drops deleted entries, and makes room and an index for `capacity` live ones.
     fn rebuild(&mut self, vm: &Vm, capacity: usize) -> Result<()> {
         let mut index = (capacity > MAX_UNINDEXED).then(|| HashTable::new_in(vm.allocator()));
@@ -221,14 +241,8 @@ impl Dict {
     /// The position of `key`'s entry.
     #[inline(always)]
     fn find(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
-        let table = self.table.borrow();
-        let Some(position) = table.probe(hash, |_, _| true) else { return Ok(None) };
-        if table.entries[position].key.as_ref().is_some_and(|other| other.is(key) || other.is_same_text(key))
-        {
-            return Ok(Some(position));
-        }
-        drop(table);
-        self.find_equal(vm, key, hash)
+        let glance = self.table.borrow().glance(key, hash).map(|found| found.map(|(position, _)| position));
+        glance.map_or_else(|| self.find_equal(vm, key, hash), Ok)
     }
 
     #[inline(never)]
@@ -299,7 +313,12 @@ impl Dict {
 
     #[inline(always)]
     pub fn get_hashed(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<Value>> {
-        Ok(self.find(vm, key, hash)?.map(|position| self.value_at(position)))
+        let glance =
+            self.table.borrow().glance(key, hash).map(|found| found.map(|(_, entry)| entry.value.clone()));
+        match glance {
+            Some(found) => Ok(found),
+            None => Ok(self.find_equal(vm, key, hash)?.map(|position| self.value_at(position))),
+        }
     }
 
     /// Looks a string up without running script code, as namespaces do.
@@ -327,7 +346,7 @@ impl Dict {
         self.set_hashed(vm, key, Self::hash_key(vm, key)?, value)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn set_hashed(&self, vm: &Vm, key: &Value, hash: i64, value: Value) -> Result<()> {
         match self.find(vm, key, hash)? {
             Some(position) => self.table.borrow_mut().entries[position].value = value,
@@ -381,7 +400,7 @@ impl Dict {
         let old = std::mem::take(&mut *table);
         table.generation = old.generation;
         // A list drops from the back; a dict's items die in order.
-        old.entries.into_iter().for_each(drop);
+        drop(old.entries.into_iter());
     }
 
     /// An exact `dict` with the same items. No script code runs.
@@ -500,6 +519,6 @@ impl Dict {
 
 impl Drop for Dict {
     fn drop(&mut self) {
-        std::mem::take(&mut self.table.get_mut().entries).into_iter().for_each(drop);
+        drop(std::mem::take(&mut self.table.get_mut().entries).into_iter());
     }
 }

@@ -35,6 +35,7 @@ impl Payload for Exception {
 
 impl Exception {
     /// An exception with these `args`. No `__init__` runs.
+    #[inline]
     pub fn new(vm: &Vm, class: &Ref<Type>, args: Ref<Tuple>) -> Result<Ref<Self>> {
         vm.alloc_instance(class, Self { args: Field::new(args), ..Self::default() })
     }

@@ -6,7 +6,7 @@ use super::Integer::{self, Small};
 use super::{IBig, INT, big, real};
 use crate::types::float;
 use crate::types::number::operators;
-use crate::{CompareOp, IntoValue, Result, Value, Vm, raise};
+use crate::{BinaryOp, CompareOp, IntoValue, Result, Value, Vm, raise};
 
 operators! {
     OPERATORS for INT: Integer, Integer,
@@ -31,10 +31,10 @@ fn compare(vm: &Vm, op: CompareOp, left: Integer, right: Integer) -> Result<bool
 }
 
 macro_rules! linear_operators {
-    ($($name:ident $op:tt),*) => {$(
+    ($($name:ident $op:tt $narrow:expr),*) => {$(
         pub(super) fn $name(vm: &Vm, left: Integer, right: Integer) -> Result<Value> {
-            if let (Small(left), Small(right)) = (left, right) {
-                return (i128::from(left) $op i128::from(right)).into_value(vm);
+            if let Some(result) = left.double_word().zip(right.double_word()).and_then($narrow) {
+                return result.into_value(vm);
             }
             let (left, right) = (left.widen(), right.widen());
             drop(big::afford(vm, big::words(&left).max(big::words(&right)))?);
@@ -43,12 +43,39 @@ macro_rules! linear_operators {
     )*};
 }
 
-linear_operators!(add +, subtract -, and &, or |, xor ^);
+linear_operators!(
+    add + |(left, right)| left.checked_add(right),
+    subtract - |(left, right)| left.checked_sub(right),
+    and & |(left, right)| Some(left & right),
+    or | |(left, right)| Some(left | right),
+    xor ^ |(left, right)| Some(left ^ right)
+);
+
+type Operation = fn(&Vm, Integer, Integer) -> Result<Value>;
+
+/// What an operator does with two exact integers, unless that is left to its method.
+#[inline(always)]
+pub(crate) fn operation(op: BinaryOp) -> Option<Operation> {
+    Some(match op {
+        BinaryOp::Add => add,
+        BinaryOp::Sub => subtract,
+        BinaryOp::Mul => multiply,
+        BinaryOp::Mod => modulo,
+        BinaryOp::FloorDiv => floor_divide,
+        BinaryOp::And => and,
+        BinaryOp::Or => or,
+        BinaryOp::Xor => xor,
+        BinaryOp::LShift => shift_left,
+        BinaryOp::RShift => shift_right,
+        BinaryOp::Pow => power,
+        BinaryOp::TrueDiv | BinaryOp::MatMul => return None,
+    })
+}
 
 fn multiply(vm: &Vm, left: Integer, right: Integer) -> Result<Value> {
-    match (left, right) {
-        (Small(left), Small(right)) => (i128::from(left) * i128::from(right)).into_value(vm),
-        _ => big::multiply(vm, &left.widen(), &right.widen()).into_value(vm),
+    match left.double_word().zip(right.double_word()).and_then(|(left, right)| left.checked_mul(right)) {
+        Some(product) => product.into_value(vm),
+        None => big::multiply(vm, &left.widen(), &right.widen()).into_value(vm),
     }
 }
 
@@ -72,8 +99,13 @@ fn div_mod(vm: &Vm, left: Integer, right: Integer) -> Result<(IBig, IBig)> {
     big::div_mod(vm, &left.widen(), &right.widen())
 }
 
-fn floor_divide(vm: &Vm, left: Integer, right: Integer) -> Result<IBig> {
-    Ok(div_mod(vm, left, right)?.0)
+fn floor_divide(vm: &Vm, left: Integer, right: Integer) -> Result<Value> {
+    if let (Integer::Big(left), Integer::Big(right)) = (left, right)
+        && let Some(quotient) = big::small_quotient(left, right)
+    {
+        return vm.int(quotient);
+    }
+    vm.big_int(div_mod(vm, left, right)?.0)
 }
 
 fn modulo(vm: &Vm, left: Integer, right: Integer) -> Result<Value> {
@@ -103,6 +135,7 @@ fn shift_left(vm: &Vm, value: Integer, count: Integer) -> Result<Value> {
 fn shift_right(vm: &Vm, value: Integer, count: Integer) -> Result<Value> {
     match (value, shift_count(vm, count)?) {
         (Small(value), count) => vm.int(value >> count.min(63)),
+        (value, count) if let Some(narrow) = value.double_word() => (narrow >> count.min(127)).into_value(vm),
         (Integer::Big(value), count) => {
             drop(big::afford(vm, big::words(value))?);
             vm.big_int(value >> count.min(big::bits(value)))

@@ -90,6 +90,24 @@ pub fn div_mod(vm: &Vm, dividend: &IBig, divisor: &IBig) -> Result<(IBig, IBig)>
     Ok((quotient - IBig::ONE, remainder + divisor))
 }
 
+/// The quotient of two positive numbers of about one length, if their leading words alone decide it.
+pub(super) fn small_quotient(dividend: &IBig, divisor: &IBig) -> Option<i64> {
+    let ((Sign::Positive, long), (Sign::Positive, short)) =
+        (dividend.as_sign_words(), divisor.as_sign_words())
+    else {
+        return None;
+    };
+    let ignored = bits(dividend).max(bits(divisor)).checked_sub(127)?;
+    let leading = |words: &[u64]| {
+        let word = |index: usize| u128::from(words.get(ignored / 64 + index).copied().unwrap_or(0));
+        (word(1) << 64 | word(0)) >> (ignored % 64) | word(2) << 64 << (64 - ignored % 64)
+    };
+    // What is ignored adds less than one to each, so the quotient lies between these two.
+    let (top, bottom) = (leading(long), leading(short));
+    let (least, most) = (top / (bottom + 1), top.checked_div(bottom)?);
+    i64::try_from(least).ok().filter(|_| least == most)
+}
+
 /// Division that rounds towards zero.
 pub(super) fn div_rem(vm: &Vm, dividend: &IBig, divisor: &IBig) -> Result<(IBig, IBig)> {
     let (long, short) = (words(dividend), words(divisor));

@@ -144,7 +144,7 @@ impl Integer<'_> {
         let Self::Small(small) = self else { return self.prefixed(vm, "", 10) };
         let mut buffer = [b'-'; 65];
         let start = small_digits(&mut buffer, small.unsigned_abs(), 10) - usize::from(small < 0);
-        Str::new(vm, Text::from_bytes(&buffer[start..]))
+        Str::ascii(vm, &buffer[start..])
     }
 
     /// The sign, then `prefix`, then the digits.

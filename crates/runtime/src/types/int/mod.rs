@@ -9,7 +9,7 @@ mod modular;
 mod operand;
 mod real;
 
-pub(crate) use arithmetic::round_to_multiple;
+pub(crate) use arithmetic::{operation, round_to_multiple};
 pub use dashu_int::{IBig, UBig};
 pub use digits::{DEFAULT_MAX_STR_DIGITS, from_digits, max_str_digits, set_max_str_digits};
 pub use operand::Integer;
@@ -66,10 +66,14 @@ impl Vm {
     /// An exact `int`, immediate if it is small enough.
     #[inline(never)]
     pub fn big_int(&self, value: IBig) -> Result<Value> {
-        match i64::try_from(&value).ok().and_then(Value::small_int) {
-            Some(small) => Ok(small),
-            None => self.alloc(&INT, Int::new(self, value)?).map(Into::into),
+        let (sign, words) = value.as_sign_words();
+        if let [] | [..=0x4000_0000_0000_0000] = words
+            && let Some(small) = Value::small_int(sign * words.first().map_or(0, |&word| word as i64))
+        {
+            return Ok(small);
         }
+        let _digits = self.reserve(size_of_val(words))?;
+        self.alloc_with(&INT, || Int { value, _digits }).map(Into::into)
     }
 }
 

@@ -38,10 +38,23 @@ impl Vm {
     }
 }
 
+/// The value, if it is within 127 bits and a sign.
+#[inline(always)]
+fn narrowed(value: &IBig) -> Option<i128> {
+    match value.as_sign_words() {
+        (_, []) => Some(0),
+        (sign, &[low]) => Some(sign * i128::from(low)),
+        (sign, &[low, high @ ..0x8000_0000_0000_0000]) => {
+            Some(sign * (i128::from(high) << 64 | i128::from(low)))
+        }
+        _ => None,
+    }
+}
+
 impl<'a> From<&'a IBig> for Integer<'a> {
     #[inline]
     fn from(value: &'a IBig) -> Self {
-        i64::try_from(value).map_or(Self::Big(value), Self::Small)
+        narrowed(value).and_then(|it| it.try_into().ok()).map_or(Self::Big(value), Self::Small)
     }
 }
 
@@ -74,6 +87,15 @@ impl<'a> Integer<'a> {
         match self {
             Self::Small(small) => Cow::Owned(small.into()),
             Self::Big(big) => Cow::Borrowed(big),
+        }
+    }
+
+    /// The value, if the machine can work on it in two words, as it can on those of most hashes and generators.
+    #[inline(always)]
+    pub(super) fn double_word(self) -> Option<i128> {
+        match self {
+            Self::Small(small) => Some(small.into()),
+            Self::Big(big) => narrowed(big),
         }
     }
 
@@ -115,10 +137,10 @@ impl<'a> Integer<'a> {
             Self::Big(big) => big.as_sign_words(),
         };
         vm.charge(words.len())?;
-        let residue = words
-            .iter()
-            .rev()
-            .fold(0, |high: u128, &word| (high << 64 | u128::from(word)) % HASH_MODULUS as u128);
+        // The modulus is one less than a power of two, so the bits above that can be added to those below.
+        let fold = |wide: u128| (wide & HASH_MODULUS as u128) + (wide >> 61);
+        let residue =
+            words.iter().rev().fold(0, |high: u128, &word| fold(fold(high << 64 | u128::from(word))));
         Ok(hash_i64(sign * residue as i64))
     }
 }

@@ -139,7 +139,7 @@ impl Set {
     }
 
     /// Whether membership is `answer` for everything that `iterable` yields.
-    #[inline]
+    #[inline(always)]
     pub(super) fn answers_all(&self, vm: &Vm, iterable: &Value, answer: bool) -> Result<bool> {
         if let Some(other) = iterable.downcast::<Self>() {
             vm.charge(1 + other.slot_count() / 2)?;
@@ -147,7 +147,21 @@ impl Set {
                 return Ok(holds);
             }
         }
+        self.asks_all(vm, iterable, answer)
+    }
+
+    #[inline(never)]
+    fn asks_all(&self, vm: &Vm, iterable: &Value, answer: bool) -> Result<bool> {
         all(vm, iterable, |value, hash| Ok(self.contains_hashed(vm, value, hash)? == answer))
+    }
+
+    #[inline(always)]
+    pub(crate) fn compare(vm: &Vm, op: CompareOp, left: &Ref<Self>, right: &Ref<Self>) -> Result<bool> {
+        let (part, whole) =
+            if matches!(op, CompareOp::Gt | CompareOp::Ge) { (right, left) } else { (left, right) };
+        let negated = op == CompareOp::Ne;
+        let sizes_fit = op.holds(Some(left.len().cmp(&right.len()))) != negated;
+        Ok((sizes_fit && whole.answers_all(vm, part.as_value(), true)?) != negated)
     }
 }
 
@@ -219,13 +233,8 @@ fn all(vm: &Vm, iterable: &Value, mut accept: impl FnMut(&Value, i64) -> Result<
 }
 
 pub(super) fn compare(vm: &Vm, op: CompareOp, this: &Value, other: &Value) -> Result<Value> {
-    let (Some(left), Some(right)) = (this.downcast::<Set>(), other.downcast::<Set>()) else {
-        return Ok(Value::NOT_IMPLEMENTED);
-    };
-    let (part, whole) =
-        if matches!(op, CompareOp::Gt | CompareOp::Ge) { (other, left) } else { (this, right) };
-    let negated = op == CompareOp::Ne;
-    let holds =
-        op.holds(Some(left.len().cmp(&right.len()))) != negated && whole.answers_all(vm, part, true)?;
-    Ok((holds != negated).into())
+    match this.downcast::<Set>().zip(other.downcast::<Set>()) {
+        Some((left, right)) => Set::compare(vm, op, left, right).map(Into::into),
+        None => Ok(Value::NOT_IMPLEMENTED),
+    }
 }

@@ -165,7 +165,11 @@ impl<'a> Subject<'a> {
     /// The part in `range` of `data`, which is all of the subject.
     #[inline]
     fn part(self, vm: &Vm, data: &[u8], range: Range<usize>) -> Result<Value> {
-        if range.len() == data.len() { self.unchanged(vm) } else { self.make(vm, &data[range]) }
+        match self {
+            _ if range.len() == data.len() => self.unchanged(vm),
+            Self::Str(text) if text.is_ascii() => Str::ascii(vm, &data[range]).map(Into::into),
+            _ => self.make(vm, &data[range]),
+        }
     }
 
     /// The bytes of an immutable argument of the subject's family.

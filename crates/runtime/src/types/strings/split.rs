@@ -126,7 +126,7 @@ impl Split {
         let (data, separator) = (&*this.scan(vm)?, &*separator.borrow());
         let (mut pieces, mut start) = (Buf::new(), 0);
         each_match(data, separator, limit(maxsplit), |found| {
-            let piece = this.make(vm, &data[start..found])?;
+            let piece = this.part(vm, data, start..found)?;
             start = found + separator.len();
             pieces.push(vm, piece)
         })?;
