@@ -161,7 +161,16 @@ impl<'vm> StrBuilder<'vm> {
 
     #[inline]
     pub fn push<'a>(&mut self, text: impl Into<Text<'a>>) -> Result<()> {
-        self.bytes.extend_from_slice(self.vm, text.into().0)
+        let bytes = text.into().0;
+        if bytes.is_empty() { Ok(()) } else { self.push_bytes(bytes) }
+    }
+
+    #[inline(never)]
+    fn push_bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        match *bytes {
+            [byte] => self.bytes.push(self.vm, byte),
+            _ => self.bytes.extend_from_slice(self.vm, bytes),
+        }
     }
 
     #[inline]
@@ -178,7 +187,10 @@ impl<'vm> StrBuilder<'vm> {
         let len = encoded.len().saturating_mul(count);
         self.bytes.reserve(self.vm, len)?;
         self.vm.charge_bytes(len)?;
-        self.bytes.extend(self.vm, encoded.iter().copied().cycle().take(len))
+        match *encoded {
+            [byte] => self.bytes.extend(self.vm, std::iter::repeat_n(byte, len)),
+            _ => self.bytes.extend(self.vm, encoded.iter().copied().cycle().take(len)),
+        }
     }
 
     pub fn write_fmt(&mut self, arguments: fmt::Arguments) -> Result<()> {

@@ -97,7 +97,7 @@ impl Cursor {
         }
     }
 
-    /// Fills a register that is known to be empty.
+    /// Fills a register that is known to hold no counted object.
     #[inline(always)]
     pub(super) fn put(self, register: usize, value: Value) {
         // SAFETY: callers name only registers that the frame has.

@@ -84,7 +84,12 @@ fn append_growing(vm: &Vm, at: Cursor) -> Cursor {
 #[inline(always)]
 fn scatter(at: Cursor, items: &[Value]) {
     for (&register, item) in at.list(items.len()).iter().zip(items) {
-        drop(at.replace(register, item.clone()));
+        // An integer that replaces another needs one test and no counting.
+        if item.raw().bits() & at.get(register).bits() & 1 != 0 {
+            at.put(register.into(), Value::clone(item));
+        } else {
+            drop(at.replace(register, item.clone()));
+        }
     }
 }
 

@@ -105,11 +105,21 @@ pub(super) fn skip_quickly(vm: &Vm, at: Fed, opcode: Opcode) -> Option<Cursor> {
 }
 
 #[inline(always)]
+fn equal_texts(left: &Value, right: &Value) -> Option<bool> {
+    left.short_texts(right).map(|(mine, theirs)| left.is(right) || same_bytes(mine, theirs))
+}
+
+#[inline(always)]
 pub fn skip(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
     or_else!(
         skip_quickly(vm, at.into(), opcode),
         match opcode {
             Opcode::SkipIfTrue | Opcode::SkipIfFalse => truth(vm, at),
+            Opcode::SkipIfEq | Opcode::SkipIfNe if let Some(equal) = equal_texts(&at.b(), &at.c()) => {
+                at.release_b(vm);
+                at.release_c(vm);
+                at.skip_if(equal == (opcode == Opcode::SkipIfEq))
+            }
             _ => general(vm, at),
         }
     )
@@ -172,8 +182,8 @@ fn simple_comparison(op: CompareOp, left: &Value, right: &Value) -> Option<bool>
     let compares_by_identity = |value: &Value| {
         value.with_class(|class| class.inherits(Special::Eq, &OBJECT) && class.inherits(Special::Ne, &OBJECT))
     };
-    let equal = match left.short_texts(right) {
-        Some((mine, theirs)) => left.is(right) || same_bytes(mine, theirs),
+    let equal = match equal_texts(left, right) {
+        Some(equal) => equal,
         _ if left.is_exactly(&TUPLE) && right.is_exactly(&TUPLE) => left.plain_equality(right)?,
         // The built-in types all decline to be compared with `None` or a plain instance.
         _ if compares_by_identity(right) && (!left.raw().is_counted() || compares_by_identity(left)) => {
@@ -299,7 +309,7 @@ fn search(vm: &Vm, at: Cursor) -> Cursor {
         } else if let Some((part, whole)) =
             item.short_texts(&container).filter(|(part, whole)| part.len() == 1 && whole.len() <= 64)
         {
-            return decide(vm, at, whole.iter().any(|&byte| byte == part[0]));
+            return decide(vm, at, whole.iter().fold(false, |found, &byte| found | (byte == part[0])));
         } else if container.is_exact_list_or_tuple() {
             return decide(vm, at, sequence::find(vm, &container, &item, 0..usize::MAX)?.is_some());
         }

@@ -77,7 +77,7 @@ pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
             },
             BuildString => on_list(vm, at, execute::build_string),
             BuildMap => on_list(vm, at, execute::build_map),
-            FormatValue => on_few::<1>(vm, at, execute::format_value),
+            FormatValue => or_else!(variable::pass_text(vm, at), on_few::<1>(vm, at, execute::format_value)),
             MapAdd => on_few::<3>(vm, at, execute::map_add),
             SetAdd => on_few::<2>(vm, at, execute::set_add),
             MakeFunction => on_few::<1>(vm, at, execute::make_function),

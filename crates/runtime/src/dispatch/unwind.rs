@@ -24,13 +24,13 @@ impl Cursor {
         // Bytecode from outside can make a loop of nothing but a handler.
         error = vm.charge(1).err().unwrap_or(error);
         let mut at = self;
-        let op = self.frame_ref().code().bytecode.ops[self.frame_ref().position()];
+        let op = &self.frame_ref().code().bytecode.ops[self.frame_ref().position()];
         // An exception that is raised again already has this frame in its traceback.
         let mut is_recorded = matches!(
             op,
             Op::Reraise | Op::Propagate | Op::EndAsyncFor | Op::RaiseVarargs { len: vm_bytecode::Count(0) }
         );
-        if is_recorded && op != Op::Propagate {
+        if is_recorded && !matches!(op, Op::Propagate) {
             self.frame_ref()
                 .existing_object()
                 .inspect(|object| object.note_raise(self.frame_ref().position()));

@@ -22,6 +22,14 @@ pub fn take(vm: &Vm, at: Cursor) -> Cursor {
     at.next()
 }
 
+/// Ends a `FormatValue` of a string, which is its own text.
+#[inline(always)]
+pub fn pass_text(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    at.listed(at.list(1)[0]).exact_str()?;
+    at.store(vm, at.own_listed(at.list(1)[0]));
+    Some(at.next())
+}
+
 #[inline(always)]
 pub fn clear(vm: &Vm, at: Cursor) -> Cursor {
     at.release(vm, at.take(at.instruction().a));

@@ -34,6 +34,7 @@ pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: &Op, operands: &[Value]) -> 
         (Op::PushExcInfo | Op::PopExcept, [exception]) => Ok(raising::set_handled(vm, frame, exception)),
         (Op::CheckExcMatch, [exception, classes]) => raising::matches(vm, exception, classes).into_value(vm),
         (&Op::LoadSpecial { method }, [manager]) => context_method(vm, manager, method),
+        (Op::FormatWithSpec, [value, spec]) => vm.format(value, expect(vm, spec)?).into_value(vm),
         (Op::DeleteSubscr, [container, key]) => vm.del_item(container, key).into_value(vm),
         (Op::GetYieldFromIter, [source]) => awaiting::delegate(vm, source, frame.code().bytecode.flags),
         _ => execute_rest(vm, frame, *op, operands),
@@ -102,8 +103,6 @@ fn execute_rest(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> Result<
         (Op::ConvertValue { conversion: Conversion::Str }, [value]) => vm.str(value).into_value(vm),
         (Op::ConvertValue { conversion: Conversion::Repr }, [value]) => vm.repr(value).into_value(vm),
         (Op::ConvertValue { conversion: Conversion::Ascii }, [value]) => vm.ascii(value).into_value(vm),
-
-        (Op::FormatWithSpec, [value, spec]) => vm.format(value, expect(vm, spec)?).into_value(vm),
 
         (Op::GetAiter, [iterable]) => awaiting::async_iterator(vm, iterable),
         (Op::GetAnext, [iterator]) => match iterator.special(crate::Special::ANext) {

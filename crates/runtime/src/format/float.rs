@@ -2,7 +2,7 @@
 
 use super::layout::Numeral;
 use super::spec::Spec;
-use crate::{Ref, Result, Str, StrBuilder, Vm, raise};
+use crate::{Ref, Result, Str, StrBuilder, Text, Vm, raise};
 
 /// No float has a nonzero digit beyond this place.
 const MAX_DIGITS: usize = 1100;
@@ -11,7 +11,7 @@ const PLAIN_RANGE: std::ops::Range<f64> = 1e-4..1e16;
 
 pub fn repr(vm: &Vm, value: f64) -> Result<Ref<Str>> {
     if PLAIN_RANGE.contains(&value.abs()) {
-        return Str::new(vm, ryu::Buffer::new().format_finite(value));
+        return Str::ascii(vm, ryu::Buffer::new().format_finite(value).as_bytes());
     }
     let mut out = StrBuilder::new(vm);
     write(vm, &mut out, value, &Spec::PLAIN, true)?;
@@ -47,9 +47,34 @@ fn write_zeros(out: &mut StrBuilder, count: usize) -> Result<()> {
     if count == 0 { Ok(()) } else { out.push_repeated('0'.into(), count) }
 }
 
+/// The magnitude times ten to the power of `places`, rounded half to even, if two words can work that out exactly.
+fn scaled(magnitude: f64, places: usize) -> Option<u64> {
+    let (exponent, fraction) = (magnitude.to_bits() >> 52, magnitude.to_bits() & ((1 << 52) - 1));
+    let shift = 1075u64.checked_sub(exponent).filter(|shift| (1..128).contains(shift))?;
+    let exact = u128::from(fraction | 1 << 52) * u128::from(10u64.checked_pow(places.try_into().ok()?)?);
+    let is_odd = exact >> shift & 1;
+    ((exact + (1 << (shift - 1)) - 1 + is_odd) >> shift).try_into().ok()
+}
+
+/// Writes a number with a point before its last `places` digits, of which there are at most 19.
+fn write_scaled(out: &mut StrBuilder, mut scaled: u64, places: usize) -> Result<()> {
+    let mut text = [b'.'; 24];
+    let (mut start, mut written) = (text.len(), 0);
+    while scaled != 0 || written <= places {
+        start -= 1 + usize::from(places > 0 && written == places);
+        written += 1;
+        text[start] = b'0' + (scaled % 10) as u8;
+        scaled /= 10;
+    }
+    out.push(Text::from_bytes(&text[start..]))
+}
+
 fn write_fixed(out: &mut StrBuilder, magnitude: f64, spec: &Spec) -> Result<()> {
     let places = spec.precision.unwrap_or(6);
-    write!(out, "{magnitude:.*}", places.min(MAX_DIGITS))?;
+    match scaled(magnitude, places) {
+        Some(scaled) => write_scaled(out, scaled, places)?,
+        None => write!(out, "{magnitude:.*}", places.min(MAX_DIGITS))?,
+    }
     write_zeros(out, places.saturating_sub(MAX_DIGITS))?;
     out.push(if places == 0 && spec.alternate { "." } else { "" })
 }

@@ -51,7 +51,7 @@ pub(super) fn interpolate<'a>(
         out: StrBuilder::new(vm),
     };
     vm.charge_bytes(template.len())?;
-    while let Some(percent) = memchr::memchr(b'%', state.rest) {
+    while let Some(percent) = state.rest.iter().position(|&byte| byte == b'%') {
         state.out.push(Text::from_bytes(&state.rest[..percent]))?;
         state.rest = &state.rest[percent + 1..];
         vm.charge(1)?;

@@ -9,7 +9,7 @@ use crate::types::int::Int;
 use crate::types::iterator::SequenceIterator;
 use crate::types::method::Method;
 use crate::value::{Attributes, Header, Raw, flag};
-use crate::{Field, Kind, List, Special, Str, Tuple, Value};
+use crate::{Dict, Field, Kind, List, Special, Str, Tuple, Value};
 
 /// How deep freeing nests before the rest goes on the work list.
 const MAX_DEPTH: u32 = 24;
@@ -61,6 +61,7 @@ pub(crate) unsafe fn free(object: Raw) {
                     let is_flat = is_shared(function) && is_shared(receiver) && !function.is(receiver);
                     is_flat && !function.raw().decrement() && !receiver.raw().decrement()
                 }
+                Kind::DICT => payload::<Dict>(object).is_bare(),
                 Kind::CELL => let_go_of_shared(&payload::<Cell>(object).contents),
                 Kind::TUPLE => {
                     let left = let_go_from_end(payload::<Tuple>(object));

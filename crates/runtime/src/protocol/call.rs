@@ -44,6 +44,7 @@ impl Vm {
     }
 
     /// The values and the names that make up an `Args`.
+    #[inline(always)]
     pub(crate) fn flatten_arguments(
         &self,
         positional: &[Value],
@@ -52,12 +53,11 @@ impl Vm {
         let mut values = Buf::with_capacity(self, positional.len() + keywords.len())?;
         let mut names = Buf::with_capacity(self, keywords.len())?;
         values.extend_from_slice(self, positional)?;
-        for (name, value) in keywords.items() {
-            if name.downcast::<Str>().is_none() {
-                raise!(self, TYPE_ERROR, "keywords must be strings");
-            }
-            names.push(self, name)?;
-            values.push(self, value)?;
+        keywords.try_for_each(|name, value| {
+            names.push(self, name.clone()).and(values.push(self, value.clone()))
+        })?;
+        if names.iter().any(|name| name.downcast::<Str>().is_none()) {
+            raise!(self, TYPE_ERROR, "keywords must be strings");
         }
         Ok((values, names))
     }

@@ -59,10 +59,8 @@ impl Vm {
     }
 
     pub fn format(&self, value: &Value, spec: &Ref<Str>) -> Result<Ref<Str>> {
-        if spec.as_bytes().is_empty()
-            && (value.downcast_exact::<Str>().is_some() || value.as_small_int().is_some())
-        {
-            return self.str(value);
+        if value.exact_str().is_some() || value.raw().is_int() || value.raw().is_float() {
+            return crate::format::builtin(self, value, spec.text());
         }
         match self
             .invoke(&value.special(Special::Format).unwrap_or_default(), [value, spec.as_value()])?

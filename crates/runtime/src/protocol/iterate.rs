@@ -8,7 +8,7 @@ use crate::types::range::RangeIterator;
 use crate::types::sequence::with_items;
 use crate::types::set::SetIterator;
 use crate::types::strings::iterator::StringIterator;
-use crate::{Buf, Kind, List, Result, Special, Tuple, Value, Vm, raise};
+use crate::{Buf, Kind, List, Result, Special, Str, Tuple, Value, Vm, raise};
 
 /// How many items of a list or a tuple are taken between two safe points.
 const BATCH: usize = 256;
@@ -138,7 +138,23 @@ impl Vm {
     }
 
     /// `next(iterator)`, with `None` at the end. It is a safe point and pays a tick.
+    #[inline(never)]
     pub fn next(&self, iterator: &Value) -> Result<Option<Value>> {
+        match iterator
+            .downcast::<SequenceIterator>()
+            .filter(|_| self.heap.ticks.get() > 0)
+            .and_then(|it| it.advance_within())
+        {
+            Some(item) => {
+                self.heap.ticks.update(|ticks| ticks - 1);
+                Ok(Some(item))
+            }
+            None => self.next_of_any(iterator),
+        }
+    }
+
+    #[inline(never)]
+    fn next_of_any(&self, iterator: &Value) -> Result<Option<Value>> {
         self.tick()?;
         if let Some(sequence) = iterator.downcast::<SequenceIterator>() {
             return Ok(sequence.advance());
@@ -160,9 +176,13 @@ impl Vm {
     }
 
     /// `next(iterator)`, which leaves the `StopIteration` and its value to the caller.
+    #[inline]
     pub fn next_or_raise(&self, iterator: &Value) -> Result<Value> {
         match iterator.special(Special::Next) {
-            Some(method) => self.invoke(&method, [iterator]),
+            Some(method) => {
+                self.check_stack("")?;
+                self.invoke_slot(&method, [iterator]).unwrap_or_else(|| self.invoke(&method, [iterator]))
+            }
             None => raise!(self, TYPE_ERROR, "'{}' object is not an iterator", iterator.type_name()),
         }
     }
@@ -183,6 +203,8 @@ impl Vm {
             Buf::from_slice(self, &list.items.borrow())?
         } else if let Some(tuple) = iterable.downcast_exact::<Tuple>() {
             Buf::from_slice(self, tuple)?
+        } else if let Some(text) = iterable.exact_str().filter(|text| text.is_ascii()) {
+            Buf::of_exactly(self, text.as_bytes().iter().map(|&byte| Str::latin1(byte).into()))?
         } else {
             let mut source = self.iterate(iterable)?;
             // Asking is observable, and refuses an impossible size before any work is done.

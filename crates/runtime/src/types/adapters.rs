@@ -40,7 +40,10 @@ impl Lockstep {
         iterables: &[Value],
         strict: bool,
     ) -> Result<Ref<Self>> {
-        let iterators = Tuple::try_collect(vm, iterables.iter().map(|iterable| vm.iter(iterable)))?;
+        let iterators = match iterables {
+            [first, second] => Tuple::new(vm, [vm.iter(first)?, vm.iter(second)?])?,
+            _ => Tuple::try_collect(vm, iterables.iter().map(|iterable| vm.iter(iterable)))?,
+        };
         vm.alloc_instance(
             class,
             Self { function: function.cloned(), iterators, is_strict: Cell::new(strict) },
@@ -53,7 +56,14 @@ impl Lockstep {
 
     /// Lends one item from each iterator.
     #[inline]
-    fn step(&self, vm: &Vm, finish: impl FnOnce(&[Value]) -> Result<Value>) -> Result<Value> {
+    fn step(&self, vm: &Vm, finish: impl Fn(&[Value]) -> Result<Value>) -> Result<Value> {
+        match &self.iterators[..] {
+            [only] => return finish(&[vm.next(only)?.ok_or(Error::STOP)?]),
+            [first, second] if !self.is_strict.get() => {
+                return finish(&[vm.next(first)?.ok_or(Error::STOP)?, vm.next(second)?.ok_or(Error::STOP)?]);
+            }
+            _ => {}
+        }
         let mut items = SmallVec::<[Value; 4]>::new();
         for iterator in self.iterators.iter() {
             match vm.next(iterator)? {

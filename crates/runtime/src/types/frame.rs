@@ -89,7 +89,7 @@ impl FrameObject {
     /// Takes over from a frame that is ending.
     pub(crate) fn inherit(&self, variables: &[Field], position: usize, back: Option<Value>) {
         self.variables.iter().zip(variables).for_each(|(kept, variable)| _ = kept.replace(variable.take()));
-        if self.code.bytecode.ops.get(position) != Some(&vm_bytecode::Op::Propagate) {
+        if !matches!(self.code.bytecode.ops.get(position), Some(vm_bytecode::Op::Propagate)) {
             self.position.set(position);
         }
         self.back.replace(back);

@@ -69,14 +69,17 @@ impl SequenceIterator {
         .map(Into::into)
     }
 
+    /// The next item. At the end it stays as it is.
+    #[inline(always)]
+    pub(crate) fn advance_within(&self) -> Option<Value> {
+        let item = self.sequence.lend(|sequence| sequence.sequence_item(self.position.get()))?;
+        self.position.update(|position| position + 1);
+        Some(item)
+    }
+
     #[inline]
     pub fn advance(&self) -> Option<Value> {
-        let item = self.sequence.lend(|sequence| sequence.sequence_item(self.position.get()));
-        match item {
-            Some(_) => self.position.update(|position| position + 1),
-            None => drop(self.sequence.take()),
-        }
-        item
+        self.advance_within().or_else(|| self.sequence.take().and(None))
     }
 }
 

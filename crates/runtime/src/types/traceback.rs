@@ -53,8 +53,9 @@ impl Traceback {
         let line = frame.code().position(position).line.into();
         let frame = frame.object(vm)?;
         frame.note_raise(position);
-        let entry = Self { next: exception.traceback.get().into(), frame, offset: 2 * position as i64, line };
-        exception.traceback.set(vm.alloc(&TRACEBACK, entry)?);
+        let entry =
+            || Self { next: exception.traceback.take().into(), frame, offset: 2 * position as i64, line };
+        exception.traceback.set(vm.alloc_with(&TRACEBACK, entry)?);
         Ok(())
     }
 

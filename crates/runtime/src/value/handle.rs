@@ -151,13 +151,8 @@ impl Value {
     pub(crate) fn class_version(&self) -> usize {
         match self.counted_header() {
             Some(header) => header.class().version.get().bits(),
-            None => self.uncounted_class_version(),
+            None => self.with_class(|class| class.version.get().bits()),
         }
-    }
-
-    #[inline(never)]
-    fn uncounted_class_version(&self) -> usize {
-        self.class().version.get().bits()
     }
 
     /// What `type()` returns.

@@ -57,11 +57,13 @@ impl Trace for Dict {
     }
 }
 
-/// Python's hashes of numbers are the numbers themselves, and hashbrown needs every bit to vary.
+/// Python's hashes of numbers are the numbers themselves, and hashbrown needs every bit to vary. Each run of
+/// eight is scattered as a whole, so that keys that count up share cache lines of the index.
 #[inline(always)]
 fn spread(hash: i64) -> u64 {
-    let product = u128::from(hash as u64) * 0x9E37_79B9_7F4A_7C15;
-    product as u64 ^ (product >> 64) as u64
+    let product = u128::from(hash as u64 >> 3) * 0x9E37_79B9_7F4A_7C15;
+    let place_in_run = hash as u64 & 7;
+    (product as u64 ^ (product >> 64) as u64).wrapping_add(place_in_run << 61 | place_in_run)
 }
 
 impl Entry {
@@ -158,7 +160,7 @@ impl Table {
                 (len + len / 4 + 1).max(if len >= MAX_UNINDEXED { 2 * MAX_UNINDEXED } else { 0 }),
             )?;
         } else if self.entries.capacity() == 0 {
-            self.entries.reserve(vm, MAX_UNINDEXED / 2)?;
+            self.entries = Buf::with_capacity(vm, MAX_UNINDEXED / 2)?;
         }
         let (hash, position) = (spread(entry.hash), self.entries.len() as u32);
         self.entries.push(vm, entry)?;
@@ -419,6 +421,7 @@ impl Dict {
                 drop(vm.reserve(index.allocation_size() + (1 << 13))?);
                 table.index = Some(index.clone());
             }
+            None if source.index.is_none() && source.first == 0 => {}
             _ => table.rebuild(vm, source.len as usize)?,
         }
         Ok(table)
@@ -460,6 +463,22 @@ impl Dict {
         let table = self.table.borrow();
         table.entries.capacity() * size_of::<Entry>()
             + table.index.as_ref().map_or(0, HashTable::allocation_size)
+    }
+
+    /// Whether dropping it would have nothing to do.
+    #[inline(always)]
+    pub(crate) fn is_bare(&self) -> bool {
+        self.table.try_borrow().is_ok_and(|table| table.entries.capacity() == 0 && table.index.is_none())
+    }
+
+    /// Lends each key and value in order. `visit` must not run script code.
+    #[inline(always)]
+    pub(crate) fn try_for_each(&self, mut visit: impl FnMut(&Value, &Value) -> Result<()>) -> Result<()> {
+        let table = self.table.borrow();
+        table
+            .entries
+            .iter()
+            .try_for_each(|entry| entry.key.as_ref().map_or(Ok(()), |key| visit(key, &entry.value)))
     }
 
     /// One past the last position. Deleted entries keep theirs until a key is added.

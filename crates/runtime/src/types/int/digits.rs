@@ -127,7 +127,7 @@ fn magnitude(vm: &Vm, digits: &[u8], radix: u32) -> Result<IBig> {
 
 /// Writes the digits at the end of `buffer`, and gives the position of the first.
 #[inline(always)]
-fn small_digits(buffer: &mut [u8; 65], mut magnitude: u64, radix: u64) -> usize {
+fn small_digits(buffer: &mut [u8], mut magnitude: u64, radix: u64) -> usize {
     let mut start = buffer.len();
     loop {
         start -= 1;
@@ -142,7 +142,7 @@ fn small_digits(buffer: &mut [u8; 65], mut magnitude: u64, radix: u64) -> usize 
 impl Integer<'_> {
     pub fn repr(self, vm: &Vm) -> Result<Ref<Str>> {
         let Self::Small(small) = self else { return self.prefixed(vm, "", 10) };
-        let mut buffer = [b'-'; 65];
+        let mut buffer = [b'-'; 24];
         let start = small_digits(&mut buffer, small.unsigned_abs(), 10) - usize::from(small < 0);
         Str::ascii(vm, &buffer[start..])
     }

@@ -13,6 +13,11 @@ impl Vm {
             return Ok(value.clone());
         } else if value.raw().is_float() {
             return self.int_from_float(value.raw().float_value());
+        } else if let Some(digits) = value.exact_str().map(|text| text.as_bytes())
+            && (1..=18).contains(&digits.len())
+            && digits.iter().all(u8::is_ascii_digit)
+        {
+            return self.int(digits.iter().fold(0, |high, digit| high * 10 + i64::from(digit - b'0')));
         } else if let Some(method) = value.special(Special::Int) {
             let result = self.invoke(&method, [value])?;
             self.check_conversion(&result, &INT, "__int__")?;

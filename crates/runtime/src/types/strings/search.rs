@@ -56,7 +56,7 @@ pub(super) fn each_match(
 
 /// How often `needle`, which is not empty, occurs, up to `limit`.
 pub(super) fn count(haystack: &[u8], needle: &[u8], limit: usize) -> usize {
-    if let ([byte], true) = (needle, limit >= haystack.len()) {
+    if let ([byte], true) = (needle, limit >= haystack.len() && haystack.len() >= 16) {
         return memchr::memchr_iter(*byte, haystack).count();
     }
     let mut total = 0;

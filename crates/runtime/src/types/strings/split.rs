@@ -106,6 +106,9 @@ impl Subject<'_> {
             codes.sort_unstable();
             return self.without(vm, sides, |code| codes.binary_search(&code).is_ok());
         }
+        if chars.len() <= 4 {
+            return self.without(vm, sides, |code| chars.iter().any(|&byte| code == byte.into()));
+        }
         let mut set = [0u64; 4];
         chars.iter().for_each(|byte| set[usize::from(byte >> 6)] |= 1 << (byte & 63));
         self.without(vm, sides, |code| {
