@@ -84,12 +84,7 @@ fn append_growing(vm: &Vm, at: Cursor) -> Cursor {
 #[inline(always)]
 fn scatter(at: Cursor, items: &[Value]) {
     for (&register, item) in at.list(items.len()).iter().zip(items) {
-        // An integer that replaces another needs one test and no counting.
-        if item.raw().bits() & at.get(register).bits() & 1 != 0 {
-            at.put(register.into(), Value::clone(item));
-        } else {
-            drop(at.replace(register, item.clone()));
-        }
+        drop(at.replace(register, item.clone()));
     }
 }
 
