@@ -46,5 +46,20 @@ fn script_to_host(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, starting, host_to_script, script_to_host);
+/// Each thread does the same job in an interpreter of its own, so two should take no longer than one.
+fn threads(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("a job on each thread");
+    let job = || {
+        let source = "len({str(n): [n] * 3 for n in range(200_000)})";
+        Interpreter::new().unwrap().eval::<usize>(source).unwrap()
+    };
+    for count in [1, 2] {
+        group.bench_function(count.to_string(), |timer| {
+            timer.iter(|| std::thread::scope(|scope| (0..count).for_each(|_| drop(scope.spawn(job)))))
+        });
+    }
+    group.finish();
+}
+
+criterion_group!(benches, starting, host_to_script, script_to_host, threads);
 criterion_main!(benches);

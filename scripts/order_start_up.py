@@ -17,7 +17,12 @@ PROGRAMS = ["print(1)", "import collections, dataclasses, json, re, typing"]
 def functions_run(command: list[str], folder: Path) -> set[str]:
     """The Rust symbols that a command executes."""
     profile = folder / "profile"
-    options = ["--tool=callgrind", "--demangle=no", "--compress-strings=no", f"--callgrind-out-file={profile}"]
+    options = [
+        "--tool=callgrind",
+        "--demangle=no",
+        "--compress-strings=no",
+        f"--callgrind-out-file={profile}",
+    ]
     subprocess.run(["valgrind", *options, *command], check=True, capture_output=True)
     return set(re.findall(r"^fn=(_(?:ZN|R)[\w.$]+)", profile.read_text(), re.MULTILINE))
 
@@ -38,7 +43,9 @@ def main() -> None:
         source = folder / "main.src"
         for program in PROGRAMS:
             source.write_text(program)
-            symbols |= functions_run([vm, "-c", program], folder) | functions_run([vm, "run", str(source)], folder)
+            symbols |= functions_run([vm, "-c", program], folder) | functions_run(
+                [vm, "run", str(source)], folder
+            )
     rows = "".join(f"*(.text.*{name}*)\n" for name in sorted(set(map(pattern, symbols))))
     SCRIPT.write_text(
         f"/* Written by scripts/{Path(__file__).name}. */\n"

@@ -2,14 +2,14 @@
 
 use super::cursor::{Cursor, Fed, counted, exactly, lend, or_else};
 use super::frame::Then;
-use super::{attribute, call_function, enter, fusion, variable};
+use super::{attribute, call_function, enter, fusion, subscript, variable};
 use crate::lower::instruction::{Opcode, flag};
 use crate::protocol::operator::first_attempt;
 use crate::types::cell::Cell;
 use crate::types::int::{self, INT, Int};
 use crate::types::str::STR;
 use crate::value::{Header, Raw};
-use crate::{BinaryOp, Dict, Kind, List, Result, Special, Str, UnaryOp, Value, Vm};
+use crate::{BinaryOp, Kind, List, Result, Special, Str, UnaryOp, Value, Vm};
 
 /// The result for two immediate integers, if it is one too.
 #[inline(always)]
@@ -293,10 +293,7 @@ fn overwritten_by(vm: &Vm, at: Cursor, source: u16) -> Option<Value> {
         let (container, key) = (at.b(), at.c());
         match container.downcast_exact::<List>() {
             Some(list) => list.get(crate::types::slice::position(key.as_small_int()?, list.len())?),
-            None if key.as_small_int().is_some() => {
-                container.downcast_exact::<Dict>()?.get_small_int(key.as_small_int()?)
-            }
-            None => container.downcast_exact::<Dict>()?.get_name(vm, key.downcast_exact()?),
+            None => subscript::plain_dict(&container, Special::SetItem)?.get_plainly(vm, &key),
         }
     } else if store.c == source && store.b != source {
         attribute::about_to_be_replaced(at)

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, counted, exactly, or_else};
 use crate::execute::unpacking;
-use crate::lower::instruction::flag;
+use crate::lower::instruction::{Instruction, flag};
 use crate::types::list::LIST;
 use crate::types::tuple::TUPLE;
 use crate::{Buf, List, Tuple, Value, Vm};
@@ -88,19 +88,36 @@ fn scatter(at: Cursor, items: &[Value]) {
     }
 }
 
-/// `len` is the instruction's `c`.
+/// Like `scatter`, for a loop that is not unrolled, and so should take no branch but its own if it can.
 #[inline(always)]
-pub fn unpack(vm: &Vm, at: Cursor, len: usize) -> Cursor {
-    let source = at.b();
+fn scatter_many(at: Cursor, items: &[Value]) {
+    for (&register, item) in at.list(items.len()).iter().zip(items) {
+        if item.raw().is_counted() || at.get(register).is_counted() {
+            std::hint::cold_path();
+            drop(at.replace(register, item.clone()));
+        } else {
+            at.put(register.into(), item.clone());
+        }
+    }
+}
+
+/// `known_len` is the instruction's `c`, if its opcode tells that.
+#[inline(always)]
+pub fn unpack(vm: &Vm, at: Cursor, known_len: Option<usize>) -> Cursor {
+    let (source, len) = (at.b(), known_len.unwrap_or(at.instruction().c.into()));
     let Some(items) = sequence_items(&source).filter(|items| items.len() == len) else {
         std::hint::cold_path();
         return unpack_any(vm, at);
     };
     let source = at.own_b();
-    scatter(at, items);
+    if known_len.is_some() {
+        scatter(at, items)
+    } else {
+        scatter_many(at, items)
+    }
     drop(source);
     at.tidy(vm);
-    at.skip(crate::lower::instruction::Instruction::words_with_list(len))
+    at.skip(Instruction::words_with_list(len))
 }
 
 #[inline(never)]

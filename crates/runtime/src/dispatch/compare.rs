@@ -306,10 +306,10 @@ fn search(vm: &Vm, at: Cursor) -> Cursor {
             return decide(vm, at, dict.contains(vm, &item)?);
         } else if let Some(set) = container.downcast_exact::<Set>().filter(|_| item.kind() != Kind::SET) {
             return decide(vm, at, set.contains(vm, &item)?);
-        } else if let Some((part, whole)) =
-            item.short_texts(&container).filter(|(part, whole)| part.len() == 1 && whole.len() <= 64)
+        } else if let Some((whole, &[byte])) =
+            container.short_texts(&item).filter(|(whole, _)| whole.len() <= 64)
         {
-            return decide(vm, at, whole.iter().fold(false, |found, &byte| found | (byte == part[0])));
+            return decide(vm, at, whole.contains(&byte));
         } else if container.is_exact_list_or_tuple() {
             return decide(vm, at, sequence::find(vm, &container, &item, 0..usize::MAX)?.is_some());
         }

@@ -37,7 +37,7 @@ pub fn get(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
 
 /// A dict whose class has `dict`'s own method.
 #[inline(always)]
-fn plain_dict(container: &Value, special: Special) -> Option<&Dict> {
+pub(super) fn plain_dict(container: &Value, special: Special) -> Option<&Dict> {
     counted::<Dict>(container).filter(|_| container.with_class(|class| class.inherits(special, &DICT)))
 }
 

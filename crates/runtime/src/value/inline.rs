@@ -177,7 +177,6 @@ impl Value {
         // SAFETY: the caller's promise, and the operands differ.
         unsafe {
             if let (Some(left), Some(right)) = (self.downcast_exact::<Str>(), right.downcast_exact::<Str>()) {
-                left.index.take();
                 return Some(append(vm, left, right).map(Into::into));
             }
             Some(
@@ -246,6 +245,15 @@ impl Bytes {
 }
 
 impl Ref<Bytes> {
+    /// Adds `more` at the end, in place if nothing else holds it.
+    pub(crate) fn extended(self, vm: &Vm, more: &Self) -> Result<Self> {
+        if self.as_value().reference_count() != Some(1) || !self.as_value().is_exactly(&BYTES) {
+            return assemble(vm, None, [&self[..], more].into_iter(), 0, 0);
+        }
+        // SAFETY: this is the only handle to it, so `more` is another object.
+        unsafe { append(vm, &self, more) }
+    }
+
     #[inline]
     pub fn hash(&self, vm: &Vm) -> i64 {
         self.as_value().cached_hash(vm, self)
@@ -430,6 +438,10 @@ static EMPTY_TUPLE: Static<Tuple> = Static::new(&TUPLE, Tuple::UNFILLED);
 impl Tuple {
     #[allow(clippy::declare_interior_mutable_const)]
     const UNFILLED: Self = Self { hash: Cell::new(0), len: 0 };
+
+    pub(crate) fn known_hash(&self) -> Option<i64> {
+        Some(self.hash.get()).filter(|&hash| hash != 0)
+    }
 
     /// The hash that `compute` gave the first time.
     #[inline(always)]

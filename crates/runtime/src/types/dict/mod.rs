@@ -1,5 +1,6 @@
 //! `dict`.
 
+mod index;
 mod iterator;
 mod table;
 mod view;

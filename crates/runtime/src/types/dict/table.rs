@@ -2,11 +2,11 @@
 
 use std::cell::{Cell, RefCell};
 
-use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 use super::DICT;
-use crate::{Buf, Error, HeapAllocator, Kind, Payload, Ref, Result, Str, Trace, Tracer, Value, Vm, raise};
+use super::index::Index;
+use crate::{Buf, Kind, Payload, Ref, Result, Str, Trace, Tracer, Tuple, Value, Vm, raise};
 
 /// Up to this many entries are searched one by one.
 const MAX_UNINDEXED: usize = 8;
@@ -22,7 +22,7 @@ pub(crate) struct Entry {
 #[derive(Default)]
 pub(crate) struct Table {
     pub entries: Buf<Entry>,
-    index: Option<HashTable<u32, HeapAllocator>>,
+    index: Index,
     len: u32,
     /// Where the live entries start, so that a dict used as a queue never walks over the deleted ones.
     first: u32,
@@ -57,116 +57,98 @@ impl Trace for Dict {
     }
 }
 
-/// Python's hashes of numbers are the numbers themselves, and hashbrown needs every bit to vary. Each run of
-/// eight is scattered as a whole, so that keys that count up share cache lines of the index.
-#[inline(always)]
-fn spread(hash: i64) -> u64 {
-    let product = u128::from(hash as u64 >> 3) * 0x9E37_79B9_7F4A_7C15;
-    let place_in_run = hash as u64 & 7;
-    (product as u64 ^ (product >> 64) as u64).wrapping_add(place_in_run << 61 | place_in_run)
-}
-
-impl Entry {
-    /// The key, if the entry is live and has this hash.
-    #[inline(always)]
-    fn matches(&self, hash: i64) -> Option<&Value> {
-        self.key.as_ref().filter(|_| self.hash == hash)
-    }
-}
-
 impl Table {
+    /// What `visit` first gives for an entry with this hash and its position. The entry may have been deleted.
+    #[inline(always)]
+    fn search<'a, R>(&'a self, hash: i64, mut visit: impl FnMut(usize, &'a Entry) -> Option<R>) -> Option<R> {
+        if !self.index.exists() {
+            return self
+                .entries
+                .iter()
+                .enumerate()
+                .filter(|(_, entry)| entry.hash == hash)
+                .find_map(|(at, entry)| visit(at, entry));
+        }
+        self.index.find(
+            hash,
+            #[inline(always)]
+            |at| visit(at, self.entries.get(at).filter(|entry| entry.hash == hash)?),
+        )
+    }
+
     /// The first live entry with this hash whose key `accept` takes.
     #[inline(always)]
     fn probe(&self, hash: i64, mut accept: impl FnMut(usize, &Value) -> bool) -> Option<usize> {
-        match &self.index {
-            Some(index) => {
-                let found = index.find(
-                    spread(hash),
-                    #[inline(always)]
-                    |&position| {
-                        self.entries
-                            .get(position as usize)
-                            .and_then(|entry| entry.matches(hash))
-                            .is_some_and(|key| accept(position as usize, key))
-                    },
-                );
-                found.map(|&position| position as usize)
-            }
-            None => {
-                let mut entries = self.entries.iter().enumerate();
-                entries
-                    .find(
-                        #[inline(always)]
-                        |(position, entry)| entry.matches(hash).is_some_and(|key| accept(*position, key)),
-                    )
-                    .map(|it| it.0)
-            }
-        }
+        self.search(
+            hash,
+            #[inline(always)]
+            |position, entry| accept(position, entry.key.as_ref()?).then_some(position),
+        )
     }
 
     /// The key's entry and its position, or that it has none, unless the first key with its hash needs a closer look.
     #[inline(always)]
     fn glance(&self, key: &Value, hash: i64) -> Option<Option<(usize, &Entry)>> {
-        let Some((position, entry)) = self.candidate(hash) else { return Some(None) };
+        let Some((position, entry)) = self.search(hash, |position, entry| Some((position, entry))) else {
+            return Some(None);
+        };
         let other = entry.key.as_ref()?;
         (other.is(key) || other.is_same_text(key)).then_some(Some((position, entry)))
     }
 
-    /// The first entry with this hash.
-    #[inline(always)]
-    fn candidate(&self, hash: i64) -> Option<(usize, &Entry)> {
-        let matching = |position: usize| {
-            Some((position, self.entries.get(position).filter(|entry| entry.hash == hash)?))
-        };
-        match &self.index {
-            Some(index) => index.iter_hash(spread(hash)).find_map(|&position| matching(position as usize)),
-            None => (0..self.entries.len()).find_map(matching),
-        }
-    }
-
-    /// Drops deleted entries, and makes room and an index for `capacity` live ones.
-    fn rebuild(&mut self, vm: &Vm, capacity: usize) -> Result<()> {
-        let mut index = (capacity > MAX_UNINDEXED).then(|| HashTable::new_in(vm.allocator()));
-        if let Some(index) = &mut index {
-            index.try_reserve(capacity, |_| 0).map_err(|_| Error::OUT_OF_MEMORY)?;
-        }
+    /// Drops deleted entries, and makes an index for `capacity` live ones, which start at `gap`.
+    #[inline(never)]
+    fn rebuild(&mut self, vm: &Vm, capacity: usize, gap: usize) -> Result<()> {
+        let index =
+            if capacity > MAX_UNINDEXED { Index::with_capacity(vm, capacity)? } else { Index::default() };
         self.entries.reserve(vm, capacity.saturating_sub(self.entries.len()))?;
         if self.entries.len() != self.len as usize {
             self.entries.retain(|entry| entry.key.is_some());
-            self.entries.trim(vm);
-        }
-        if let Some(index) = &mut index {
-            for (position, entry) in self.entries.iter().enumerate() {
-                index.insert_unique(spread(entry.hash), position as u32, |_| 0);
+            if gap == 0 {
+                self.entries.trim(vm);
             }
         }
-        (self.index, self.first) = (index, 0);
+        if gap > 0 {
+            // There is room, so it cannot fail.
+            _ = self.entries.resize(
+                vm,
+                self.len as usize + gap,
+                Entry { hash: 0, key: None, value: Value::NONE },
+            );
+            self.entries.rotate_right(gap);
+        }
+        (self.index, self.first) = (index, gap as u32);
+        if self.index.exists() {
+            self.entries
+                .iter()
+                .enumerate()
+                .skip(gap)
+                .for_each(|(position, entry)| self.index.insert(entry.hash, position));
+        }
         Ok(())
     }
 
     #[inline(always)]
     fn append(&mut self, vm: &Vm, entry: Entry) -> Result<()> {
         let (len, used) = (self.len as usize, self.entries.len());
-        let is_full = match &self.index {
-            Some(index) => {
-                index.len() == index.capacity() || used == self.entries.capacity() && len < used / 2
-            }
-            None => used == MAX_UNINDEXED,
+        let is_full = match self.index.exists() {
+            true => !self.index.has_room_for(used) || used == self.entries.capacity() && len < used / 2,
+            false => used == MAX_UNINDEXED,
         };
         if is_full {
             // Leaving the small form for an index that is soon full again would rebuild twice.
             self.rebuild(
                 vm,
                 (len + len / 4 + 1).max(if len >= MAX_UNINDEXED { 2 * MAX_UNINDEXED } else { 0 }),
+                0,
             )?;
         } else if self.entries.capacity() == 0 {
             self.entries = Buf::with_capacity(vm, MAX_UNINDEXED / 2)?;
         }
-        let (hash, position) = (spread(entry.hash), self.entries.len() as u32);
+        let (hash, position) = (entry.hash, self.entries.len());
         self.entries.push(vm, entry)?;
-        if let Some(index) = &mut self.index {
-            // There is room, so nothing is rehashed.
-            index.insert_unique(hash, position, |_| 0);
+        if self.index.exists() {
+            self.index.insert(hash, position);
         }
         self.len += 1;
         Ok(())
@@ -175,11 +157,7 @@ impl Table {
     fn take(&mut self, position: usize) -> Option<(Value, Value)> {
         let entry = self.entries.get_mut(position)?;
         let pair = (entry.key.take()?, std::mem::take(&mut entry.value));
-        if let Some(index) = &mut self.index
-            && let Ok(found) = index.find_entry(spread(entry.hash), |&other| other as usize == position)
-        {
-            found.remove();
-        }
+        self.index.relocate(entry.hash, position, None);
         self.len -= 1;
         self.skip_deleted();
         Some(pair)
@@ -189,19 +167,6 @@ impl Table {
         while self.entries.get(self.first as usize).is_some_and(|entry| entry.key.is_none()) {
             self.first += 1;
         }
-    }
-
-    /// Puts deleted entries before the live ones: enough to pay for moving those.
-    fn open_front(&mut self, vm: &Vm) -> Result<()> {
-        let gap = self.len as usize / 2 + 1;
-        self.rebuild(vm, self.len as usize + gap)?;
-        for _ in 0..gap {
-            self.entries.push(vm, Entry { hash: 0, key: None, value: Value::default() })?;
-        }
-        self.entries.rotate_right(gap);
-        self.first = gap as u32;
-        self.index.iter_mut().flatten().for_each(|position| *position += gap as u32);
-        Ok(())
     }
 }
 
@@ -213,7 +178,7 @@ impl Dict {
     /// Makes room for that many more entries.
     pub fn reserve(&self, vm: &Vm, additional: usize) -> Result<()> {
         let capacity = self.len().saturating_add(additional);
-        self.reshape().rebuild(vm, capacity)
+        self.reshape().rebuild(vm, capacity, 0)
     }
 
     #[inline]
@@ -329,13 +294,16 @@ impl Dict {
         self.position_of_name(vm, name).map(|position| self.value_at(position))
     }
 
-    /// Looks an integer up without running script code. Keys of other types are never asked.
-    pub(crate) fn get_small_int(&self, key: i64) -> Option<Value> {
-        let position = self
-            .table
-            .borrow()
-            .probe(crate::types::int::hash_i64(key), |_, other| other.as_small_int() == Some(key));
-        position.map(|position| self.value_at(position))
+    /// Looks a key up, if that plainly needs no script code to run.
+    pub(crate) fn get_plainly(&self, vm: &Vm, key: &Value) -> Option<Value> {
+        let hash = match key.downcast_exact::<Tuple>() {
+            Some(tuple) => tuple.known_hash()?,
+            None => (key.raw().is_int() || key.exact_str().is_some()).then(|| vm.hash(key).ok())??,
+        };
+        let position =
+            self.table.borrow().probe(hash, |_, other| other.plain_equality(key) != Some(false))?;
+        let (other, _, value) = self.entry_at(position)?;
+        other.plain_equality(key).map(|_| value)
     }
 
     #[inline(always)]
@@ -382,18 +350,16 @@ impl Dict {
         if table.len < 2 {
             return Ok(());
         } else if table.first == 0 {
-            table.open_front(vm)?;
+            // Enough deleted entries go before the live ones to pay for moving those.
+            let len = table.len as usize;
+            table.rebuild(vm, len + len / 2 + 1, len / 2 + 1)?;
         }
         let from = table.entries.iter().rposition(|entry| entry.key.is_some()).unwrap_or_default();
         table.first -= 1;
-        let (to, hash) = (table.first, spread(table.entries[from].hash));
-        table.entries.swap(from, to as usize);
+        let (to, hash) = (table.first as usize, table.entries[from].hash);
+        table.entries.swap(from, to);
         table.entries.truncate(from);
-        if let Some(index) = &mut table.index
-            && let Some(position) = index.find_mut(hash, |&position| position as usize == from)
-        {
-            *position = to;
-        }
+        table.index.relocate(hash, from, Some(to));
         Ok(())
     }
 
@@ -415,14 +381,10 @@ impl Dict {
         let source = self.table.borrow();
         let mut table =
             Table { entries: Buf::from_slice(vm, &source.entries)?, len: source.len, ..Table::default() };
-        match source.index.as_ref().filter(|_| source.entries.len() == source.len as usize) {
-            // Cloning cannot report a failure, so it is kept to sizes for which the room has just been found.
-            Some(index) if index.allocation_size() < 1 << 16 => {
-                drop(vm.reserve(index.allocation_size() + (1 << 13))?);
-                table.index = Some(index.clone());
-            }
-            None if source.index.is_none() && source.first == 0 => {}
-            _ => table.rebuild(vm, source.len as usize)?,
+        match source.entries.len() == source.len as usize && source.index.size() <= 64 * source.entries.len()
+        {
+            true => table.index = source.index.duplicate(vm)?,
+            false => table.rebuild(vm, source.len as usize, 0)?,
         }
         Ok(table)
     }
@@ -461,14 +423,13 @@ impl Dict {
     /// The bytes that the entries and their index take.
     pub(super) fn storage_size(&self) -> usize {
         let table = self.table.borrow();
-        table.entries.capacity() * size_of::<Entry>()
-            + table.index.as_ref().map_or(0, HashTable::allocation_size)
+        table.entries.capacity() * size_of::<Entry>() + table.index.size()
     }
 
     /// Whether dropping it would have nothing to do.
     #[inline(always)]
     pub(crate) fn is_bare(&self) -> bool {
-        self.table.try_borrow().is_ok_and(|table| table.entries.capacity() == 0 && table.index.is_none())
+        self.table.try_borrow().is_ok_and(|table| table.entries.capacity() == 0 && !table.index.exists())
     }
 
     /// Lends each key and value in order. `visit` must not run script code.

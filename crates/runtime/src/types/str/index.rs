@@ -53,26 +53,33 @@ impl Ref<Str> {
         if index < 2 * STRIDE {
             return Ok(skip(bytes, index));
         }
-        let table = match self.index.get_as::<Bytes>() {
+        let table = match self.index.get_as::<Bytes>().filter(|table| index / STRIDE < table.len() / 4) {
             Some(table) => table,
-            // A string that is growing in place is looked at near its end, and would lose its index.
+            // A string that is growing is most often looked at near its end.
             None if following < STRIDE => return Ok(starts(bytes).nth_back(following).unwrap_or(0)),
-            None => self.make_index(vm)?,
+            None => self.complete_index(vm)?,
         };
         let start = u32::from_ne_bytes(table.as_chunks().0[index / STRIDE]) as usize;
         Ok(start + skip(&bytes[start..], index % STRIDE))
     }
 
+    /// A string that has grown in place still has the index of what it was.
     #[cold]
-    fn make_index(&self, vm: &Vm) -> Result<Ref<Bytes>> {
-        vm.charge_bytes(self.as_bytes().len())?;
-        let table = Bytes::build(vm, self.char_count().div_ceil(STRIDE) * 4, |entries| {
-            let mut offset = 0;
+    fn complete_index(&self, vm: &Vm) -> Result<Ref<Bytes>> {
+        let (bytes, old) =
+            (self.as_bytes(), self.index.take().and_then(|table| table.into_ref::<Bytes>().ok()));
+        let last =
+            old.as_ref().and_then(|table| table.last_chunk()).map(|&last| u32::from_ne_bytes(last) as usize);
+        let mut offset = last.map_or(0, |last| last + skip(&bytes[last..], STRIDE));
+        vm.charge_bytes(bytes.len() - offset)?;
+        let size = self.char_count().div_ceil(STRIDE) * 4 - old.as_ref().map_or(0, |table| table.len());
+        let added = Bytes::build(vm, size, |entries| {
             for entry in entries.as_chunks_mut().0 {
                 *entry = (offset as u32).to_ne_bytes();
-                offset += skip(&self.as_bytes()[offset..], STRIDE);
+                offset += skip(&bytes[offset..], STRIDE);
             }
         })?;
+        let table = old.map_or(Ok(added.clone()), |old| old.extended(vm, &added))?;
         self.index.set(table.clone());
         Ok(table)
     }
