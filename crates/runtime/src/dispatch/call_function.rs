@@ -61,9 +61,10 @@ fn push(vm: &Vm, at: Cursor, function: &Function, then: Then) -> Cursor {
 /// Like `push`, with a new reference to the function.
 #[inline(always)]
 fn push_shared(vm: &Vm, at: Cursor, function: &Function, then: Then) -> Cursor {
+    let entered = push(vm, at, function, then);
     // SAFETY: a function lies after its header, and is always counted.
     unsafe { &*std::ptr::from_ref(function).cast::<Header>().sub(1) }.count.update(|count| count + 1);
-    push(vm, at, function, then)
+    entered
 }
 
 /// Pushes a frame for `len` arguments, which the caller fills in.

@@ -159,6 +159,9 @@ fn value_of_any(vm: &Vm, at: Cursor) -> Cursor {
 #[inline(never)]
 fn general(vm: &Vm, at: Cursor) -> Cursor {
     let (op, left, right) = (operator(at), at.b(), at.c());
+    if left.downcast_exact::<Set>().is_some() {
+        return compare_sets(vm, at);
+    }
     match simple_comparison(op, &left, &right) {
         Some(holds) => decide_quickly(vm, at, holds),
         None => ask_methods(vm, at),
@@ -166,12 +169,22 @@ fn general(vm: &Vm, at: Cursor) -> Cursor {
 }
 
 #[inline(never)]
+fn compare_sets(vm: &Vm, at: Cursor) -> Cursor {
+    let (left, right) = (at.b(), at.c());
+    let Some((left, right)) = left.downcast_exact::<Set>().zip(right.downcast_exact::<Set>()) else {
+        return ask_methods(vm, at);
+    };
+    at.save(vm);
+    match Set::compare(vm, operator(at), left, right) {
+        Ok(holds) => decide_quickly(vm, at, holds),
+        Err(error) => at.raise(vm, error),
+    }
+}
+
+#[inline(never)]
 fn ask_methods(vm: &Vm, at: Cursor) -> Cursor {
     let (op, left, right) = (operator(at), at.b(), at.c());
-    at.slowly(vm, || match left.downcast_exact::<Set>().zip(right.downcast_exact::<Set>()) {
-        Some((left, right)) => decide(vm, at, Set::compare(vm, op, left, right)?),
-        None => enter::try_operator(vm, at, first_attempt(op, &left, &right), Then::Conclude, conclude),
-    })
+    at.slowly(vm, || enter::try_operator(vm, at, first_attempt(op, &left, &right), Then::Conclude, conclude))
 }
 
 #[inline(always)]

@@ -95,9 +95,9 @@ impl Frame {
         // SAFETY: there is room for the header and the registers, whose template is a whole number of groups
         // and then an end mark. The caller fills in the header's other fields.
         unsafe {
-            let template = code_of(function).lazy.entry.get().template;
+            let (code, template) = (function.code.0.get(), code_of(function).lazy.entry.get().template);
             (*frame).function = Raw::counted(NonNull::from_ref(function).cast::<Header>().sub(1));
-            (*frame).code = function.code.0.get();
+            (*frame).code = code;
             (*frame).scope = function.globals.raw().pointer().add(1).cast();
             (*frame).status = status;
             (&raw mut (*frame).object).write(Field::empty());

@@ -140,6 +140,12 @@ pub fn turn(vm: &Vm, at: Cursor) -> Cursor {
     if let Some(item) = iterator.next_quickly() {
         return turn_with(vm, at.becoming(Opcode::Loop), item);
     }
+    choose_and_turn(vm, at)
+}
+
+#[inline(never)]
+fn choose_and_turn(vm: &Vm, at: Cursor) -> Cursor {
+    let iterator = at.b();
     at.becoming(match iterator.kind() {
         Kind::RANGE_ITERATOR => Opcode::LoopOverRange,
         Kind::SEQUENCE_ITERATOR => Opcode::LoopOverSequence,

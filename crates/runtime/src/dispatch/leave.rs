@@ -76,7 +76,9 @@ pub fn return_value(vm: &Vm, at: Cursor) -> Cursor {
 
 #[inline(always)]
 fn return_otherwise(vm: &Vm, at: Cursor) -> Cursor {
-    let status = status_of(at);
+    // Read afresh, or these tests are merged with the first into a search that does not begin with it.
+    // SAFETY: a cursor's frame is alive.
+    let status = unsafe { (&raw const (*at.frame).status).read_volatile() };
     if status == Status::of(Then::Initialized) && at.b().is_none() {
         let instance = at.frame_ref().held().take().unwrap_or_default();
         pop_plain(vm, at).hand_over(vm, instance)
@@ -113,7 +115,7 @@ pub(super) unsafe fn release_returning(at: Cursor) {
         for variable in (0..at.instruction().x as u32 as usize).rev() {
             Frame::registers(at.frame).add(variable).read().release();
         }
-        (*at.frame).function.release_counted();
+        (*at.frame).function.known_counted().release();
     }
 }
 

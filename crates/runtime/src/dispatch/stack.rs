@@ -102,9 +102,9 @@ impl CallStack {
     #[inline(always)]
     pub(super) unsafe fn push(&self, function: &Function, then: Then) -> *mut Frame {
         let frame = self.top.get().cast::<Frame>();
-        self.headroom.set(self.headroom.get() - 1);
         // SAFETY: the caller's promise.
         self.top.set(unsafe { Frame::initialize(frame, function, Status::of(then)) });
+        self.headroom.set(self.headroom.get() - 1);
         frame
     }
 

@@ -1,14 +1,14 @@
 //! Handlers for subscripts and slices.
 
 use super::arithmetic::finish;
-use super::collection::items_of;
+use super::collection::{items_of, sequence_items};
 use super::cursor::{Cursor, Fed, Lent, counted, exactly, lend, or_else};
 use super::frame::Then;
 use super::{call_function, enter, fusion};
 use crate::lower::instruction::{Instruction, Opcode, flag};
 use crate::types::dict::DICT;
 use crate::types::list::LIST;
-use crate::types::slice::{Bounds, Slice, position};
+use crate::types::slice::{Bounds, Slice, between, position};
 use crate::types::tuple::TUPLE;
 use crate::value::Raw;
 use crate::{Args, Bytes, Dict, Kind, List, Native, Result, Special, Str, Tuple, Value, Vm};
@@ -189,6 +189,9 @@ pub fn set_any(vm: &Vm, at: Cursor) -> Cursor {
     })
 }
 
+/// Copying no more items than this need not be paid for.
+const SHORT: usize = 64;
+
 /// Runs a slicing instruction, whose list ends with the container and the slice's three parts.
 #[inline(always)]
 fn with_slice<const N: usize>(
@@ -212,31 +215,75 @@ fn slice_object(vm: &Vm, [start, stop, step]: [&Value; 3]) -> Result<Value> {
 
 #[inline(never)]
 pub fn get_slice(vm: &Vm, at: Cursor) -> Cursor {
-    with_slice::<4>(vm, at, |container, parts @ [start, stop, step], _| {
-        if let Some(bounds) = Bounds::of_small(start, stop, step) {
-            if let Some(list) = exactly::<List>(container, &LIST) {
-                return list.get_slice(vm, bounds).map(Into::into);
-            } else if let Some(tuple) = container.downcast::<Tuple>().filter(|_| container.is_exactly(&TUPLE))
-            {
-                return tuple.get_slice(vm, bounds).map(Into::into);
-            } else if let Some(text) = container.downcast_exact::<Str>().filter(|text| text.is_ascii())
-                && let Some(range) =
-                    bounds.select(text.char_count()).contiguous().filter(|it| it.len() < text.char_count())
-            {
-                return Str::ascii(vm, &text.as_bytes()[range]).map(Into::into);
+    with_slice::<4>(
+        vm,
+        at,
+        #[inline(always)]
+        |container, parts @ [start, stop, step], _| {
+            if step.is_none() {
+                if let Some(items) = exactly::<List>(container, &LIST).map(items_of)
+                    && let Some(part) = between(start, stop, items.len())
+                        .map(|range| &items[range])
+                        .filter(|part| part.len() <= SHORT)
+                {
+                    return List::from_slice(vm, part).map(Into::into);
+                } else if let Some(text) =
+                    container.exact_str().filter(|text| text.is_ascii()).map(|text| text.as_bytes())
+                    && let Some(range) =
+                        between(start, stop, text.len()).filter(|range| range.len() < text.len())
+                {
+                    return Str::ascii(vm, &text[range]).map(Into::into);
+                }
             }
-        }
-        vm.get_item(container, &slice_object(vm, parts)?)
-    })
+            get_any_slice(vm, container, parts)
+        },
+    )
+}
+
+#[inline(never)]
+fn get_any_slice(vm: &Vm, container: &Value, parts @ [start, stop, step]: [&Value; 3]) -> Result<Value> {
+    match (
+        Bounds::of_small(start, stop, step),
+        container.downcast_exact::<List>(),
+        container.downcast_exact::<Tuple>(),
+    ) {
+        (Some(bounds), Some(list), _) => list.get_slice(vm, bounds).map(Into::into),
+        (Some(bounds), _, Some(tuple)) => tuple.get_slice(vm, bounds).map(Into::into),
+        _ => vm.get_item(container, &slice_object(vm, parts)?),
+    }
 }
 
 #[inline(never)]
 pub fn set_slice(vm: &Vm, at: Cursor) -> Cursor {
-    with_slice::<5>(vm, at, |container, parts @ [start, stop, step], value| {
-        match exactly::<List>(container, &LIST).zip(Bounds::of_small(start, stop, step)) {
-            Some((list, bounds)) => list.set_slice(vm, bounds, value)?,
-            None => vm.set_item(container, &slice_object(vm, parts)?, value)?,
-        }
-        Ok(Value::NONE)
-    })
+    with_slice::<5>(
+        vm,
+        at,
+        #[inline(always)]
+        |container, parts @ [start, stop, step], value| {
+            if let (Some(list), Some(source)) = (exactly::<List>(container, &LIST), sequence_items(value))
+                && step.is_none()
+                && !container.is(value)
+                && source.len() <= SHORT
+                && let Some(range) =
+                    between(start, stop, items_of(list).len()).filter(|range| range.len() == source.len())
+            {
+                items_of(list)[range].clone_from_slice(source);
+                return Ok(Value::NONE);
+            }
+            set_any_slice(vm, container, parts, value).map(|()| Value::NONE)
+        },
+    )
+}
+
+#[inline(never)]
+fn set_any_slice(
+    vm: &Vm,
+    container: &Value,
+    parts @ [start, stop, step]: [&Value; 3],
+    value: &Value,
+) -> Result<()> {
+    match exactly::<List>(container, &LIST).zip(Bounds::of_small(start, stop, step)) {
+        Some((list, bounds)) => list.set_slice(vm, bounds, value),
+        None => vm.set_item(container, &slice_object(vm, parts)?, value),
+    }
 }

@@ -205,7 +205,7 @@ impl<T> Buf<T> {
 
     /// Shortens it without dropping anything.
     #[inline(always)]
-    pub(super) fn forget_from(&mut self, len: usize) {
+    pub(crate) fn forget_from(&mut self, len: usize) {
         self.len = self.len.min(len);
     }
 
@@ -229,7 +229,12 @@ impl<T> Buf<T> {
 impl<T: Clone> Buf<T> {
     #[inline(always)]
     pub fn from_slice(vm: &Vm, items: &[T]) -> Result<Self> {
-        Self::of_exactly(vm, items.iter().cloned())
+        let room = std::mem::ManuallyDrop::new(Self::with_capacity(vm, items.len())?);
+        for (index, item) in items.iter().enumerate() {
+            // SAFETY: there is room for all the items.
+            unsafe { room.start.add(index).write(item.clone()) };
+        }
+        Ok(Self { start: room.start, len: items.len(), capacity: items.len(), owns: PhantomData })
     }
 
     #[inline]

@@ -10,7 +10,7 @@ use crate::types::set::SetIterator;
 use crate::types::strings::iterator::StringIterator;
 use crate::{Buf, Kind, List, Result, Special, Str, Tuple, Value, Vm, raise};
 
-/// How many items of a list or a tuple are taken between two safe points.
+/// How many items of a built-in container are taken between two safe points.
 const BATCH: usize = 256;
 
 /// A Rust iterator over any Python iterable. Each step is a safe point and pays a tick.
@@ -68,6 +68,23 @@ impl Iter<'_> {
                 *position += taken;
                 self.vm.charge(taken)?;
                 if declined.is_some() || taken < BATCH {
+                    return Ok(declined);
+                }
+            }
+            if self.position.is_none() {
+                let range = self.source.downcast::<RangeIterator>();
+                let mut batch = (0..BATCH)
+                    .map_while(|_| range.map_or_else(|| self.source.next_quickly(), |range| range.advance()));
+                let mut taken = 0;
+                let declined = batch.find(
+                    #[inline(always)]
+                    |item| {
+                        taken += 1;
+                        !take(item)
+                    },
+                );
+                self.vm.charge(taken)?;
+                if declined.is_some() {
                     return Ok(declined);
                 }
             }

@@ -215,6 +215,17 @@ impl Selection {
     }
 }
 
+/// The positions between two bounds, if each is `None` or a small integer.
+#[inline(always)]
+pub(crate) fn between(start: &Value, stop: &Value, len: usize) -> Option<std::ops::Range<usize>> {
+    let place = |bound: &Value, default: usize| match bound.as_small_int() {
+        Some(index) => Some((if index < 0 { (index + len as i64).max(0) } else { index } as usize).min(len)),
+        None => bound.is_none().then_some(default),
+    };
+    let stop = place(stop, len)?;
+    Some(place(start, 0)?.min(stop)..stop)
+}
+
 /// Where `index`, which counts from the end if negative, falls in a sequence of that length.
 #[inline(always)]
 pub fn position(index: i64, len: usize) -> Option<usize> {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 
-use super::{Header, Kind, Payload, Raw};
+use super::{Header, Kind, Object, Payload, Raw};
 use crate::types::{float, int, singletons, str::STR};
 use crate::{Builtin, Str, Type};
 
@@ -197,7 +197,7 @@ impl Value {
     /// The payload, if it is a `T`. Instances of subclasses have their base's payload.
     #[inline(always)]
     pub fn downcast<T: Payload>(&self) -> Option<&Ref<T>> {
-        let header = self.header()?;
+        let header = if T::MAY_BE_IMMORTAL { self.header() } else { self.counted_header() }?;
         let matches = header.kind == T::KIND && (T::KIND != Kind::OTHER || header.class().layout.is::<T>());
         // SAFETY: `Ref` is a transparent wrapper for a value that holds a `T`.
         matches.then(|| unsafe { &*std::ptr::from_ref(self).cast() })
@@ -216,7 +216,8 @@ impl Value {
     /// Like `downcast`, but refuses instances of a script's subclasses.
     #[inline(always)]
     pub fn downcast_exact<T: Payload>(&self) -> Option<&Ref<T>> {
-        self.downcast().filter(|_| !self.raw_class().is_counted())
+        let header = if T::MAY_BE_IMMORTAL { self.header() } else { self.counted_header() }?;
+        self.downcast().filter(|_| !header.class.get().is_counted())
     }
 
     /// `downcast_exact`, in one test.
@@ -318,13 +319,19 @@ impl<T> Ref<T> {
     }
 }
 
-impl<T> Deref for Ref<T> {
+impl<T: Payload> Deref for Ref<T> {
     type Target = T;
 
     #[inline(always)]
     fn deref(&self) -> &T {
-        // SAFETY: the payload's type was checked when this handle was made.
-        unsafe { self.raw().payload() }
+        // SAFETY: the payload's type was checked when this handle was made, and tells whether it is counted.
+        unsafe {
+            if T::MAY_BE_IMMORTAL {
+                self.raw().payload()
+            } else {
+                &(*self.raw().known_counted().pointer().cast::<Object<T>>()).payload
+            }
+        }
     }
 }
 

@@ -102,6 +102,10 @@ pub trait Payload: Trace + Sized + 'static {
     const NAME: &'static str;
     #[doc(hidden)]
     const KIND: Kind = Kind::OTHER;
+    /// Whether the program's static data has objects with this payload. The others are always counted.
+    #[doc(hidden)]
+    const MAY_BE_IMMORTAL: bool =
+        matches!(Self::KIND, Kind::STR | Kind::BYTES | Kind::TUPLE | Kind::TYPE | Kind::NATIVE);
 
     /// Whether the type's `__del__` has anything to do. A built-in answers no to spare the call.
     fn needs_finalizer(&self) -> bool {
@@ -172,6 +176,7 @@ unsafe impl<T> Sync for Static<T> {}
 
 impl<T: Payload> Static<T> {
     pub(crate) const fn new(class: &'static Builtin, payload: T) -> Self {
+        const { assert!(T::MAY_BE_IMMORTAL) };
         Self(Object { header: Header::new(T::KIND, flag::INTERNED, class.constant().raw()), payload })
     }
 
@@ -243,9 +248,7 @@ impl Vm {
         unsafe {
             object.write(Header::new(T::KIND, 0, class.constant().raw()));
             (&raw mut (*object.cast::<Object<T>>().as_ptr()).payload).write(make());
-            let raw = Raw::counted(object);
-            std::hint::assert_unchecked(raw.is_counted());
-            Some(Ref::from_raw(raw))
+            Some(Ref::from_raw(Raw::counted(object).known_counted()))
         }
     }
 
@@ -258,9 +261,7 @@ impl Vm {
         unsafe {
             object.write(Header::new(Kind::PLAIN, 0, class.raw().retain()));
             Attributes::initialize(object, size_of::<Header>(), capacity);
-            let raw = Raw::counted(object);
-            std::hint::assert_unchecked(raw.is_counted());
-            Some(Value::from_raw(raw))
+            Some(Value::from_raw(Raw::counted(object).known_counted()))
         }
     }
 
@@ -337,7 +338,7 @@ impl Vm {
             if let Some(capacity) = capacity {
                 Attributes::initialize(object, end, capacity);
             }
-            Ok(Ref::from_raw(Raw::counted(object)))
+            Ok(Ref::from_raw(Raw::counted(object).known_counted()))
         }
     }
 }

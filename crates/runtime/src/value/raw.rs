@@ -182,15 +182,15 @@ impl Raw {
         }
     }
 
+    /// Spares later tests of the tag.
+    ///
     /// # Safety
-    /// The value must be counted, and the caller must own the reference that it gives up.
+    /// The value must be counted.
     #[inline(always)]
-    pub unsafe fn release_counted(self) {
+    pub unsafe fn known_counted(self) -> Self {
         // SAFETY: the caller's promise.
-        unsafe {
-            std::hint::assert_unchecked(self.is_counted());
-            self.release();
-        }
+        unsafe { std::hint::assert_unchecked(self.is_counted()) };
+        self
     }
 
     /// # Safety

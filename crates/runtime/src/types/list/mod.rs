@@ -42,6 +42,12 @@ impl List {
         Ok(list)
     }
 
+    #[inline(always)]
+    pub fn from_slice(vm: &Vm, items: &[Value]) -> Result<Ref<Self>> {
+        let items = Buf::from_slice(vm, items)?;
+        vm.alloc_with(&LIST, || Self { items: RefCell::new(items) })
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.items.borrow().len()
@@ -113,7 +119,11 @@ impl List {
         vm.charge_bytes(selection.len * size_of::<Value>())?;
         let items = self.items.borrow();
         match selection.contiguous() {
-            Some(range) => Self::of_exactly(vm, items[range].iter().cloned()),
+            Some(range) => Self::from_slice(vm, &items[range]),
+            None if selection.step == -1 && selection.len > 0 => Self::of_exactly(
+                vm,
+                items[selection.start + 1 - selection.len..=selection.start].iter().rev().cloned(),
+            ),
             None => Self::of_exactly(vm, selection.positions().map(|position| items[position].clone())),
         }
     }

@@ -127,10 +127,11 @@ impl Set {
         Ok(result)
     }
 
-    /// Adds the members of `source` whose presence in `filter` is as wanted.
+    /// Fills a new set with the members of `source` whose presence in `filter` is as wanted.
     fn add_where(&self, vm: &Vm, source: &Self, wanted: bool, filter: &Self) -> Result<()> {
         vm.charge(source.slot_count() / 2)?;
-        for (member, hash) in source.entries() {
+        let mut position = self.add_by_identity(vm, source, wanted, filter)?;
+        while let Some((member, hash)) = source.next_entry(&mut position) {
             if filter.contains_hashed(vm, &member, hash)? == wanted {
                 self.add_hashed(vm, &member, hash)?;
             }

@@ -38,14 +38,17 @@ impl SetIterator {
     /// The next member, if there is one and the table is small.
     #[inline(always)]
     pub(crate) fn advance_quickly(&self) -> Option<Value> {
-        self.set.with(|set: &Ref<Set>| {
-            let mut position = self.position.get();
-            let is_usual = self.expected_len.get() == set.len() && set.slot_count() <= 256;
-            let (member, _) = is_usual.then(|| set.next_entry(&mut position))??;
-            self.position.set(position);
-            self.remaining.update(|remaining| remaining.saturating_sub(1));
-            Some(member)
-        })
+        self.set.with(
+            #[inline(always)]
+            |set: &Ref<Set>| {
+                let mut position = self.position.get();
+                let is_usual = self.expected_len.get() == set.len() && set.slot_count() <= 256;
+                let (member, _) = is_usual.then(|| set.next_entry(&mut position))??;
+                self.position.set(position);
+                self.remaining.update(|remaining| remaining.saturating_sub(1));
+                Some(member)
+            },
+        )
     }
 
     /// No script code runs.

@@ -2,6 +2,7 @@
 //! CPython has them, because programs print sets.
 
 use std::cell::{Cell, RefCell};
+use std::mem::ManuallyDrop;
 
 use crate::{Buf, Kind, Payload, Result, Trace, Value, Vm};
 
@@ -98,13 +99,14 @@ impl Table {
     }
 
     /// Adds a member that is known to be absent, to a table that has no vacated slot.
-    #[inline]
+    #[inline(always)]
     fn place(&mut self, slot: Slot) {
         let mut probe = Probe::new(slot.hash, self.slots.len());
         while self.slots[probe.position()].member.is_some() {
             probe.advance();
         }
-        self.slots[probe.position()] = slot;
+        // An unused slot holds nothing.
+        std::mem::forget(std::mem::replace(&mut self.slots[probe.position()], slot));
         self.occupied |= bit(probe.position());
         self.len += 1;
         self.touched += 1;
@@ -141,12 +143,40 @@ impl Table {
         }
     }
 
+    #[inline(never)]
+    fn answers_by_identity(&self, other: &Self, answer: bool) -> Option<bool> {
+        let mut start = 0;
+        for _ in 0..other.len {
+            let position = other.next_member(start)?;
+            let Slot { hash, member } = other.slots.get(position)?;
+            if matches!(self.locate_identical(member.as_ref()?, *hash)?, Place::Found(_)) != answer {
+                return Some(false);
+            }
+            start = position + 1;
+        }
+        Some(true)
+    }
+
     fn take(&mut self, position: usize) -> Option<Value> {
         self.occupied &= !bit(position);
         let slot = &mut self.slots[position];
         slot.hash = VACATED;
         self.len -= 1;
         slot.member.take()
+    }
+}
+
+impl Drop for Table {
+    /// Visits only the members, in order.
+    #[inline]
+    fn drop(&mut self) {
+        let mut start = 0;
+        for _ in 0..self.len {
+            let Some(position) = self.next_member(start) else { break };
+            self.slots[position].member = None;
+            start = position + 1;
+        }
+        self.slots.forget_from(0);
     }
 }
 
@@ -166,9 +196,10 @@ impl Set {
         let size = (least + 1).next_power_of_two().max(MIN_SLOTS);
         vm.charge(size / 8)?;
         let slots = Buf::of_exactly(vm, (0..size).map(|_| Slot::default()))?;
-        let mut old = self.replace_table(Table { slots, ..Table::default() });
+        let mut old = self.replace_table(Table { slots, len: 0, touched: 0, occupied: 0 });
         let (mut table, mut start) = (self.table.borrow_mut(), 0);
-        while let Some(position) = old.next_member(start) {
+        for _ in 0..std::mem::take(&mut old.len) {
+            let Some(position) = old.next_member(start) else { break };
             table.place(std::mem::take(&mut old.slots[position]));
             start = position + 1;
         }
@@ -262,7 +293,11 @@ impl Set {
             self.resize(vm, 0)?;
         }
         let mut table = self.table.borrow_mut();
-        let old = std::mem::replace(&mut table.slots[position], Slot { hash, member: Some(value.clone()) });
+        // A free slot holds no member.
+        let old = ManuallyDrop::new(std::mem::replace(
+            &mut table.slots[position],
+            Slot { hash, member: Some(value.clone()) },
+        ));
         table.occupied |= bit(position);
         table.len += 1;
         table.touched += usize::from(old.hash != VACATED);
@@ -289,15 +324,41 @@ impl Set {
     /// Whether membership is `answer` for every member of `other`, if comparing words is enough to tell.
     #[inline(always)]
     pub(super) fn answers_by_identity(&self, other: &Self, answer: bool) -> Option<bool> {
-        let (table, source, mut start) = (self.table.borrow(), other.table.borrow(), 0);
+        self.table.borrow().answers_by_identity(&other.table.borrow(), answer)
+    }
+
+    /// Fills a new set with the members of `source` whose presence in `filter` is as wanted, for as long as comparing
+    /// words is enough to tell. Gives the position in `source` that it got to.
+    #[inline(always)]
+    pub(super) fn add_by_identity(
+        &self,
+        vm: &Vm,
+        source: &Self,
+        wanted: bool,
+        filter: &Self,
+    ) -> Result<usize> {
+        let (source, filter, mut start) = (source.table.borrow(), filter.table.borrow(), 0);
         while let Some(position) = source.next_member(start) {
-            let Slot { hash, member } = &source.slots[position];
-            if matches!(table.locate_identical(member.as_ref()?, *hash)?, Place::Found(_)) != answer {
-                return Some(false);
+            let slot = &source.slots[position];
+            let Some(place) =
+                slot.member.as_ref().and_then(|member| filter.locate_identical(member, slot.hash))
+            else {
+                break;
+            };
+            if matches!(place, Place::Found(_)) == wanted {
+                if self.slot_count() == 0 {
+                    self.resize(vm, 0)?;
+                }
+                let mut table = self.table.borrow_mut();
+                table.place(slot.clone());
+                if let Some(size) = table.is_crowded_by(0).then(|| table.roomy_size()) {
+                    drop(table);
+                    self.resize(vm, size)?;
+                }
             }
             start = position + 1;
         }
-        Some(true)
+        Ok(start)
     }
 
     /// Whether the value was there.
@@ -317,7 +378,7 @@ impl Set {
     }
 
     pub(super) fn empty_out(&self) {
-        self.replace_table(Table::default()).slots.into_iter().for_each(drop);
+        self.replace_table(Table::default());
     }
 
     /// Takes over the members of `other`, and leaves it empty.
