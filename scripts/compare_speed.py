@@ -62,8 +62,10 @@ class Runner:
 
 COMPILING = """
 import os, sys, time
-paths = [os.path.join(sys.argv[1], name) for name in os.listdir(sys.argv[1]) if name.endswith(".py")]
-sources = [open(path, "rb").read() for path in paths]
+sources = []
+for folder, inner, names in os.walk(sys.argv[1]):
+    inner[:] = set(inner) - {"site-packages", "test"}
+    sources += [open(os.path.join(folder, name), "rb").read() for name in names if name.endswith(".py")]
 start = time.perf_counter()
 for source in sources:
     compile(source, "module", "exec")
@@ -117,7 +119,7 @@ def compare(title: str, measure: Measure, pythons: list[str], rounds: int = 2) -
 
 
 def chart(ratios: dict[str, float]) -> str:
-    left, scale, row, longest = 130, 120, 17, 3.5
+    left, scale, row, longest = 130, 110, 17, 4.0
     height = row * len(ratios) + 30
     parts = [f'<rect width="620" height="{height}" fill="white"/>']
     for index, (name, ratio) in enumerate(sorted(ratios.items(), key=lambda item: -item[1])):
@@ -152,7 +154,7 @@ def main() -> None:
         find_library = [options.python, "-c", "import os; print(os.path.dirname(os.__file__))"]
         library = subprocess.check_output(find_library, text=True).strip()
         compare(
-            "compile() of the library's top-level files",
+            "compile() of the other's library",
             reported(["-c", COMPILING, library], folder),
             pythons,
         )

@@ -1,7 +1,9 @@
 """Lists the functions that run at start-up, for the linker to put side by side.
 
 The system maps a binary in runs of pages, so scattered functions cost both time and resident memory. A name
-that has gone stale only costs a little of that. Needs valgrind, and a release binary that is not stripped.
+that has gone stale only costs a little of that. It needs valgrind.
+
+CARGO_PROFILE_RELEASE_STRIP=false cargo build --release && python3 scripts/order_start_up.py target/release/vm
 """
 
 import argparse

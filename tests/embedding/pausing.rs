@@ -8,10 +8,11 @@ use vm::{Context, Error, Interpreter, Object, Progress};
 use crate::{failure, using, with_python};
 
 /// Ways in which a built-in, or the interpreter itself, comes to call the script's `work`.
-const CALLERS: [&str; 12] = [
+const CALLERS: [&str; 13] = [
     "work()",
     "sorted([1, 2], key=work)",
     "list(work() for _ in 'a')",
+    "def inner(): yield 1; yield work()\ndef outer(): yield 1; yield from inner()\nsum(outer())",
     "','.join(map(str, map(work, 'a')))",
     "import functools; functools.lru_cache(work)()",
     "import functools; functools.reduce(work, 'ab')",
@@ -58,6 +59,21 @@ fn an_async_function_is_awaited_wherever_script_code_is_running() {
             assert_eq!(python.eval::<u8>("got[0]").unwrap(), 1, "{caller}");
         });
     }
+}
+
+#[test]
+fn a_paused_function_keeps_its_code_when_it_is_given_other_code() {
+    with_python(|python| {
+        python
+            .exec("def count():\n    total = 0\n    for _ in range(1000): total += 1\n    return total")
+            .unwrap();
+        python.start("total = count()").unwrap();
+        assert_eq!(python.resume::<()>(100).unwrap(), Progress::Paused);
+        python.exec("count.__code__ = (lambda: -1).__code__; import gc; gc.collect()").unwrap();
+        python.exec("filler = [compile(str(n), '', 'eval') for n in range(50)]").unwrap();
+        while python.resume::<()>(100).unwrap() == Progress::Paused {}
+        assert_eq!(python.eval::<(i64, i64)>("total, count()").unwrap(), (1000, -1));
+    });
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Handlers for arithmetic.
 
-use super::cursor::{Cursor, Fed, counted, exactly, lend, or_else};
+use super::cursor::{Cursor, counted, exactly, lend, or_else};
+use super::fed::Fed;
 use super::frame::Then;
 use super::{attribute, call_function, enter, fusion, subscript, variable};
 use crate::lower::instruction::{Opcode, flag};

@@ -4,7 +4,8 @@
 
 use super::call_function::{arguments, lacks_receiver};
 use super::collection::{items_of, sequence_items};
-use super::cursor::{Cursor, Fed, Lent, exactly, lend};
+use super::cursor::{Cursor, Lent, exactly, lend};
+use super::fed::Fed;
 use crate::lower::instruction::{CONSUMED, Opcode, flag};
 use crate::object::Shortcut;
 use crate::protocol::compare::builtin_len;

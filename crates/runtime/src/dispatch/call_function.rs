@@ -3,7 +3,8 @@
 //! Each gives `None`, with nothing done, unless the arguments are plainly right and no limit is near.
 
 use super::Generator;
-use super::cursor::{Cursor, Fed, Lent, counted, lend};
+use super::cursor::{Cursor, Lent, counted, lend};
+use super::fed::Fed;
 use super::frame::Then;
 use super::leave::leave;
 use super::program::{Entry, code_of};

@@ -2,8 +2,9 @@
 
 use super::arithmetic::finish;
 use super::collection::{items_of, sequence_items};
-use super::cursor::{Cursor, Fed, exactly, or_else};
+use super::cursor::{Cursor, exactly, or_else};
 use super::enter;
+use super::fed::Fed;
 use super::frame::Then;
 use crate::lower::instruction::{Opcode, flag};
 use crate::protocol::compare::{builtin_len, first_attempt, same_bytes};

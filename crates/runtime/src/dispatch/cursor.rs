@@ -15,14 +15,6 @@ pub(super) struct Cursor {
     pub pc: *const Instruction,
 }
 
-/// An instruction, and any operand that the one before lends to it in place of a temporary; see `fusion`.
-#[derive(Clone, Copy)]
-pub(super) struct Fed {
-    pub at: Cursor,
-    pub lent_b: Option<Raw>,
-    pub lent_c: Option<Raw>,
-}
-
 /// A register's value, valid until the instruction consumes or overwrites it.
 pub(super) type Lent = ManuallyDrop<Value>;
 
@@ -432,64 +424,6 @@ impl Cursor {
     #[inline(always)]
     pub fn branch(self, vm: &Vm, holds: bool) -> Self {
         if holds == self.has(flag::NEGATED) { self.next() } else { self.paying(vm, self.target()) }
-    }
-}
-
-impl From<Cursor> for Fed {
-    #[inline(always)]
-    fn from(at: Cursor) -> Self {
-        Self { at, lent_b: None, lent_c: None }
-    }
-}
-
-impl std::ops::Deref for Fed {
-    type Target = Cursor;
-
-    #[inline(always)]
-    fn deref(&self) -> &Cursor {
-        &self.at
-    }
-}
-
-/// These stand in for the cursor's own, and leave a lent operand's count alone.
-impl Fed {
-    #[inline(always)]
-    pub fn b(self) -> Lent {
-        lend(self.lent_b.unwrap_or(self.at.b().raw()))
-    }
-
-    #[inline(always)]
-    pub fn c(self) -> Lent {
-        lend(self.lent_c.unwrap_or(self.at.c().raw()))
-    }
-
-    #[inline(always)]
-    pub fn own_b(self) -> Value {
-        if self.lent_b.is_some() { Value::clone(&self.b()) } else { self.at.own_b() }
-    }
-
-    #[inline(always)]
-    pub fn own_c(self) -> Value {
-        if self.lent_c.is_some() { Value::clone(&self.c()) } else { self.at.own_c() }
-    }
-
-    #[inline(always)]
-    pub fn release_b(self, vm: &Vm) {
-        if self.lent_b.is_none() {
-            self.at.release_b(vm);
-        }
-    }
-
-    #[inline(always)]
-    pub fn release_c(self, vm: &Vm) {
-        if self.lent_c.is_none() {
-            self.at.release_c(vm);
-        }
-    }
-
-    #[inline(always)]
-    pub fn store_consuming_b(self, vm: &Vm, result: Value) {
-        if self.lent_b.is_some() { self.store(vm, result) } else { self.at.store_consuming_b(vm, result) }
     }
 }
 

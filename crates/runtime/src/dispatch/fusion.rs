@@ -3,7 +3,8 @@
 //! The operand then stays in a machine register and is never counted. Only the first instruction's opcode changes,
 //! so the second can still be jumped to, and runs by itself whenever its fast path does not apply.
 
-use super::cursor::{Cursor, Fed, lend};
+use super::cursor::{Cursor, lend};
+use super::fed::Fed;
 use super::{
     arithmetic, attribute, call_builtin, call_function, compare, iteration, leave, subscript, variable,
 };
@@ -26,25 +27,22 @@ macro_rules! with_pairs {
             [
                 GetField: B[
                     TakeField SetField CallMethod1 CallMethod2 CallMethod3 CallAppendMethod GetListItem SetListItem
-                    GetIter Return SkipIfTrue SkipIfFalse SkipIfIs SkipIfIsNot SkipIfEq SkipIfNe SkipUnlessLt
-                    SkipUnlessGt Add Sub AddFloat SubFloat MulFloat
+                    GetIter Return SkipIfTrue SkipIfFalse SkipIfIsNot SkipIfNe SkipUnlessLt SkipUnlessGt Add Sub
+                    MulFloat
                 ] C[
                     SetField GetListItem CallLen SkipIfEq SkipIfNe SkipUnlessLt SkipUnlessGt Add Sub Mul AddFloat
                     SubFloat MulFloat
                 ]
                 LoadGlobal: B[
-                    Call0 Call1 Call2 Call3 GetFromType TakeField GetListItem SkipIfFalse SkipIfNe Add Sub Mul Mod And
-                ] C[GetListItem SkipIfEq SkipIfNe SkipUnlessLt Add Sub Mul AddFloat MulFloat]
-                LoadCell: B[GetListItem GetTupleItem TakeField CallMethod2] C[]
-                GetListItem: B[
-                    GetListItem TakeField Return SkipIfFalse SkipIfEq SkipIfNe Add Sub
-                ] C[CallLen SkipIfNe SkipUnlessLt SkipUnlessGt Add Sub AddFloat SubFloat MulFloat]
-                Add: B[Add Sub Mod Return StoreGlobal] C[GetListItem SetField]
-                Sub: B[Add] C[GetListItem SetField]
+                    Call1 Call2 Call3 GetFromType TakeField GetListItem SkipIfFalse Add Mod
+                ] C[GetListItem SkipIfEq SkipIfNe SkipUnlessLt Add Mul AddFloat MulFloat]
+                LoadBuiltin: B[CallLen] C[]
+                LoadCell: B[GetListItem GetTupleItem TakeField] C[]
+                GetListItem: B[GetListItem TakeField Return SkipIfEq SkipIfNe Add Sub] C[Add MulFloat]
+                Add: B[Add Return StoreGlobal] C[GetListItem SetField]
+                Sub: B[Add] C[GetListItem]
                 Mul: B[Add] C[Add]
-                AddFloat: B[Return] C[SetField]
-                SubFloat: B[MulFloat] C[MulFloat]
-                MulFloat: B[AddFloat MulFloat] C[AddFloat SubFloat]
+                MulFloat: B[] C[AddFloat SubFloat]
             ]
             $($input)*
         }
@@ -110,18 +108,17 @@ fn own_opcode(instruction: &Instruction) -> Opcode {
 
 /// The operand of `second` that is the temporary `source`, if it is used there once and for the last time.
 fn side_taking(source: u16, second: &Instruction, opcode: Opcode) -> Option<Side> {
-    let [first_listed, ..] = second.to_list()[4..] else { return None };
-    let is_listed =
-        |len: u16| second.to_list()[4..].iter().take(len.into()).any(|it| it & !CONSUMED == source);
+    let list = &second.to_list()[4..];
+    let is_listed = list.iter().take(second.c.into()).any(|it| it & !CONSUMED == source);
     let (is_b, is_c) = (second.b == source, second.c == source);
     match opcode {
         _ if second.has(flag::KEYWORDS) => None,
         // Its argument stands in for `c`.
         Opcode::Call | Opcode::CallLen if !is_b => {
-            (second.c == 1 && first_listed == source | CONSUMED).then_some(Side::C)
+            (second.c == 1 && list[0] == source | CONSUMED).then_some(Side::C)
         }
-        _ if (Opcode::Call as u8..=Opcode::CallRange as u8).contains(&(opcode as u8)) => {
-            (is_b && second.has(flag::CONSUMES_B) && !is_listed(second.c)).then_some(Side::B)
+        _ if opcode.is_among(Opcode::Call, Opcode::CallRange) => {
+            (is_b && second.has(flag::CONSUMES_B) && !is_listed).then_some(Side::B)
         }
         Opcode::SetItem | Opcode::SetListItem if second.a == source => None,
         // The `c` of a method's read is a destination.
@@ -141,6 +138,9 @@ pub(super) fn paired(first: Opcode, instruction: &Instruction, second: &Instruct
             (Opcode::SetAttr, _) => Opcode::SetField,
             (Opcode::GetItem, _) => Opcode::GetListItem,
             (Opcode::SetItem, _) => Opcode::SetListItem,
+            (Opcode::Call, Side::B) if first == Opcode::LoadBuiltin => {
+                (second.c == 1 && !second.has(flag::METHOD)).then_some(Opcode::CallLen)?
+            }
             (Opcode::Call, Side::B) => call_function::direct_opcode(second.c.into())?,
             (Opcode::Call, Side::C) => Opcode::CallLen,
             _ => opcode,
@@ -154,7 +154,7 @@ pub(super) fn paired(first: Opcode, instruction: &Instruction, second: &Instruct
 
 #[inline(always)]
 const fn words_of(first: Opcode) -> usize {
-    if matches!(first, Opcode::GetField | Opcode::LoadGlobal) { 2 } else { 1 }
+    if matches!(first, Opcode::GetField | Opcode::LoadGlobal | Opcode::LoadBuiltin) { 2 } else { 1 }
 }
 
 /// Gives the instruction the opcode `first`, or that of a pair that starts with it.
@@ -167,10 +167,11 @@ pub(super) fn fuse(at: Cursor, first: Opcode) {
 }
 
 #[inline(always)]
-fn peek(at: Cursor, first: Opcode) -> Option<Raw> {
+fn peek(vm: &Vm, at: Cursor, first: Opcode) -> Option<Raw> {
     match first {
         Opcode::GetField => attribute::peek_field(at.into()),
         Opcode::LoadGlobal => variable::peek_global(at),
+        Opcode::LoadBuiltin => variable::peek_builtin(vm, at),
         Opcode::LoadCell => variable::peek_cell(at),
         Opcode::GetListItem => subscript::peek(at.into(), first),
         _ => arithmetic::peek(at.into(), first),
@@ -180,7 +181,6 @@ fn peek(at: Cursor, first: Opcode) -> Option<Raw> {
 /// `None`, with nothing done, unless the fast path applies.
 #[inline(always)]
 fn finish(vm: &Vm, at: Fed, second: Opcode) -> Option<Cursor> {
-    let is_among = |first: Opcode, last: Opcode| (first as u8..=last as u8).contains(&(second as u8));
     match second {
         Opcode::StoreGlobal => variable::store_cached(vm, at),
         Opcode::GetListItem | Opcode::GetTupleItem => subscript::get_quickly(vm, at, second),
@@ -188,24 +188,24 @@ fn finish(vm: &Vm, at: Fed, second: Opcode) -> Option<Cursor> {
         Opcode::GetIter => iteration::start_quickly(vm, at),
         Opcode::Return => leave::return_quickly(vm, at),
         Opcode::CallLen => call_builtin::len(vm, at),
-        Opcode::Call0 => call_function::call::<0>(vm, at),
+
         Opcode::Call1 => call_function::call::<1>(vm, at),
         Opcode::Call2 => call_function::call::<2>(vm, at),
         Opcode::Call3 => call_function::call::<3>(vm, at),
-        _ if is_among(Opcode::GetAttr, Opcode::SetInDict) => attribute::quickly(vm, at, second),
-        _ if is_among(Opcode::Add, Opcode::DivFloat) => arithmetic::quickly(vm, at, second),
+        _ if second.is_among(Opcode::GetAttr, Opcode::SetInDict) => attribute::quickly(vm, at, second),
+        _ if second.is_among(Opcode::Add, Opcode::DivFloat) => arithmetic::quickly(vm, at, second),
         _ => compare::skip_quickly(vm, at, second),
     }
 }
 
 #[inline(always)]
 pub(super) fn run(vm: &Vm, at: Cursor, first: Opcode, side: Side, second: Opcode) -> Cursor {
-    let Some(operand) = peek(at, first) else {
+    let Some(operand) = peek(vm, at, first) else {
         std::hint::cold_path();
         return match first {
             // These pair up again once their cache is refilled.
             Opcode::GetField => attribute::get_any(vm, at),
-            Opcode::LoadGlobal => variable::load_by_name(vm, at),
+            Opcode::LoadGlobal | Opcode::LoadBuiltin => variable::load_by_name(vm, at),
             _ => at.becoming(first),
         };
     };

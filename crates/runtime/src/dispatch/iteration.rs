@@ -2,7 +2,8 @@
 
 use super::arithmetic::finish;
 use super::collection::items_of;
-use super::cursor::{Cursor, Fed, counted, exactly, or_else};
+use super::cursor::{Cursor, counted, exactly, or_else};
+use super::fed::Fed;
 use super::frame::Then;
 use super::{Generator, enter, resume};
 use crate::lower::instruction::{Opcode, flag};

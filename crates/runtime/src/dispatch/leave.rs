@@ -1,6 +1,7 @@
 //! Returns: ending a frame, and passing its result to whatever was waiting for it.
 
-use super::cursor::{Cursor, Fed, or_else};
+use super::cursor::{Cursor, or_else};
+use super::fed::Fed;
 use super::frame::{Frame, FrameRef, Status, Then};
 use super::{arithmetic, compare, iteration, resume};
 use crate::lower::instruction::Opcode;

@@ -7,15 +7,18 @@
 //!   object, which outlives the frame.
 //! - Only a frame's own instructions free what its registers hold, so an operand can be lent for
 //!   as long as its instruction lasts. `f_locals` keeps what it overwrites alive for that reason.
+//! - An operand that one instruction of a fused pair lends to the other is last used before anything is released.
 //! - A cache that borrows from a class or a dict is used only while that one's version is current.
 //!
-//! Each handler takes a `Cursor` and returns the next. What is not common goes out of line through
+//! Each handler takes a `Cursor` and returns the next. A fast path gives `None`, with nothing done, if it does
+//! not apply. The general path is out of line, and picks the opcode to try next time. It goes through
 //! `Cursor::slowly`, which also deals with exceptions, so the loop itself has no error path.
 
 #![allow(unsafe_code)]
 
 mod arithmetic;
 mod attribute;
+mod attribute_guess;
 mod attribute_plan;
 mod call;
 mod call_builtin;
@@ -23,7 +26,9 @@ mod call_function;
 mod collection;
 mod compare;
 mod cursor;
+mod drive;
 mod enter;
+mod fed;
 mod frame;
 mod fusion;
 mod generator;
@@ -34,15 +39,16 @@ mod program;
 mod request;
 mod resume;
 mod run;
+mod slicing;
 mod stack;
 mod subscript;
 mod unwind;
 mod variable;
 
 pub(crate) use arithmetic::on_numbers;
+pub(crate) use drive::Step;
 pub(crate) use frame::{FrameLink, FrameRef};
 pub use generator::{Generator, State};
 pub(crate) use pause::Pauser;
 pub(crate) use program::LazyProgram;
-pub(crate) use resume::Step;
 pub(crate) use stack::CallStack;

@@ -14,37 +14,13 @@ use super::frame::{Frame, Status, Then};
 use super::generator::{Phase, generator_of};
 use super::iteration::end_loop;
 use super::leave::{self, Return};
-use super::run::run;
-use super::{Generator, State};
+
+use super::{Generator, State, Step};
 use crate::exceptions::STOP_ITERATION;
 use crate::execute::awaiting;
 use crate::lower::instruction::Opcode;
 use crate::types::generator::asynchronous::Turn;
-use crate::{Error, Ref, Result, Value, Vm};
-
-/// How far a generator got.
-pub(crate) enum Step {
-    Yielded(Value),
-    Returned(Value),
-}
-
-impl Step {
-    #[inline(always)]
-    fn item(self) -> Option<Value> {
-        match self {
-            Self::Yielded(value) => Some(value),
-            Self::Returned(_) => None,
-        }
-    }
-
-    /// As the iterator protocol reports it.
-    pub(crate) fn or_stop(self, vm: &Vm) -> Result<Value> {
-        match self {
-            Self::Yielded(value) => Ok(value),
-            Self::Returned(result) => Err(awaiting::stop_with(vm, result)),
-        }
-    }
-}
+use crate::{Result, Value, Vm};
 
 /// Takes an item without running script code, or declines it.
 pub(super) type Sink = NonNull<dyn FnMut(&Value) -> bool>;
@@ -106,7 +82,7 @@ fn unlink(vm: &Vm, frame: *mut Frame, phase: Phase) -> (Return, Option<Value>) {
 /// Links a generator that `Generator::check_resumable` accepts, and gives where its chain stopped.
 /// There must be headroom for one frame.
 #[inline(always)]
-fn link_chain(vm: &Vm, generator: &Generator, caller: *mut Frame, then: Then) -> Cursor {
+pub(super) fn link_chain(vm: &Vm, generator: &Generator, caller: *mut Frame, then: Then) -> Cursor {
     let mut last = generator;
     if generator.phase.get() > Phase::Suspended {
         let distance = i64::from(generator.distance.get());
@@ -123,7 +99,7 @@ fn link_chain(vm: &Vm, generator: &Generator, caller: *mut Frame, then: Then) ->
 
 /// Goes on with a value from where a linked generator stopped.
 #[inline(always)]
-fn send(vm: &Vm, at: Cursor, sent: Value) -> Cursor {
+pub(super) fn send(vm: &Vm, at: Cursor, sent: Value) -> Cursor {
     if at.instruction().is(Opcode::YieldFrom) {
         return send_down(vm, at, sent);
     }
@@ -267,7 +243,7 @@ fn send_to_any(vm: &Vm, at: Cursor, sent: Value) -> Cursor {
 }
 
 /// Goes on from a `YieldFrom`, given what calling the delegate gave.
-fn after_delegate(vm: &Vm, at: Cursor, step: Result<Value>) -> Cursor {
+pub(super) fn after_delegate(vm: &Vm, at: Cursor, step: Result<Value>) -> Cursor {
     match step {
         Ok(value) => suspend(vm, at, value),
         Err(error) if error.matches(&STOP_ITERATION) => {
@@ -330,82 +306,4 @@ fn get_any_awaitable(vm: &Vm, at: Cursor) -> Cursor {
         };
         Ok(finish(at, awaiting::awaitable(vm, &at.b(), context)?))
     })
-}
-
-impl Ref<Generator> {
-    /// Links it for a run from Rust, and runs from the cursor that `start` gives.
-    #[inline(always)]
-    fn drive(&self, vm: &Vm, then: Then, start: impl FnOnce(Cursor) -> Cursor) -> Result<Step> {
-        vm.check_stack("")?;
-        vm.check_running()?;
-        if vm.stack.headroom.get() <= 0 {
-            vm.too_deep("")?;
-        }
-        let value = run(vm, start(link_chain(vm, self, vm.stack.current.get(), then)))?;
-        if !self.is_finished() {
-            return Ok(Step::Yielded(value));
-        }
-        if vm.heap.ticks.get() < 0 {
-            vm.run_finalizers();
-        }
-        Ok(Step::Returned(value))
-    }
-
-    /// `next()` from Rust, for a generator that `can_be_iterated`.
-    #[inline(always)]
-    pub(crate) fn advance(&self, vm: &Vm) -> Result<Option<Value>> {
-        self.drive(vm, Then::Exit, |at| send(vm, at, Value::NONE)).map(Step::item)
-    }
-
-    /// Like `advance`, but runs on past each item that `take` accepts. `take` must not run script code.
-    pub(crate) fn feed(&self, vm: &Vm, take: &mut dyn FnMut(&Value) -> bool) -> Result<Option<Value>> {
-        // SAFETY: this only extends a lifetime, and the sink is taken away again before that ends.
-        let sink = unsafe {
-            std::mem::transmute::<NonNull<dyn FnMut(&Value) -> bool + '_>, Sink>(NonNull::from_mut(take))
-        };
-        let outer = vm.stack.sink.replace(Some(sink));
-        let step = self.drive(vm, Then::Feed, |at| send(vm, at, Value::NONE));
-        vm.stack.sink.set(outer);
-        step.map(Step::item)
-    }
-
-    /// Resumes it from Rust.
-    #[inline]
-    pub(crate) fn resume(&self, vm: &Vm, sent: Value) -> Result<Step> {
-        self.check_resumable(vm, &sent)?;
-        if self.state() == State::Finished {
-            return Ok(Step::Returned(Value::NONE));
-        }
-        self.drive(vm, Then::Exit, |at| send(vm, at, sent))
-    }
-
-    /// Raises `error` where it is suspended, or in its delegate. `closing` closes the delegate instead.
-    pub(crate) fn throw(&self, vm: &Vm, error: Error, closing: bool) -> Result<Step> {
-        self.check_resumable(vm, &Value::NONE)?;
-        if self.state() == State::Finished {
-            return Err(error);
-        }
-        let delegate = self.delegate();
-        self.stand_alone();
-        self.drive(vm, Then::Exit, |at| {
-            at.save(vm);
-            let passed_on = match delegate {
-                Some(delegate) => awaiting::throw_into(vm, &delegate, error, closing),
-                None => Err(error),
-            };
-            let raise_here =
-                |error| at.raise(vm, awaiting::chained_to(vm, error, at.frame_ref().handled().get()));
-            match passed_on {
-                Ok(Err(error)) if !error.matches(&STOP_ITERATION) => raise_here(error),
-                Ok(step) => after_delegate(vm, at, step),
-                Err(error) => raise_here(error),
-            }
-        })
-    }
-
-    /// Sets what `next()` gives if the generator, which is about to be resumed, finishes.
-    pub(super) fn set_default(&self, default: Option<Value>) {
-        // SAFETY: a generator that can be resumed has a frame.
-        unsafe { (*self.frame()).held.replace(default) };
-    }
 }

@@ -5,7 +5,7 @@ use super::cursor::{Cursor, or_else};
 use super::fusion::{self, Side, pair, with_pairs};
 use super::{
     arithmetic, attribute, call, call_builtin, call_function, collection, compare, iteration, leave, resume,
-    subscript, variable,
+    slicing, subscript, variable,
 };
 use crate::lower::instruction::Opcode;
 use crate::{CompareOp, Error, Result, Value, Vm, execute};
@@ -83,8 +83,8 @@ pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
             MakeFunction => on_few::<1>(vm, at, execute::make_function),
             SetFunctionAttribute => on_few::<2>(vm, at, execute::set_function_attribute),
 
-            LoadGlobal => variable::load_global(vm, at),
-            LoadBuiltin => variable::load_builtin(vm, at),
+            LoadGlobal => variable::load_global(vm, at, variable::peek_global(at)),
+            LoadBuiltin => variable::load_global(vm, at, variable::peek_builtin(vm, at)),
             StoreGlobal => variable::store_global(vm, at),
             GetAttr => attribute::get_any(vm, at),
             GetField | TakeField | GetSlot | GetFromDict | GetFromClass | GetMethod | GetFromType | GetProperty
@@ -133,8 +133,8 @@ pub(super) fn run(vm: &Vm, mut at: Cursor) -> Result<Value> {
             SetListItem => subscript::set_in_list(vm, at),
             SetDictItem => subscript::set_in_dict(vm, at),
             SetNativeItem => subscript::set_natively(vm, at),
-            GetSlice => subscript::get_slice(vm, at),
-            SetSlice => subscript::set_slice(vm, at),
+            GetSlice => slicing::get_slice(vm, at),
+            SetSlice => slicing::set_slice(vm, at),
             BuildTuple => collection::build_tuple(vm, at),
             BuildPair => collection::build_short_tuple::<2>(vm, at),
             BuildTriple => collection::build_short_tuple::<3>(vm, at),

@@ -1,17 +1,18 @@
-//! Handlers for subscripts and slices.
+//! Handlers for subscripts.
 
 use super::arithmetic::finish;
-use super::collection::{items_of, sequence_items};
-use super::cursor::{Cursor, Fed, Lent, counted, exactly, lend, or_else};
+use super::collection::items_of;
+use super::cursor::{Cursor, Lent, counted, exactly, lend, or_else};
+use super::fed::Fed;
 use super::frame::Then;
 use super::{call_function, enter, fusion};
-use crate::lower::instruction::{Instruction, Opcode, flag};
+use crate::lower::instruction::{Opcode, flag};
 use crate::types::dict::DICT;
 use crate::types::list::LIST;
-use crate::types::slice::{Bounds, Slice, between, position};
+use crate::types::slice::position;
 use crate::types::tuple::TUPLE;
 use crate::value::Raw;
-use crate::{Args, Bytes, Dict, Kind, List, Native, Result, Special, Str, Tuple, Value, Vm};
+use crate::{Args, Bytes, Dict, Kind, List, Native, Ref, Special, Str, Tuple, Value, Vm};
 
 /// The item that a `GetListItem` or a `GetTupleItem` would read.
 #[inline(always)]
@@ -93,9 +94,23 @@ fn peek_string(at: Cursor) -> Option<Value> {
 
 #[inline(always)]
 pub fn get_from_string(vm: &Vm, at: Cursor) -> Cursor {
-    let Some(item) = peek_string(at) else { return get_any(vm, at) };
+    let Some(item) = peek_string(at) else { return get_character(vm, at) };
     at.store_consuming_b(vm, item);
     at.next()
+}
+
+/// The text and the position in it, if the operands are such.
+#[inline(always)]
+fn place_in_text<'a>(container: &'a Value, key: &Value) -> Option<(&'a Ref<Str>, usize)> {
+    let text = container.exact_str()?;
+    Some((text, position(key.as_small_int()?, text.char_count())?))
+}
+
+#[inline(never)]
+fn get_character(vm: &Vm, at: Cursor) -> Cursor {
+    let container = at.b();
+    let Some((text, position)) = place_in_text(&container, &at.c()) else { return get_any(vm, at) };
+    at.slowly(vm, || Ok(finish(at, text.char_at(vm, position)?.into())))
 }
 
 #[inline(never)]
@@ -120,7 +135,7 @@ fn get_slowly(vm: &Vm, at: Cursor) -> Cursor {
         return at;
     } else if peek(at.into(), Opcode::GetTupleItem).is_some() {
         return at.becoming(Opcode::GetTupleItem);
-    } else if peek_string(at).is_some() {
+    } else if peek_string(at).is_some() || place_in_text(&container, &key).is_some() {
         return at.becoming(Opcode::GetStringItem);
     } else if plain_dict(&container, Special::GetItem).is_some() {
         return at.becoming(Opcode::GetDictItem);
@@ -187,103 +202,4 @@ pub fn set_any(vm: &Vm, at: Cursor) -> Cursor {
         at.consume();
         Ok(at.next())
     })
-}
-
-/// Copying no more items than this need not be paid for.
-const SHORT: usize = 64;
-
-/// Runs a slicing instruction, whose list ends with the container and the slice's three parts.
-#[inline(always)]
-fn with_slice<const N: usize>(
-    vm: &Vm,
-    at: Cursor,
-    apply: impl FnOnce(&Value, [&Value; 3], &Value) -> Result<Value>,
-) -> Cursor {
-    at.slowly(vm, || {
-        let operands: [Lent; N] = std::array::from_fn(|index| at.listed(at.list(N)[index]));
-        let result =
-            apply(&operands[N - 4], [&operands[N - 3], &operands[N - 2], &operands[N - 1]], &operands[0])?;
-        at.consume_listed(at.list(N));
-        at.deliver(result);
-        Ok(at.skip(Instruction::words_with_list(N)))
-    })
-}
-
-fn slice_object(vm: &Vm, [start, stop, step]: [&Value; 3]) -> Result<Value> {
-    Slice::new(vm, start.clone(), stop.clone(), step.clone()).map(Into::into)
-}
-
-#[inline(never)]
-pub fn get_slice(vm: &Vm, at: Cursor) -> Cursor {
-    with_slice::<4>(
-        vm,
-        at,
-        #[inline(always)]
-        |container, parts @ [start, stop, step], _| {
-            if step.is_none() {
-                if let Some(items) = exactly::<List>(container, &LIST).map(items_of)
-                    && let Some(part) = between(start, stop, items.len())
-                        .map(|range| &items[range])
-                        .filter(|part| part.len() <= SHORT)
-                {
-                    return List::from_slice(vm, part).map(Into::into);
-                } else if let Some(text) =
-                    container.exact_str().filter(|text| text.is_ascii()).map(|text| text.as_bytes())
-                    && let Some(range) =
-                        between(start, stop, text.len()).filter(|range| range.len() < text.len())
-                {
-                    return Str::ascii(vm, &text[range]).map(Into::into);
-                }
-            }
-            get_any_slice(vm, container, parts)
-        },
-    )
-}
-
-#[inline(never)]
-fn get_any_slice(vm: &Vm, container: &Value, parts @ [start, stop, step]: [&Value; 3]) -> Result<Value> {
-    match (
-        Bounds::of_small(start, stop, step),
-        container.downcast_exact::<List>(),
-        container.downcast_exact::<Tuple>(),
-    ) {
-        (Some(bounds), Some(list), _) => list.get_slice(vm, bounds).map(Into::into),
-        (Some(bounds), _, Some(tuple)) => tuple.get_slice(vm, bounds).map(Into::into),
-        _ => vm.get_item(container, &slice_object(vm, parts)?),
-    }
-}
-
-#[inline(never)]
-pub fn set_slice(vm: &Vm, at: Cursor) -> Cursor {
-    with_slice::<5>(
-        vm,
-        at,
-        #[inline(always)]
-        |container, parts @ [start, stop, step], value| {
-            if let (Some(list), Some(source)) = (exactly::<List>(container, &LIST), sequence_items(value))
-                && step.is_none()
-                && !container.is(value)
-                && source.len() <= SHORT
-                && let Some(range) =
-                    between(start, stop, items_of(list).len()).filter(|range| range.len() == source.len())
-            {
-                items_of(list)[range].clone_from_slice(source);
-                return Ok(Value::NONE);
-            }
-            set_any_slice(vm, container, parts, value).map(|()| Value::NONE)
-        },
-    )
-}
-
-#[inline(never)]
-fn set_any_slice(
-    vm: &Vm,
-    container: &Value,
-    parts @ [start, stop, step]: [&Value; 3],
-    value: &Value,
-) -> Result<()> {
-    match exactly::<List>(container, &LIST).zip(Bounds::of_small(start, stop, step)) {
-        Some((list, bounds)) => list.set_slice(vm, bounds, value),
-        None => vm.set_item(container, &slice_object(vm, parts)?, value),
-    }
 }

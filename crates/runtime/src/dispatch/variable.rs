@@ -2,7 +2,8 @@
 
 use vm_bytecode::Op;
 
-use super::cursor::{Cache, Cursor, Fed, counted, lend, or_else};
+use super::cursor::{Cache, Cursor, counted, lend, or_else};
+use super::fed::Fed;
 use super::fusion;
 use crate::execute::names;
 use crate::lower::instruction::Opcode;
@@ -116,17 +117,18 @@ pub(super) fn peek_global(at: Cursor) -> Option<Raw> {
 }
 
 #[inline(always)]
-pub fn load_global(vm: &Vm, at: Cursor) -> Cursor {
-    let Some(value) = peek_global(at) else { return load_by_name(vm, at) };
-    at.store(vm, Value::clone(&lend(value)));
-    at.skip(2)
-}
-
-#[inline(always)]
-pub fn load_builtin(vm: &Vm, at: Cursor) -> Cursor {
+pub(super) fn peek_builtin(vm: &Vm, at: Cursor) -> Option<Raw> {
     // SAFETY: the field was filled before any instruction became a `LoadBuiltin`.
     let builtins = unsafe { &*vm.stack.builtins.0.get().pointer().add(1).cast::<Dict>() };
-    if builtins.stamp.get() == at.instruction().y.into() { load_global(vm, at) } else { load_by_name(vm, at) }
+    if builtins.stamp.get() == at.instruction().y.into() { peek_global(at) } else { None }
+}
+
+/// Ends a load of a global or a built-in, given what its cache found.
+#[inline(always)]
+pub fn load_global(vm: &Vm, at: Cursor, cached: Option<Raw>) -> Cursor {
+    let Some(value) = cached else { return load_by_name(vm, at) };
+    at.store(vm, Value::clone(&lend(value)));
+    at.skip(2)
 }
 
 #[inline(always)]
@@ -172,6 +174,7 @@ fn remember(vm: &Vm, at: Cursor, is_load: bool) -> Option<()> {
         let (data, version) = (entry_address(vm, &builtins, name)?, stamp(vm, &builtins).try_into().ok()?);
         vm.stack.builtins.set(builtins);
         at.rewrite(Opcode::LoadBuiltin, version, Cache { key, data });
+        fusion::fuse(at, Opcode::LoadBuiltin);
     }
     Some(())
 }

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut, Range};
 use std::ptr::{self, NonNull};
 
 use super::{deallocate, pools};
-use crate::{Error, Result, Vm};
+use crate::{Error, Result, Value, Vm};
 
 /// The bytes that one starts with when it grows.
 const FIRST_SIZE: usize = 64;
@@ -251,6 +251,31 @@ impl<T: Clone> Buf<T> {
     pub fn resize(&mut self, vm: &Vm, len: usize, filler: T) -> Result<()> {
         self.truncate(len);
         self.extend(vm, std::iter::repeat_n(filler, len - self.len))
+    }
+}
+
+impl Buf<Value> {
+    /// Like `extend_from_slice`, but quicker for numbers.
+    #[inline(always)]
+    pub fn extend_values(&mut self, vm: &Vm, items: &[Value]) -> Result<()> {
+        if !Value::are_uncounted(items) {
+            return self.extend_from_slice(vm, items);
+        }
+        self.reserve(vm, items.len())?;
+        // SAFETY: there is room, and a copy of a value that is not counted is a clone.
+        unsafe { self.start.add(self.len).as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len()) };
+        self.len += items.len();
+        Ok(())
+    }
+
+    /// Like `from_slice`, but quicker for numbers.
+    #[inline(always)]
+    pub fn of_values(vm: &Vm, items: &[Value]) -> Result<Self> {
+        if items.len() < 16 {
+            return Self::from_slice(vm, items);
+        }
+        let mut copy = Self::with_capacity(vm, items.len())?;
+        copy.extend_values(vm, items).map(|()| copy)
     }
 }
 

@@ -124,7 +124,7 @@ unsafe fn free_list(object: Raw) {
     // SAFETY: nothing else refers to the list, which forgets the items that have been let go.
     unsafe {
         let items = &mut *payload::<List>(object).items.as_ptr();
-        items.forget_from(let_go_from_end(items));
+        items.forget_from(if Value::are_uncounted(items) { 0 } else { let_go_from_end(items) });
         if !items.is_empty() {
             return free_nested(object);
         }

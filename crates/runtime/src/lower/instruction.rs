@@ -316,6 +316,12 @@ impl Instruction {
 }
 
 impl Opcode {
+    /// Whether it is one of these two, or lies between them.
+    #[inline(always)]
+    pub const fn is_among(self, first: Self, last: Self) -> bool {
+        first as u8 <= self as u8 && self as u8 <= last as u8
+    }
+
     pub const fn of_binary(op: BinaryOp) -> Self {
         match op {
             BinaryOp::Add => Self::Add,

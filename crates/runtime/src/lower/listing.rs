@@ -20,7 +20,7 @@ pub(crate) fn registers(listing: &Listing) -> String {
 }
 
 fn is_jump(opcode: Opcode) -> bool {
-    (Opcode::Jump as u8..=Opcode::JumpIfGe as u8).contains(&(opcode as u8)) || opcode == Opcode::Loop
+    opcode.is_among(Opcode::Jump, Opcode::JumpIfGe) || opcode == Opcode::Loop
 }
 
 struct Printer<'a> {

@@ -217,7 +217,7 @@ impl Vm {
     /// All the items of an iterable.
     pub fn collect(&self, iterable: &Value) -> Result<Buf<Value>> {
         let items = if let Some(list) = iterable.downcast_exact::<List>() {
-            Buf::from_slice(self, &list.items.borrow())?
+            Buf::of_values(self, &list.items.borrow())?
         } else if let Some(tuple) = iterable.downcast_exact::<Tuple>() {
             Buf::from_slice(self, tuple)?
         } else if let Some(text) = iterable.exact_str().filter(|text| text.is_ascii()) {

@@ -120,8 +120,9 @@ pub(crate) fn repeated(vm: &Vm, items: &[Value], count: usize) -> Result<Buf<Val
     vm.charge(len / 8)?;
     match items {
         [] => {}
+
         [only] => result.resize(vm, len, only.clone())?,
-        _ => (0..count).try_for_each(|_| result.extend_from_slice(vm, items))?,
+        _ => (0..count).try_for_each(|_| result.extend_values(vm, items))?,
     }
     Ok(result)
 }
@@ -129,8 +130,8 @@ pub(crate) fn repeated(vm: &Vm, items: &[Value], count: usize) -> Result<Buf<Val
 pub(crate) fn joined(vm: &Vm, front: &[Value], back: &[Value]) -> Result<Buf<Value>> {
     let mut result = Buf::with_capacity(vm, front.len() + back.len())?;
     vm.charge(result.capacity() / 8)?;
-    result.extend_from_slice(vm, front)?;
-    result.extend_from_slice(vm, back)?;
+    result.extend_values(vm, front)?;
+    result.extend_values(vm, back)?;
     Ok(result)
 }
 

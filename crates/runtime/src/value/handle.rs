@@ -233,6 +233,15 @@ impl Value {
         if self.downcast::<T>().is_some() { Ok(Ref(self, PhantomData)) } else { Err(self) }
     }
 
+    /// Whether there are many values and plainly none is counted, as in a list of numbers of one type.
+    #[inline(always)]
+    pub(crate) fn are_uncounted(values: &[Self]) -> bool {
+        // They then share a bit of their tags.
+        values.len() >= 16
+            && !values[0].0.is_counted()
+            && values.iter().fold(7, |tags, value| tags & value.0.bits()) != 0
+    }
+
     /// Lends scattered values as one slice, without touching their counts.
     #[inline(always)]
     pub fn as_slice<const N: usize, R>(values: [&Self; N], borrower: impl FnOnce(&[Self]) -> R) -> R {

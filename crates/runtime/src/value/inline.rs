@@ -1,4 +1,4 @@
-//! The payloads that keep their contents right after themselves: `str`, `bytes` and `tuple`.
+//! The payloads that keep their contents right after themselves: `str` and `bytes`.
 
 use std::cell::Cell;
 use std::iter::once;
@@ -6,16 +6,16 @@ use std::ops::Deref;
 
 use super::object::Private;
 use super::{Constant, Field, Kind, Object, Payload, Raw, Ref, Static, Value, flag};
-use crate::heap::{Trace, Tracer};
-use crate::types::{bytes::BYTES, str::STR, tuple::TUPLE};
-use crate::{Buf, Builtin, Error, Result, Text, Type, Vm};
+use crate::heap::Trace;
+use crate::types::{bytes::BYTES, str::STR};
+use crate::{Builtin, Error, Result, Text, Type, Vm};
 
-/// The longest `str` in UTF-8 bytes, and the longest `bytes`.
-const MAX_LEN: usize = u32::MAX as usize;
+/// The longest `str` in UTF-8 bytes, the longest `bytes` and the longest `tuple`.
+pub(super) const MAX_LEN: usize = u32::MAX as usize;
 
 /// The address just past `payload`.
 #[inline(always)]
-fn after<T, Item>(payload: &T) -> *mut Item {
+pub(super) fn after<T, Item>(payload: &T) -> *mut Item {
     std::ptr::from_ref(payload).wrapping_add(1).cast_mut().cast()
 }
 
@@ -427,157 +427,6 @@ static SHORT_STRS: [Literal<Str, 2>; 257] = table!(257, |code| match code {
 static SHORT_BYTES: [Literal<Bytes, 1>; 257] =
     table!(257, |byte| Literal(Static::new(&BYTES, Bytes::of_len((byte < 256) as usize, 0)), [byte as u8]));
 
-pub struct Tuple {
-    /// Zero until computed.
-    hash: Cell<i64>,
-    len: usize,
-}
-
-static EMPTY_TUPLE: Static<Tuple> = Static::new(&TUPLE, Tuple::UNFILLED);
-
-impl Tuple {
-    #[allow(clippy::declare_interior_mutable_const)]
-    const UNFILLED: Self = Self { hash: Cell::new(0), len: 0 };
-
-    pub(crate) fn known_hash(&self) -> Option<i64> {
-        Some(self.hash.get()).filter(|&hash| hash != 0)
-    }
-
-    /// The hash that `compute` gave the first time.
-    #[inline(always)]
-    pub(crate) fn cached_hash(&self, compute: impl FnOnce() -> Result<i64>) -> Result<i64> {
-        match self.hash.get() {
-            // The empty tuple is immortal, so nothing may be written to it.
-            0 if self.len == 0 => compute(),
-            0 => compute().inspect(|&hash| self.hash.set(hash)),
-            known => Ok(known),
-        }
-    }
-
-    pub fn empty() -> Ref<Self> {
-        EMPTY_TUPLE.constant().handle()
-    }
-
-    /// Takes the items of an array, a `Buf` or any iterator that knows its length.
-    #[inline(always)]
-    pub fn new<I>(vm: &Vm, items: I) -> Result<Ref<Self>>
-    where
-        I: IntoIterator<Item = Value, IntoIter: ExactSizeIterator>,
-    {
-        let items = items.into_iter();
-        if items.len() == 0 { Ok(Self::empty()) } else { Self::filled(vm, None, items) }
-    }
-
-    /// For a fast path: `None`, with no item asked for, unless a pool has the memory. `item` must not run script code.
-    #[inline(always)]
-    pub(crate) fn quickly<const N: usize>(
-        vm: &Vm,
-        mut item: impl FnMut(usize) -> Value,
-    ) -> Option<Ref<Self>> {
-        // SAFETY: the new object has room for `N` values, and all are written.
-        unsafe {
-            let tuple =
-                vm.alloc_quickly(&TUPLE, N * size_of::<Value>(), || Self { hash: Cell::new(0), len: N })?;
-            for index in 0..N {
-                tuple
-                    .raw()
-                    .pointer()
-                    .cast::<Object<Self>>()
-                    .add(1)
-                    .cast::<Value>()
-                    .add(index)
-                    .write(item(index));
-            }
-            Some(tuple)
-        }
-    }
-
-    pub fn from_slice(vm: &Vm, items: &[Value]) -> Result<Ref<Self>> {
-        Self::new(vm, items.iter().cloned())
-    }
-
-    /// Takes the items of an iterator that may fail.
-    pub fn try_collect(vm: &Vm, items: impl IntoIterator<Item = Result<Value>>) -> Result<Ref<Self>> {
-        Self::new(vm, Buf::try_collect(vm, items)?)
-    }
-
-    /// An instance of `class`, which may be a subclass.
-    pub fn instance(vm: &Vm, class: &Ref<Type>, items: &[Value]) -> Result<Ref<Self>> {
-        if class.is(&TUPLE) {
-            Self::from_slice(vm, items)
-        } else {
-            Self::filled(vm, Some(class), items.iter().cloned())
-        }
-    }
-
-    /// `items` must not run script code or the collector, which could see the unfinished tuple.
-    #[inline(always)]
-    fn filled(
-        vm: &Vm,
-        class: Option<&Ref<Type>>,
-        mut items: impl ExactSizeIterator<Item = Value>,
-    ) -> Result<Ref<Self>> {
-        let len = items.len();
-        if len > MAX_LEN {
-            return Err(Error::OUT_OF_MEMORY);
-        }
-        let room = len * size_of::<Value>();
-        // SAFETY: the new object has room for `len` values, and all are written.
-        unsafe {
-            let tuple = match class {
-                Some(class) => vm.alloc_instance_inline(class, Self::UNFILLED, room)?,
-                None => vm.alloc_inline(&TUPLE, Self::UNFILLED, room)?,
-            };
-            let object = tuple.raw().pointer().cast::<Object<Self>>();
-            for index in 0..len {
-                object.add(1).cast::<Value>().add(index).write(items.next().unwrap_or_default());
-            }
-            (*object).payload.len = len;
-            Ok(tuple)
-        }
-    }
-}
-
-impl Deref for Tuple {
-    type Target = [Value];
-
-    #[inline(always)]
-    fn deref(&self) -> &[Value] {
-        // SAFETY: a `Tuple` exists only at the end of an object, followed by `len` values.
-        unsafe { std::slice::from_raw_parts(after(self), self.len) }
-    }
-}
-
-impl Tuple {
-    /// Forgets the items from `len` on.
-    ///
-    /// # Safety
-    /// The tuple must be dead and have no attribute block, and `len` be no more than its length.
-    #[inline(always)]
-    pub(crate) unsafe fn cut_down(object: Raw, len: usize) {
-        // SAFETY: the caller's promise.
-        unsafe { (*object.pointer().cast::<Object<Self>>()).payload.len = len };
-    }
-}
-
-impl Drop for Tuple {
-    #[inline(always)]
-    fn drop(&mut self) {
-        for item in self.iter().rev() {
-            // SAFETY: the tuple owns its items and is not used again.
-            unsafe { item.raw().release() };
-        }
-    }
-}
-
-impl Trace for Tuple {
-    const HOLDS_VALUES: bool = true;
-
-    fn trace(&self, tracer: &mut Tracer) {
-        self.iter().for_each(|item| item.trace(tracer));
-    }
-}
-
 impl Trace for Str {}
 impl Trace for Bytes {}
 
@@ -596,4 +445,4 @@ macro_rules! inline_payload {
 
 inline_payload!(Str, "str", STR, Str::as_bytes);
 inline_payload!(Bytes, "bytes", BYTES, Bytes::deref);
-inline_payload!(Tuple, "tuple", TUPLE, Tuple::deref);
+pub(super) use inline_payload;

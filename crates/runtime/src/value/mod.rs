@@ -19,13 +19,15 @@ mod inline;
 mod lookup_cache;
 mod object;
 mod raw;
+mod tuple;
 
 pub use arguments::{Args, Named};
 pub(crate) use attributes::Attributes;
 pub use handle::{Constant, Field, Ref, Value};
 pub(crate) use inline::Literal;
-pub use inline::{Bytes, Str, Tuple};
+pub use inline::{Bytes, Str};
 pub(crate) use lookup_cache::LookupCache;
 pub(crate) use object::{Header, Object, Version, flag};
 pub use object::{Kind, Layout, Payload, Static};
 pub(crate) use raw::Raw;
+pub use tuple::Tuple;

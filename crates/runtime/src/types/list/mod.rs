@@ -44,7 +44,7 @@ impl List {
 
     #[inline(always)]
     pub fn from_slice(vm: &Vm, items: &[Value]) -> Result<Ref<Self>> {
-        let items = Buf::from_slice(vm, items)?;
+        let items = Buf::of_values(vm, items)?;
         vm.alloc_with(&LIST, || Self { items: RefCell::new(items) })
     }
 
@@ -92,7 +92,7 @@ impl List {
 
     fn extend_from_slice(&self, vm: &Vm, items: &[Value]) -> Result<()> {
         vm.charge_bytes(size_of_val(items))?;
-        self.items.borrow_mut().extend_from_slice(vm, items)
+        self.items.borrow_mut().extend_values(vm, items)
     }
 
     /// Inserts before `index`, which counts from the end if negative and may lie beyond either end.
