@@ -42,7 +42,7 @@ pub use object::{
     Type,
 };
 pub use protocol::{ClampedIndex, Iter, ReprGuard};
-pub use text::{StrBuilder, Text};
+pub use text::{StrBuilder, Text, same_bytes};
 pub use types::buffer::{Borrowed, BytesLike};
 pub use types::dict::Dict;
 pub use types::exception::{Exception, hierarchy as exceptions};

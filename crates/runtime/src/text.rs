@@ -211,6 +211,23 @@ impl<'vm> StrBuilder<'vm> {
     }
 }
 
+/// Equality, without a call for the lengths that most words and names have.
+#[inline(always)]
+pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+    #[inline(always)]
+    fn ends_match<const N: usize>(left: &[u8], right: &[u8]) -> bool {
+        left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
+    }
+    left.len() == right.len()
+        && match left.len() {
+            ..2 => left.first() == right.first(),
+            2..4 => ends_match::<2>(left, right),
+            4..8 => ends_match::<4>(left, right),
+            8..=16 => ends_match::<8>(left, right),
+            _ => left == right,
+        }
+}
+
 /// Like `format!`, but gives a `Result<Ref<Str>>`.
 #[macro_export]
 macro_rules! format_str {

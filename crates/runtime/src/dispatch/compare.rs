@@ -7,10 +7,10 @@ use super::enter;
 use super::fed::Fed;
 use super::frame::Then;
 use crate::lower::instruction::{Opcode, flag};
-use crate::protocol::compare::{builtin_len, first_attempt, same_bytes};
+use crate::protocol::compare::{builtin_len, first_attempt};
 use crate::types::{list::LIST, object::OBJECT, sequence, set::Set, tuple::TUPLE};
 use crate::value::Raw;
-use crate::{CompareOp, Dict, Kind, List, Result, Special, Value, Vm};
+use crate::{CompareOp, Dict, Kind, List, Result, Special, Value, Vm, same_bytes};
 
 #[inline(always)]
 fn compare<T: PartialOrd>(op: CompareOp, left: T, right: T) -> bool {

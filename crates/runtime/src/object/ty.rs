@@ -178,10 +178,13 @@ impl Type {
 
     #[inline(never)]
     fn derives_from(&self, other: &Ref<Self>) -> bool {
-        match self.class.as_ref().and_then(|class| class.order.get_as::<Tuple>()) {
-            Some(order) => order.iter().any(|ancestor| ancestor.is(other.as_value())),
-            None => other.is_builtin() && self.builtin.ancestry().any(|ancestor| ancestor.is(other)),
+        let lists_it = |order: &Ref<Tuple>| Some(order.iter().any(|ancestor| ancestor.is(other.as_value())));
+        if let Some(answer) = self.class.as_ref().and_then(|class| class.order.with(lists_it)) {
+            return answer;
         }
+        let is_other = |builtin: Option<&Builtin>| builtin.is_some_and(|it| it.is(other));
+        std::iter::successors(Some(self.builtin), |it| it.base)
+            .any(|it| is_other(Some(it)) || is_other(it.mixin))
     }
 
     /// What this type itself binds `name` to.

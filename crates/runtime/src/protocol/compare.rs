@@ -4,27 +4,12 @@ use std::cmp::Ordering;
 
 use super::operator::{Attempt, own_method};
 use crate::types::{int, object::OBJECT, set::Set, tuple::TUPLE};
-use crate::{Builtin, Bytes, CompareOp, Dict, Kind, List, Result, Special, Str, Tuple, Value, Vm, raise};
+use crate::{
+    Builtin, Bytes, CompareOp, Dict, Kind, List, Result, Special, Str, Tuple, Value, Vm, raise, same_bytes,
+};
 
 /// Longer strings are left to their methods, which pay for comparing them.
 const SHORT_TEXT: usize = 4096;
-
-/// Equality, without a call for the lengths that most words and names have.
-#[inline(always)]
-pub(crate) fn same_bytes(left: &[u8], right: &[u8]) -> bool {
-    #[inline(always)]
-    fn ends_match<const N: usize>(left: &[u8], right: &[u8]) -> bool {
-        left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
-    }
-    left.len() == right.len()
-        && match left.len() {
-            ..2 => left.first() == right.first(),
-            2..4 => ends_match::<2>(left, right),
-            4..8 => ends_match::<4>(left, right),
-            8..=16 => ends_match::<8>(left, right),
-            _ => left == right,
-        }
-}
 
 impl Value {
     /// The contents of two exact strings that are quick to compare.

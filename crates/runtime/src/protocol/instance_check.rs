@@ -10,12 +10,11 @@ impl Value {
         if self.raw_class() == class.raw() {
             return Some(true);
         }
-        let (actual, class) = (self.class(), class.downcast::<Type>().filter(|_| class.is_exactly(&TYPE))?);
-        if actual.is_subtype(class) {
-            Some(true)
-        } else {
-            (actual.is_builtin() && actual.reads_plainly()).then_some(false)
-        }
+        let class = class.downcast::<Type>().filter(|_| class.is_exactly(&TYPE))?;
+        self.with_class(|actual| match actual.is_subtype(class) {
+            true => Some(true),
+            false => (actual.is_builtin() && actual.reads_plainly()).then_some(false),
+        })
     }
 }
 

@@ -11,7 +11,7 @@ use super::slice::{Bounds, Slice};
 use super::tuple::TUPLE;
 use crate::{
     Buf, Builtin, Bytes, CompareOp, Keywords, List, Ref, Result, Special, Str, StrBuilder, Tuple, Type,
-    Value, Vm, comparisons, methods, raise,
+    Value, Vm, comparisons, methods, raise, same_bytes,
 };
 
 impl Value {
@@ -49,13 +49,13 @@ fn scalar_equality(left: &Value, right: &Value) -> Option<bool> {
         value.is_none() || value.as_small_int().is_some() || value.short_texts(value).is_some()
     };
     if let Some((left, right)) = left.short_texts(right) {
-        Some(left == right)
+        Some(same_bytes(left, right))
     } else if is_scalar(left) && is_scalar(right) || left.as_bool().and(right.as_bool()).is_some() {
         Some(false)
     } else if let (Some(left), Some(right)) =
         (left.downcast_exact::<Bytes>(), right.downcast_exact::<Bytes>())
     {
-        (left.len() < 256).then(|| left[..] == right[..])
+        (left.len() < 256).then(|| same_bytes(left, right))
     } else {
         left.simple_order(right).map(|it| it.is_eq())
     }

@@ -79,9 +79,14 @@ impl<'a> Scanner<'a> {
     #[inline]
     fn pass(&mut self, is_wanted: impl Fn(u8) -> bool) -> Result<&'a [u8]> {
         let rest = &self.bytes[self.at..];
-        let len = rest.iter().position(|&byte| !is_wanted(byte)).unwrap_or(rest.len());
+        self.take(rest.iter().position(|&byte| !is_wanted(byte)).unwrap_or(rest.len()))
+    }
+
+    #[inline(always)]
+    fn take(&mut self, len: usize) -> Result<&'a [u8]> {
+        let taken = &self.bytes[self.at..][..len];
         self.at += len;
-        self.vm.charge_bytes(len).map(|()| &rest[..len])
+        self.vm.charge_bytes(len).map(|()| taken)
     }
 
     #[inline]
@@ -190,8 +195,8 @@ impl<'a> Scanner<'a> {
     /// After the opening quote.
     fn string(&mut self, is_key: bool) -> Result<Ref<Str>> {
         let (start, lowest) = (self.at, if self.is_strict { b' ' } else { 0 });
-        let is_plain = |byte| byte != b'"' && byte != b'\\' && byte >= lowest;
-        let mut plain = self.pass(is_plain)?;
+        let pass_plain = |this: &mut Self| this.take(super::plain_len(&this.bytes[this.at..], lowest, false));
+        let mut plain = pass_plain(self)?;
         if self.eat("\"") {
             return if is_key { self.key(plain) } else { Str::new(self.vm, Text::from_bytes(plain)) };
         }
@@ -210,7 +215,7 @@ impl<'a> Scanner<'a> {
                 _ => return Err(self.error(self.at, "Invalid control character at")),
             }
             self.vm.charge(1)?;
-            plain = self.pass(is_plain)?;
+            plain = pass_plain(self)?;
         }
     }
 

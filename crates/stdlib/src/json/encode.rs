@@ -9,12 +9,10 @@ use vm_runtime::{
 };
 
 fn quote(vm: &Vm, out: &mut StrBuilder, text: &Str, is_ascii_only: bool) -> Result<()> {
-    let (mut rest, highest) = (text.as_bytes(), if is_ascii_only { b'~' } else { u8::MAX });
+    let mut rest = text.as_bytes();
     vm.charge_bytes(rest.len())?;
     out.push("\"")?;
-    while let Some(len) =
-        rest.iter().position(|&byte| byte < b' ' || byte > highest || byte == b'"' || byte == b'\\')
-    {
+    while let Some(len) = Some(super::plain_len(rest, b' ', is_ascii_only)).filter(|&len| len < rest.len()) {
         out.push(Text::from_bytes(&rest[..len]))?;
         let mut codes = Text::from_bytes(&rest[len..]).code_points();
         let unit = |out: &mut StrBuilder, unit: u32| {

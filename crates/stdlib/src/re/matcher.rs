@@ -3,7 +3,7 @@
 //! Positions are byte offsets. `WIDE` says that the subject is UTF-8 with more than ASCII in it.
 //! Every change to a register is logged on the stack, so a failed attempt leaves them all as they were.
 
-use vm_runtime::{Buf, Result, Text, Vm};
+use vm_runtime::{Buf, Result, Text, Vm, same_bytes};
 
 use super::class::{Class, flag, is_word, lower};
 use super::program::{Op, Program};
@@ -80,9 +80,10 @@ impl<const WIDE: bool> Matcher<'_, WIDE> {
         let (outlook, mut at) = (&program.outlooks[0], start);
         while at <= last {
             let rest = &text[at..];
-            let skipped = match &program.prefix {
-                Some(prefix) => prefix.find(rest),
-                None => rest.iter().position(|&byte| outlook.bytes.has(byte)),
+            let skipped = match (&program.prefix, &program.sieve) {
+                (Some(prefix), _) => prefix.find(rest),
+                (_, Some(sieve)) if !WIDE => sieve.find(rest),
+                _ => rest.iter().position(|&byte| outlook.bytes.has(byte)),
             };
             let skipped = skipped.unwrap_or(rest.len());
             self.vm.charge_bytes(skipped)?;
@@ -297,7 +298,8 @@ impl<const WIDE: bool> Matcher<'_, WIDE> {
                 Op::Literal(from, to) => {
                     let literal = &program.literals[from as usize..to as usize];
                     self.vm.charge_bytes(literal.len())?;
-                    reached = text[at..].starts_with(literal).then_some(at + literal.len());
+                    reached = Some(at + literal.len())
+                        .filter(|&end| text.get(at..end).is_some_and(|it| same_bytes(it, literal)));
                 }
                 Op::Class(class) => reached = self.past_member(&program.classes[class as usize], at),
                 Op::Run(class, repetition) => {

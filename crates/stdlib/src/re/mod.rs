@@ -10,6 +10,7 @@ mod parser;
 mod pattern;
 mod program;
 mod reader;
+mod sieve;
 mod subject;
 mod template;
 mod tree;

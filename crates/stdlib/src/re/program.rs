@@ -5,6 +5,7 @@ use vm_runtime::{Result, Text};
 
 use super::class::{ByteSet, Class};
 use super::reader::Reader;
+use super::sieve::Sieve;
 use super::tree::{Anchor, Greed, Node, Repetition, Shape, UNBOUNDED};
 
 /// Registers `2 * n` and `2 * n + 1` hold the span of group `n`. The others follow those.
@@ -74,6 +75,7 @@ pub struct Program {
     pub is_anchored: bool,
     /// What every match starts with.
     pub prefix: Option<Box<Finder<'static>>>,
+    pub sieve: Option<Box<Sieve>>,
 }
 
 struct Compiler<'a> {
@@ -83,8 +85,13 @@ struct Compiler<'a> {
 
 impl Program {
     pub fn compile(input: &Reader, tree: Node, groups: usize) -> Result<Self> {
-        let program =
-            Self { groups, registers: 2 * groups, shortest: tree.width.0 as usize, ..Self::default() };
+        let program = Self {
+            groups,
+            registers: 2 * groups,
+            shortest: tree.width.0 as usize,
+            sieve: Sieve::new(&tree),
+            ..Self::default()
+        };
         let mut compiler = Compiler { program, input };
         compiler.node(tree)?;
         compiler.emit(Op::Accept);
@@ -109,6 +116,7 @@ impl Program {
             + size_of_val(&self.outlooks[..])
             + 2 * self.literals.len()
             + ranges
+            + self.sieve.as_deref().map_or(0, size_of_val)
     }
 
     /// Finds the outlooks, and makes possessive each run that could gain nothing by giving back.
