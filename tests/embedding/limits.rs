@@ -79,6 +79,54 @@ fn fuel_is_charged_inside_calls_generators_and_built_ins() {
     });
 }
 
+/// Each script fills the slots that a search for `absent` passes, which costs it little.
+const LONG_SEARCHES: [&str; 2] = [
+    "
+absent, mask, keys = 1 << 17, (1 << 17) - 1, {}
+start, bits = 0, absent
+while len(keys) < 25_000:
+    keys.update(dict.fromkeys(range(start, start + (10 if start + 9 <= mask else 1))))
+    bits >>= 5
+    start = (start * 5 + 1 + bits) & mask
+table = set(list(keys))",
+    "
+absent, mask, table = 1 << 17, (1 << 16) - 1, {0: 0}
+state = absent * 0x9E3779B97F4A7C15
+state = (state ^ state >> 64) % 2**64
+while len(table) < 25_000:
+    state = (state * 0x5851F42D4C957F2D + 1) % 2**64
+    table[state >> 32 & mask] = 0",
+];
+
+#[test]
+fn keys_chosen_to_lengthen_a_search_make_it_cost_more_fuel() {
+    for script in LONG_SEARCHES {
+        using(Interpreter::builder().fuel_limit(1_000_000), |python| {
+            python.exec(script).unwrap();
+            python.exec("for _ in range(1000): absent + 1 in table").unwrap();
+            let error = python.exec("for _ in range(1000): absent in table").unwrap_err();
+            assert_eq!(error.limit(), Some(Halt::Fuel));
+        });
+    }
+}
+
+#[test]
+fn a_set_that_is_stopped_while_it_grows_keeps_its_members() {
+    using(Interpreter::builder(), |python| {
+        python.exec("members = [n * (2**61 - 1) for n in range(306)]; table = set(members)").unwrap();
+        let stops = (1..200).take_while(|step| {
+            python.set_limits(&Limits { fuel: Some(step * 100), ..Limits::default() });
+            let is_stopped = python.exec("table.add(5)").is_err();
+            python.set_limits(&Limits::default());
+            assert!(
+                python.eval::<bool>("sorted(set(table) - {5}) == members and members[-1] in table").unwrap()
+            );
+            is_stopped
+        });
+        assert!(stops.count() > 10);
+    });
+}
+
 #[test]
 fn fuel_use_is_the_same_on_every_run() {
     let source = "words = {str(n) for n in range(300)}\nfor word in words:\n    if word == '7': break\n    [[] for _ in range(50)]";

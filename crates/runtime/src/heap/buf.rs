@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Range};
 use std::ptr::{self, NonNull};
 
-use super::{deallocate, pools};
+use super::{deallocate, large, pools};
 use crate::{Error, Result, Value, Vm};
 
 /// The bytes that one starts with when it grows.
@@ -65,6 +65,17 @@ impl<T> Buf<T> {
     #[inline]
     pub fn capacity(&self) -> usize {
         self.capacity
+    }
+
+    /// Takes ticks from its interpreter, for work on it by code that cannot fail. The next check of the limits sees them.
+    #[cold]
+    pub(crate) fn pay(&self, ticks: u32) {
+        if self.capacity != 0 {
+            let (block, is_small) = (self.start.cast(), self.capacity * size_of::<T>() <= pools::MAX_SIZE);
+            // SAFETY: the size tells which allocator the block came from.
+            let heap = unsafe { if is_small { pools::heap_of(block) } else { large::heap_of(block) } };
+            heap.ticks.update(|left| left.saturating_sub(ticks.into()));
+        }
     }
 
     /// Makes room for `additional` more items.

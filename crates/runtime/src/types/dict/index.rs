@@ -9,6 +9,9 @@ const UNUSED: u32 = 0;
 /// Reads as a position that no entry has.
 const VACATED: u32 = u32::MAX;
 
+/// A search is paid for each time that it has gone this far, since a script can choose keys that lengthen it.
+const STEPS_PER_PAYMENT: u32 = 32;
+
 /// A slot holds one more than a position in its low bits, and some bits of the hash in the rest.
 #[derive(Default)]
 pub(super) struct Index {
@@ -24,6 +27,7 @@ struct Probe {
     mask: usize,
     state: u64,
     tag: u32,
+    steps: u32,
 }
 
 impl Probe {
@@ -31,12 +35,16 @@ impl Probe {
     fn new(hash: i64, slots: usize) -> Self {
         let (mask, product) = (slots.wrapping_sub(1), u128::from(hash as u64) * 0x9E37_79B9_7F4A_7C15);
         let state = product as u64 ^ (product >> 64) as u64;
-        Self { slot: hash as usize & mask, mask, state, tag: state as u32 & !mask as u32 }
+        Self { slot: hash as usize & mask, mask, state, tag: state as u32 & !mask as u32, steps: 0 }
     }
 
     /// The generator has a full period, so every slot comes up.
     #[inline(always)]
-    fn advance(&mut self) {
+    fn advance(&mut self, slots: &Buf<u32>) {
+        self.steps = self.steps.wrapping_add(1);
+        if self.steps.is_multiple_of(STEPS_PER_PAYMENT) {
+            slots.pay(STEPS_PER_PAYMENT);
+        }
         self.state = self.state.wrapping_mul(0x5851_F42D_4C95_7F2D).wrapping_add(1);
         self.slot = (self.state >> 32) as usize & self.mask;
     }
@@ -89,7 +97,7 @@ impl Index {
             {
                 return Some(found);
             }
-            probe.advance();
+            probe.advance(&self.slots);
         }
     }
 
@@ -98,7 +106,7 @@ impl Index {
     pub fn insert(&mut self, hash: i64, position: usize) {
         let mut probe = Probe::new(hash, self.slots.len());
         while !matches!(self.slots[probe.slot], UNUSED | VACATED) {
-            probe.advance();
+            probe.advance(&self.slots);
         }
         let old = std::mem::replace(&mut self.slots[probe.slot], probe.word_for(position));
         self.spare -= u32::from(old == UNUSED);
@@ -113,7 +121,7 @@ impl Index {
                 *word = to.map_or(VACATED, |to| probe.word_for(to));
                 return;
             }
-            probe.advance();
+            probe.advance(&self.slots);
         }
     }
 }

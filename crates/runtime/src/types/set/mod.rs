@@ -2,6 +2,7 @@
 
 mod algebra;
 mod iterator;
+mod probe;
 mod table;
 
 pub use iterator::SetIterator;

@@ -4,11 +4,11 @@
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
 
+use super::probe::Probe;
 use crate::{Buf, Kind, Payload, Result, Trace, Value, Vm};
 
 const MIN_SLOTS: usize = 8;
-/// How many neighbouring slots are tried before jumping elsewhere.
-const CLUSTER: usize = 10;
+
 /// The hash in a slot whose member was removed. No value has it.
 const VACATED: i64 = -1;
 
@@ -50,38 +50,6 @@ impl Payload for Set {
     const KIND: Kind = Kind::SET;
 }
 
-/// The endless sequence of slots in which a hash is looked for.
-struct Probe {
-    mask: usize,
-    unused_bits: usize,
-    cluster_start: usize,
-    offset: usize,
-}
-
-impl Probe {
-    #[inline(always)]
-    fn new(hash: i64, slots: usize) -> Self {
-        let mask = slots.wrapping_sub(1);
-        Self { mask, unused_bits: hash as usize, cluster_start: hash as usize & mask, offset: 0 }
-    }
-
-    #[inline(always)]
-    fn position(&self) -> usize {
-        self.cluster_start + self.offset
-    }
-
-    #[inline(always)]
-    fn advance(&mut self) {
-        self.offset += 1;
-        // A cluster that would run off the end is cut down to its first slot.
-        if self.offset == CLUSTER || self.cluster_start + CLUSTER > self.mask + 1 {
-            self.unused_bits >>= 5;
-            self.cluster_start = (self.cluster_start * 5 + 1).wrapping_add(self.unused_bits) & self.mask;
-            self.offset = 0;
-        }
-    }
-}
-
 enum Place {
     Found(usize),
     /// Where the value would go.
@@ -98,21 +66,45 @@ impl Table {
         self.len * if self.len > 50_000 { 2 } else { 4 }
     }
 
-    /// Adds a member that is known to be absent, to a table that has no vacated slot.
+    /// Adds a member that is known to be absent, to a table that has no vacated slot. `member` is told its position.
     #[inline(always)]
-    fn place(&mut self, slot: Slot) {
-        let mut probe = Probe::new(slot.hash, self.slots.len());
+    fn place(&mut self, vm: &Vm, hash: i64, member: impl FnOnce(usize) -> Option<Value>) -> Result<()> {
+        let mut probe = Probe::new(hash, self.slots.len());
         while self.slots[probe.position()].member.is_some() {
-            probe.advance();
+            probe.advance(vm)?;
         }
         // An unused slot holds nothing.
-        std::mem::forget(std::mem::replace(&mut self.slots[probe.position()], slot));
+        std::mem::forget(std::mem::replace(
+            &mut self.slots[probe.position()],
+            Slot { hash, member: member(probe.position()) },
+        ));
         self.occupied |= bit(probe.position());
         self.len += 1;
         self.touched += 1;
+        Ok(())
     }
 
-    /// Settles the common cases, where the very object or an unused slot comes before any other with its hash.
+    /// Moves every member to `other`, or none if that is interrupted.
+    #[inline(always)]
+    fn move_to(&mut self, vm: &Vm, other: &mut Self) -> Result<()> {
+        let mut start = 0;
+        while let Some(position) = self.next_member(start).filter(|_| other.len < self.len) {
+            // Each leaves its new position behind, by which it can be fetched back.
+            let Slot { hash, member } = &mut self.slots[position];
+            if let Err(error) = other.place(vm, *hash, |place| member.replace(Value::from_len(place))) {
+                for member in self.slots[..position].iter_mut().map(|slot| &mut slot.member) {
+                    let place = member.as_ref().and_then(Value::as_small_int);
+                    *member = place.and_then(|place| other.slots[place as usize].member.take());
+                }
+                return Err(error);
+            }
+            start = position + 1;
+        }
+        self.len = 0;
+        Ok(())
+    }
+
+    /// Settles the common cases, where the very object or an unused slot comes soon, and before any other with its hash.
     #[inline(always)]
     fn locate_identical(&self, value: &Value, hash: i64) -> Option<Place> {
         let mut probe = Probe::new(hash, self.slots.len());
@@ -125,7 +117,7 @@ impl Table {
                 Some(member) if slot.hash == hash => {
                     return member.is(value).then_some(Place::Found(position));
                 }
-                Some(_) => probe.advance(),
+                Some(_) => probe.advance_freely()?,
                 None => return (slot.hash != VACATED).then_some(Place::Free(position)),
             }
         }
@@ -196,13 +188,9 @@ impl Set {
         let size = (least + 1).next_power_of_two().max(MIN_SLOTS);
         vm.charge(size / 8)?;
         let slots = Buf::of_exactly(vm, (0..size).map(|_| Slot::default()))?;
-        let mut old = self.replace_table(Table { slots, len: 0, touched: 0, occupied: 0 });
-        let (mut table, mut start) = (self.table.borrow_mut(), 0);
-        for _ in 0..std::mem::take(&mut old.len) {
-            let Some(position) = old.next_member(start) else { break };
-            table.place(std::mem::take(&mut old.slots[position]));
-            start = position + 1;
-        }
+        let mut larger = Table { slots, len: 0, touched: 0, occupied: 0 };
+        self.table.borrow_mut().move_to(vm, &mut larger)?;
+        self.replace_table(larger);
         Ok(())
     }
 
@@ -250,7 +238,7 @@ impl Set {
                 },
                 Some(_) => {}
             }
-            probe.advance();
+            probe.advance(vm)?;
         }
     }
 
@@ -350,7 +338,7 @@ impl Set {
                     self.resize(vm, 0)?;
                 }
                 let mut table = self.table.borrow_mut();
-                table.place(slot.clone());
+                table.place(vm, slot.hash, |_| slot.member.clone())?;
                 if let Some(size) = table.is_crowded_by(0).then(|| table.roomy_size()) {
                     drop(table);
                     self.resize(vm, size)?;
@@ -422,7 +410,7 @@ impl Set {
                 .slots
                 .iter()
                 .filter(|slot| slot.member.is_some())
-                .for_each(|slot| table.place(slot.clone()));
+                .try_for_each(|slot| table.place(vm, slot.hash, |_| slot.member.clone()))?;
         }
         Ok(())
     }
