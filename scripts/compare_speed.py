@@ -98,10 +98,12 @@ def whole_run(code: str, wants_memory: bool) -> Measure:
     """The seconds that a process lasts, or its peak resident megabytes."""
 
     def measure(python: str) -> float:
-        start = time.perf_counter()
-        child = subprocess.Popen([python, "-c", code], stdout=subprocess.DEVNULL)
-        _, child.returncode, usage = os.wait4(child.pid, 0)
-        if child.returncode:
+        # `subprocess` would add half a millisecond of its own to each.
+        quietly = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+        environment, start = dict(os.environ), time.perf_counter()
+        child = os.posix_spawnp(python, [python, "-c", code], environment, file_actions=quietly)
+        _, status, usage = os.wait4(child, 0)
+        if status:
             sys.exit(f"{python} failed on {code!r}")
         unit = 1 << 20 if sys.platform == "darwin" else 1 << 10
         return usage.ru_maxrss / unit if wants_memory else time.perf_counter() - start

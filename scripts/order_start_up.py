@@ -39,16 +39,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("vm", help="the binary, such as target/release/vm")
     vm = parser.parse_args().vm
-    symbols: set[str] = set()
+    # Each program's functions come after those of the one before.
+    patterns: dict[str, None] = {}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         source = folder / "main.src"
         for program in PROGRAMS:
             source.write_text(program)
-            symbols |= functions_run([vm, "-c", program], folder) | functions_run(
+            symbols = functions_run([vm, "-c", program], folder) | functions_run(
                 [vm, "run", str(source)], folder
             )
-    rows = "".join(f"*(.text.*{name}*)\n" for name in sorted(set(map(pattern, symbols))))
+            patterns |= dict.fromkeys(sorted(map(pattern, symbols)))
+    rows = "".join(f"*(.text.*{name}*)\n" for name in patterns)
     SCRIPT.write_text(
         f"/* Written by scripts/{Path(__file__).name}. */\n"
         f"SECTIONS {{ .text.start_up : {{\n{rows}}} }} INSERT BEFORE .text;\n"

@@ -28,9 +28,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let script =
         |name| env::current_dir().map(|here| format!("-T{}", here.join("link").join(name).display()));
-    // The tables of built-in types hold 30,000 pointers, and relocating them took a third of a start.
-    // A random address would hide nothing from a script, which can ask for `id(int)`.
-    for argument in ["-no-pie".to_owned(), script("start_up.ld")?, script("no_unwinding.ld")?] {
+    let arguments = [
+        // The tables of built-in types hold 30,000 pointers, and relocating them would take a third of a start.
+        // A random address would hide nothing from a script, which can ask for `id(int)`.
+        "-no-pie".to_owned(),
+        // This spares loading libgcc_s, a tenth of a start.
+        "-Wl,--whole-archive,-l:libgcc_eh.a,--no-whole-archive".to_owned(),
+        script("start_up.ld")?,
+        script("no_unwinding.ld")?,
+    ];
+    for argument in arguments {
         if linker_accepts(&argument)? {
             println!("cargo::rustc-link-arg-bins={argument}");
         }
