@@ -49,14 +49,17 @@ fn script_to_host(criterion: &mut Criterion) {
 /// Each thread does the same job in an interpreter of its own, so two should take no longer than one.
 fn threads(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("a job on each thread");
-    let job = || {
-        let source = "len({str(n): [n] * 3 for n in range(200_000)})";
-        Interpreter::new().unwrap().eval::<usize>(source).unwrap()
-    };
-    for count in [1, 2] {
-        group.bench_function(count.to_string(), |timer| {
-            timer.iter(|| std::thread::scope(|scope| (0..count).for_each(|_| drop(scope.spawn(job)))))
-        });
+    let jobs = [
+        ("computing", "sum(len({str(n): [n] * 3 for n in range(200)}) for _ in range(2000))"),
+        ("filling memory", "len({str(n): [n] * 3 for n in range(200_000)})"),
+    ];
+    for (name, source) in jobs {
+        let job = || Interpreter::new().unwrap().eval::<usize>(source).unwrap();
+        for count in [1, 2] {
+            group.bench_function(format!("{name}, {count}"), |timer| {
+                timer.iter(|| std::thread::scope(|scope| (0..count).for_each(|_| drop(scope.spawn(job)))))
+            });
+        }
     }
     group.finish();
 }
