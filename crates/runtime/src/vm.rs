@@ -84,7 +84,7 @@ impl Vm {
             },
             caches_imports: Cell::new(true),
             interner: Interner::default(),
-            lookup_cache: LookupCache::new(),
+            lookup_cache: LookupCache::default(),
             classes: RefCell::default(),
             repr_stack: RefCell::default(),
             importing: <_>::default(),

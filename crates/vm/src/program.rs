@@ -32,7 +32,7 @@ pub enum Program<'a> {
 }
 
 /// A stage of the pipeline, to be shown as text.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
     Tokens,
     Tree,
