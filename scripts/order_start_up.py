@@ -53,7 +53,7 @@ def main() -> None:
     rows = "".join(f"*(.text.*{name}*)\n" for name in patterns)
     SCRIPT.write_text(
         f"/* Written by scripts/{Path(__file__).name}. */\n"
-        f"SECTIONS {{ .text.start_up : {{\n{rows}}} }} INSERT BEFORE .text;\n"
+        f"SECTIONS {{ .text.start_up : {{\n*crt*.o(.text) *(.text.main)\n{rows}}} }} INSERT BEFORE .text;\n"
     )
 
 

@@ -199,6 +199,17 @@ fn tracebacks_suggest_near_names() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn what_is_printed_to_a_closed_stream_does_not_end_up_in_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = "with open('kept', 'w') as file: print('stray', flush=True); file.write('own')";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#""$0" -c "$1" <&- >&- 2>&-"#, env!("CARGO_BIN_EXE_vm"), source]);
+    assert!(shell.current_dir(&folder).status().unwrap().success());
+    assert_eq!(std::fs::read_to_string(folder.path().join("kept")).unwrap(), "own");
+}
+
 #[test]
 fn output_into_a_closed_pipe_ends_quietly() {
     let folder = Folder::with(&[]);
