@@ -68,20 +68,6 @@ fn push_shared(vm: &Vm, at: Cursor, function: &Function, then: Then) -> Cursor {
     entered
 }
 
-/// Pushes a frame for `len` arguments, which the caller fills in.
-#[inline(always)]
-pub(super) fn push_simple(
-    vm: &Vm,
-    at: Cursor,
-    function: &Function,
-    len: usize,
-    then: Then,
-) -> Option<Cursor> {
-    let entry = entry_of(function);
-    (entry.arity as usize == len && vm.stack.has_room(entry) && vm.take_tick())
-        .then(|| push_shared(vm, at, function, then))
-}
-
 impl Cursor {
     /// Sets where the caller of this new frame goes on.
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::ptr::NonNull;
 
-use super::call_function::{entry_of, push_simple};
+use super::call_function::{enter_directly, entry_of};
 use super::cursor::Cursor;
 use super::frame::{Frame, Then};
 use super::leave::leave;
@@ -77,15 +77,12 @@ pub(super) fn enter_method<const N: usize>(
     then: Then,
     resume: Cursor,
 ) -> Result<Cursor> {
+    if let Some(entered) = enter_directly(vm, at, method, args, then, resume) {
+        return Ok(entered);
+    }
     let Some(function) = method.downcast::<Function>() else { unreachable!("callers check the kind") };
-    let entered = match push_simple(vm, at, function, N, then) {
-        Some(entered) => {
-            entered.fill(0, args.into_iter().cloned());
-            entered
-        }
-        None => Value::as_slice(args, |args| enter(vm, at.frame, function, Args::new(args), then))?,
-    };
-    Ok(entered.returning_to(resume))
+    Ok(Value::as_slice(args, |args| enter(vm, at.frame, function, Args::new(args), then))?
+        .returning_to(resume))
 }
 
 /// Tries an operator's first method. `conclude` gets its answer, now or when its frame returns.
