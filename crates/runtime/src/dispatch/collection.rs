@@ -88,33 +88,16 @@ fn scatter(at: Cursor, items: &[Value]) {
     }
 }
 
-/// Like `scatter`, for a loop that is not unrolled, and so should take no branch but its own if it can.
+/// `len` is the instruction's `c`.
 #[inline(always)]
-fn scatter_many(at: Cursor, items: &[Value]) {
-    for (&register, item) in at.list(items.len()).iter().zip(items) {
-        if item.raw().is_counted() || at.get(register).is_counted() {
-            std::hint::cold_path();
-            drop(at.replace(register, item.clone()));
-        } else {
-            at.put(register.into(), item.clone());
-        }
-    }
-}
-
-/// `known_len` is the instruction's `c`, if its opcode tells that.
-#[inline(always)]
-pub fn unpack(vm: &Vm, at: Cursor, known_len: Option<usize>) -> Cursor {
-    let (source, len) = (at.b(), known_len.unwrap_or(at.instruction().c.into()));
+pub fn unpack(vm: &Vm, at: Cursor, len: usize) -> Cursor {
+    let source = at.b();
     let Some(items) = sequence_items(&source).filter(|items| items.len() == len) else {
         std::hint::cold_path();
         return unpack_any(vm, at);
     };
     let source = at.own_b();
-    if known_len.is_some() {
-        scatter(at, items)
-    } else {
-        scatter_many(at, items)
-    }
+    scatter(at, items);
     drop(source);
     at.tidy(vm);
     at.skip(Instruction::words_with_list(len))
