@@ -8,8 +8,9 @@ use vm_syntax::ast::Tree;
 
 use crate::codecs::Codec;
 use crate::exceptions::{INDENTATION_ERROR, SYNTAX_ERROR, SYNTAX_WARNING, TAB_ERROR};
-use crate::types::code::{Code, Origin};
-use crate::{Error, IntoValue, Ref, Result, Str, Tuple, Value, Vm, error};
+use crate::sched::limits;
+use crate::types::callables::code::{Code, Origin};
+use crate::{Error, IntoValue, Ref, Result, Str, Tuple, Value, Vm, error, report};
 
 /// An upper bound on what the tokens, the tree and the bytecode take for each byte of ordinary source.
 const MEMORY_PER_BYTE: usize = 64;
@@ -39,143 +40,146 @@ impl Request {
     }
 }
 
-impl Vm {
-    /// Lends `work` the source as plain text, having paid for parsing it.
-    fn with_text<T>(
-        &self,
-        source: Source,
-        filename: &Ref<Str>,
-        work: impl FnOnce(&str) -> Result<T>,
-    ) -> Result<T> {
-        let decoded;
-        let text = normalize_newlines(match source {
-            Source::Text(text) => text.strip_prefix('\u{FEFF}').unwrap_or(text),
-            Source::Bytes(bytes) => {
-                decoded = self.decode_source(bytes, filename)?;
-                decoded.to_utf8(self)?
+/// Lends `work` the source as plain text, having paid for parsing it.
+fn with_text<T>(
+    vm: &Vm,
+    source: Source,
+    filename: &Ref<Str>,
+    work: impl FnOnce(&str) -> Result<T>,
+) -> Result<T> {
+    let decoded;
+    let text = normalize_newlines(match source {
+        Source::Text(text) => text.strip_prefix('\u{FEFF}').unwrap_or(text),
+        Source::Bytes(bytes) => {
+            decoded = decode_source(vm, bytes, filename)?;
+            decoded.to_utf8(vm)?
+        }
+    });
+    let _scratch = vm.reserve(text.len().saturating_mul(MEMORY_PER_BYTE))?;
+    vm.charge(text.len())?;
+    work(&text)
+}
+
+/// Lends `work` the syntax tree, and the text that its positions refer to.
+pub fn parse<T>(
+    vm: &Vm,
+    source: Source,
+    request: &Request,
+    work: impl FnOnce(&Tree, &str) -> Result<T>,
+) -> Result<T> {
+    with_text(vm, source, &request.filename, |text| match vm_syntax::parse(text, request.mode) {
+        Ok(tree) => work(&tree, text),
+        Err(error) => Err(syntax_error(vm, &error, text, &request.filename)),
+    })
+}
+
+pub fn to_code(vm: &Vm, source: Source, request: Request) -> Result<Ref<Code>> {
+    with_text(vm, source, &request.filename.clone(), |text| compile_text(vm, text, request))
+}
+
+fn compile_text(vm: &Vm, text: &str, request: Request) -> Result<Ref<Code>> {
+    let Request { mode, future_annotations, optimize, .. } = request;
+    let options = Options {
+        mode,
+        future_annotations,
+        optimize,
+        stack_budget: limits::stack_left(vm),
+        ..Options::default()
+    };
+    let compiled = vm_compiler::compile(text, options)
+        .map_err(|error| syntax_error(vm, &error, text, &request.filename))?;
+    let source = request.is_file.then(|| Str::new(vm, text)).transpose()?;
+    let origin = Origin { filename: request.filename, source, is_hidden: false };
+    let lines = (!compiled.warnings.is_empty()).then(|| Lines::new(text));
+    for (warning, lines) in compiled.warnings.iter().zip(lines.iter().cycle()) {
+        let warned = report::warn_at(
+            vm,
+            &SYNTAX_WARNING,
+            &warning.message,
+            &origin,
+            lines.locate(warning.span.start).0,
+        );
+        warned.map_err(|error| {
+            if error.matches(&SYNTAX_WARNING) {
+                let message = warning.message.replace(" Such sequences will not work in the future.", "");
+                syntax_error(vm, &vm_compiler::Error::new(warning.span, message), text, &origin.filename)
+            } else {
+                error
             }
-        });
-        let _scratch = self.reserve(text.len().saturating_mul(MEMORY_PER_BYTE))?;
-        self.charge(text.len())?;
-        work(&text)
+        })?;
     }
+    Code::load(vm, &Arc::new(compiled.code), &origin)
+}
 
-    /// Lends `work` the syntax tree, and the text that its positions refer to.
-    pub fn parse<T>(
-        &self,
-        source: Source,
-        request: &Request,
-        work: impl FnOnce(&Tree, &str) -> Result<T>,
-    ) -> Result<T> {
-        self.with_text(source, &request.filename, |text| match vm_syntax::parse(text, request.mode) {
-            Ok(tree) => work(&tree, text),
-            Err(error) => Err(self.syntax_error(&error, text, &request.filename)),
-        })
+/// Source is UTF-8, with or without a byte order mark, unless it declares otherwise.
+pub(crate) fn decode_source(vm: &Vm, bytes: &[u8], filename: &Ref<Str>) -> Result<Ref<Str>> {
+    let refuse =
+        |line: usize, message: String| vm.error_from(&SYNTAX_ERROR, (message, (filename, line, 0, ())));
+    if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
+        return Err(refuse(1, "the file is encoded as UTF-16; save it as UTF-8".to_owned()));
     }
-
-    pub fn compile(&self, source: Source, request: Request) -> Result<Ref<Code>> {
-        self.with_text(source, &request.filename.clone(), |text| self.compile_text(text, request))
-    }
-
-    fn compile_text(&self, text: &str, request: Request) -> Result<Ref<Code>> {
-        let Request { mode, future_annotations, optimize, .. } = request;
-        let options = Options {
-            mode,
-            future_annotations,
-            optimize,
-            stack_budget: self.stack_left(),
-            ..Options::default()
-        };
-        let compiled = vm_compiler::compile(text, options)
-            .map_err(|error| self.syntax_error(&error, text, &request.filename))?;
-        let source = request.is_file.then(|| Str::new(self, text)).transpose()?;
-        let origin = Origin { filename: request.filename, source, is_hidden: false };
-        let lines = (!compiled.warnings.is_empty()).then(|| Lines::new(text));
-        for (warning, lines) in compiled.warnings.iter().zip(lines.iter().cycle()) {
-            let warned =
-                self.warn_at(&SYNTAX_WARNING, &warning.message, &origin, lines.locate(warning.span.start).0);
-            warned.map_err(|error| {
-                if error.matches(&SYNTAX_WARNING) {
-                    let message = warning.message.replace(" Such sequences will not work in the future.", "");
-                    self.syntax_error(&vm_compiler::Error::new(warning.span, message), text, &origin.filename)
-                } else {
-                    error
-                }
-            })?;
+    let unmarked = bytes.strip_prefix(b"\xEF\xBB\xBF");
+    let bytes = unmarked.unwrap_or(bytes);
+    let Some(name) = declared_encoding(bytes) else {
+        return str::from_utf8(bytes).map_or_else(
+            |fault| {
+                let (valid, rest) = bytes.split_at(fault.valid_up_to());
+                let (line, byte) = (valid.split(|&byte| byte == b'\n').count(), rest[0]);
+                let place = format!("in file {filename} on line {line}, but no encoding declared");
+                Err(refuse(line, format!("Non-UTF-8 code starting with '\\x{byte:02x}' {place}; see https://peps.python.org/pep-0263/ for details")))
+            },
+            |text| Str::new(vm, text),
+        );
+    };
+    // Editors add their line-ending style to the name.
+    let family =
+        ["-unix", "-dos", "-mac"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
+    match Codec::find(family).filter(|codec| codec.extends_ascii()) {
+        Some(codec) if unmarked.is_some() && (codec != Codec::Utf8 || family == "utf8") => {
+            Err(refuse(1, format!("encoding problem: {name} with BOM")))
         }
-        Code::load(self, &Arc::new(compiled.code), &origin)
+        Some(codec) => codec.decode(vm, bytes, "strict").or_else(|error| match error.exception() {
+            Some(cause) => Err(refuse(1, vm.str(cause.as_value())?.to_string())),
+            None => Err(error),
+        }),
+        None => Err(refuse(1, format!("unknown encoding: {name}"))),
     }
+}
 
-    /// Source is UTF-8, with or without a byte order mark, unless it declares otherwise.
-    pub(crate) fn decode_source(&self, bytes: &[u8], filename: &Ref<Str>) -> Result<Ref<Str>> {
-        let refuse =
-            |line: usize, message: String| self.error_from(&SYNTAX_ERROR, (message, (filename, line, 0, ())));
-        if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
-            return Err(refuse(1, "the file is encoded as UTF-16; save it as UTF-8".to_owned()));
-        }
-        let unmarked = bytes.strip_prefix(b"\xEF\xBB\xBF");
-        let bytes = unmarked.unwrap_or(bytes);
-        let Some(name) = declared_encoding(bytes) else {
-            return str::from_utf8(bytes).map_or_else(
-                |fault| {
-                    let (valid, rest) = bytes.split_at(fault.valid_up_to());
-                    let (line, byte) = (valid.split(|&byte| byte == b'\n').count(), rest[0]);
-                    let place = format!("in file {filename} on line {line}, but no encoding declared");
-                    Err(refuse(line, format!("Non-UTF-8 code starting with '\\x{byte:02x}' {place}; see https://peps.python.org/pep-0263/ for details")))
-                },
-                |text| Str::new(self, text),
-            );
-        };
-        // Editors add their line-ending style to the name.
-        let family =
-            ["-unix", "-dos", "-mac"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
-        match Codec::find(family).filter(|codec| codec.extends_ascii()) {
-            Some(codec) if unmarked.is_some() && (codec != Codec::Utf8 || family == "utf8") => {
-                Err(refuse(1, format!("encoding problem: {name} with BOM")))
-            }
-            Some(codec) => codec.decode(self, bytes, "strict").or_else(|error| match error.exception() {
-                Some(cause) => Err(refuse(1, self.str(cause.as_value())?.to_string())),
-                None => Err(error),
-            }),
-            None => Err(refuse(1, format!("unknown encoding: {name}"))),
-        }
+fn syntax_error(vm: &Vm, error: &vm_compiler::Error, source: &str, filename: &Ref<Str>) -> Error {
+    let class = match error.kind {
+        ErrorKind::Syntax => &SYNTAX_ERROR,
+        ErrorKind::Indentation => &INDENTATION_ERROR,
+        ErrorKind::Tab => &TAB_ERROR,
+        ErrorKind::Recursion => return error!(vm, RECURSION_ERROR, "{}", error.message),
+    };
+    let lines = Lines::new(source);
+    // Offsets count characters, from one.
+    let locate = |offset: u32| {
+        let (line, column) = lines.locate(offset);
+        let text = source[(offset - column) as usize..].split_inclusive('\n').next().unwrap_or_default();
+        (line, 1 + text.char_indices().take_while(|&(at, _)| at < column as usize).count(), text)
+    };
+    let ((line, offset, text), (end_line, end_offset, _)) =
+        (locate(error.span.start), locate(error.span.end));
+    let is_line_end = error.span.of(source) == "\n";
+    let (end_line, end_offset) = match error.end_offset {
+        Some(none) => (line, none.into()),
+        None if is_line_end => (line, offset as i64 + 1),
+        None => (end_line, end_offset as i64),
+    };
+    let place: [Result<Value>; 6] = [
+        filename.into_value(vm),
+        line.into_value(vm),
+        offset.into_value(vm),
+        if error.omits_line_end { text.trim_end_matches('\n') } else { text }.into_value(vm),
+        end_line.into_value(vm),
+        end_offset.into_value(vm),
+    ];
+    let raised = vm.error_from(class, (&*error.message, Tuple::try_collect(vm, place)));
+    // The printed report tries keywords in place of the names that resemble them.
+    if let (Some(exception), Ok(metadata)) = (raised.exception(), (0, 0, source).into_value(vm)) {
+        _ = exception.store_detail(vm, "_metadata", Some(&metadata));
     }
-
-    fn syntax_error(&self, error: &vm_compiler::Error, source: &str, filename: &Ref<Str>) -> Error {
-        let class = match error.kind {
-            ErrorKind::Syntax => &SYNTAX_ERROR,
-            ErrorKind::Indentation => &INDENTATION_ERROR,
-            ErrorKind::Tab => &TAB_ERROR,
-            ErrorKind::Recursion => return error!(self, RECURSION_ERROR, "{}", error.message),
-        };
-        let lines = Lines::new(source);
-        // Offsets count characters, from one.
-        let locate = |offset: u32| {
-            let (line, column) = lines.locate(offset);
-            let text = source[(offset - column) as usize..].split_inclusive('\n').next().unwrap_or_default();
-            (line, 1 + text.char_indices().take_while(|&(at, _)| at < column as usize).count(), text)
-        };
-        let ((line, offset, text), (end_line, end_offset, _)) =
-            (locate(error.span.start), locate(error.span.end));
-        let is_line_end = error.span.of(source) == "\n";
-        let (end_line, end_offset) = match error.end_offset {
-            Some(none) => (line, none.into()),
-            None if is_line_end => (line, offset as i64 + 1),
-            None => (end_line, end_offset as i64),
-        };
-        let place: [Result<Value>; 6] = [
-            filename.into_value(self),
-            line.into_value(self),
-            offset.into_value(self),
-            if error.omits_line_end { text.trim_end_matches('\n') } else { text }.into_value(self),
-            end_line.into_value(self),
-            end_offset.into_value(self),
-        ];
-        let raised = self.error_from(class, (&*error.message, Tuple::try_collect(self, place)));
-        // The printed report tries keywords in place of the names that resemble them.
-        if let (Some(exception), Ok(metadata)) = (raised.exception(), (0, 0, source).into_value(self)) {
-            _ = exception.store_detail(self, "_metadata", Some(&metadata));
-        }
-        raised
-    }
+    raised
 }

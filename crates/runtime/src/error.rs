@@ -16,7 +16,7 @@ impl Error {
     pub const STOP: Self = Self(Value::from_i32(1));
     /// A limit was reached, which no script can catch. `Vm::halted` tells which.
     pub const HALT: Self = Self(Value::from_i32(2));
-    /// Not a failure: a built-in hands its work to a frame. See `dispatch::request`.
+    /// Not a failure: a built-in hands its work to a frame. See `engine::request`.
     pub(crate) const REQUEST: Self = Self(Value::from_i32(3));
 
     pub fn is(&self, signal: &Self) -> bool {

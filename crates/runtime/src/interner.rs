@@ -41,7 +41,7 @@ impl Vm {
     /// The interned string with this text.
     pub fn intern<'a>(&self, text: impl Into<Text<'a>>) -> Result<Ref<Str>> {
         let text = text.into();
-        self.intern_or(text, || Str::new(self, text))
+        intern_or(self, text, || Str::new(self, text))
     }
 
     /// The interned string equal to `text`, which becomes that string if there is none yet.
@@ -50,33 +50,33 @@ impl Vm {
         if text.is_interned() {
             return Ok(text.clone());
         }
-        self.intern_or(text.text(), || match text.as_value().downcast_exact::<Str>() {
+        intern_or(self, text.text(), || match text.as_value().downcast_exact::<Str>() {
             Some(exact) => Ok(exact.clone()),
             None => Str::new(self, text.text()),
         })
     }
+}
 
-    fn intern_or(&self, text: Text, make: impl FnOnce() -> Result<Ref<Str>>) -> Result<Ref<Str>> {
-        let bytes = text.as_bytes();
-        if let Some(immortal) = Str::cached(bytes).or_else(|| Some(names::find(bytes)?.handle())) {
-            return Ok(immortal);
-        }
-        self.charge_bytes(bytes.len())?;
-        let mut table = self.interner.0.borrow_mut();
-        let table = table.get_or_insert_with(|| HashTable::new_in(self.allocator()));
-        let hash = self.hash_bytes(bytes) as u64;
-        if let Some(found) = table.find(hash, |other| other.as_bytes() == bytes) {
-            return Ok(found.clone());
-        }
-        let rehash = |other: &Ref<Str>| other.hash(self) as u64;
-        table
-            .try_reserve(if table.is_empty() { FIRST_CAPACITY } else { 1 }, rehash)
-            .map_err(|_| Error::OUT_OF_MEMORY)?;
-        let made = make()?;
-        if let Some(header) = made.as_value().counted_header() {
-            header.set(flag::INTERNED, true);
-        }
-        table.insert_unique(hash, made.clone(), rehash);
-        Ok(made)
+fn intern_or(vm: &Vm, text: Text, make: impl FnOnce() -> Result<Ref<Str>>) -> Result<Ref<Str>> {
+    let bytes = text.as_bytes();
+    if let Some(immortal) = Str::cached(bytes).or_else(|| Some(names::find(bytes)?.handle())) {
+        return Ok(immortal);
     }
+    vm.charge_bytes(bytes.len())?;
+    let mut table = vm.interner.0.borrow_mut();
+    let table = table.get_or_insert_with(|| HashTable::new_in(vm.allocator()));
+    let hash = vm.hash_bytes(bytes) as u64;
+    if let Some(found) = table.find(hash, |other| other.as_bytes() == bytes) {
+        return Ok(found.clone());
+    }
+    let rehash = |other: &Ref<Str>| other.hash(vm) as u64;
+    table
+        .try_reserve(if table.is_empty() { FIRST_CAPACITY } else { 1 }, rehash)
+        .map_err(|_| Error::OUT_OF_MEMORY)?;
+    let made = make()?;
+    if let Some(header) = made.as_value().counted_header() {
+        header.set(flag::INTERNED, true);
+    }
+    table.insert_unique(hash, made.clone(), rehash);
+    Ok(made)
 }

@@ -6,22 +6,21 @@ extern crate self as vm_runtime;
 mod builtins;
 pub mod codecs;
 pub mod compile;
-mod dispatch;
+mod engine;
 mod error;
-mod execute;
 pub mod format;
 mod heap;
 pub mod host;
-mod import;
+pub mod import;
 pub mod inspect;
 mod interner;
 pub mod io;
-mod limits;
-mod lower;
+pub mod lifecycle;
 pub mod names;
 mod object;
-mod protocol;
-mod report;
+pub mod protocol;
+pub mod report;
+pub mod sched;
 mod suggest;
 mod sys;
 mod text;
@@ -29,26 +28,28 @@ pub mod types;
 mod value;
 mod vm;
 
+pub use engine::generic::raising::handled_exception;
 pub use error::{Error, Result};
 pub use heap::{
     Buf, Generation, HeapAllocator, MAX_MEMORY, OwnedVm, Reservation, Stage, Trace, Tracer, Weak,
-    WeakReference,
+    WeakReference, census, collect_garbage,
 };
 pub use import::{FrozenModule, IMPORT_MODULE};
-pub use limits::{Halt, Interrupt, Limits};
 pub use names::Special;
 pub use object::{
     Builtin, Flags, FromValue, IntoValue, Keywords, Member, Native, NativeFn, Next, Owner, Parameters, Role,
     Type,
 };
 pub use protocol::{ClampedIndex, Iter, ReprGuard};
+pub use sched::limits::{Halt, Interrupt, Limits};
+pub use sys::flush_standard_streams;
 pub use text::{StrBuilder, Text, same_bytes};
-pub use types::buffer::{Borrowed, BytesLike};
-pub use types::dict::Dict;
-pub use types::exception::{Exception, hierarchy as exceptions};
-pub use types::list::List;
-pub use types::module::{Module, NativeModule};
-pub use types::traceback::Place;
+pub use types::containers::dict::Dict;
+pub use types::containers::list::List;
+pub use types::support::exception::{Exception, hierarchy as exceptions};
+pub use types::support::module::{Module, NativeModule};
+pub use types::support::traceback::Place;
+pub use types::text::buffer::{Borrowed, BytesLike};
 pub use value::{Args, Bytes, Constant, Field, Kind, Layout, Named, Payload, Ref, Static, Str, Tuple, Value};
 pub use vm::{Config, Vm};
 pub use vm_bytecode::{BinaryOp, CompareOp, UnaryOp};

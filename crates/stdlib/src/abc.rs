@@ -2,7 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 
-use vm_runtime::types::{object::OBJECT, set::FROZENSET, ty::TYPE};
+use vm_runtime::types::containers::set::FROZENSET;
+use vm_runtime::types::support::object::OBJECT;
+use vm_runtime::types::support::ty::TYPE;
 use vm_runtime::{
     Buf, Flags, IntoValue, NativeModule, Payload, Ref, Result, Trace, Type, Value, Vm, Weak, builtin_type,
     error, methods, names, raise,

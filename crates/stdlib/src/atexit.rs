@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use vm_runtime::{
     Buf, Dict, Keywords, NativeModule, Payload, Ref, Result, Trace, Tuple, Value, Vm, builtin_type, methods,
-    raise,
+    raise, report,
 };
 
 pub static MODULE: NativeModule = NativeModule {
@@ -77,7 +77,7 @@ impl Functions {
         while let Some(call) = calls.pop() {
             match vm.call_with_dict(&call.function, &call.args, &call.keywords) {
                 Err(error) if vm.halted().is_some() => return Err(error),
-                Err(error) => vm.report_unraisable(error, "in atexit callback", &call.function),
+                Err(error) => report::unraisable(vm, error, "in atexit callback", &call.function),
                 Ok(_) => {}
             }
         }

@@ -1,8 +1,8 @@
 //! `_dis`, the native side of `dis`.
 
 use vm_bytecode::{Listing, Op, Operand, opcode_name};
-use vm_runtime::inspect::ListingStyle;
-use vm_runtime::types::code::Code;
+use vm_runtime::inspect::{self, ListingStyle};
+use vm_runtime::types::callables::code::Code;
 use vm_runtime::{Buf, Dict, IntoValue, NativeModule, Ref, Result, Value, Vm, methods};
 
 pub static MODULE: NativeModule = NativeModule {
@@ -61,7 +61,8 @@ impl Dis {
     /// The listing of a code object, and of those nested in it down to `depth`.
     #[signature("(code, depth=None, /)")]
     fn listing(vm: &Vm, code: &Ref<Code>, depth: Option<i64>) -> Result<String> {
-        vm.disassemble(
+        inspect::disassemble(
+            vm,
             code,
             ListingStyle { depth: depth.map(|depth| depth.max(0) as usize), ..ListingStyle::default() },
         )

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use vm_runtime::{
     Buf, Dict, Generation, IntoValue, List, NativeModule, Payload, Ref, Result, Stage, Trace, Value, Vm,
-    builtin_type, methods, raise,
+    builtin_type, census, collect_garbage, methods, raise, report,
 };
 
 pub static MODULE: NativeModule = NativeModule {
@@ -76,7 +76,7 @@ fn observe(vm: &Vm, generation: Generation, stage: Stage) -> bool {
         Stage::Start => settings.announce(vm, "start", number, 0),
         Stage::Stop(count) => settings.announce(vm, "stop", number, count),
     };
-    outcome.unwrap_or_else(|error| vm.report_unraisable(error, "while calling GC callback", &Value::NONE));
+    outcome.unwrap_or_else(|error| report::unraisable(vm, error, "while calling GC callback", &Value::NONE));
     false
 }
 
@@ -112,7 +112,7 @@ impl Settings {
             };
         }
         if !log.is_empty() {
-            vm.write_error(&log)?;
+            report::write_error(vm, &log)?;
         }
         for callback in vm.collect(self.callbacks.as_value())? {
             let info = record_of(
@@ -120,7 +120,7 @@ impl Settings {
                 [("generation", generation), ("collected", count as i64), ("uncollectable", 0)],
             )?;
             if let Err(error) = vm.call(&callback, [&phase.into_value(vm)?, &info]) {
-                vm.report_unraisable(error, "while calling GC callback", &callback);
+                report::unraisable(vm, error, "while calling GC callback", &callback);
             }
         }
         Ok(())
@@ -144,7 +144,7 @@ fn count(vm: &Vm, is_counted: impl Fn(&Value) -> bool) -> Result<usize> {
 }
 
 fn for_each(vm: &Vm, mut visit: impl FnMut(&Value)) -> Result<()> {
-    let none = vm.tracked_objects(&mut |object| {
+    let none = census::tracked_objects(vm, &mut |object| {
         visit(object);
         false
     });
@@ -160,8 +160,8 @@ impl Gc {
     fn collect(vm: &Vm, generation: i64) -> Result<usize> {
         vm.charge_bytes(vm.memory_used())?;
         match generation {
-            0 => Ok(vm.collect_garbage(Generation::Young)),
-            1 | 2 => Ok(vm.collect_garbage(Generation::All)),
+            0 => Ok(collect_garbage(vm, Generation::Young)),
+            1 | 2 => Ok(collect_garbage(vm, Generation::All)),
             _ => raise!(vm, VALUE_ERROR, "invalid generation"),
         }
     }
@@ -231,7 +231,7 @@ impl Gc {
                     "generation parameter must be less than the number of available generations (3)"
                 )
             }
-            _ => vm.tracked_objects(&mut |object| {
+            _ => census::tracked_objects(vm, &mut |object| {
                 let own = 2 * i64::from(object.has_survived_collection());
                 !object.is_frozen() && generation.is_none_or(|wanted| wanted == own || wanted == -1)
             }),
@@ -241,7 +241,7 @@ impl Gc {
     /// The objects that these refer to directly.
     fn get_referents(vm: &Vm, objects: &[Value]) -> Result<Buf<Value>> {
         let mut found = Buf::new();
-        for referents in objects.iter().map(|object| vm.referents(object)) {
+        for referents in objects.iter().map(census::referents) {
             vm.charge(referents.len())?;
             found.extend(vm, referents)?;
         }
@@ -252,8 +252,8 @@ impl Gc {
     fn get_referrers(vm: &Vm, objects: &[Value]) -> Result<Buf<Value>> {
         let mut wanted = Buf::collect(vm, objects.iter().map(Value::id))?;
         wanted.sort_unstable();
-        vm.tracked_objects(&mut |object| {
-            vm.referents(object).iter().any(|it| wanted.binary_search(&it.id()).is_ok())
+        census::tracked_objects(vm, &mut |object| {
+            census::referents(object).iter().any(|it| wanted.binary_search(&it.id()).is_ok())
         })
     }
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use sha2::{Digest, Sha512};
-use vm_runtime::types::int::{IBig, Integer, UBig, big};
+use vm_runtime::types::numbers::int::{IBig, Integer, UBig, big, with_index};
 use vm_runtime::{
     Args, Buf, Bytes, BytesLike, IntoValue, NativeModule, Payload, Ref, Result, Trace, Tuple, Type, Value,
     Vm, builtin_type, methods, raise,
@@ -153,7 +153,7 @@ impl Random {
 
     /// An integer of k random bits.
     fn getrandbits(&self, vm: &Vm, k: &Value) -> Result<Value> {
-        match vm.with_index(k, |k| Ok((k.is_negative(), usize::try_from(&*k.widen()))))? {
+        match with_index(vm, k, |k| Ok((k.is_negative(), usize::try_from(&*k.widen()))))? {
             (_, Ok(count @ 1..=64)) => self.0.borrow_mut().wide_bits(count).into_value(vm),
             (_, Ok(count)) => self.any_bits(vm, count).into_value(vm),
             (true, _) => raise!(vm, VALUE_ERROR, "Cannot convert negative int"),

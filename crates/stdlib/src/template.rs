@@ -1,6 +1,6 @@
 //! `_template`: what a t-string evaluates to.
 
-use vm_runtime::types::generic_alias::GenericAlias;
+use vm_runtime::types::support::generic_alias::GenericAlias;
 use vm_runtime::{
     Buf, IntoValue, NativeModule, Payload, Ref, Result, Str, StrBuilder, Trace, Tuple, Type, Value, Vm,
     builtin_type, format_str, methods, raise,

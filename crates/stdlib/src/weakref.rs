@@ -1,6 +1,6 @@
 //! `_weakref`: weak references and proxies.
 
-use vm_runtime::types::generic_alias::GenericAlias;
+use vm_runtime::types::support::generic_alias::GenericAlias;
 use vm_runtime::{
     Args, BinaryOp, Buf, CompareOp, Flags, Keywords, NativeModule, Next, Ref, Result, Special, Str, Type,
     UnaryOp, Value, Vm, WeakReference, builtin_type, error, format_str, methods, names, raise,

@@ -1,11 +1,12 @@
 //! What the host can do in an interpreter, from outside or from within a host function.
 
-use ref_cast::{RefCastCustom, ref_cast_custom};
-use vm_runtime::{Dict, Mode, Named, Ref, Value, Vm, error, names};
-
 use crate::convert::{Arguments, Export, Gathered};
 use crate::object::Bridge;
 use crate::{Error, FromScript, Function, HostFunction, IntoScript, Module, Object, Outcome, Result, Source};
+use ref_cast::{RefCastCustom, ref_cast_custom};
+use vm_runtime::import::{self, supplied};
+use vm_runtime::sched::{housekeeping, limits, pause};
+use vm_runtime::{Dict, Mode, Named, Ref, Value, Vm, error, flush_standard_streams, names};
 
 /// Runs code and exchanges values. An [`Interpreter`](crate::Interpreter) has all these methods, and a
 /// host function gets a `&Context` by taking one first.
@@ -61,7 +62,7 @@ pub(crate) fn main_namespace(vm: &Vm) -> Outcome<Ref<Dict>> {
 }
 
 pub(crate) fn run_source(vm: &Vm, source: impl Source, mode: Mode) -> Outcome<Value> {
-    vm.run_module(&source.load(vm, "<string>", mode)?, &main_namespace(vm)?)
+    import::run_module(vm, &source.load(vm, "<string>", mode)?, &main_namespace(vm)?)
 }
 
 #[inline]
@@ -240,7 +241,7 @@ impl Context {
     /// # Ok::<(), vm::Error>(())
     /// ```
     pub fn add_source(&self, name: &str, source: impl Source) -> Result<()> {
-        self.enter(|vm| vm.supply_module(name, source.load(vm, &format!("<{name}>"), Mode::Module)?.into()))
+        self.enter(|vm| supplied::add(vm, name, source.load(vm, &format!("<{name}>"), Mode::Module)?.into()))
     }
 
     /// The fuel that the current or the last call from the host has used.
@@ -252,7 +253,7 @@ impl Context {
     /// # Ok::<(), vm::Error>(())
     /// ```
     pub fn fuel_used(&self) -> u64 {
-        self.0.fuel_used()
+        limits::fuel_used(&self.0)
     }
 
     /// The bytes that count against the memory limit.
@@ -271,7 +272,7 @@ impl Context {
     #[inline]
     pub(crate) fn enter<T>(&self, work: impl FnOnce(&Vm) -> Outcome<T>) -> Result<T> {
         self.check_usable()?;
-        if !self.0.is_entered() {
+        if !limits::is_entered(&self.0) {
             self.begin_call();
         }
         self.continue_call(work)
@@ -279,7 +280,7 @@ impl Context {
 
     #[inline]
     pub(crate) fn check_usable(&self) -> Result<()> {
-        match (self.0.is_wrecked(), self.0.is_busy()) {
+        match (limits::is_wrecked(&self.0), pause::is_busy(&self.0)) {
             (true, _) => Err(Error::Wrecked),
             (_, true) => Err(Error::Busy),
             _ => Ok(()),
@@ -288,7 +289,7 @@ impl Context {
 
     #[inline]
     fn begin_call(&self) {
-        self.0.begin_call();
+        limits::begin_call(&self.0);
         Bridge::existing(&self.0).inspect(|bridge| bridge.release_dropped());
     }
 
@@ -297,7 +298,9 @@ impl Context {
     pub(crate) fn continue_call<T>(&self, work: impl FnOnce(&Vm) -> Outcome<T>) -> Result<T> {
         let vm = &self.0;
         match vm.enter(|| {
-            vm.check_running().and_then(|()| work(vm)).and_then(|value| vm.end_call().map(|()| value))
+            vm.check_running()
+                .and_then(|()| work(vm))
+                .and_then(|value| housekeeping::end_call(vm).map(|()| value))
         }) {
             Ok(value) => Ok(value),
             Err(error) => Err(self.explain(error)),
@@ -310,11 +313,11 @@ impl Context {
         let explained = vm.enter(|| {
             let explained = Error::from_script(vm, error);
             // What died in a halted script must be dealt with now, or the next call would run its `__del__`.
-            _ = vm.end_call().or_else(|_| vm.tidy_up(|| vm.flush_standard_streams()));
+            _ = housekeeping::end_call(vm).or_else(|_| limits::tidy_up(vm, || flush_standard_streams(vm)));
             Error::halt(vm).unwrap_or(explained)
         });
         // With the script unwound, a host function's panic can go on its way.
-        match Bridge::existing(vm).filter(|_| !vm.is_entered()).and_then(|it| it.panic.take()) {
+        match Bridge::existing(vm).filter(|_| !limits::is_entered(vm)).and_then(|it| it.panic.take()) {
             Some(payload) => std::panic::resume_unwind(payload),
             None => explained,
         }

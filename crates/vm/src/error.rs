@@ -3,12 +3,12 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use vm_runtime::exceptions::{RUNTIME_ERROR, SYNTAX_ERROR, SYSTEM_EXIT};
-use vm_runtime::types::traceback::Traceback;
-use vm_runtime::{IntoValue, Vm};
-
 use crate::object::Bridge;
 use crate::{Halt, Object, Outcome, Place};
+use vm_runtime::exceptions::{RUNTIME_ERROR, SYNTAX_ERROR, SYSTEM_EXIT};
+use vm_runtime::sched::limits;
+use vm_runtime::types::support::traceback::Traceback;
+use vm_runtime::{IntoValue, Vm, report};
 
 /// What every call into an interpreter gives.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -110,7 +110,7 @@ impl Error {
     }
 
     pub(crate) fn halt(vm: &Vm) -> Option<Self> {
-        vm.halted().map(|limit| Self::Limit { limit, frames: vm.halting_place() })
+        vm.halted().map(|limit| Self::Limit { limit, frames: limits::halting_place(vm) })
     }
 
     /// Copies out what the host may want to know. That can run script code, such as `__str__`.
@@ -139,7 +139,7 @@ impl Error {
             class: raised.type_name().to_string(),
             message: text(raised).unwrap_or_default(),
             frames: innermost.map(|entry| Place::new(&entry.frame.code, entry.position())).collect(),
-            report: vm.format_exception(&exception, bridge.is_coloured.get()),
+            report: report::format_exception(vm, &exception, bridge.is_coloured.get()),
             object: bridge.root(vm, raised).ok(),
             ancestry: raised.class().ancestry().map(|class| class.to_string()).collect(),
         });

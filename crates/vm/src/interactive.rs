@@ -2,21 +2,21 @@
 
 use std::time::Duration;
 
-use vm_runtime::compile::{Request, Source};
-use vm_runtime::inspect::ListingStyle;
-use vm_runtime::types::code::Code;
-use vm_runtime::{Mode, Ref, Str, Value, Vm, format_str};
-
 use crate::context::{main_namespace, run_source};
 use crate::program::pass_to_hook;
 use crate::{Error, Interpreter, source};
+use vm_runtime::compile::{self, Request, Source};
+use vm_runtime::inspect::{self, ListingStyle};
+use vm_runtime::types::callables::code::Code;
+use vm_runtime::{Mode, Ref, Str, Value, Vm, format_str, import};
 
 /// `time` repeats an expression until a batch takes this long.
 const BATCH_TIME: Duration = Duration::from_millis(100);
 
 /// An expression if it is one, and otherwise statements.
 fn compile_either(vm: &Vm, source: &str) -> vm_runtime::Result<Ref<Code>> {
-    let compile = |mode| vm.compile(Source::Text(source), Request::new(Str::new(vm, "<string>")?, mode));
+    let compile =
+        |mode| compile::to_code(vm, Source::Text(source), Request::new(Str::new(vm, "<string>")?, mode));
     compile(Mode::Expression).or_else(|_| compile(Mode::Module))
 }
 
@@ -43,8 +43,12 @@ impl Interpreter {
             source::statements(input)
                 .try_for_each(|statement| {
                     let request = Request { mode: Mode::Interactive, ..Request::file(filename.clone()) };
-                    vm.run_module(&vm.compile(Source::Text(&statement), request)?, &main_namespace(vm)?)
-                        .map(drop)
+                    import::run_module(
+                        vm,
+                        &compile::to_code(vm, Source::Text(&statement), request)?,
+                        &main_namespace(vm)?,
+                    )
+                    .map(drop)
                 })
                 .or_else(|error| pass_to_hook(vm, error))
         })
@@ -60,7 +64,8 @@ impl Interpreter {
             for attribute in ["__func__", "__code__", "gi_code", "cr_code", "ag_code"] {
                 subject = vm.try_attr(&subject, attribute)?.unwrap_or(subject);
             }
-            vm.disassemble(
+            inspect::disassemble(
+                vm,
                 &subject.into_ref().or_else(|_| compile_either(vm, source))?,
                 ListingStyle::default(),
             )
@@ -69,7 +74,7 @@ impl Interpreter {
 
     /// How the value of an expression is stored.
     pub fn inspect(&mut self, expression: &str) -> Result<String, Error> {
-        self.enter(|vm| vm.describe_object(&run_source(vm, expression, Mode::Expression)?))
+        self.enter(|vm| inspect::describe_object(vm, &run_source(vm, expression, Mode::Expression)?))
     }
 
     /// How long one run of `source` takes, and how many runs that was measured over.
@@ -111,9 +116,9 @@ impl Interpreter {
         let candidates = self.enter(|vm| {
             let attributes = |object: Value| names_in(vm, &vm.call(&vm.builtin("dir")?, [&object])?);
             match statement.split_whitespace().collect::<Vec<_>>()[..] {
-                ["import", ..] | ["from"] => vm.module_names(owner),
+                ["import", ..] | ["from"] => import::module_names(vm, owner),
                 ["from", module, "import", ..] => {
-                    Ok([attributes(vm.import(module)?)?, vm.module_names(module)?].concat())
+                    Ok([attributes(vm.import(module)?)?, import::module_names(vm, module)?].concat())
                 }
                 _ if source::is_dotted_name(owner) => attributes(run_source(vm, owner, Mode::Expression)?),
                 _ if line[before.len()..].contains('.') => Ok(Vec::new()),

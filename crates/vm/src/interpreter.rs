@@ -2,11 +2,11 @@
 
 use std::ops::Deref;
 
-use vm_runtime::OwnedVm;
-
 use crate::object::Bridge;
 use crate::streams::Redirection;
 use crate::{Builder, Context, Error, Interrupt, Limits, Result};
+use vm_runtime::sched::limits;
+use vm_runtime::{OwnedVm, inspect, lifecycle};
 
 /// One Python world: its modules, its objects and its limits. It has all the methods of [`Context`].
 ///
@@ -57,7 +57,7 @@ impl Interpreter {
     /// # Ok::<(), vm::Error>(())
     /// ```
     pub fn set_limits(&mut self, limits: &Limits) {
-        self.vm.set_limits(limits);
+        limits::set(&self.vm, limits);
         self.outputs.iter().flatten().for_each(|output| output.set_limit(limits.output));
     }
 
@@ -71,7 +71,7 @@ impl Interpreter {
     /// # Ok::<(), vm::Error>(())
     /// ```
     pub fn interrupt(&self) -> Interrupt {
-        self.vm.interrupt()
+        limits::interrupt(&self.vm)
     }
 
     /// What has been captured from standard output since this was last called.
@@ -108,12 +108,12 @@ impl Interpreter {
 
     /// A script whose last call was stopped gets no finalizers, so that it cannot outlive the limit.
     fn shut_down(&self) {
-        if self.vm.is_wrecked() {
+        if limits::is_wrecked(&self.vm) {
             return;
         } else if self.vm.halted().is_none() {
-            self.vm.begin_call();
+            limits::begin_call(&self.vm);
         }
-        self.vm.shut_down();
+        lifecycle::shut_down(&self.vm);
     }
 
     /// Gives the reports of exceptions terminal colours.
@@ -129,7 +129,7 @@ impl Interpreter {
     /// # Ok::<(), vm::Error>(())
     /// ```
     pub fn statistics(&self) -> String {
-        self.vm.statistics()
+        inspect::statistics(&self.vm)
     }
 
     /// Makes the collector run at every chance, which shows up mistakes in built-in types. It is very slow.

@@ -2,14 +2,14 @@
 
 use std::task::Poll;
 
-use vm_runtime::types::function::Function;
-use vm_runtime::{Buf, Mode, Value, Vm, names};
-
 use crate::context::main_namespace;
 use crate::convert::{Export, Gathered};
 use crate::extend::Exchange;
 use crate::object::Bridge;
 use crate::{Arguments, Callee, Error, FromScript, Interpreter, Outcome, Result, Source};
+use vm_runtime::sched::{limits, pause};
+use vm_runtime::types::callables::function::Function;
+use vm_runtime::{Buf, Mode, Value, Vm, names};
 
 /// The fuel after which an `async` call lets its executor do something else.
 const ASYNC_SLICE: u64 = 100_000;
@@ -25,7 +25,7 @@ pub enum Progress<T> {
 fn start_call(vm: &Vm, callee: Value, arguments: impl Arguments) -> Outcome<()> {
     let mut gathered = Gathered::default();
     arguments.gather(vm, &mut gathered)?;
-    vm.start_run(callee, Buf::collect(vm, gathered.values)?, Buf::collect(vm, gathered.names)?)
+    pause::start_run(vm, callee, Buf::collect(vm, gathered.values)?, Buf::collect(vm, gathered.names)?)
 }
 
 fn start_source(vm: &Vm, source: impl Source, mode: Mode) -> Outcome<()> {
@@ -102,15 +102,15 @@ impl Interpreter {
     /// # Ok::<(), vm::Error>(())
     /// ```
     pub fn resume<T: FromScript>(&mut self, fuel: u64) -> Result<Progress<T>> {
-        if !self.vm.has_run() || self.vm.is_wrecked() {
+        if !pause::has_run(&self.vm) || limits::is_wrecked(&self.vm) {
             return self.check_usable().and(Err(Error::NothingToResume));
         }
-        self.vm.begin_call();
+        limits::begin_call(&self.vm);
         self.step(fuel)
     }
 
     fn step<T: FromScript>(&mut self, fuel: u64) -> Result<Progress<T>> {
-        match self.vm.enter(|| self.vm.resume_run(fuel)) {
+        match self.vm.enter(|| pause::resume_run(&self.vm, fuel)) {
             None => Ok(Progress::Paused),
             Some(result) => self.continue_call(|vm| Export::value(vm, &result?).map(Progress::Finished)),
         }
@@ -126,8 +126,8 @@ impl Interpreter {
     /// # Ok::<(), vm::Error>(())
     /// ```
     pub fn cancel(&mut self) {
-        if !self.vm.is_wrecked() {
-            self.vm.cancel_run();
+        if !limits::is_wrecked(&self.vm) {
+            pause::cancel_run(&self.vm);
         }
     }
 

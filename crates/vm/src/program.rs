@@ -3,18 +3,17 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use vm_bytecode::container;
-use vm_runtime::compile::{Request, Source};
-use vm_runtime::exceptions::SYSTEM_EXIT;
-use vm_runtime::inspect::ListingStyle;
-use vm_runtime::types::code::{Code, Origin};
-use vm_runtime::{Buf, List, Native, Ref, Str, Value, Vm, codecs};
-
 use crate::context::main_namespace;
 use crate::host::Access;
 use crate::object::Bridge;
 use crate::script::source_of;
 use crate::{Error, Interpreter, Outcome, files, source};
+use vm_bytecode::container;
+use vm_runtime::compile::{self, Request, Source};
+use vm_runtime::exceptions::SYSTEM_EXIT;
+use vm_runtime::inspect::{self, ListingStyle};
+use vm_runtime::types::callables::code::{Code, Origin};
+use vm_runtime::{Buf, List, Native, Ref, Str, Value, Vm, codecs, import, report};
 
 /// What to run as `__main__`.
 #[derive(Clone, Copy)]
@@ -80,8 +79,11 @@ pub(crate) fn pass_to_hook(vm: &Vm, error: vm_runtime::Error) -> Outcome<()> {
         Err(failure) if failure.matches(&SYSTEM_EXIT) || vm.halted().is_some() => Err(failure),
         Err(failure) => {
             let is_coloured = Bridge::of(vm).is_ok_and(|bridge| bridge.is_coloured.get());
-            let failure = vm.format_exception(&failure.into_exception(vm), is_coloured);
-            _ = vm.write_error(&format!("Error in sys.excepthook:\n{failure}\nOriginal exception was:\n"));
+            let failure = report::format_exception(vm, &failure.into_exception(vm), is_coloured);
+            _ = report::write_error(
+                vm,
+                &format!("Error in sys.excepthook:\n{failure}\nOriginal exception was:\n"),
+            );
             Err(exception.into())
         }
     }
@@ -91,22 +93,24 @@ impl Interpreter {
     /// The code in a source file, which tracebacks will call `name`, or in a compiled file.
     fn load(&self, path: &Path, name: &Path) -> Result<Ref<Code>, Error> {
         // The host names this file, so it needs no grant.
-        let read = |vm: &Vm| vm.read_whole(files::open(path, Access { read: true, ..Access::default() })?);
+        let read =
+            |vm: &Vm| import::read_whole(vm, files::open(path, Access { read: true, ..Access::default() })?);
         let contents = self
             .enter(|vm| Ok(read(vm)))?
             .map_err(|cause| Error::Unreadable { path: absolute(path), cause })?;
         if !is_compiled(path, &contents) {
-            return self.enter(|vm| vm.compile(Source::Bytes(&contents), Request::file(text(vm, name)?)));
+            return self
+                .enter(|vm| compile::to_code(vm, Source::Bytes(&contents), Request::file(text(vm, name)?)));
         }
         let damaged = |defect: vm_bytecode::Defect| Error::Damaged { path: absolute(path), reason: defect.0 };
         let program = container::Program::read(&contents).map_err(damaged)?;
         let loaded = self.enter(|vm| {
             let filename = Str::new(vm, program.name)?;
             let Some(encoded) = program.code else {
-                return vm.compile(Source::Text(program.source), Request::file(filename)).map(Ok);
+                return compile::to_code(vm, Source::Text(program.source), Request::file(filename)).map(Ok);
             };
             let origin = Origin { filename, source: Some(Str::new(vm, program.source)?), is_hidden: false };
-            vm.read_code(encoded)?
+            import::read_code(vm, encoded)?
                 .map_or_else(|defect| Ok(Err(defect)), |code| Code::load(vm, &code, &origin).map(Ok))
         });
         loaded?.map_err(damaged)
@@ -149,7 +153,8 @@ impl Interpreter {
             vm.sys()?.set_str(vm, "orig_argv", original)?;
             add_to_path(vm, 0, &folder).map(|()| argv)
         })?;
-        let compile = |vm: &Vm, source, name| vm.compile(source, Request::file(Str::new(vm, name)?));
+        let compile =
+            |vm: &Vm, source, name| compile::to_code(vm, source, Request::file(Str::new(vm, name)?));
         let code = match program {
             Program::Interactive => return Ok(()),
             Program::Command(source) => self.enter(|vm| compile(vm, Source::Text(source), "<string>"))?,
@@ -159,13 +164,13 @@ impl Interpreter {
                 self.load(path, &absolute(path))?
             }
             Program::Module(name) => self.enter(|vm| {
-                let code = vm.prepare_main(name, &*main_namespace(vm)?)?;
+                let code = import::prepare_main(vm, name, &*main_namespace(vm)?)?;
                 vm.set_item(argv.as_value(), &Value::from_i32(0), code.origin.filename.as_value())
                     .map(|()| code)
             })?,
         };
         self.enter(move |vm| {
-            let Err(error) = vm.run_module(&code, &main_namespace(vm)?) else { return Ok(()) };
+            let Err(error) = import::run_module(vm, &code, &main_namespace(vm)?) else { return Ok(()) };
             pass_to_hook(vm, error).and_then(|()| Err(vm.error_from(&SYSTEM_EXIT, (1,))))
         })
     }
@@ -200,6 +205,6 @@ impl Interpreter {
             View::Bytecode { source } => (false, source),
             View::Registers { source } => (true, source),
         };
-        self.enter(|vm| vm.disassemble(&code, ListingStyle { registers, source, depth: None }))
+        self.enter(|vm| inspect::disassemble(vm, &code, ListingStyle { registers, source, depth: None }))
     }
 }

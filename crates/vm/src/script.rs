@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use vm_runtime::compile::{self, Request};
-use vm_runtime::types::code::{Code, Origin};
+use vm_runtime::types::callables::code::{Code, Origin};
 use vm_runtime::{Mode, Ref, Str, Vm};
 
 use crate::{Interpreter, Outcome, Result};
@@ -22,7 +22,11 @@ impl<T: AsRef<str>> Source for T {
         } else {
             self.as_ref()
         };
-        vm.compile(compile::Source::Text(text), Request { mode, ..Request::file(Str::new(vm, name)?) })
+        compile::to_code(
+            vm,
+            compile::Source::Text(text),
+            Request { mode, ..Request::file(Str::new(vm, name)?) },
+        )
     }
 }
 

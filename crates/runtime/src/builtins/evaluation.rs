@@ -3,10 +3,11 @@
 use vm_bytecode::CodeFlags;
 use vm_compiler::Mode;
 
-use crate::compile::{Request, Source};
-use crate::types::code::Code;
-use crate::types::function::Function;
-use crate::{BytesLike, Dict, Ref, Result, Special, Str, Value, Vm, error, methods, names, raise};
+use crate::compile::{self, Request, Source};
+use crate::types::callables::code::Code;
+use crate::types::callables::function::{Function, current_builtins};
+use crate::types::support::frame::{frame_object, script_frame};
+use crate::{BytesLike, Dict, Ref, Result, Special, Str, Value, Vm, engine, error, methods, names, raise};
 
 /// Flags that `compile` accepts and that change nothing: `CO_NESTED` and the settled futures.
 const IDLE_FLAGS: i64 = 0x10 | 0xFE_0000 | 0x200;
@@ -18,18 +19,22 @@ fn compile(vm: &Vm, source: &Value, function: &str, request: Request) -> Result<
     let indentation =
         |text: &[u8]| text.iter().take_while(|byte| function == "eval" && b" \t".contains(byte)).count();
     if let Some(text) = source.downcast::<Str>() {
-        return vm.compile(Source::Text(&text.to_utf8(vm)?[indentation(text.as_bytes())..]), request);
+        return compile::to_code(
+            vm,
+            Source::Text(&text.to_utf8(vm)?[indentation(text.as_bytes())..]),
+            request,
+        );
     }
     let expected =
         if function == "compile" { "string, bytes or AST object" } else { "string, bytes or code object" };
     let bytes = BytesLike::of(vm, source)?
         .ok_or_else(|| error!(vm, TYPE_ERROR, "{function}() arg 1 must be a {expected}"))?
         .to_bytes(vm)?;
-    vm.compile(Source::Bytes(&bytes[indentation(&bytes)..]), request)
+    compile::to_code(vm, Source::Bytes(&bytes[indentation(&bytes)..]), request)
 }
 
 fn inherits_future_annotations(vm: &Vm) -> bool {
-    vm.script_frame().is_some_and(|frame| frame.code().bytecode.flags.has(CodeFlags::FUTURE_ANNOTATIONS))
+    script_frame(vm).is_some_and(|frame| frame.code().bytecode.flags.has(CodeFlags::FUTURE_ANNOTATIONS))
 }
 
 fn evaluate(
@@ -57,7 +62,7 @@ fn evaluate(
         },
         (Some(Ok(globals)), locals) => (globals.clone(), locals.unwrap_or(globals.as_value()).clone()),
         (None, locals) => {
-            let Some(frame) = vm.frame_object(0)? else {
+            let Some(frame) = frame_object(vm, 0)? else {
                 raise!(vm, SYSTEM_ERROR, "globals and locals cannot be NULL")
             };
             (
@@ -66,7 +71,7 @@ fn evaluate(
             )
         }
     };
-    globals.get_or_insert(vm, names::__builtins__.as_value(), &vm.current_builtins()?)?;
+    globals.get_or_insert(vm, names::__builtins__.as_value(), &current_builtins(vm)?)?;
     let code = match source.downcast::<Code>() {
         Some(code) => code.clone(),
         None if closure.is_some() => {
@@ -90,7 +95,7 @@ fn evaluate(
             error!(vm, TYPE_ERROR, "code object requires a closure of exactly length {count}")
         })?,
     }
-    vm.run_in_namespace(&runnable, &locals)
+    engine::run_in_namespace(vm, &runnable, &locals)
 }
 
 struct Evaluation;

@@ -1,11 +1,13 @@
 //! The built-in functions that look at objects and classes.
 
-use crate::types::cell::Cell;
-use crate::types::function::Function;
-use crate::types::ty::{TYPE, most_derived_metaclass};
+use crate::types::callables::cell::Cell;
+use crate::types::callables::function::Function;
+use crate::types::support::frame::{current_globals, frame_object};
+use crate::types::support::object::attribute_name;
+use crate::types::support::ty::{TYPE, most_derived_metaclass};
 use crate::{
-    Buf, Dict, Keywords, List, Ref, Result, Special, Str, Tuple, Type, Value, Vm, error, methods, names,
-    raise,
+    Buf, Dict, Keywords, List, Ref, Result, Special, Str, Tuple, Type, Value, Vm, engine, error, methods,
+    names, raise,
 };
 
 struct Introspection;
@@ -14,7 +16,7 @@ struct Introspection;
 impl Introspection {
     /// An attribute of an object, or `default` if it has no such attribute and one is given.
     fn getattr(vm: &Vm, object: &Value, name: &Value, default: Option<&Value>) -> Result<Value> {
-        let name = vm.attribute_name(name)?;
+        let name = attribute_name(vm, name)?;
         match default {
             Some(default) => Ok(vm.try_get_attr(object, name)?.unwrap_or_else(|| default.clone())),
             None => vm.get_attr(object, name),
@@ -23,17 +25,17 @@ impl Introspection {
 
     /// Whether reading the attribute succeeds.
     fn hasattr(vm: &Vm, object: &Value, name: &Value) -> Result<bool> {
-        Ok(vm.try_get_attr(object, vm.attribute_name(name)?)?.is_some())
+        Ok(vm.try_get_attr(object, attribute_name(vm, name)?)?.is_some())
     }
 
     /// Sets an attribute of an object.
     fn setattr(vm: &Vm, object: &Value, name: &Value, value: &Value) -> Result<()> {
-        vm.set_attr(object, vm.attribute_name(name)?, value)
+        vm.set_attr(object, attribute_name(vm, name)?, value)
     }
 
     /// Deletes an attribute of an object.
     fn delattr(vm: &Vm, object: &Value, name: &Value) -> Result<()> {
-        vm.del_attr(object, vm.attribute_name(name)?)
+        vm.del_attr(object, attribute_name(vm, name)?)
     }
 
     /// Whether an object is an instance of a class, or of any in a tuple or union.
@@ -68,12 +70,12 @@ impl Introspection {
 
     /// The running code's global variables.
     fn globals(vm: &Vm) -> Result<Ref<Dict>> {
-        vm.globals().ok_or_else(|| error!(vm, SYSTEM_ERROR, "globals(): no current frame"))
+        current_globals(vm).ok_or_else(|| error!(vm, SYSTEM_ERROR, "globals(): no current frame"))
     }
 
     /// The running code's local variables. In a function this is a copy.
     pub fn locals(vm: &Vm) -> Result<Value> {
-        vm.frame_object(0)?.ok_or_else(|| error!(vm, SYSTEM_ERROR, "frame does not exist"))?.locals(vm)
+        frame_object(vm, 0)?.ok_or_else(|| error!(vm, SYSTEM_ERROR, "frame does not exist"))?.locals(vm)
     }
 
     /// An object's `__dict__`, or the local variables.
@@ -127,7 +129,7 @@ impl Introspection {
         };
         let awaitable = vm.invoke(&method, [iterator])?;
         default.map_or(Ok(awaitable.clone()), |default| {
-            crate::types::generator::anext_with_default(vm, &awaitable, default)
+            crate::types::iterators::generator::anext_with_default(vm, &awaitable, default)
         })
     }
 
@@ -166,7 +168,7 @@ impl Introspection {
                 namespace.type_name()
             );
         }
-        let cell = vm.run_in_namespace(body, &namespace)?;
+        let cell = engine::run_in_namespace(vm, body, &namespace)?;
         if !bases.is(&written) {
             vm.set_item(&namespace, names::__orig_bases__.as_value(), written.as_value())?;
         }

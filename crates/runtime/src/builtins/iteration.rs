@@ -2,10 +2,12 @@
 
 use std::cmp::Ordering;
 
-use crate::types::complex::Complex;
-use crate::types::float::FLOAT;
-use crate::types::int::{BOOL, INT};
-use crate::types::iterator::CallableIterator;
+use crate::engine::request;
+use crate::types::iterators::enumerate::add;
+use crate::types::iterators::iterator::CallableIterator;
+use crate::types::numbers::complex::Complex;
+use crate::types::numbers::float::FLOAT;
+use crate::types::numbers::int::{BOOL, INT};
 use crate::{CompareOp, List, Ref, Result, Value, Vm, error, methods, raise};
 
 struct Iteration;
@@ -28,10 +30,11 @@ impl Iteration {
 
     /// An iterator's next item. At its end, gives `default` or raises StopIteration.
     fn next(vm: &Vm, iterator: &Value, default: Option<&Value>) -> Result<Value> {
-        if let Some(generator) =
-            iterator.downcast().filter(|_| iterator.is_exactly(&crate::types::generator::GENERATOR))
+        if let Some(generator) = iterator
+            .downcast()
+            .filter(|_| iterator.is_exactly(&crate::types::iterators::generator::GENERATOR))
         {
-            return vm.request_resume(generator, Value::NONE, default.cloned());
+            return request::resume(vm, generator, Value::NONE, default.cloned());
         }
         match default {
             Some(default) => Ok(vm.next(iterator)?.unwrap_or_else(|| default.clone())),
@@ -93,7 +96,7 @@ impl Iteration {
                 let addend = item.as_small_int().or_else(|| plain_integer(&item));
                 match addend.and_then(|addend| sum.checked_add(addend)) {
                     Some(larger) => sum = larger,
-                    None => break vm.add(&vm.int(sum)?, &item)?,
+                    None => break add(vm, &vm.int(sum)?, &item)?,
                 }
             };
         }
@@ -107,7 +110,7 @@ impl Iteration {
                 match item.as_float() {
                     Some(addend) if item.is_exactly(&FLOAT) => sum.add(addend),
                     None if item.is_a(&INT) => sum.add(vm.to_f64(&vm.index(&item)?)?),
-                    _ => break vm.add(&vm.float(sum.total())?, &item)?,
+                    _ => break add(vm, &vm.float(sum.total())?, &item)?,
                 }
             };
         }
@@ -124,11 +127,11 @@ impl Iteration {
                     }
                     (_, Some(addend)) => real.add(addend),
                     _ if item.is_a(&INT) => real.add(vm.to_f64(&vm.index(&item)?)?),
-                    _ => break vm.add(&vm.complex(real.total(), imag.total())?, &item)?,
+                    _ => break add(vm, &vm.complex(real.total(), imag.total())?, &item)?,
                 }
             };
         }
-        items.try_fold(total, |total, item| vm.add(&total, &item?))
+        items.try_fold(total, |total, item| add(vm, &total, &item?))
     }
 }
 

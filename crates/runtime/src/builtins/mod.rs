@@ -7,8 +7,7 @@ mod numeric;
 mod stopping;
 mod text;
 
-use crate::types;
-use crate::{Dict, NativeModule, Result, Value, Vm, exceptions};
+use crate::{Dict, NativeModule, Result, Value, Vm, exceptions, types};
 
 pub(crate) static MODULE: NativeModule = NativeModule {
     name: "builtins",
@@ -25,32 +24,32 @@ pub(crate) static MODULE: NativeModule = NativeModule {
     ],
     types: &[
         // Sorted, one to a line.
-        &types::adapters::FILTER,
-        &types::adapters::MAP,
-        &types::adapters::ZIP,
-        &types::bytearray::BYTEARRAY,
-        &types::bytes::BYTES,
-        &types::complex::COMPLEX,
-        &types::descriptor::CLASSMETHOD,
-        &types::descriptor::PROPERTY,
-        &types::descriptor::STATICMETHOD,
-        &types::dict::DICT,
-        &types::enumerate::ENUMERATE,
-        &types::float::FLOAT,
-        &types::int::BOOL,
-        &types::int::INT,
-        &types::iterator::REVERSED,
-        &types::list::LIST,
-        &types::memoryview::MEMORYVIEW,
-        &types::object::OBJECT,
-        &types::range::RANGE,
-        &types::set::FROZENSET,
-        &types::set::SET,
-        &types::slice::SLICE,
-        &types::str::STR,
-        &types::sup::SUPER,
-        &types::tuple::TUPLE,
-        &types::ty::TYPE,
+        &types::iterators::adapters::FILTER,
+        &types::iterators::adapters::MAP,
+        &types::iterators::adapters::ZIP,
+        &types::text::bytearray::BYTEARRAY,
+        &types::text::bytes::BYTES,
+        &types::numbers::complex::COMPLEX,
+        &types::callables::descriptor::CLASSMETHOD,
+        &types::callables::descriptor::PROPERTY,
+        &types::callables::descriptor::STATICMETHOD,
+        &types::containers::dict::DICT,
+        &types::iterators::enumerate::ENUMERATE,
+        &types::numbers::float::FLOAT,
+        &types::numbers::int::BOOL,
+        &types::numbers::int::INT,
+        &types::iterators::iterator::REVERSED,
+        &types::containers::list::LIST,
+        &types::text::memoryview::MEMORYVIEW,
+        &types::support::object::OBJECT,
+        &types::containers::range::RANGE,
+        &types::containers::set::FROZENSET,
+        &types::containers::set::SET,
+        &types::containers::slice::SLICE,
+        &types::text::str::STR,
+        &types::callables::sup::SUPER,
+        &types::containers::tuple::TUPLE,
+        &types::support::ty::TYPE,
     ],
     populate,
 };

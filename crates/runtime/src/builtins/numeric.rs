@@ -1,5 +1,7 @@
 //! The built-in functions on numbers, and `format`.
 
+use crate::protocol::operator::modular_power;
+use crate::types::numbers::int::with_index;
 use crate::{BinaryOp, Ref, Result, Special, Str, Value, Vm, error, methods, names, raise};
 
 struct Functions;
@@ -21,17 +23,17 @@ impl Functions {
 
     /// An integer in binary, after `0b`.
     fn bin(vm: &Vm, number: &Value) -> Result<Ref<Str>> {
-        vm.with_index(number, |number| number.prefixed(vm, "0b", 2))
+        with_index(vm, number, |number| number.prefixed(vm, "0b", 2))
     }
 
     /// An integer in octal, after `0o`.
     fn oct(vm: &Vm, number: &Value) -> Result<Ref<Str>> {
-        vm.with_index(number, |number| number.prefixed(vm, "0o", 8))
+        with_index(vm, number, |number| number.prefixed(vm, "0o", 8))
     }
 
     /// An integer in hexadecimal, after `0x`.
     fn hex(vm: &Vm, number: &Value) -> Result<Ref<Str>> {
-        vm.with_index(number, |number| number.prefixed(vm, "0x", 16))
+        with_index(vm, number, |number| number.prefixed(vm, "0x", 16))
     }
 
     /// The pair of `x // y` and `x % y`.
@@ -51,7 +53,7 @@ impl Functions {
     #[signature("(base, exp, mod=None)")]
     fn pow(vm: &Vm, base: &Value, exponent: &Value, modulus: Option<&Value>) -> Result<Value> {
         match modulus {
-            Some(modulus) => vm.modular_power(base, exponent, modulus),
+            Some(modulus) => modular_power(vm, base, exponent, modulus),
             None => vm.binary(BinaryOp::Pow, base, exponent),
         }
     }

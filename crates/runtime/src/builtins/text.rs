@@ -1,6 +1,6 @@
 //! The built-in functions for characters and the console.
 
-use crate::types::strings::Subject;
+use crate::types::text::strings::Subject;
 use crate::{Ref, Result, Str, Value, Vm, error, io, methods, names, raise};
 
 fn standard_stream(vm: &Vm, name: &Ref<Str>) -> Result<Value> {

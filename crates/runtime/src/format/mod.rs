@@ -10,8 +10,10 @@ mod values;
 pub use float::repr as float_repr;
 pub(crate) use values::complex_repr;
 
-use crate::types::bytearray::{BYTEARRAY, ByteArray};
-use crate::types::{bytes::BYTES, float::FLOAT, str::STR};
+use crate::types::numbers::float::FLOAT;
+use crate::types::text::bytearray::{BYTEARRAY, ByteArray};
+use crate::types::text::bytes::BYTES;
+use crate::types::text::str::STR;
 use crate::{Args, Bytes, BytesLike, Ref, Result, Str, StrBuilder, Text, Value, Vm, methods};
 use template::Arguments;
 

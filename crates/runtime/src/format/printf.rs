@@ -3,7 +3,8 @@
 use super::spec::{Align, Spec, take, take_number};
 use super::{float, values};
 use crate::exceptions::TYPE_ERROR;
-use crate::types::bytearray::ByteArray;
+use crate::types::numbers::int::{to_int, with_index};
+use crate::types::text::bytearray::ByteArray;
 use crate::{
     Bytes, BytesLike, Error, Result, Special, Str, StrBuilder, Text, Tuple, Value, Vm, error, raise,
 };
@@ -174,7 +175,7 @@ impl Interpolation<'_> {
                 if spec.precision.is_some_and(|precision| precision > i32::MAX as usize - 3) {
                     raise!(vm, OVERFLOW_ERROR, "precision too large");
                 }
-                vm.with_index(&integer_of(vm, value, kind)?, |integer| {
+                with_index(vm, &integer_of(vm, value, kind)?, |integer| {
                     values::write_digits(vm, out, integer, spec)
                 })
             }
@@ -213,7 +214,7 @@ fn integer_of(vm: &Vm, value: &Value, kind: u8) -> Result<Value> {
     let refusal =
         || error!(vm, TYPE_ERROR, "%{} format: {wanted} is required, not {class}", char::from(kind));
     explained(
-        if is_decimal && class.has_special(Special::Int) { vm.to_int(value) } else { vm.index(value) },
+        if is_decimal && class.has_special(Special::Int) { to_int(vm, value) } else { vm.index(value) },
         refusal,
     )
 }

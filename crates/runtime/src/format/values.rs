@@ -3,8 +3,8 @@
 use super::float;
 use super::layout::Numeral;
 use super::spec::{Align, Spec};
-use crate::types::complex::Complex;
-use crate::types::int::Integer;
+use crate::types::numbers::complex::Complex;
+use crate::types::numbers::int::Integer;
 use crate::{Buf, Ref, Result, Str, StrBuilder, Text, Value, Vm, raise};
 
 /// Formats an `int`, `float`, `complex` or `str`, whatever `__format__` a subclass may have.

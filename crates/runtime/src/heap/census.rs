@@ -2,6 +2,7 @@
 
 use super::collector::trace;
 use super::trace::{Pass, Tracer};
+use crate::heap::for_each_object;
 use crate::value::{Raw, flag};
 use crate::{Buf, Dict, Ref, Result, Str, Value, Vm};
 
@@ -59,29 +60,26 @@ impl Value {
     }
 }
 
-impl Vm {
-    /// The tracked objects for which `is_wanted` holds. It must not allocate on the heap or run script code.
-    pub fn tracked_objects(&self, is_wanted: &mut dyn FnMut(&Value) -> bool) -> Result<Buf<Value>> {
-        self.charge_bytes(self.memory_used())?;
-        let mut found = Vec::new();
-        self.for_each_object(|object| {
-            if object.is_tracked() && !object.is_private() && is_wanted(object) {
-                found.push(object.clone());
-            }
-        });
-        Buf::collect(self, found)
-    }
+/// The tracked objects for which `is_wanted` holds. It must not allocate on the heap or run script code.
+pub fn tracked_objects(vm: &Vm, is_wanted: &mut dyn FnMut(&Value) -> bool) -> Result<Buf<Value>> {
+    vm.charge_bytes(vm.memory_used())?;
+    let mut found = Vec::new();
+    for_each_object(vm, |object| {
+        if object.is_tracked() && !object.is_private() && is_wanted(object) {
+            found.push(object.clone());
+        }
+    });
+    Buf::collect(vm, found)
+}
 
-    /// What an object holds. A class shows the contents of its namespace in place of the namespace.
-    pub fn referents(&self, object: &Value) -> Vec<Value> {
-        let (private, mut found): (Vec<_>, Vec<_>) =
-            object.references().into_iter().partition(Value::is_private);
-        found.extend(private.iter().flat_map(Value::references));
-        found
-    }
+/// What an object holds. A class shows the contents of its namespace in place of the namespace.
+pub fn referents(object: &Value) -> Vec<Value> {
+    let (private, mut found): (Vec<_>, Vec<_>) = object.references().into_iter().partition(Value::is_private);
+    found.extend(private.iter().flat_map(Value::references));
+    found
+}
 
-    /// How many allocations are in use.
-    pub(crate) fn allocated_blocks(&self) -> usize {
-        self.heap.live_blocks()
-    }
+/// How many allocations are in use.
+pub(crate) fn allocated_blocks(vm: &Vm) -> usize {
+    vm.heap.live_blocks()
 }

@@ -6,6 +6,7 @@
 use super::release::awaits_finalizer;
 use super::trace::Pass;
 use super::{Contents, Heap, MIN_COLLECTION_STEP, Trace, Tracer};
+use crate::sched::housekeeping;
 use crate::value::{Attributes, Header, Raw, flag};
 use crate::{Value, Vm};
 
@@ -117,62 +118,59 @@ impl Heap {
     }
 }
 
-impl Vm {
-    /// Frees dead cycles and returns how many objects were in them. Finalizers run, so script code may.
-    pub fn collect_garbage(&self, generation: Generation) -> usize {
-        if self.collector.running.replace(true) {
-            return 0;
-        }
-        let observer = self.collector.observer.get();
-        observer.inspect(|observe| _ = observe(self, generation, Stage::Start));
-        let mut dead = self.heap.tracked(generation, if self.is_finalizing.get() { 0 } else { flag::FROZEN });
-        // SAFETY: the scan found live objects, and `held` keeps them so while script code runs.
-        let held: Vec<Value> = unsafe {
-            keep_unreachable(&mut dead);
-            let held: Vec<Value> = dead.iter().map(|object| Value::from_raw(object.retain())).collect();
-            // All are severed first, so that a reference that is itself garbage gets no callback.
-            let watched =
-                dead.iter().map(|object| object.header()).filter(|it| it.has(flag::WEAKLY_REFERENCED));
-            self.heap.queue_callbacks(watched.flat_map(|it| self.heap.sever_weak_references(it)).collect());
-            let mut finalized_any = false;
-            let mut due = Vec::from_iter(held.iter().filter(|object| awaits_finalizer(object.raw())));
-            due.sort_by_key(|object| crate::io::closing_order(object));
-            for object in due.into_iter().filter(|object| awaits_finalizer(object.raw())) {
-                self.finalize(object);
-                finalized_any = true;
-            }
-            // A finalizer may have stored a reference somewhere alive.
-            if finalized_any {
-                dead.iter().for_each(|object| object.header().count.update(|count| count - 1));
-                keep_unreachable(&mut dead);
-                held.iter().for_each(|object| _ = object.raw().retain());
-            }
-            let is_spared = observer.is_some_and(|observe| {
-                let found = dead.iter().map(|object| Value::from_raw(object.retain()));
-                observe(self, generation, Stage::Found(&Vec::from_iter(found.filter(|it| !it.is_private()))))
-            });
-            for &object in dead.iter().filter(|_| !is_spared) {
-                object.header().set(flag::FINALIZED, true);
-                (object.header().class().layout.unlink)(object);
-                if let Some(attributes) = Attributes::of(object) {
-                    attributes.spare.unlink();
-                    attributes.slots.iter().for_each(Trace::unlink);
-                }
-            }
-            held
-        };
-        drop(held);
-        if generation == Generation::All && !self.is_finalizing.get() {
-            self.interner.forget_unused();
-        }
-        self.heap.schedule_collection(generation);
-        let mut history = self.collector.history.get();
-        history[generation as usize] += 1;
-        history[2 + generation as usize] += dead.len();
-        self.collector.history.set(history);
-        observer.inspect(|observe| _ = observe(self, generation, Stage::Stop(dead.len())));
-        self.collector.running.set(false);
-        self.run_finalizers();
-        dead.len()
+/// Frees dead cycles and returns how many objects were in them. Finalizers run, so script code may.
+pub fn collect_garbage(vm: &Vm, generation: Generation) -> usize {
+    if vm.collector.running.replace(true) {
+        return 0;
     }
+    let observer = vm.collector.observer.get();
+    observer.inspect(|observe| _ = observe(vm, generation, Stage::Start));
+    let mut dead = vm.heap.tracked(generation, if vm.is_finalizing.get() { 0 } else { flag::FROZEN });
+    // SAFETY: the scan found live objects, and `held` keeps them so while script code runs.
+    let held: Vec<Value> = unsafe {
+        keep_unreachable(&mut dead);
+        let held: Vec<Value> = dead.iter().map(|object| Value::from_raw(object.retain())).collect();
+        // All are severed first, so that a reference that is itself garbage gets no callback.
+        let watched = dead.iter().map(|object| object.header()).filter(|it| it.has(flag::WEAKLY_REFERENCED));
+        vm.heap.queue_callbacks(watched.flat_map(|it| vm.heap.sever_weak_references(it)).collect());
+        let mut finalized_any = false;
+        let mut due = Vec::from_iter(held.iter().filter(|object| awaits_finalizer(object.raw())));
+        due.sort_by_key(|object| crate::io::closing_order(object));
+        for object in due.into_iter().filter(|object| awaits_finalizer(object.raw())) {
+            housekeeping::finalize(vm, object);
+            finalized_any = true;
+        }
+        // A finalizer may have stored a reference somewhere alive.
+        if finalized_any {
+            dead.iter().for_each(|object| object.header().count.update(|count| count - 1));
+            keep_unreachable(&mut dead);
+            held.iter().for_each(|object| _ = object.raw().retain());
+        }
+        let is_spared = observer.is_some_and(|observe| {
+            let found = dead.iter().map(|object| Value::from_raw(object.retain()));
+            observe(vm, generation, Stage::Found(&Vec::from_iter(found.filter(|it| !it.is_private()))))
+        });
+        for &object in dead.iter().filter(|_| !is_spared) {
+            object.header().set(flag::FINALIZED, true);
+            (object.header().class().layout.unlink)(object);
+            if let Some(attributes) = Attributes::of(object) {
+                attributes.spare.unlink();
+                attributes.slots.iter().for_each(Trace::unlink);
+            }
+        }
+        held
+    };
+    drop(held);
+    if generation == Generation::All && !vm.is_finalizing.get() {
+        vm.interner.forget_unused();
+    }
+    vm.heap.schedule_collection(generation);
+    let mut history = vm.collector.history.get();
+    history[generation as usize] += 1;
+    history[2 + generation as usize] += dead.len();
+    vm.collector.history.set(history);
+    observer.inspect(|observe| _ = observe(vm, generation, Stage::Stop(dead.len())));
+    vm.collector.running.set(false);
+    housekeeping::run_finalizers(vm);
+    dead.len()
 }

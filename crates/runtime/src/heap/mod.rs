@@ -7,7 +7,7 @@
 #![allow(unsafe_code)]
 
 mod buf;
-mod census;
+pub mod census;
 mod collector;
 mod large;
 mod owner;
@@ -23,7 +23,7 @@ use std::ptr::NonNull;
 use allocator_api2::alloc::{AllocError, Allocator, Layout};
 
 pub use buf::Buf;
-pub use collector::{Generation, Stage};
+pub use collector::{Generation, Stage, collect_garbage};
 pub use owner::OwnedVm;
 pub(crate) use release::free;
 pub use trace::{Trace, Tracer};
@@ -263,19 +263,19 @@ impl Vm {
         if bytes > self.heap.limit.get() { Err(self.heap.refuse()) } else { Ok(()) }
     }
 
-    /// Visits every live object. `visit` must not allocate on this heap or free anything.
-    pub(crate) fn for_each_object(&self, mut visit: impl FnMut(&Value)) {
-        // SAFETY: the objects are alive, and are only lent.
-        let mut lend =
-            |object| visit(&std::mem::ManuallyDrop::new(unsafe { Value::from_raw(Raw::counted(object)) }));
-        self.heap.pools.for_each_object(&mut lend);
-        self.heap.large[Contents::Leaf as usize..]
-            .iter()
-            .for_each(|list| list.borrow().iter().for_each(|block| lend(block.cast())));
-    }
-
     /// The bytes that this interpreter holds.
     pub fn memory_used(&self) -> usize {
         self.heap.used()
     }
+}
+
+/// Visits every live object. `visit` must not allocate on this heap or free anything.
+pub(crate) fn for_each_object(vm: &Vm, mut visit: impl FnMut(&Value)) {
+    // SAFETY: the objects are alive, and are only lent.
+    let mut lend =
+        |object| visit(&std::mem::ManuallyDrop::new(unsafe { Value::from_raw(Raw::counted(object)) }));
+    vm.heap.pools.for_each_object(&mut lend);
+    vm.heap.large[Contents::Leaf as usize..]
+        .iter()
+        .for_each(|list| list.borrow().iter().for_each(|block| lend(block.cast())));
 }

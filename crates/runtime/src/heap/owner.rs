@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::ptr::NonNull;
 
-use crate::{Config, Result, Vm};
+use crate::{Config, Result, Vm, lifecycle};
 
 /// An interpreter and everything in it.
 pub struct OwnedVm(NonNull<Vm>);
@@ -16,13 +16,13 @@ impl OwnedVm {
     pub fn new(config: Config) -> Result<Self> {
         let vm = Self(NonNull::from_mut(Box::leak(Box::new(Vm::new(config)))));
         // The error may live on the heap that is about to go.
-        vm.start().map_err(|_| crate::Error::OUT_OF_MEMORY)?;
+        lifecycle::start(&vm).map_err(|_| crate::Error::OUT_OF_MEMORY)?;
         Ok(vm)
     }
 
     /// Shuts down, and returns how many allocations nothing accounts for. More than none is a bug.
     pub fn count_leaks(&self) -> usize {
-        self.shut_down();
+        lifecycle::shut_down(self);
         self.heap.live_blocks()
     }
 }
@@ -40,8 +40,8 @@ impl Deref for OwnedVm {
 impl Drop for OwnedVm {
     fn drop(&mut self) {
         // A panic that passed through the frames left them in no state to be released.
-        if !self.is_wrecked() {
-            self.shut_down();
+        if !crate::sched::limits::is_wrecked(self) {
+            lifecycle::shut_down(self);
             // SAFETY: the allocation came from a box, and is not used again.
             drop(unsafe { Box::from_raw(self.0.as_ptr()) });
         }

@@ -3,11 +3,11 @@
 use std::ptr::NonNull;
 
 use super::{Heap, large, pools};
-use crate::dispatch::Generator;
-use crate::types::cell::Cell;
-use crate::types::int::Int;
-use crate::types::iterator::SequenceIterator;
-use crate::types::method::Method;
+use crate::engine::Generator;
+use crate::types::callables::cell::Cell;
+use crate::types::callables::method::Method;
+use crate::types::iterators::iterator::SequenceIterator;
+use crate::types::numbers::int::Int;
 use crate::value::{Attributes, Header, Raw, flag};
 use crate::{Dict, Field, Kind, List, Special, Str, Tuple, Value};
 

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use vm_bytecode::container::{read_cache, write_cache};
 
-use crate::compile::{Request, Source};
-use crate::types::code::{Code, Origin};
-use crate::{Ref, Result, Str, Vm};
+use crate::compile::{self, Request, Source};
+use crate::types::callables::code::{Code, Origin};
+use crate::{Ref, Result, Str, Vm, import};
 
 /// `dir/name.py` is cached as `dir/__pycache__/name.vm-0.1.0.pyc`, and `name.src` under its whole name.
 fn cache_path(source: &Path) -> Option<PathBuf> {
@@ -16,25 +16,22 @@ fn cache_path(source: &Path) -> Option<PathBuf> {
     Some(source.parent()?.join("__pycache__").join(name))
 }
 
-impl Vm {
-    /// The code of the module whose file is at `path` and holds `source`.
-    pub(super) fn compile_module(&self, path: &Path, source: &[u8], filename: Ref<Str>) -> Result<Ref<Code>> {
-        let Some(cache) = cache_path(path).filter(|_| self.caches_imports.get()) else {
-            return self.compile(Source::Bytes(source), Request::file(filename));
-        };
-        let cached = self
-            .read_file(&cache)
-            .ok()
-            .and_then(|file| self.read_code(read_cache(source, &file)?).ok()?.ok());
-        if let Some(bytecode) = cached {
-            // A traceback reads the file again, since decoding it now would cost most imports for nothing.
-            return Code::load(self, &bytecode, &Origin { filename, source: None, is_hidden: false });
-        }
-        let code = self.compile(Source::Bytes(source), Request::file(filename))?;
-        let refusal = self.sys_attribute(&self.intern("dont_write_bytecode")?)?;
-        if !refusal.map_or(Ok(false), |refusal| self.truth(&refusal))? {
-            _ = self.host().replace_file(&cache, &write_cache(source, &code.bytecode));
-        }
-        Ok(code)
+/// The code of the module whose file is at `path` and holds `source`.
+pub(super) fn compile_module(vm: &Vm, path: &Path, source: &[u8], filename: Ref<Str>) -> Result<Ref<Code>> {
+    let Some(cache) = cache_path(path).filter(|_| vm.caches_imports.get()) else {
+        return compile::to_code(vm, Source::Bytes(source), Request::file(filename));
+    };
+    let cached = import::read_file(vm, &cache)
+        .ok()
+        .and_then(|file| import::read_code(vm, read_cache(source, &file)?).ok()?.ok());
+    if let Some(bytecode) = cached {
+        // A traceback reads the file again, since decoding it now would cost most imports for nothing.
+        return Code::load(vm, &bytecode, &Origin { filename, source: None, is_hidden: false });
     }
+    let code = compile::to_code(vm, Source::Bytes(source), Request::file(filename))?;
+    let refusal = vm.sys_attribute(&vm.intern("dont_write_bytecode")?)?;
+    if !refusal.map_or(Ok(false), |refusal| vm.truth(&refusal))? {
+        _ = vm.host().replace_file(&cache, &write_cache(source, &code.bytecode));
+    }
+    Ok(code)
 }

@@ -1,7 +1,9 @@
 //! `ModuleSpec`, and the steps of an import as `importlib` needs them.
 
 use super::{Found, path_text};
-use crate::types::object::Plain;
+use crate::import::{self, cache};
+use crate::protocol::attribute::no_attribute;
+use crate::types::support::object::Plain;
 use crate::{
     Args, Buf, BytesLike, Dict, IntoValue, NativeModule, Ref, Result, Str, Tuple, Type, Value, Vm,
     builtin_type, format_str, methods,
@@ -83,7 +85,7 @@ impl ModuleSpec {
 
     fn __getattr__(this: &Value, vm: &Vm, name: &Ref<Str>) -> Result<Value> {
         if name.text() != "loader" {
-            return Err(vm.no_attribute(this, name));
+            return Err(no_attribute(vm, this, name));
         }
         let loader = vm.call_method(&vm.import("importlib.machinery")?, "_usual_loader", [this])?;
         vm.set_attr(this, &vm.intern("loader")?, &loader).map(|()| loader)
@@ -140,7 +142,9 @@ struct Functions;
 impl Functions {
     /// The spec of the module that an import would find with these folders to look in, or None.
     fn find(vm: &Vm, name: &Ref<Str>, folders: &Value) -> Result<Option<Value>> {
-        vm.find_module(name.to_utf8(vm)?, folders)?.map(|found| describe(vm, name, &found)).transpose()
+        import::find_module(vm, name.to_utf8(vm)?, folders)?
+            .map(|found| describe(vm, name, &found))
+            .transpose()
     }
 
     /// A new instance of a native module, or None for any other.
@@ -151,14 +155,14 @@ impl Functions {
 
     /// Fills in the namespace of a module that is embedded, or that the host supplies.
     fn run_embedded(vm: &Vm, name: &str, namespace: &Ref<Dict>) -> Result<()> {
-        let code = vm.prepare(&vm.locate(name, Tuple::empty().as_value())?, namespace)?;
-        code.map_or(Ok(()), |code| vm.run_module(&code, namespace).map(drop))
+        let code = import::prepare(vm, &import::locate(vm, name, Tuple::empty().as_value())?, namespace)?;
+        code.map_or(Ok(()), |code| import::run_module(vm, &code, namespace).map(drop))
     }
 
     /// The code of a module's file, from `__pycache__` if it is there.
     fn compile_file(vm: &Vm, source: BytesLike, path: &Ref<Str>) -> Result<Value> {
         let location = crate::io::to_path(vm, path.as_value())?;
-        vm.compile_module(&location, &source.to_bytes(vm)?, path.clone()).into_value(vm)
+        cache::compile_module(vm, &location, &source.to_bytes(vm)?, path.clone()).into_value(vm)
     }
 
     /// The module with this absolute name, imported if need be.

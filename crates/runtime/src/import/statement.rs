@@ -1,8 +1,8 @@
 //! The forms of the `import` statement.
 
-use crate::dispatch::FrameRef;
+use crate::engine::FrameRef;
+use crate::engine::generic::names::{builtin, namespace, store};
 use crate::exceptions::MODULE_NOT_FOUND_ERROR;
-use crate::execute::names::{builtin, namespace, store};
 use crate::{Dict, Ref, Result, Str, Value, Vm, error, names, raise};
 
 /// Goes through `__import__`, which a script may have replaced.

@@ -1,8 +1,8 @@
 //! The abstract streams, which supply what can be built from a subclass's few methods.
 
 use super::{DEFAULT_BUFFER_SIZE, Size, check_open, flush, is_closed, require, unsupported};
-use crate::types::bytearray::ByteArray;
-use crate::types::object::Plain;
+use crate::types::support::object::Plain;
+use crate::types::text::bytearray::ByteArray;
 use crate::{Args, Buf, Bytes, BytesLike, Next, Ref, Result, Type, Value, Vm, builtin_type, methods, raise};
 
 builtin_type! {

@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use super::base::BUFFERED_IO_BASE;
 use super::{Size, optional_integer, restore, saved_attributes, state_parts};
-use crate::types::bytearray::ByteArray;
-use crate::types::memoryview::{ItemFormat, MemoryView};
+use crate::types::text::bytearray::ByteArray;
+use crate::types::text::memoryview::{ItemFormat, MemoryView};
 use crate::{
     Args, Buf, Bytes, BytesLike, IntoValue, Next, Payload, Ref, Result, Trace, Type, Value, Vm, builtin_type,
     methods, raise,

@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind};
 use std::rc::{Rc, Weak};
 
 use crate::host::{Access, File, Stream};
+use crate::sched::limits;
 use crate::{Error, Payload, Ref, Result, Trace, Vm, builtin_type};
 
 const MAX_DESCRIPTORS: usize = 4096;
@@ -178,7 +179,7 @@ impl Handle {
             let result =
                 operation(&mut **self.0.borrow().as_ref().ok_or_else(|| bad_descriptor(vm))?.borrow_mut());
             match result {
-                Err(cause) if cause.kind() == ErrorKind::Interrupted => vm.check_clock()?,
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => limits::check_clock(vm)?,
                 other => return other.map_err(|cause| vm.os_error(&cause, None)),
             }
         }

@@ -8,6 +8,7 @@ use super::descriptors::{self, Handle};
 use super::open::{fspath, to_path};
 use super::{DEFAULT_BUFFER_SIZE, Size, flush, unsupported};
 use crate::host::{Access, EntryKind, File};
+use crate::sched::limits;
 use crate::{
     Args, Buf, Bytes, BytesLike, Error, Field, Payload, Ref, Result, Special, Str, Trace, Type, Value, Vm,
     builtin_type, error, format_str, methods, raise,
@@ -103,7 +104,7 @@ impl FileIo {
             return Err(unsupported(vm, "File not open for reading"));
         }
         // The host may have to wait, and fuel does not measure that.
-        vm.check_clock()?;
+        limits::check_clock(vm)?;
         Ok(self.with(vm, |file| file.read(room))?.min(room.len()))
     }
 

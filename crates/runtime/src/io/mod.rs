@@ -22,7 +22,7 @@ use self::file::FileIo;
 use self::string_io::StringIo;
 use self::text::TextWrapper;
 use crate::exceptions::{BLOCKING_IO_ERROR, OS_ERROR, OVERFLOW_ERROR, VALUE_ERROR};
-use crate::types::sequence::index_sized;
+use crate::types::containers::sequence::index_sized;
 use crate::{
     Dict, Error, Exception, FromValue, NativeModule, Ref, Result, Special, Str, Value, Vm, builtin_type,
     names, raise,
@@ -208,7 +208,7 @@ fn state_parts<'a, const N: usize>(vm: &Vm, stream: &Value, state: &'a Value) ->
 
 /// Restores the attributes that end a pickled state, and returns the position before them.
 fn restore(vm: &Vm, stream: &Value, position: &Value, attributes: &Value) -> Result<usize> {
-    if !position.is_a(&crate::types::int::INT) {
+    if !position.is_a(&crate::types::numbers::int::INT) {
         raise!(vm, TYPE_ERROR, "position in state must be an integer, not {}", position.type_name());
     }
     let Ok(position) = usize::try_from(vm.to_i64(position)?) else {

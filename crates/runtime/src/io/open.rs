@@ -9,7 +9,7 @@ use super::{DEFAULT_BUFFER_SIZE, require};
 use crate::codecs::Codec;
 use crate::exceptions::RUNTIME_WARNING;
 use crate::host::Stream;
-use crate::{Bytes, IntoValue, Result, Special, Str, Text, Value, Vm, methods, names, raise};
+use crate::{Bytes, IntoValue, Result, Special, Str, Text, Value, Vm, methods, names, raise, report};
 
 /// `os.fspath(path)`.
 pub fn fspath(vm: &Vm, path: &Value) -> Result<Value> {
@@ -122,7 +122,7 @@ impl Open {
         let is_binary = mode.contains('b');
         if is_binary && buffering == 1 {
             let message = "line buffering (buffering=1) isn't supported in binary mode, the default buffer size will be used";
-            vm.warn(&RUNTIME_WARNING, message)?;
+            report::warn(vm, &RUNTIME_WARNING, message)?;
         } else if !is_binary && buffering == 0 {
             raise!(vm, VALUE_ERROR, "can't have unbuffered text I/O");
         }

@@ -7,7 +7,7 @@ use super::newline::{Newline, Seen};
 use super::{
     Size, line_from_subclass, optional_integer, optional_text, restore, saved_attributes, state_parts,
 };
-use crate::types::str::index::{MAX_CHAR_LEN, skip};
+use crate::types::text::str::index::{MAX_CHAR_LEN, skip};
 use crate::{
     Args, Buf, IntoValue, Next, Payload, Ref, Result, Str, Text, Trace, Type, Value, Vm, builtin_type,
     methods, raise,

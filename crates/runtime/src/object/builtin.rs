@@ -2,7 +2,8 @@
 
 use std::ops::Deref;
 
-use crate::types::{object::OBJECT, ty::TYPE};
+use crate::types::support::object::OBJECT;
+use crate::types::support::ty::TYPE;
 use crate::{Constant, Layout, Member, Payload, Ref, Static, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -169,18 +169,16 @@ impl Type {
         }
         // Caches of other classes rely on what is and is not a descriptor.
         if matches!(special, Some(Special::Get | Special::Set | Special::Delete)) {
-            vm.renew_all_classes();
+            renew_all_classes(vm);
         }
         outcome.map(|()| old)
     }
 }
 
-impl Vm {
-    /// Makes every cache forget every class.
-    pub(crate) fn renew_all_classes(&self) {
-        for class in self.classes.borrow().iter().filter_map(Weak::upgrade) {
-            class.downcast::<Type>().inspect(|class| class.renew_version(self));
-        }
+/// Makes every cache forget every class.
+pub(crate) fn renew_all_classes(vm: &Vm) {
+    for class in vm.classes.borrow().iter().filter_map(Weak::upgrade) {
+        class.downcast::<Type>().inspect(|class| class.renew_version(vm));
     }
 }
 

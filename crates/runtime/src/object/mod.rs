@@ -10,7 +10,7 @@ mod ty;
 
 pub use args::{Keywords, Parameters};
 pub use builtin::{Builtin, Flags};
-pub(crate) use class::{Class, MAX_SLOTS};
+pub(crate) use class::{Class, MAX_SLOTS, renew_all_classes};
 pub use convert::{FromValue, IntoValue, Next};
 pub(crate) use native::Shortcut;
 pub use native::{Member, Native, NativeFn, Owner, Role};

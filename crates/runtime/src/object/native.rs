@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::types::native::{
+use crate::types::callables::native::{
     BUILTIN_FUNCTION, CLASSMETHOD_DESCRIPTOR, GETSET_DESCRIPTOR, METHOD_DESCRIPTOR, SLOT_WRAPPER,
 };
 use crate::{

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt;
 
 use super::Class;
-use crate::types::object::OBJECT;
+use crate::types::support::object::OBJECT;
 use crate::value::Version;
 use crate::{
     Builtin, Constant, Error, Field, Flags, Kind, Layout, Native, Payload, Ref, Result, Role, Special, Str,

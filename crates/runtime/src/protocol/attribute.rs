@@ -1,8 +1,11 @@
 //! Reading, writing and deleting attributes, and the descriptor rules behind them.
 
 use crate::exceptions::ATTRIBUTE_ERROR;
-use crate::types::method::Method;
-use crate::types::{object::OBJECT, ty::TYPE};
+use crate::protocol::call::invoke_slot;
+use crate::types::callables::method::Method;
+use crate::types::support::module::module_fallback;
+use crate::types::support::object::OBJECT;
+use crate::types::support::ty::TYPE;
 use crate::{
     Args, Error, Flags, Kind, Native, Ref, Result, Role, Special, Str, Type, Value, Vm, error, names, raise,
 };
@@ -27,70 +30,16 @@ impl Vm {
     }
 
     pub fn get_attr(&self, object: &Value, name: &Ref<Str>) -> Result<Value> {
-        match self.find_attr(object, name) {
+        match find_attr(self, object, name) {
             Ok(Some(value)) => Ok(value),
-            Ok(None) => Err(self.no_attribute(object, name)),
+            Ok(None) => Err(no_attribute(self, object, name)),
             Err(error) => Err(name_the_attribute(self, error, object, name)),
         }
     }
 
-    /// `get_attr`, where it is known to come down to this data descriptor.
-    #[inline]
-    pub(crate) fn read_through(&self, descriptor: &Value, object: &Value, name: &Ref<Str>) -> Result<Value> {
-        self.bind(descriptor, Some(object), &object.class())
-            .map_err(|error| name_the_attribute(self, error, object, name))
-    }
-
     /// Like `get_attr`, with `None` in place of an `AttributeError`.
     pub fn try_get_attr(&self, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
-        self.find_attr(object, name).transpose().map_or(Ok(None), found)
-    }
-
-    /// Gives `None` when the standard rules find nothing, which spares making the exception.
-    fn find_attr(&self, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
-        let class = object.class();
-        let first = if class.reads_plainly() {
-            self.plain_attribute(object, &self.intern_str(name)?)
-        } else if let Some(subject) =
-            object.downcast::<Type>().filter(|_| class.inherits(Special::GetAttribute, &TYPE))
-        {
-            self.type_attribute(subject, &self.intern_str(name)?)
-        } else {
-            self.invoke(&class.special(Special::GetAttribute).unwrap_or_default(), [object, name.as_value()])
-                .map(Some)
-        };
-        match (&first, class.special(Special::GetAttr)) {
-            (Ok(None), Some(fallback)) => self.invoke(&fallback, [object, name.as_value()]).map(Some),
-            (Err(error), Some(fallback)) if error.matches(&ATTRIBUTE_ERROR) => {
-                self.invoke(&fallback, [object, name.as_value()]).map(Some)
-            }
-            (Ok(None), None) => self.module_fallback(object, name),
-            _ => first,
-        }
-    }
-
-    /// `object.__getattribute__`, for an interned name.
-    pub fn plain_attribute(&self, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
-        let class = object.class();
-        let inherited = class.lookup(self, name);
-        if !inherited.as_ref().is_some_and(overrides_reads)
-            && let Some(own) = object.own_attribute(self, name)
-        {
-            return Ok(Some(own));
-        }
-        inherited.map(|inherited| self.bind(&inherited, Some(object), &class)).transpose()
-    }
-
-    /// `type.__getattribute__`, for an interned name.
-    pub(crate) fn type_attribute(&self, class: &Ref<Type>, name: &Ref<Str>) -> Result<Option<Value>> {
-        let metaclass = class.as_value().class();
-        let inherited = metaclass.lookup(self, name);
-        if !inherited.as_ref().is_some_and(overrides_reads)
-            && let Some(own) = class.lookup(self, name)
-        {
-            return self.bind(&own, None, class).map(Some);
-        }
-        inherited.map(|inherited| self.bind(&inherited, Some(class.as_value()), &metaclass)).transpose()
+        find_attr(self, object, name).transpose().map_or(Ok(None), found)
     }
 
     /// What `attribute`, found in `owner`, becomes when read through `instance` or the class itself.
@@ -115,7 +64,7 @@ impl Vm {
                 let none = Value::NONE;
                 let args = [attribute, instance.unwrap_or(&none), owner.as_value()];
                 self.check_stack("")?;
-                self.invoke_slot(&get, args).unwrap_or_else(|| self.call(&get, args))
+                invoke_slot(self, &get, args).unwrap_or_else(|| self.call(&get, args))
             }
             None => Ok(attribute.clone()),
         }
@@ -124,7 +73,7 @@ impl Vm {
     pub fn set_attr(&self, object: &Value, name: &Ref<Str>, value: &Value) -> Result<()> {
         let class = object.class();
         if class.inherits(Special::SetAttr, &OBJECT) {
-            return self.write_plain_attribute(object, name, Some(value));
+            return write_plain_attribute(self, object, name, Some(value));
         }
         self.invoke(&class.special(Special::SetAttr).unwrap_or_default(), [object, name.as_value(), value])
             .map(drop)
@@ -134,70 +83,118 @@ impl Vm {
         self.invoke(&object.special(Special::DelAttr).unwrap_or_default(), [object, name.as_value()])
             .map(drop)
     }
+}
 
-    /// `object.__setattr__` or, given `None`, `object.__delattr__`.
-    pub fn write_plain_attribute(
-        &self,
-        object: &Value,
-        name: &Ref<Str>,
-        value: Option<&Value>,
-    ) -> Result<()> {
-        let (class, name) = (object.class(), &self.intern_str(name)?);
-        let inherited = class.lookup(self, name);
-        if let Some(descriptor) = inherited.as_ref().filter(|it| it.is_data_descriptor()) {
-            return self.write_through(descriptor, object, value);
+/// `get_attr`, where it is known to come down to this data descriptor.
+#[inline]
+pub(crate) fn read_through(vm: &Vm, descriptor: &Value, object: &Value, name: &Ref<Str>) -> Result<Value> {
+    vm.bind(descriptor, Some(object), &object.class())
+        .map_err(|error| name_the_attribute(vm, error, object, name))
+}
+
+/// Gives `None` when the standard rules find nothing, which spares making the exception.
+fn find_attr(vm: &Vm, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
+    let class = object.class();
+    let first = if class.reads_plainly() {
+        plain_attribute(vm, object, &vm.intern_str(name)?)
+    } else if let Some(subject) =
+        object.downcast::<Type>().filter(|_| class.inherits(Special::GetAttribute, &TYPE))
+    {
+        type_attribute(vm, subject, &vm.intern_str(name)?)
+    } else {
+        vm.invoke(&class.special(Special::GetAttribute).unwrap_or_default(), [object, name.as_value()])
+            .map(Some)
+    };
+    match (&first, class.special(Special::GetAttr)) {
+        (Ok(None), Some(fallback)) => vm.invoke(&fallback, [object, name.as_value()]).map(Some),
+        (Err(error), Some(fallback)) if error.matches(&ATTRIBUTE_ERROR) => {
+            vm.invoke(&fallback, [object, name.as_value()]).map(Some)
         }
-        let done = match value {
-            Some(value) => object.set_own_attribute(self, name, value.clone())?,
-            None => object.delete_own_attribute(self, name)?,
-        };
-        let error = if done {
-            return Ok(());
-        } else if class.has(Flags::DICT) || inherited.is_none() && !class.inherits(Special::SetAttr, &OBJECT)
-        {
-            error!(self, ATTRIBUTE_ERROR, "'{class}' object has no attribute '{name}'")
-        } else if inherited.is_some() {
-            error!(self, ATTRIBUTE_ERROR, "'{class}' object attribute '{name}' is read-only")
-        } else {
-            error!(
-                self,
-                ATTRIBUTE_ERROR,
-                "'{class}' object has no attribute '{name}' and no __dict__ for setting new attributes"
-            )
-        };
-        Err(name_the_attribute(self, error, object, name))
+        (Ok(None), None) => module_fallback(vm, object, name),
+        _ => first,
     }
+}
 
-    /// Calls a data descriptor's `__set__` or, given `None`, its `__delete__`.
-    pub(crate) fn write_through(
-        &self,
-        descriptor: &Value,
-        object: &Value,
-        value: Option<&Value>,
-    ) -> Result<()> {
-        let special = if value.is_some() { Special::Set } else { Special::Delete };
-        let Some(method) = descriptor.special(special) else {
-            raise!(self, ATTRIBUTE_ERROR, "{}", special.name().text());
-        };
-        match value {
-            Some(value) => self.invoke(&method, [descriptor, object, value]).map(drop),
-            None => self.invoke(&method, [descriptor, object]).map(drop),
-        }
+/// `object.__getattribute__`, for an interned name.
+pub fn plain_attribute(vm: &Vm, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
+    let class = object.class();
+    let inherited = class.lookup(vm, name);
+    if !inherited.as_ref().is_some_and(overrides_reads)
+        && let Some(own) = object.own_attribute(vm, name)
+    {
+        return Ok(Some(own));
     }
+    inherited.map(|inherited| vm.bind(&inherited, Some(object), &class)).transpose()
+}
 
-    #[cold]
-    pub fn no_attribute(&self, object: &Value, name: &Ref<Str>) -> Error {
-        let error = match object.downcast::<Type>() {
-            Some(class) => error!(self, ATTRIBUTE_ERROR, "type object '{class}' has no attribute '{name}'"),
-            None => match object.downcast::<crate::Module>() {
-                Some(module) => module.no_attribute(self, name),
-                None => {
-                    error!(self, ATTRIBUTE_ERROR, "'{}' object has no attribute '{name}'", object.type_name())
-                }
-            },
-        };
-        name_the_attribute(self, error, object, name)
+/// `type.__getattribute__`, for an interned name.
+pub(crate) fn type_attribute(vm: &Vm, class: &Ref<Type>, name: &Ref<Str>) -> Result<Option<Value>> {
+    let metaclass = class.as_value().class();
+    let inherited = metaclass.lookup(vm, name);
+    if !inherited.as_ref().is_some_and(overrides_reads)
+        && let Some(own) = class.lookup(vm, name)
+    {
+        return vm.bind(&own, None, class).map(Some);
     }
+    inherited.map(|inherited| vm.bind(&inherited, Some(class.as_value()), &metaclass)).transpose()
+}
+
+/// `object.__setattr__` or, given `None`, `object.__delattr__`.
+pub fn write_plain_attribute(vm: &Vm, object: &Value, name: &Ref<Str>, value: Option<&Value>) -> Result<()> {
+    let (class, name) = (object.class(), &vm.intern_str(name)?);
+    let inherited = class.lookup(vm, name);
+    if let Some(descriptor) = inherited.as_ref().filter(|it| it.is_data_descriptor()) {
+        return write_through(vm, descriptor, object, value);
+    }
+    let done = match value {
+        Some(value) => object.set_own_attribute(vm, name, value.clone())?,
+        None => object.delete_own_attribute(vm, name)?,
+    };
+    let error = if done {
+        return Ok(());
+    } else if class.has(Flags::DICT) || inherited.is_none() && !class.inherits(Special::SetAttr, &OBJECT) {
+        error!(vm, ATTRIBUTE_ERROR, "'{class}' object has no attribute '{name}'")
+    } else if inherited.is_some() {
+        error!(vm, ATTRIBUTE_ERROR, "'{class}' object attribute '{name}' is read-only")
+    } else {
+        error!(
+            vm,
+            ATTRIBUTE_ERROR,
+            "'{class}' object has no attribute '{name}' and no __dict__ for setting new attributes"
+        )
+    };
+    Err(name_the_attribute(vm, error, object, name))
+}
+
+/// Calls a data descriptor's `__set__` or, given `None`, its `__delete__`.
+pub(crate) fn write_through(
+    vm: &Vm,
+    descriptor: &Value,
+    object: &Value,
+    value: Option<&Value>,
+) -> Result<()> {
+    let special = if value.is_some() { Special::Set } else { Special::Delete };
+    let Some(method) = descriptor.special(special) else {
+        raise!(vm, ATTRIBUTE_ERROR, "{}", special.name().text());
+    };
+    match value {
+        Some(value) => vm.invoke(&method, [descriptor, object, value]).map(drop),
+        None => vm.invoke(&method, [descriptor, object]).map(drop),
+    }
+}
+
+#[cold]
+pub fn no_attribute(vm: &Vm, object: &Value, name: &Ref<Str>) -> Error {
+    let error = match object.downcast::<Type>() {
+        Some(class) => error!(vm, ATTRIBUTE_ERROR, "type object '{class}' has no attribute '{name}'"),
+        None => match object.downcast::<crate::Module>() {
+            Some(module) => module.no_attribute(vm, name),
+            None => {
+                error!(vm, ATTRIBUTE_ERROR, "'{}' object has no attribute '{name}'", object.type_name())
+            }
+        },
+    };
+    name_the_attribute(vm, error, object, name)
 }
 
 /// Whether a class attribute wins over an instance's own.

@@ -3,7 +3,11 @@
 use std::cmp::Ordering;
 
 use super::operator::{Attempt, own_method};
-use crate::types::{int, object::OBJECT, set::Set, tuple::TUPLE};
+use crate::protocol::operator::first_answer;
+use crate::types::containers::set::Set;
+use crate::types::containers::tuple::TUPLE;
+use crate::types::numbers::int;
+use crate::types::support::object::OBJECT;
 use crate::{
     Builtin, Bytes, CompareOp, Dict, Kind, List, Result, Special, Str, Tuple, Value, Vm, raise, same_bytes,
 };
@@ -84,35 +88,8 @@ impl Vm {
     pub fn compare(&self, op: CompareOp, left: &Value, right: &Value) -> Result<Value> {
         match left.simple_order(right) {
             Some(order) => Ok(op.holds(Some(order)).into()),
-            None => self.compare_by_methods(op, left, right, 0),
+            None => compare_by_methods(self, op, left, right, 0),
         }
-    }
-
-    /// Passes over the first `declined` methods, which have been tried.
-    pub(crate) fn compare_by_methods(
-        &self,
-        op: CompareOp,
-        left: &Value,
-        right: &Value,
-        declined: usize,
-    ) -> Result<Value> {
-        self.check_stack(" in comparison")?;
-        self.charge(1)?;
-        if let Some(result) =
-            self.first_answer(attempts(op, left, right).iter().flatten().skip(declined), left, right)?
-        {
-            return Ok(result);
-        }
-        if !op.is_equality() {
-            let (left, right) = (left.type_name(), right.type_name());
-            raise!(
-                self,
-                TYPE_ERROR,
-                "'{}' not supported between instances of '{left}' and '{right}'",
-                op.symbol()
-            );
-        }
-        Ok((left.is(right) == (op == CompareOp::Eq)).into())
     }
 
     /// The truth of a comparison.
@@ -132,32 +109,7 @@ impl Vm {
 
     #[inline]
     pub fn truth(&self, value: &Value) -> Result<bool> {
-        value.as_bool().map_or_else(|| self.truth_of_object(value), Ok)
-    }
-
-    fn truth_of_object(&self, value: &Value) -> Result<bool> {
-        if let Some(number) = value.as_small_int() {
-            return Ok(number != 0);
-        } else if value.is_none() {
-            return Ok(false);
-        } else if let Some(len) = builtin_len(value) {
-            return Ok(len != 0);
-        }
-        let class = value.class();
-        match class.special(Special::Bool) {
-            Some(method) if method.is_none() => {
-                raise!(self, TYPE_ERROR, "'{class}' cannot be interpreted as a boolean")
-            }
-            Some(method) => self.checked_bool(&self.invoke(&method, [value])?),
-            None => Ok(!class.has_special(Special::Len) || self.len(value)? != 0),
-        }
-    }
-
-    pub(crate) fn checked_bool(&self, result: &Value) -> Result<bool> {
-        match result.as_bool() {
-            Some(truth) => Ok(truth),
-            None => raise!(self, TYPE_ERROR, "__bool__ should return bool, returned {}", result.type_name()),
-        }
+        value.as_bool().map_or_else(|| truth_of_object(self, value), Ok)
     }
 
     #[inline(always)]
@@ -167,62 +119,109 @@ impl Vm {
         } else if let Some(text) = value.exact_str() {
             Ok(text.hash(self))
         } else {
-            self.hash_object(value)
+            hash_object(self, value)
         }
     }
+}
 
-    #[inline(never)]
-    fn hash_object(&self, value: &Value) -> Result<i64> {
-        match value.with_class(|class| class.inherits(Special::Hash, &OBJECT)) {
-            true => Ok(value.identity_hash()),
-            false => self.hash_contents(value),
-        }
+/// Passes over the first `declined` methods, which have been tried.
+pub(crate) fn compare_by_methods(
+    vm: &Vm,
+    op: CompareOp,
+    left: &Value,
+    right: &Value,
+    declined: usize,
+) -> Result<Value> {
+    vm.check_stack(" in comparison")?;
+    vm.charge(1)?;
+    if let Some(result) =
+        first_answer(vm, attempts(op, left, right).iter().flatten().skip(declined), left, right)?
+    {
+        return Ok(result);
     }
+    if !op.is_equality() {
+        let (left, right) = (left.type_name(), right.type_name());
+        raise!(vm, TYPE_ERROR, "'{}' not supported between instances of '{left}' and '{right}'", op.symbol());
+    }
+    Ok((left.is(right) == (op == CompareOp::Eq)).into())
+}
 
-    #[inline(never)]
-    fn hash_contents(&self, value: &Value) -> Result<i64> {
-        // A tuple's hash takes all 64 bits, so going through `__hash__` would box it.
-        let inherits =
-            |builtin: &'static Builtin| value.with_class(|class| class.inherits(Special::Hash, builtin));
-        if let Some(tuple) = value.downcast::<Tuple>().filter(|_| inherits(&TUPLE)) {
-            return tuple.hash(self);
-        } else if let Some(bytes) = value.downcast_exact::<Bytes>() {
-            return Ok(bytes.hash(self));
-        } else if let Some(number) = value.as_integer().filter(|_| inherits(&int::INT)) {
-            return number.hash(self);
-        }
-        let Some(method) = value.special(Special::Hash).filter(|method| !method.is_none()) else {
-            raise!(self, TYPE_ERROR, "unhashable type: '{}'", value.type_name());
-        };
-        let result = self.invoke(&method, [value])?;
-        if !result.is_a(&int::INT) {
-            raise!(self, TYPE_ERROR, "__hash__ method should return an integer");
-        }
-        match result.as_i64() {
-            Some(hash) => Ok(if hash == -1 { -2 } else { hash }),
-            None => self.hash(&self.index(&result)?),
-        }
+fn truth_of_object(vm: &Vm, value: &Value) -> Result<bool> {
+    if let Some(number) = value.as_small_int() {
+        return Ok(number != 0);
+    } else if value.is_none() {
+        return Ok(false);
+    } else if let Some(len) = builtin_len(value) {
+        return Ok(len != 0);
     }
+    let class = value.class();
+    match class.special(Special::Bool) {
+        Some(method) if method.is_none() => {
+            raise!(vm, TYPE_ERROR, "'{class}' cannot be interpreted as a boolean")
+        }
+        Some(method) => checked_bool(vm, &vm.invoke(&method, [value])?),
+        None => Ok(!class.has_special(Special::Len) || vm.len(value)? != 0),
+    }
+}
 
-    /// Like `hash`, with a message that says what the value was to be used as, such as "a dict key".
-    #[inline(always)]
-    pub fn hash_as(&self, value: &Value, purpose: &str) -> Result<i64> {
-        self.hash(value).map_err(|error| self.explain_unhashable(error, value, purpose))
+pub(crate) fn checked_bool(vm: &Vm, result: &Value) -> Result<bool> {
+    match result.as_bool() {
+        Some(truth) => Ok(truth),
+        None => raise!(vm, TYPE_ERROR, "__bool__ should return bool, returned {}", result.type_name()),
     }
+}
 
-    #[cold]
-    fn explain_unhashable(&self, error: crate::Error, value: &Value, purpose: &str) -> crate::Error {
-        let Some(exception) =
-            error.exception().filter(|it| it.as_value().is_exactly(&crate::exceptions::TYPE_ERROR))
-        else {
-            return error;
-        };
-        let name = value.class().full_name(self, true);
-        self.str(exception.as_value()).map_or_else(
-            |error| error,
-            |cause| crate::error!(self, TYPE_ERROR, "cannot use '{name}' as {purpose} ({cause})"),
-        )
+#[inline(never)]
+fn hash_object(vm: &Vm, value: &Value) -> Result<i64> {
+    match value.with_class(|class| class.inherits(Special::Hash, &OBJECT)) {
+        true => Ok(value.identity_hash()),
+        false => hash_contents(vm, value),
     }
+}
+
+#[inline(never)]
+fn hash_contents(vm: &Vm, value: &Value) -> Result<i64> {
+    // A tuple's hash takes all 64 bits, so going through `__hash__` would box it.
+    let inherits =
+        |builtin: &'static Builtin| value.with_class(|class| class.inherits(Special::Hash, builtin));
+    if let Some(tuple) = value.downcast::<Tuple>().filter(|_| inherits(&TUPLE)) {
+        return tuple.hash(vm);
+    } else if let Some(bytes) = value.downcast_exact::<Bytes>() {
+        return Ok(bytes.hash(vm));
+    } else if let Some(number) = value.as_integer().filter(|_| inherits(&int::INT)) {
+        return number.hash(vm);
+    }
+    let Some(method) = value.special(Special::Hash).filter(|method| !method.is_none()) else {
+        raise!(vm, TYPE_ERROR, "unhashable type: '{}'", value.type_name());
+    };
+    let result = vm.invoke(&method, [value])?;
+    if !result.is_a(&int::INT) {
+        raise!(vm, TYPE_ERROR, "__hash__ method should return an integer");
+    }
+    match result.as_i64() {
+        Some(hash) => Ok(if hash == -1 { -2 } else { hash }),
+        None => vm.hash(&vm.index(&result)?),
+    }
+}
+
+/// Like `hash`, with a message that says what the value was to be used as, such as "a dict key".
+#[inline(always)]
+pub fn hash_as(vm: &Vm, value: &Value, purpose: &str) -> Result<i64> {
+    vm.hash(value).map_err(|error| explain_unhashable(vm, error, value, purpose))
+}
+
+#[cold]
+fn explain_unhashable(vm: &Vm, error: crate::Error, value: &Value, purpose: &str) -> crate::Error {
+    let Some(exception) =
+        error.exception().filter(|it| it.as_value().is_exactly(&crate::exceptions::TYPE_ERROR))
+    else {
+        return error;
+    };
+    let name = value.class().full_name(vm, true);
+    vm.str(exception.as_value()).map_or_else(
+        |error| error,
+        |cause| crate::error!(vm, TYPE_ERROR, "cannot use '{name}' as {purpose} ({cause})"),
+    )
 }
 
 /// The length of an instance of one of the core containers themselves, as opposed to a subclass.

@@ -2,36 +2,13 @@
 
 use super::compare::builtin_len;
 use crate::exceptions::TYPE_ERROR;
-use crate::types::ty::TYPE;
+use crate::types::support::ty::TYPE;
 use crate::{Result, Special, Type, Value, Vm, names, raise};
 
 impl Vm {
     #[inline]
     pub fn len(&self, value: &Value) -> Result<usize> {
-        builtin_len(value).map_or_else(|| self.len_of_object(value), Ok)
-    }
-
-    fn len_of_object(&self, value: &Value) -> Result<usize> {
-        let Some(method) = value.special(Special::Len) else {
-            raise!(self, TYPE_ERROR, "object of type '{}' has no len()", value.type_name());
-        };
-        self.checked_len(&self.invoke(&method, [value])?)
-    }
-
-    pub(crate) fn checked_len(&self, result: &Value) -> Result<usize> {
-        if let Some(len) = result.as_small_int().and_then(|len| len.try_into().ok()) {
-            return Ok(len);
-        }
-        let len = self.index(result)?;
-        if self.clamped_index(&len)? < 0 {
-            raise!(self, VALUE_ERROR, "__len__() should return >= 0");
-        }
-        match len.as_i64() {
-            Some(len) => Ok(len as usize),
-            None => {
-                raise!(self, OVERFLOW_ERROR, "cannot fit '{}' into an index-sized integer", len.type_name())
-            }
-        }
+        builtin_len(value).map_or_else(|| len_of_object(self, value), Ok)
     }
 
     /// The length, or what `__length_hint__` guesses, if either is there.
@@ -49,7 +26,7 @@ impl Vm {
             other => other?.filter(|hint| !hint.is_not_implemented()),
         };
         let Some(hint) = hint else { return Ok(None) };
-        if !hint.is_a(&crate::types::int::INT) {
+        if !hint.is_a(&crate::types::numbers::int::INT) {
             raise!(self, TYPE_ERROR, "__length_hint__ must be an integer, not {}", hint.type_name());
         }
         match usize::try_from(self.to_i64(&hint)?) {
@@ -66,7 +43,7 @@ impl Vm {
             raise!(self, TYPE_ERROR, "'{}' object is not subscriptable", container.type_name());
         };
         if class.is(&TYPE) {
-            return crate::types::generic_alias::GenericAlias::of(self, container, key);
+            return crate::types::support::generic_alias::GenericAlias::of(self, container, key);
         }
         match self.try_get_attr(container, &names::__class_getitem__)?.filter(|method| !method.is_none()) {
             Some(method) => self.call(&method, [key]),
@@ -127,5 +104,28 @@ impl Vm {
             }
         }
         Ok(false)
+    }
+}
+
+fn len_of_object(vm: &Vm, value: &Value) -> Result<usize> {
+    let Some(method) = value.special(Special::Len) else {
+        raise!(vm, TYPE_ERROR, "object of type '{}' has no len()", value.type_name());
+    };
+    checked_len(vm, &vm.invoke(&method, [value])?)
+}
+
+pub(crate) fn checked_len(vm: &Vm, result: &Value) -> Result<usize> {
+    if let Some(len) = result.as_small_int().and_then(|len| len.try_into().ok()) {
+        return Ok(len);
+    }
+    let len = vm.index(result)?;
+    if vm.clamped_index(&len)? < 0 {
+        raise!(vm, VALUE_ERROR, "__len__() should return >= 0");
+    }
+    match len.as_i64() {
+        Some(len) => Ok(len as usize),
+        None => {
+            raise!(vm, OVERFLOW_ERROR, "cannot fit '{}' into an index-sized integer", len.type_name())
+        }
     }
 }

@@ -14,31 +14,14 @@ impl Drop for ReprGuard<'_> {
 impl Vm {
     pub fn repr(&self, value: &Value) -> Result<Ref<Str>> {
         self.check_stack(" while getting the repr of an object")?;
-        self.text_from(Special::Repr, value)
+        text_from(self, Special::Repr, value)
     }
 
     #[inline]
     pub fn str(&self, value: &Value) -> Result<Ref<Str>> {
         value
             .downcast_exact::<Str>()
-            .map_or_else(|| self.text_from(Special::Str, value), |text| Ok(text.clone()))
-    }
-
-    fn text_from(&self, special: Special, value: &Value) -> Result<Ref<Str>> {
-        self.charge(1)?;
-        if let Some(small) = value.as_small_int() {
-            return crate::types::int::Integer::Small(small).repr(self);
-        }
-        match self.invoke(&value.special(special).unwrap_or_default(), [value])?.into_ref() {
-            Ok(text) => Ok(text),
-            Err(other) => raise!(
-                self,
-                TYPE_ERROR,
-                "{} returned non-string (type {})",
-                special.name().text(),
-                other.type_name()
-            ),
-        }
+            .map_or_else(|| text_from(self, Special::Str, value), |text| Ok(text.clone()))
     }
 
     pub fn ascii(&self, value: &Value) -> Result<Ref<Str>> {
@@ -78,5 +61,22 @@ impl Vm {
             stack.push(container.id());
             ReprGuard(self)
         })
+    }
+}
+
+fn text_from(vm: &Vm, special: Special, value: &Value) -> Result<Ref<Str>> {
+    vm.charge(1)?;
+    if let Some(small) = value.as_small_int() {
+        return crate::types::numbers::int::Integer::Small(small).repr(vm);
+    }
+    match vm.invoke(&value.special(special).unwrap_or_default(), [value])?.into_ref() {
+        Ok(text) => Ok(text),
+        Err(other) => raise!(
+            vm,
+            TYPE_ERROR,
+            "{} returned non-string (type {})",
+            special.name().text(),
+            other.type_name()
+        ),
     }
 }

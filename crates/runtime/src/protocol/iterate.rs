@@ -1,13 +1,14 @@
 //! Iteration.
 
-use crate::dispatch::Generator;
+use crate::engine::Generator;
 use crate::exceptions::STOP_ITERATION;
-use crate::types::dict::DictIterator;
-use crate::types::iterator::{GetItemIterator, ReverseIterator, SequenceIterator};
-use crate::types::range::RangeIterator;
-use crate::types::sequence::with_items;
-use crate::types::set::SetIterator;
-use crate::types::strings::iterator::StringIterator;
+use crate::protocol::call::invoke_slot;
+use crate::types::containers::dict::DictIterator;
+use crate::types::containers::range::RangeIterator;
+use crate::types::containers::sequence::with_items;
+use crate::types::containers::set::SetIterator;
+use crate::types::iterators::iterator::{GetItemIterator, ReverseIterator, SequenceIterator};
+use crate::types::text::strings::iterator::StringIterator;
 use crate::{Buf, Kind, List, Result, Special, Str, Tuple, Value, Vm, raise};
 
 /// How many items of a built-in container are taken between two safe points.
@@ -135,23 +136,16 @@ impl Vm {
     pub fn iter(&self, iterable: &Value) -> Result<Value> {
         if iterable.is_exact_list_or_tuple() {
             return SequenceIterator::over(self, iterable);
-        } else if iterable.is_exactly(&crate::types::generator::GENERATOR) {
+        } else if iterable.is_exactly(&crate::types::iterators::generator::GENERATOR) {
             return Ok(iterable.clone());
         }
         let class = iterable.class();
         match class.special(Special::Iter) {
-            Some(method) if let Some(iterator) = self.invoke_slot(&method, [iterable]) => iterator,
-            Some(method) if !method.is_none() => self.checked_iterator(self.invoke(&method, [iterable])?),
+            Some(method) if let Some(iterator) = invoke_slot(self, &method, [iterable]) => iterator,
+            Some(method) if !method.is_none() => checked_iterator(self, self.invoke(&method, [iterable])?),
             None if class.has_special(Special::GetItem) => GetItemIterator::over(self, iterable),
             _ => raise!(self, TYPE_ERROR, "'{class}' object is not iterable"),
         }
-    }
-
-    pub(crate) fn checked_iterator(&self, iterator: Value) -> Result<Value> {
-        if !iterator.class().has_special(Special::Next) {
-            raise!(self, TYPE_ERROR, "iter() returned non-iterator of type '{}'", iterator.type_name());
-        }
-        Ok(iterator)
     }
 
     /// `next(iterator)`, with `None` at the end. It is a safe point and pays a tick.
@@ -166,29 +160,7 @@ impl Vm {
                 self.heap.ticks.update(|ticks| ticks - 1);
                 Ok(Some(item))
             }
-            None => self.next_of_any(iterator),
-        }
-    }
-
-    #[inline(never)]
-    fn next_of_any(&self, iterator: &Value) -> Result<Option<Value>> {
-        self.tick()?;
-        if let Some(sequence) = iterator.downcast::<SequenceIterator>() {
-            return Ok(sequence.advance());
-        } else if let Some(generator) = iterator.downcast::<Generator>().filter(|it| it.can_be_iterated()) {
-            return generator.advance(self);
-        } else if let Some(range) = iterator.downcast::<RangeIterator>() {
-            return Ok(range.advance());
-        } else if let Some(item) = iterator.next_quickly() {
-            return Ok(Some(item));
-        } else if let Some(dict) = iterator.downcast::<DictIterator>() {
-            return dict.advance(self);
-        } else if let Some(set) = iterator.downcast::<SetIterator>() {
-            return set.advance(self);
-        }
-        match self.next_or_raise(iterator) {
-            Err(error) if error.is(&crate::Error::STOP) || error.matches(&STOP_ITERATION) => Ok(None),
-            other => other.map(Some),
+            None => next_of_any(self, iterator),
         }
     }
 
@@ -198,7 +170,7 @@ impl Vm {
         match iterator.special(Special::Next) {
             Some(method) => {
                 self.check_stack("")?;
-                self.invoke_slot(&method, [iterator]).unwrap_or_else(|| self.invoke(&method, [iterator]))
+                invoke_slot(self, &method, [iterator]).unwrap_or_else(|| self.invoke(&method, [iterator]))
             }
             None => raise!(self, TYPE_ERROR, "'{}' object is not an iterator", iterator.type_name()),
         }
@@ -236,5 +208,34 @@ impl Vm {
         };
         self.charge_bytes(size_of_val(&*items))?;
         Ok(items)
+    }
+}
+
+pub(crate) fn checked_iterator(vm: &Vm, iterator: Value) -> Result<Value> {
+    if !iterator.class().has_special(Special::Next) {
+        raise!(vm, TYPE_ERROR, "iter() returned non-iterator of type '{}'", iterator.type_name());
+    }
+    Ok(iterator)
+}
+
+#[inline(never)]
+fn next_of_any(vm: &Vm, iterator: &Value) -> Result<Option<Value>> {
+    vm.tick()?;
+    if let Some(sequence) = iterator.downcast::<SequenceIterator>() {
+        return Ok(sequence.advance());
+    } else if let Some(generator) = iterator.downcast::<Generator>().filter(|it| it.can_be_iterated()) {
+        return generator.advance(vm);
+    } else if let Some(range) = iterator.downcast::<RangeIterator>() {
+        return Ok(range.advance());
+    } else if let Some(item) = iterator.next_quickly() {
+        return Ok(Some(item));
+    } else if let Some(dict) = iterator.downcast::<DictIterator>() {
+        return dict.advance(vm);
+    } else if let Some(set) = iterator.downcast::<SetIterator>() {
+        return set.advance(vm);
+    }
+    match vm.next_or_raise(iterator) {
+        Err(error) if error.is(&crate::Error::STOP) || error.matches(&STOP_ITERATION) => Ok(None),
+        other => other.map(Some),
     }
 }

@@ -1,13 +1,13 @@
 //! Python's operations on arbitrary values, as methods of `Vm`. Any of them may run script code.
 
-mod attribute;
-mod call;
+pub mod attribute;
+pub(crate) mod call;
 pub(crate) mod compare;
-mod container;
+pub(crate) mod container;
 mod display;
-mod instance_check;
-mod iterate;
-mod number;
+pub(crate) mod instance_check;
+pub(crate) mod iterate;
+pub(crate) mod number;
 pub(crate) mod operator;
 
 pub use display::ReprGuard;

@@ -1,5 +1,6 @@
 //! Arithmetic operators: which operand's method is tried, and in what order.
 
+use crate::protocol::call::invoke_operator;
 use crate::{BinaryOp, Flags, Native, Result, Special, UnaryOp, Value, Vm, raise};
 
 /// Whether `method` is a built-in sequence's `+` or `*`, which only applies once all else declines.
@@ -79,56 +80,18 @@ fn attempts(
 
 impl Vm {
     pub fn binary(&self, op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
-        crate::dispatch::on_numbers(op, left, right)
-            .map_or_else(|| self.arithmetic(op, false, left, right, 0), Ok)
+        crate::engine::on_numbers(op, left, right)
+            .map_or_else(|| by_methods(self, op, false, left, right, 0), Ok)
     }
 
     pub fn in_place(&self, op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
-        crate::dispatch::on_numbers(op, left, right)
-            .map_or_else(|| self.arithmetic(op, true, left, right, 0), Ok)
-    }
-
-    /// Applies an operator, passing over the first `declined` methods, which have been tried.
-    pub(crate) fn arithmetic(
-        &self,
-        op: BinaryOp,
-        in_place: bool,
-        left: &Value,
-        right: &Value,
-        declined: usize,
-    ) -> Result<Value> {
-        let attempts = attempts(
-            in_place.then(|| Special::in_place(op)),
-            Special::forward(op),
-            Special::reflected(op),
-            left,
-            right,
-        );
-        if let Some(result) = self.first_answer(attempts.iter().flatten().skip(declined), left, right)? {
-            return Ok(result);
-        }
-        let (symbol, suffix) = (
-            op.symbol(),
-            if in_place {
-                "="
-            } else if op == BinaryOp::Pow {
-                " or pow()"
-            } else {
-                ""
-            },
-        );
-        raise!(
-            self,
-            TYPE_ERROR,
-            "unsupported operand type(s) for {symbol}{suffix}: '{}' and '{}'",
-            left.type_name(),
-            right.type_name()
-        )
+        crate::engine::on_numbers(op, left, right)
+            .map_or_else(|| by_methods(self, op, true, left, right, 0), Ok)
     }
 
     pub fn divmod(&self, left: &Value, right: &Value) -> Result<Value> {
         let attempts = attempts(None, Special::DivMod, Special::RDivMod, left, right);
-        match self.first_answer(attempts.iter().flatten(), left, right)? {
+        match first_answer(self, attempts.iter().flatten(), left, right)? {
             Some(result) => Ok(result),
             None => raise!(
                 self,
@@ -138,44 +101,6 @@ impl Vm {
                 right.type_name()
             ),
         }
-    }
-
-    /// `pow()` with three arguments.
-    pub fn modular_power(&self, base: &Value, exponent: &Value, modulus: &Value) -> Result<Value> {
-        for (method, reflected) in
-            attempts(None, Special::Pow, Special::RPow, base, exponent).iter().flatten()
-        {
-            let result = self.invoke(
-                method,
-                if *reflected { [exponent, base, modulus] } else { [base, exponent, modulus] },
-            )?;
-            if !result.is_not_implemented() {
-                return Ok(result);
-            }
-        }
-        let [base, exponent, modulus] = [base, exponent, modulus].map(Value::type_name);
-        raise!(
-            self,
-            TYPE_ERROR,
-            "unsupported operand type(s) for ** or pow(): '{base}', '{exponent}', '{modulus}'"
-        )
-    }
-
-    #[inline]
-    pub(super) fn first_answer<'a>(
-        &self,
-        attempts: impl Iterator<Item = &'a (Value, bool)>,
-        left: &Value,
-        right: &Value,
-    ) -> Result<Option<Value>> {
-        for (method, reflected) in attempts {
-            let result =
-                self.invoke_operator(method, if *reflected { [right, left] } else { [left, right] })?;
-            if !result.is_not_implemented() {
-                return Ok(Some(result));
-            }
-        }
-        Ok(None)
     }
 
     pub fn unary(&self, op: UnaryOp, operand: &Value) -> Result<Value> {
@@ -190,4 +115,71 @@ impl Vm {
             ),
         }
     }
+}
+
+/// Applies an operator, passing over the first `declined` methods, which have been tried.
+pub(crate) fn by_methods(
+    vm: &Vm,
+    op: BinaryOp,
+    in_place: bool,
+    left: &Value,
+    right: &Value,
+    declined: usize,
+) -> Result<Value> {
+    let attempts = attempts(
+        in_place.then(|| Special::in_place(op)),
+        Special::forward(op),
+        Special::reflected(op),
+        left,
+        right,
+    );
+    if let Some(result) = first_answer(vm, attempts.iter().flatten().skip(declined), left, right)? {
+        return Ok(result);
+    }
+    let (symbol, suffix) = (
+        op.symbol(),
+        if in_place {
+            "="
+        } else if op == BinaryOp::Pow {
+            " or pow()"
+        } else {
+            ""
+        },
+    );
+    raise!(
+        vm,
+        TYPE_ERROR,
+        "unsupported operand type(s) for {symbol}{suffix}: '{}' and '{}'",
+        left.type_name(),
+        right.type_name()
+    )
+}
+
+/// `pow()` with three arguments.
+pub fn modular_power(vm: &Vm, base: &Value, exponent: &Value, modulus: &Value) -> Result<Value> {
+    for (method, reflected) in attempts(None, Special::Pow, Special::RPow, base, exponent).iter().flatten() {
+        let result = vm
+            .invoke(method, if *reflected { [exponent, base, modulus] } else { [base, exponent, modulus] })?;
+        if !result.is_not_implemented() {
+            return Ok(result);
+        }
+    }
+    let [base, exponent, modulus] = [base, exponent, modulus].map(Value::type_name);
+    raise!(vm, TYPE_ERROR, "unsupported operand type(s) for ** or pow(): '{base}', '{exponent}', '{modulus}'")
+}
+
+#[inline]
+pub(super) fn first_answer<'a>(
+    vm: &Vm,
+    attempts: impl Iterator<Item = &'a (Value, bool)>,
+    left: &Value,
+    right: &Value,
+) -> Result<Option<Value>> {
+    for (method, reflected) in attempts {
+        let result = invoke_operator(vm, method, if *reflected { [right, left] } else { [left, right] })?;
+        if !result.is_not_implemented() {
+            return Ok(Some(result));
+        }
+    }
+    Ok(None)
 }

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::carets::{Excerpt, Mark};
 use super::page::{Colour, Page};
-use crate::types::code::Origin;
-use crate::types::traceback::Traceback;
-use crate::{Exception, Ref, Str, Vm};
+use crate::types::callables::code::Origin;
+use crate::types::support::traceback::Traceback;
+use crate::{Exception, Ref, Str, Vm, compile, import, report};
 
 /// Only this many of the innermost frames are printed, unless `sys.tracebacklimit` says otherwise.
 const DEFAULT_LIMIT: i64 = 1000;
@@ -23,7 +23,7 @@ pub fn source_of(vm: &Vm, origin: &Origin) -> Option<Ref<Str>> {
     let path = crate::io::to_path(vm, origin.filename.as_value()).ok()?;
     // Reading a pipe or a device might never end.
     vm.host().entry_kind(&path).filter(|kind| *kind == crate::host::EntryKind::File)?;
-    let text = vm.decode_source(&vm.read_file(&path).ok()?, &origin.filename).ok()?;
+    let text = compile::decode_source(vm, &import::read_file(vm, &path).ok()?, &origin.filename).ok()?;
     Str::new(vm, &*vm_syntax::source::normalize_newlines(text.text().as_str()?)).ok()
 }
 
@@ -67,7 +67,7 @@ fn is_same_line(first: &Ref<Traceback>, second: &Ref<Traceback>) -> bool {
 impl Page<'_> {
     /// The entries of an exception's traceback that are to be printed.
     pub fn entries(&self, exception: &Exception) -> Vec<Ref<Traceback>> {
-        let limit = self.vm.setting("tracebacklimit").filter(|limit| limit.as_integer().is_some());
+        let limit = report::setting(self.vm, "tracebacklimit").filter(|limit| limit.as_integer().is_some());
         let limit = limit.and_then(|limit| self.vm.clamped_index(&limit).ok()).unwrap_or(DEFAULT_LIMIT);
         let mut entries: Vec<_> = Traceback::chain(exception.traceback.get_as())
             .filter(|entry| !entry.frame.code.origin.is_hidden)

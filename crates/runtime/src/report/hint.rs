@@ -2,8 +2,9 @@
 
 use crate::exceptions::{ATTRIBUTE_ERROR, IMPORT_ERROR, NAME_ERROR};
 use crate::suggest::nearest;
-use crate::types::frame::FrameObject;
-use crate::types::traceback::Traceback;
+use crate::types::support::frame::FrameObject;
+use crate::types::support::module::native_module_names;
+use crate::types::support::traceback::Traceback;
 use crate::{Buf, Exception, Ref, Str, Value, Vm};
 
 /// Among more names than this, a near miss is likely to be chance.
@@ -37,7 +38,7 @@ pub fn suffix(vm: &Vm, exception: &Ref<Exception>) -> String {
 
 fn is_library_module(vm: &Vm, name: &Str) -> bool {
     let frozen = vm.config.frozen_modules.iter().map(|module| module.name);
-    vm.native_module_names().chain(frozen).chain(["sys", "builtins"]).any(|module| name.text() == module)
+    native_module_names(vm).chain(frozen).chain(["sys", "builtins"]).any(|module| name.text() == module)
 }
 
 /// The frame's `self`.

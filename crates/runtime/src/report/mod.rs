@@ -11,27 +11,27 @@ mod warning;
 
 use self::page::Page;
 pub(crate) use self::unraisable::Unraisable;
+pub use self::unraisable::unraisable;
+pub use self::warning::{warn, warn_at};
 use crate::{Exception, Ref, Result, Str, Value, Vm, names};
 
-impl Vm {
-    /// What is printed for an exception that nothing caught, with or without ANSI colours.
-    pub fn format_exception(&self, exception: &Ref<Exception>, coloured: bool) -> String {
-        let mut page = Page::new(self, coloured);
-        page.chain(exception);
-        page.finish()
-    }
+/// What is printed for an exception that nothing caught, with or without ANSI colours.
+pub fn format_exception(vm: &Vm, exception: &Ref<Exception>, coloured: bool) -> String {
+    let mut page = Page::new(vm, coloured);
+    page.chain(exception);
+    page.finish()
+}
 
-    /// Writes to `sys.stderr`, after whatever is waiting in `sys.stdout`.
-    pub fn write_error(&self, text: &str) -> Result<()> {
-        _ = self.sys_attribute(&names::stdout)?.map(|stdout| crate::io::flush(self, &stdout));
-        let stderr = self.sys_attribute(&names::stderr)?.filter(|stream| !stream.is_none());
-        stderr.map_or(Ok(()), |stderr| crate::io::write_text(self, &stderr, &Str::new(self, text)?))
-    }
+/// Writes to `sys.stderr`, after whatever is waiting in `sys.stdout`.
+pub fn write_error(vm: &Vm, text: &str) -> Result<()> {
+    _ = vm.sys_attribute(&names::stdout)?.map(|stdout| crate::io::flush(vm, &stdout));
+    let stderr = vm.sys_attribute(&names::stderr)?.filter(|stream| !stream.is_none());
+    stderr.map_or(Ok(()), |stderr| crate::io::write_text(vm, &stderr, &Str::new(vm, text)?))
+}
 
-    /// An attribute of `sys`, unless it is missing or `None`.
-    fn setting(&self, name: &str) -> Option<Value> {
-        self.sys_attribute(&self.intern(name).ok()?).ok()?.filter(|value| !value.is_none())
-    }
+/// An attribute of `sys`, unless it is missing or `None`.
+fn setting(vm: &Vm, name: &str) -> Option<Value> {
+    vm.sys_attribute(&vm.intern(name).ok()?).ok()?.filter(|value| !value.is_none())
 }
 
 /// The result of `str()` or `repr()`, or a note that `attempt` failed.

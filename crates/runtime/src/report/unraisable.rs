@@ -2,7 +2,9 @@
 
 use super::page::Page;
 use super::shown;
-use crate::{Error, Exception, Payload, Ref, Result, Str, Trace, Type, Value, Vm, builtin_type, methods};
+use crate::{
+    Error, Exception, Payload, Ref, Result, Str, Trace, Type, Value, Vm, builtin_type, methods, report,
+};
 
 builtin_type! {
     /// What `sys.unraisablehook` is told.
@@ -65,30 +67,27 @@ fn print(vm: &Vm, heading: &str, exception: &Ref<Exception>) -> Result<()> {
     page.frames(&entries, false);
     let message = shown(vm.str(exception.as_value()), "exception str()");
     page.line(&format!("{}: {message}", exception.as_value().class().full_name(vm, true)));
-    vm.write_error(&page.finish())
+    report::write_error(vm, &page.finish())
 }
 
-impl Vm {
-    /// Hands an error to `sys.unraisablehook`, headed "Exception ignored {during} {object!r}".
-    pub fn report_unraisable(&self, error: Error, during: &str, object: &Value) {
-        // Output that a closed pipe has refused once is refused again as the streams are freed.
-        if self.halted().is_some()
-            || self.is_finalizing.get() && error.matches(&crate::exceptions::BROKEN_PIPE_ERROR)
-        {
-            return;
-        }
-        let describe = |object| shown(self.repr(object), "object repr()");
-        _ = crate::format_str!(self, "Exception ignored {during} {}", describe(object)).and_then(|heading| {
-            let report = Unraisable { exception: error.into_exception(self), heading };
-            let Some(hook) = self.setting("unraisablehook") else { return report.print(self) };
-            match self.call(&hook, [self.alloc(&HOOK_ARGUMENTS, report)?.as_value()]) {
-                Err(error) if self.halted().is_none() => {
-                    let hook = shown(self.repr(&hook), "object repr()");
-                    let heading = format!("Exception ignored in sys.unraisablehook: {hook}");
-                    print(self, &heading, &error.into_exception(self))
-                }
-                _ => Ok(()),
-            }
-        });
+/// Hands an error to `sys.unraisablehook`, headed "Exception ignored {during} {object!r}".
+pub fn unraisable(vm: &Vm, error: Error, during: &str, object: &Value) {
+    // Output that a closed pipe has refused once is refused again as the streams are freed.
+    if vm.halted().is_some() || vm.is_finalizing.get() && error.matches(&crate::exceptions::BROKEN_PIPE_ERROR)
+    {
+        return;
     }
+    let describe = |object| shown(vm.repr(object), "object repr()");
+    _ = crate::format_str!(vm, "Exception ignored {during} {}", describe(object)).and_then(|heading| {
+        let report = Unraisable { exception: error.into_exception(vm), heading };
+        let Some(hook) = report::setting(vm, "unraisablehook") else { return report.print(vm) };
+        match vm.call(&hook, [vm.alloc(&HOOK_ARGUMENTS, report)?.as_value()]) {
+            Err(error) if vm.halted().is_none() => {
+                let hook = shown(vm.repr(&hook), "object repr()");
+                let heading = format!("Exception ignored in sys.unraisablehook: {hook}");
+                print(vm, &heading, &error.into_exception(vm))
+            }
+            _ => Ok(()),
+        }
+    });
 }

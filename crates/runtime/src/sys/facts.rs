@@ -1,6 +1,8 @@
 //! The attributes of `sys` that describe the interpreter. Each is made when it is first read.
 
-use crate::types::{int, set::FROZENSET};
+use crate::types::containers::set::FROZENSET;
+use crate::types::numbers::int;
+use crate::types::support::module::native_module_names;
 use crate::{
     Args, Buf, Builtin, IntoValue, Ref, Result, Tuple, Type, Value, Vm, methods, raise, struct_sequence,
 };
@@ -79,7 +81,7 @@ fn sorted_names(vm: &Vm, names: impl Iterator<Item = &'static str>) -> Result<Va
 
 fn library_names(vm: &Vm) -> Result<Value> {
     let frozen = vm.config.frozen_modules.iter().map(|module| module.name).filter(|name| !name.contains('.'));
-    vm.call(FROZENSET.as_value(), [&sorted_names(vm, vm.native_module_names().chain(frozen))?])
+    vm.call(FROZENSET.as_value(), [&sorted_names(vm, native_module_names(vm).chain(frozen))?])
 }
 
 fn platform() -> &'static str {
@@ -108,7 +110,7 @@ pub(super) static FACTS: &[(&str, Make)] = &[
     ("pycache_prefix", |_| Ok(Value::NONE)),
     ("orig_argv", |vm| Buf::new().into_value(vm)),
     ("thread_info", |vm| record!(vm, THREAD: (), (), ())),
-    ("builtin_module_names", |vm| sorted_names(vm, vm.native_module_names())),
+    ("builtin_module_names", |vm| sorted_names(vm, native_module_names(vm))),
     ("byteorder", |vm| if cfg!(target_endian = "big") { "big" } else { "little" }.into_value(vm)),
     ("dont_write_bytecode", |vm| Ok((!vm.caches_imports.get()).into())),
     // No program here takes CPython's command line, and empty is how that is said.

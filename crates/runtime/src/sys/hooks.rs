@@ -1,6 +1,6 @@
 //! The functions of `sys` that a program may replace. Each is also kept as `__NAME__`.
 
-use crate::{Args, Exception, Result, Str, Value, Vm, methods, names, raise};
+use crate::{Args, Exception, Result, Str, Value, Vm, methods, names, raise, report};
 
 struct Hooks;
 
@@ -32,12 +32,15 @@ impl Hooks {
 
     /// Prints an exception and its traceback to `sys.stderr`.
     fn excepthook(vm: &Vm, _class: &Value, value: &Value, _traceback: &Value) -> Result<()> {
-        vm.write_error(&match value.downcast::<Exception>() {
-            Some(exception) => vm.format_exception(exception, false),
-            None => format!(
-                "TypeError: print_exception(): Exception expected for value, {} found\n",
-                value.type_name()
-            ),
-        })
+        report::write_error(
+            vm,
+            &match value.downcast::<Exception>() {
+                Some(exception) => report::format_exception(vm, exception, false),
+                None => format!(
+                    "TypeError: print_exception(): Exception expected for value, {} found\n",
+                    value.type_name()
+                ),
+            },
+        )
     }
 }

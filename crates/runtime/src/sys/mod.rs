@@ -6,8 +6,9 @@ mod hooks;
 mod settings;
 
 use self::{facts::FACTS, hooks::HOOKS, settings::SETTINGS};
-use crate::execute::raising;
+use crate::engine::generic::raising;
 use crate::host::Stream;
+use crate::types::support::frame::frame_object;
 use crate::{
     Buf, Dict, Exception, Member, NativeModule, Ref, Result, Str, Value, Vm, error, exceptions, methods,
     names, raise,
@@ -22,7 +23,7 @@ pub(crate) static MODULE: NativeModule = NativeModule {
 };
 
 static LAZY_FUNCTIONS: [&[Member]; 3] =
-    [&SETTINGS, &audit::AUDITING, &crate::types::generator::hooks::FUNCTIONS];
+    [&SETTINGS, &audit::AUDITING, &crate::types::iterators::generator::hooks::FUNCTIONS];
 
 fn populate(vm: &Vm, namespace: &Dict) -> Result<()> {
     for (name, stream) in [("stdin", Stream::Input), ("stdout", Stream::Output), ("stderr", Stream::Error)] {
@@ -44,7 +45,7 @@ impl Sys {
     /// The frame of the running code, or of the caller `depth` calls out.
     #[signature("(depth=0, /)")]
     fn _getframe(vm: &Vm, depth: i64) -> Result<Value> {
-        match vm.frame_object(depth.max(0) as usize)? {
+        match frame_object(vm, depth.max(0) as usize)? {
             Some(frame) => Ok(frame.into()),
             None => raise!(vm, VALUE_ERROR, "call stack is not deep enough"),
         }
@@ -53,18 +54,18 @@ impl Sys {
     /// The name of the module whose code is running, or is the caller `depth` calls out.
     #[signature("(depth=0)")]
     fn _getframemodulename(vm: &Vm, depth: i64) -> Result<Option<Value>> {
-        let Some(frame) = vm.frame_object(depth.max(0) as usize)? else { return Ok(None) };
+        let Some(frame) = frame_object(vm, depth.max(0) as usize)? else { return Ok(None) };
         vm.try_get_item(&vm.attr(frame.as_value(), "f_globals")?, names::__name__.as_value())
     }
 
     /// The exception that is being handled, or None.
     fn exception(vm: &Vm) -> Option<Ref<Exception>> {
-        vm.handled_exception()
+        raising::handled_exception(vm)
     }
 
     /// The class, the instance and the traceback of the exception that is being handled.
     fn exc_info(vm: &Vm) -> Result<Value> {
-        raising::exc_info(vm, vm.handled_exception().as_ref())
+        raising::exc_info(vm, raising::handled_exception(vm).as_ref())
     }
 
     /// Raises SystemExit.
@@ -117,4 +118,18 @@ fn find(functions: &'static [Member], name: &str) -> Option<Value> {
         .iter()
         .find(|function| function.get().name == name)
         .map(|function| function.constant().to_value())
+}
+
+/// Writes out what is waiting in `sys.stdout` and `sys.stderr`, and in the streams that they began as.
+pub fn flush_standard_streams(vm: &Vm) -> Result<()> {
+    let Some(sys) = vm.sys.get_as::<Dict>() else { return Ok(()) };
+    let mut outcome = Ok(());
+    for name in ["stdout", "__stdout__", "stderr", "__stderr__"] {
+        let Some(stream) = sys.get_name(vm, &vm.intern(name)?) else { continue };
+        let is_closed = vm.try_attr(&stream, "closed")?.is_some_and(|closed| closed.as_bool() == Some(true));
+        if !is_closed && vm.try_get_attr(&stream, &crate::names::flush)?.is_some() {
+            outcome = outcome.and(crate::io::flush(vm, &stream));
+        }
+    }
+    outcome
 }

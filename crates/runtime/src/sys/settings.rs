@@ -1,6 +1,9 @@
 //! The functions of `sys` that report on the interpreter or adjust it.
 
-use crate::types::int;
+use crate::engine::stack;
+use crate::heap::census;
+use crate::object::renew_all_classes;
+use crate::types::numbers::int;
 use crate::{Args, Flags, Result, Tuple, Type, Value, Vm, exceptions, methods, raise};
 
 struct Settings;
@@ -14,12 +17,12 @@ impl Settings {
 
     /// How deep calls may nest.
     fn getrecursionlimit(vm: &Vm) -> i64 {
-        vm.recursion_limit()
+        stack::recursion_limit(vm)
     }
 
     /// Sets how deep calls may nest.
     fn setrecursionlimit(vm: &Vm, limit: i64) -> Result<()> {
-        let depth = vm.recursion_depth();
+        let depth = stack::recursion_depth(vm);
         match i32::try_from(limit) {
             Err(_) => raise!(vm, OVERFLOW_ERROR, "Python int too large to convert to C int"),
             Ok(..1) => raise!(vm, VALUE_ERROR, "recursion limit must be greater or equal than 1"),
@@ -30,7 +33,7 @@ impl Settings {
                     "cannot set the recursion limit to {limit} at the recursion depth {depth}: the limit is too low"
                 )
             }
-            Ok(limit) => vm.set_recursion_limit(limit.into()),
+            Ok(limit) => stack::set_recursion_limit(vm, limit.into()),
         }
         Ok(())
     }
@@ -131,7 +134,7 @@ impl Settings {
 
     /// How many blocks of memory are in use.
     fn getallocatedblocks(vm: &Vm) -> Result<usize> {
-        vm.charge(vm.memory_used() >> 13).map(|()| vm.allocated_blocks())
+        vm.charge(vm.memory_used() >> 13).map(|()| census::allocated_blocks(vm))
     }
 
     /// True: no two pieces of a script run at once.
@@ -143,7 +146,7 @@ impl Settings {
     #[name("_clear_internal_caches")]
     #[name("_clear_type_cache")]
     fn clear_caches(vm: &Vm) -> Result<()> {
-        vm.charge(vm.classes.borrow().len()).map(|()| vm.renew_all_classes())
+        vm.charge(vm.classes.borrow().len()).map(|()| renew_all_classes(vm))
     }
 
     /// Makes classes act as CPython's built-in types do: they cannot be changed, and messages give their module.

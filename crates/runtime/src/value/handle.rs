@@ -6,7 +6,9 @@ use std::mem::ManuallyDrop;
 use std::ops::Deref;
 
 use super::{Header, Kind, Object, Payload, Raw};
-use crate::types::{float, int, singletons, str::STR};
+use crate::types::numbers::{float, int};
+use crate::types::support::singletons;
+use crate::types::text::str::STR;
 use crate::{Builtin, Str, Type};
 
 /// An owned reference to any Python value.

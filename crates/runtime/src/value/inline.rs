@@ -7,7 +7,8 @@ use std::ops::Deref;
 use super::object::Private;
 use super::{Constant, Field, Kind, Object, Payload, Raw, Ref, Static, Value, flag};
 use crate::heap::Trace;
-use crate::types::{bytes::BYTES, str::STR};
+use crate::types::text::bytes::BYTES;
+use crate::types::text::str::STR;
 use crate::{Builtin, Error, Result, Text, Type, Vm};
 
 /// The longest `str` in UTF-8 bytes, the longest `bytes` and the longest `tuple`.

@@ -6,7 +6,7 @@ use std::ptr::NonNull;
 
 use super::{Attributes, Constant, Raw, Ref, Value};
 use crate::heap::{Trace, Tracer};
-use crate::types::object::OBJECT;
+use crate::types::support::object::OBJECT;
 use crate::{Builtin, Flags, Result, Type, Vm};
 
 pub(crate) mod flag {

@@ -7,7 +7,7 @@ use super::inline::{MAX_LEN, after, inline_payload};
 use super::object::Private;
 use super::{Kind, Object, Payload, Raw, Ref, Static, Value};
 use crate::heap::{Trace, Tracer};
-use crate::types::tuple::TUPLE;
+use crate::types::containers::tuple::TUPLE;
 use crate::{Buf, Error, Result, Type, Vm};
 
 pub struct Tuple {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use vm_runtime::types::bytearray::ByteArray;
-use vm_runtime::types::memoryview::{ItemFormat, ItemKind};
+use vm_runtime::types::text::bytearray::ByteArray;
+use vm_runtime::types::text::memoryview::{ItemFormat, ItemKind};
 use vm_runtime::{Error, Payload, Ref, Result, Str, Trace, Value, Vm, error, raise};
 
 use super::ARRAY;

@@ -5,13 +5,13 @@ mod pickling;
 mod sequence;
 
 use vm_runtime::exceptions::DEPRECATION_WARNING;
-use vm_runtime::types::bytearray::ByteArray;
-use vm_runtime::types::generic_alias::GenericAlias;
-use vm_runtime::types::memoryview::MemoryView;
-use vm_runtime::types::slice::position;
+use vm_runtime::types::containers::slice::position;
+use vm_runtime::types::support::generic_alias::GenericAlias;
+use vm_runtime::types::text::bytearray::ByteArray;
+use vm_runtime::types::text::memoryview::MemoryView;
 use vm_runtime::{
     Buf, Bytes, BytesLike, ClampedIndex, Dict, Keywords, List, NativeModule, Ref, Result, Special, Str,
-    StrBuilder, Type, Value, Vm, builtin_type, methods, raise,
+    StrBuilder, Type, Value, Vm, builtin_type, methods, raise, report,
 };
 
 use self::items::{Array, TYPECODES, format_of};
@@ -84,7 +84,8 @@ impl Array {
         keywords.refuse_unless_overridden(vm, class, Special::Init)?;
         let format = format_of(vm, only_character(vm, typecode, "array() argument 1")?)?;
         if format.code == b'u' {
-            vm.warn(
+            report::warn(
+                vm,
                 &DEPRECATION_WARNING,
                 "The 'u' type code is deprecated and will be removed in Python 3.16",
             )?;

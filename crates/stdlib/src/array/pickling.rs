@@ -1,8 +1,8 @@
 //! Pickling an array as its bytes, with a number that says how the machine lays them out.
 
 use vm_runtime::codecs::{ByteOrder, Codec};
-use vm_runtime::types::bytearray::ByteArray;
-use vm_runtime::types::memoryview::ItemFormat;
+use vm_runtime::types::text::bytearray::ByteArray;
+use vm_runtime::types::text::memoryview::ItemFormat;
 use vm_runtime::{Bytes, IntoValue, Ref, Result, Str, Type, Value, Vm, methods, raise};
 
 use super::items::format_of;

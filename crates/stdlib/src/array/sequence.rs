@@ -2,10 +2,10 @@
 
 use std::cell::Cell;
 
-use vm_runtime::types::bytearray::ByteArray;
-use vm_runtime::types::sequence::repeat_count;
-use vm_runtime::types::slice::{Selection, Slice, position};
-use vm_runtime::types::strings::sequence::to_index;
+use vm_runtime::types::containers::sequence::repeat_count;
+use vm_runtime::types::containers::slice::{Selection, Slice, position};
+use vm_runtime::types::text::bytearray::ByteArray;
+use vm_runtime::types::text::strings::sequence::to_index;
 use vm_runtime::{
     Buf, CompareOp, Field, IntoValue, Next, Payload, Ref, Result, Trace, Tuple, Value, Vm, builtin_type,
     comparisons, error, methods, raise,

@@ -1,6 +1,6 @@
 //! Expressions, with the parameters and arguments that they share with statements.
 
-use vm_runtime::types::int::from_digits;
+use vm_runtime::types::numbers::int::from_digits;
 use vm_runtime::{Buf, Bytes, IntoValue, Result, Text, Value};
 use vm_syntax::Span;
 use vm_syntax::ast::{

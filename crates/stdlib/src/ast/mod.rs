@@ -3,8 +3,8 @@
 mod expressions;
 mod statements;
 
-use vm_runtime::compile::{Request, Source};
-use vm_runtime::types::object::OBJECT;
+use vm_runtime::compile::{self, Request, Source};
+use vm_runtime::types::support::object::OBJECT;
 use vm_runtime::{
     Buf, BytesLike, Dict, IntoValue, Mode, NativeModule, Ref, Result, Str, Value, Vm, error, methods, raise,
 };
@@ -135,7 +135,7 @@ impl Functions {
             (_, Some(bytes)) => Source::Bytes(bytes),
             _ => raise!(vm, TYPE_ERROR, "compile() arg 1 must be a string, bytes or AST object"),
         };
-        vm.parse(source, &Request::new(filename.clone(), mode), |tree, source| {
+        compile::parse(vm, source, &Request::new(filename.clone(), mode), |tree, source| {
             let mut tokens = lex(source, &mut Symbols::default()).tokens;
             tokens.retain(|(token, _)| !token.precedes_line());
             Builder { vm, classes, tree, source, lines: Lines::new(source), tokens }.module(mode)

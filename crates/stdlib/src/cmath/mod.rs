@@ -4,7 +4,7 @@ mod functions;
 
 use std::f64::consts::LN_10;
 
-use vm_runtime::types::complex::Complex;
+use vm_runtime::types::numbers::complex::{Complex, to_complex};
 use vm_runtime::{BinaryOp, Dict, IntoValue, NativeModule, Result, Value, Vm, methods, raise};
 
 use self::functions::{self as f, Pair, is_finite, times, turned};
@@ -24,7 +24,7 @@ fn populate(vm: &Vm, namespace: &Dict) -> Result<()> {
 }
 
 fn pair(vm: &Vm, value: &Value) -> Result<Pair> {
-    vm.to_complex(value).map(|z| (z.real, z.imag))
+    to_complex(vm, value).map(|z| (z.real, z.imag))
 }
 
 fn has_nan((x, y): Pair) -> bool {

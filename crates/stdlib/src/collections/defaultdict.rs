@@ -3,8 +3,9 @@
 //! A `dict`'s payload has no room for the factory, so this is an ordinary class with one slot,
 //! whose methods are native.
 
-use vm_runtime::types::dict::DICT;
-use vm_runtime::types::ty::TYPE;
+use vm_runtime::protocol::attribute::write_plain_attribute;
+use vm_runtime::types::containers::dict::{DICT, key_error};
+use vm_runtime::types::support::ty::TYPE;
 use vm_runtime::{
     Args, Dict, IntoValue, Keywords, Ref, Result, Str, Tuple, Type, Value, Vm, format_str, methods, raise,
 };
@@ -46,7 +47,7 @@ struct DefaultDict;
 impl DefaultDict {
     fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<Value> {
         let this = vm.alloc_instance(class, Dict::default())?.into();
-        vm.write_plain_attribute(&this, &vm.intern(FACTORY)?, Some(&Value::NONE)).map(|()| this)
+        write_plain_attribute(vm, &this, &vm.intern(FACTORY)?, Some(&Value::NONE)).map(|()| this)
     }
 
     fn __init__(
@@ -62,7 +63,7 @@ impl DefaultDict {
         } else if rest.len() > 1 {
             raise!(vm, TYPE_ERROR, "dict expected at most 1 argument, got {}", rest.len());
         }
-        vm.write_plain_attribute(this.as_value(), &vm.intern(FACTORY)?, Some(factory))?;
+        write_plain_attribute(vm, this.as_value(), &vm.intern(FACTORY)?, Some(factory))?;
         rest.iter().try_for_each(|source| this.update(vm, source))?;
         keywords.iter().try_for_each(|(name, value)| this.set(vm, name.as_value(), value.clone()))
     }
@@ -71,7 +72,7 @@ impl DefaultDict {
     fn __missing__(this: &Value, vm: &Vm, key: &Value) -> Result<Value> {
         let factory = factory(vm, this)?;
         if factory.is_none() {
-            return Err(vm.key_error(key));
+            return Err(key_error(vm, key));
         }
         let value = vm.call(&factory, [])?;
         vm.set_item(this, key, &value).map(|()| value)

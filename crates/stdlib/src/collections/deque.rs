@@ -3,9 +3,9 @@
 use std::cell::{Cell, RefCell, RefMut};
 
 use vm_runtime::exceptions::INDEX_ERROR;
-use vm_runtime::types::generic_alias::GenericAlias;
-use vm_runtime::types::sequence::{index_sized, repeat_count};
-use vm_runtime::types::slice::position;
+use vm_runtime::types::containers::sequence::{index_sized, repeat_count};
+use vm_runtime::types::containers::slice::position;
+use vm_runtime::types::support::generic_alias::GenericAlias;
 use vm_runtime::{
     Args, ClampedIndex, CompareOp, Error, IntoValue, Next, Payload, Ref, Result, Special, Str, StrBuilder,
     Trace, Tuple, Type, Value, Vm, builtin_type, comparisons, error, methods, raise,
@@ -119,7 +119,7 @@ impl Deque {
     #[signature("(self, /, iterable=..., maxlen=None)")]
     fn __init__(this: &Ref<Self>, vm: &Vm, items: Option<&Value>, limit: Option<&Value>) -> Result<()> {
         let limit = match limit {
-            Some(limit) if !limit.is_a(&vm_runtime::types::int::INT) => {
+            Some(limit) if !limit.is_a(&vm_runtime::types::numbers::int::INT) => {
                 raise!(vm, TYPE_ERROR, "an integer is required")
             }
             Some(limit) => Some(vm.to_i64(limit)?),

@@ -4,7 +4,7 @@ mod defaultdict;
 mod deque;
 mod ring;
 
-use vm_runtime::types::dict::DICT;
+use vm_runtime::types::containers::dict::DICT;
 use vm_runtime::{
     BinaryOp, Dict, Field, IntoValue, NativeModule, Payload, Ref, Result, Special, Str, Trace, Tuple, Type,
     Value, Vm, builtin_type, error, format_str, methods, names, raise,

@@ -2,8 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 
-use vm_runtime::types::method::Method;
-use vm_runtime::types::object::INSTANCE_DICT;
+use vm_runtime::types::callables::method::Method;
+use vm_runtime::types::support::object::INSTANCE_DICT;
 use vm_runtime::{
     Args, Buf, Dict, IntoValue, Payload, Ref, Result, Special, Str, Trace, Tuple, Type, Value, Vm,
     builtin_type, methods, raise,

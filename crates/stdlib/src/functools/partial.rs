@@ -1,8 +1,8 @@
 //! `functools.partial` and `functools.Placeholder`.
 
-use vm_runtime::types::generic_alias::GenericAlias;
-use vm_runtime::types::method::Method;
-use vm_runtime::types::object::INSTANCE_DICT;
+use vm_runtime::types::callables::method::Method;
+use vm_runtime::types::support::generic_alias::GenericAlias;
+use vm_runtime::types::support::object::INSTANCE_DICT;
 use vm_runtime::{
     Args, Buf, Dict, Field, IntoValue, Keywords, Named, Payload, Ref, Result, Special, Str, StrBuilder,
     Trace, Tuple, Type, Value, Vm, builtin_type, methods, raise,

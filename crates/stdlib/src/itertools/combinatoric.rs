@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use vm_runtime::types::int::INT;
+use vm_runtime::types::numbers::int::INT;
 use vm_runtime::{
     Buf, Next, Payload, Ref, Result, Trace, Tuple, Type, Value, Vm, builtin_type, methods, raise,
 };

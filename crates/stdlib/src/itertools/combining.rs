@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use vm_runtime::types::generic_alias::GenericAlias;
+use vm_runtime::types::iterators::enumerate::add;
+use vm_runtime::types::support::generic_alias::GenericAlias;
 use vm_runtime::{
     Args, Buf, Field, Keywords, Next, Payload, Ref, Result, Special, Trace, Tuple, Type, Value, Vm,
     builtin_type, methods, raise,
@@ -180,7 +181,7 @@ impl Accumulate {
         let total = match (self.total.get(), item, &self.function) {
             (_, None, _) => return Ok(Next(None)),
             (None, Some(first), _) => first,
-            (Some(total), Some(item), None) => vm.add(&total, &item)?,
+            (Some(total), Some(item), None) => add(vm, &total, &item)?,
             (Some(total), Some(item), Some(function)) => vm.call(function, [&total, &item])?,
         };
         self.total.set(total.clone());

@@ -2,7 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 
-use vm_runtime::types::int::INT;
+use vm_runtime::types::iterators::enumerate::add;
+use vm_runtime::types::numbers::int::INT;
 use vm_runtime::{
     Buf, Field, Keywords, Next, Payload, Ref, Result, Special, Str, StrBuilder, Trace, Type, Value, Vm,
     builtin_type, error, methods, raise,
@@ -51,7 +52,7 @@ impl Count {
     }
 
     fn __next__(&self, vm: &Vm) -> Result<Next> {
-        let following = vm.add(&self.next.or_none(), &self.step)?;
+        let following = add(vm, &self.next.or_none(), &self.step)?;
         Ok(Next(self.next.replace(Some(following))))
     }
 

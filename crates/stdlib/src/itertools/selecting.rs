@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use vm_runtime::types::adapters::Filter;
+use vm_runtime::types::iterators::adapters::Filter;
 use vm_runtime::{
     Error, Field, Keywords, Next, Payload, Ref, Result, Special, Trace, Type, Value, Vm, builtin_type,
     methods, raise,

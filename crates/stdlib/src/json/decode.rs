@@ -1,7 +1,7 @@
 //! From JSON text to values.
 
-use vm_runtime::types::float::FLOAT;
-use vm_runtime::types::int::INT;
+use vm_runtime::types::numbers::float::FLOAT;
+use vm_runtime::types::numbers::int::INT;
 use vm_runtime::{
     Buf, Builtin, Dict, Error, Exception, IntoValue, Ref, Result, Str, StrBuilder, Text, Value, Vm, methods,
     raise,

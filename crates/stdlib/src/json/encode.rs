@@ -1,8 +1,8 @@
 //! From values to JSON text.
 
 use vm_runtime::format::float_repr;
-use vm_runtime::types::dict::DICT;
-use vm_runtime::types::float::FLOAT;
+use vm_runtime::types::containers::dict::DICT;
+use vm_runtime::types::numbers::float::FLOAT;
 use vm_runtime::{
     Buf, Dict, Error, Exception, IntoValue, List, Ref, Result, Str, StrBuilder, Text, Tuple, Value, Vm,
     format_str, methods, raise,

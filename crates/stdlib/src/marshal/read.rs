@@ -1,16 +1,15 @@
 //! `marshal` data to values. A length is never trusted: memory grows only as data arrives.
 
+use super::{DIGIT_BITS, MAX_DEPTH, tag};
 use dashu_int::{IBig, UBig};
 use vm_bytecode::{container, is_text};
 use vm_runtime::exceptions::STOP_ITERATION;
-use vm_runtime::types::code::{Code, Origin};
-use vm_runtime::types::set::{FROZENSET, SET, Set};
-use vm_runtime::types::slice::Slice;
+use vm_runtime::types::callables::code::{Code, Origin};
+use vm_runtime::types::containers::set::{FROZENSET, SET, Set};
+use vm_runtime::types::containers::slice::Slice;
 use vm_runtime::{
-    Buf, Bytes, Dict, Error, List, Ref, Result, Str, Text, Tuple, Value, Vm, codecs, error, raise,
+    Buf, Bytes, Dict, Error, List, Ref, Result, Str, Text, Tuple, Value, Vm, codecs, error, import, raise,
 };
-
-use super::{DIGIT_BITS, MAX_DEPTH, tag};
 
 pub enum Input {
     Memory(Ref<Bytes>),
@@ -239,7 +238,7 @@ impl Reader<'_> {
         if !is_text(&filename) {
             return Err(self.bad("a file name is not UTF-8"));
         }
-        let bytecode = self.vm.read_code(&encoded)?.map_err(|defect| self.bad(defect))?;
+        let bytecode = import::read_code(self.vm, &encoded)?.map_err(|defect| self.bad(defect))?;
         let origin = Origin {
             filename: Str::new(self.vm, Text::from_bytes(&filename))?,
             source: None,

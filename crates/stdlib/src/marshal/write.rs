@@ -1,17 +1,16 @@
 //! Values to `marshal` data.
 
+use super::{DIGIT_BITS, MAX_DEPTH, tag};
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use vm_bytecode::{Encode, container};
 use vm_runtime::exceptions::STOP_ITERATION;
-use vm_runtime::types::code::Code;
-use vm_runtime::types::complex::{COMPLEX, Complex};
-use vm_runtime::types::float::FLOAT;
-use vm_runtime::types::int::{INT, big};
-use vm_runtime::types::set::{SET, Set};
-use vm_runtime::types::slice::Slice;
+use vm_runtime::types::callables::code::Code;
+use vm_runtime::types::containers::set::{SET, Set};
+use vm_runtime::types::containers::slice::Slice;
+use vm_runtime::types::numbers::complex::{COMPLEX, Complex, to_complex};
+use vm_runtime::types::numbers::float::FLOAT;
+use vm_runtime::types::numbers::int::{INT, big, with_index};
 use vm_runtime::{Buf, Bytes, BytesLike, Dict, List, Ref, Result, Str, Tuple, Value, Vm, error, raise};
-
-use super::{DIGIT_BITS, MAX_DEPTH, tag};
 
 struct Writer<'vm> {
     vm: &'vm Vm,
@@ -94,7 +93,7 @@ impl Writer<'_> {
         } else if let Some(number) = value.as_float().filter(|_| value.is_exactly(&FLOAT)) {
             self.floats(&[number], [tag::TEXT_FLOAT, tag::FLOAT])
         } else if value.is_exactly(&COMPLEX) {
-            let Complex { real, imag } = vm.to_complex(value)?;
+            let Complex { real, imag } = to_complex(vm, value)?;
             self.floats(&[real, imag], [tag::TEXT_COMPLEX, tag::COMPLEX])
         } else if let Some(text) = value.downcast_exact::<Str>() {
             self.text(text)
@@ -149,7 +148,7 @@ impl Writer<'_> {
         if let Some(small) = value.as_i64().and_then(|number| i32::try_from(number).ok()) {
             return self.bytes(&small.to_le_bytes()).map(|()| tag::INT);
         }
-        let number = self.vm.with_index(value, |number| Ok(number.widen().into_owned()))?;
+        let number = with_index(self.vm, value, |number| Ok(number.widen().into_owned()))?;
         let (sign, magnitude) = (if big::is_negative(&number) { -1 } else { 1 }, number.unsigned_abs());
         let digits = magnitude.bit_len().div_ceil(DIGIT_BITS);
         self.vm.charge(digits)?;

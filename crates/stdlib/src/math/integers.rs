@@ -1,7 +1,7 @@
 //! The functions of integers.
 
-use vm_runtime::types::int::Integer::{self, Small};
-use vm_runtime::types::int::{IBig, big};
+use vm_runtime::types::numbers::int::Integer::{self, Small};
+use vm_runtime::types::numbers::int::{IBig, big, with_index};
 use vm_runtime::{IntoValue, Result, Value, Vm, methods, raise};
 
 /// `top * (top - 1) * ...` with `count` factors, multiplied as a balanced tree.
@@ -54,7 +54,7 @@ fn with_indices<R>(
     right: &Value,
     borrower: impl FnOnce(Integer, Integer) -> Result<R>,
 ) -> Result<R> {
-    vm.with_index(left, |left| vm.with_index(right, |right| borrower(left, right)))
+    with_index(vm, left, |left| with_index(vm, right, |right| borrower(left, right)))
 }
 
 fn factor_count(vm: &Vm, count: &IBig, complaint: &str) -> Result<u64> {
@@ -101,7 +101,7 @@ struct Functions;
 impl Functions {
     /// The product of the integers from 1 to n.
     fn factorial(vm: &Vm, n: &Value) -> Result<IBig> {
-        vm.with_index(n, |n| {
+        with_index(vm, n, |n| {
             if n.is_negative() {
                 raise!(vm, VALUE_ERROR, "factorial() not defined for negative values");
             }
@@ -139,7 +139,7 @@ impl Functions {
 
     /// The greatest integer whose square is not above n.
     fn isqrt(vm: &Vm, n: &Value) -> Result<Value> {
-        vm.with_index(n, |n| match n {
+        with_index(vm, n, |n| match n {
             _ if n.is_negative() => raise!(vm, VALUE_ERROR, "isqrt() argument must be nonnegative"),
             Small(n) => vm.int(n.isqrt()),
             Integer::Big(n) => big::square_root(vm, n).into_value(vm),

@@ -2,8 +2,8 @@
 
 use std::f64::consts::PI;
 
-use vm_runtime::types::float::FLOAT;
-use vm_runtime::types::int::Integer;
+use vm_runtime::types::numbers::float::FLOAT;
+use vm_runtime::types::numbers::int::{Integer, int_from_float, with_index};
 use vm_runtime::{Constant, Error, Result, Str, Value, Vm, error, format, methods, names, raise};
 
 const FINITE: &str = "a finite input";
@@ -145,7 +145,7 @@ fn to_whole(vm: &Vm, x: &Value, method: Constant<Str>, round: fn(f64) -> f64) ->
     {
         return Ok(result);
     }
-    vm.int_from_float(round(vm.to_f64(x)?))
+    int_from_float(vm, round(vm.to_f64(x)?))
 }
 
 /// Numbers the floats in order, with both zeros at 0.
@@ -287,7 +287,7 @@ impl Functions {
     fn nextafter(vm: &Vm, x: f64, y: f64, steps: Option<&Value>) -> Result<f64> {
         let count =
             |steps: Integer| Ok(i128::try_from(&*steps.widen()).unwrap_or(i128::from(steps.clamped()) << 8));
-        let steps = steps.map_or(Ok(1), |steps| vm.with_index(steps, count))?;
+        let steps = steps.map_or(Ok(1), |steps| with_index(vm, steps, count))?;
         if steps < 0 {
             raise!(vm, VALUE_ERROR, "steps must be a non-negative integer");
         }

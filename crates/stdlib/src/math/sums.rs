@@ -1,6 +1,7 @@
 //! Sums, products and lengths over many numbers, with more than a float's precision on the way.
 
-use vm_runtime::types::{float::FLOAT, int::INT};
+use vm_runtime::types::numbers::float::FLOAT;
+use vm_runtime::types::numbers::int::INT;
 use vm_runtime::{BinaryOp, Buf, IntoValue, Result, Value, Vm, methods, raise};
 
 /// The rounded sum, and exactly what rounding lost.

@@ -1,5 +1,6 @@
 //! `attrgetter`, `itemgetter` and `methodcaller`.
 
+use vm_runtime::types::support::object::attribute_name;
 use vm_runtime::{
     Args, Buf, Dict, IntoValue, Keywords, Named, Payload, Ref, Result, Str, StrBuilder, Text, Trace, Tuple,
     Type, Value, Vm, builtin_type, methods, raise,
@@ -131,7 +132,7 @@ impl Caller {
     fn __call__(this: &Getter, vm: &Vm, args: Args) -> Result<Value> {
         let given = this.given();
         let Some((name, rest)) = given.args().split_first() else { return Ok(Value::NONE) };
-        vm.call_with(&vm.get_attr(subject(vm, "methodcaller", args)?, vm.attribute_name(name)?)?, rest)
+        vm.call_with(&vm.get_attr(subject(vm, "methodcaller", args)?, attribute_name(vm, name)?)?, rest)
     }
 }
 

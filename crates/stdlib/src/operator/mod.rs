@@ -3,7 +3,7 @@
 mod getters;
 
 use vm_runtime::exceptions::OVERFLOW_ERROR;
-use vm_runtime::types::sequence::index_sized;
+use vm_runtime::types::containers::sequence::index_sized;
 use vm_runtime::{
     Args, BinaryOp, Buf, CompareOp, Dict, IntoValue, NativeModule, Result, UnaryOp, Value, Vm, methods, raise,
 };

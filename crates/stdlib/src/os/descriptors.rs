@@ -4,6 +4,7 @@ use std::io::{ErrorKind, SeekFrom};
 
 use vm_runtime::host::{Access, EntryKind};
 use vm_runtime::io::descriptors::{Handle, access_for};
+use vm_runtime::sched::limits;
 use vm_runtime::{Buf, Bytes, BytesLike, Ref, Result, Value, Vm, methods};
 
 use super::{CALL_COST, FolderDescriptor, Location};
@@ -59,7 +60,7 @@ impl Functions {
         data.resize(vm, natural(vm, length)?, 0)?;
         vm.charge_bytes(data.len())?;
         // The host may have to wait, and fuel does not measure that.
-        vm.check_clock()?;
+        limits::check_clock(vm)?;
         let count = handle.with(vm, |file| file.read(&mut data))?;
         data.truncate(count);
         Bytes::new(vm, &data)
@@ -94,7 +95,7 @@ impl Functions {
     fn fsync(vm: &Vm, fd: &Value) -> Result<()> {
         let number = vm.try_attr(fd, "fileno")?.map_or(Ok(fd.clone()), |method| vm.call(&method, []))?;
         Handle::numbered(vm, vm.to_i64(&number)?)?.with(vm, |file| file.sync())?;
-        vm.check_clock()
+        limits::check_clock(vm)
     }
 
     /// Whether the descriptor is open on a terminal.

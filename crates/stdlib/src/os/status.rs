@@ -5,7 +5,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use vm_runtime::exceptions::{OS_ERROR, VALUE_ERROR};
 use vm_runtime::host::Metadata;
 use vm_runtime::io::descriptors::Handle;
-use vm_runtime::types::{struct_sequence, tuple::TUPLE};
+use vm_runtime::types::containers::struct_sequence;
+use vm_runtime::types::containers::tuple::TUPLE;
 use vm_runtime::{
     Dict, IntoValue, Ref, Result, Special, Str, Tuple, Type, Value, Vm, builtin_type, methods, raise,
 };

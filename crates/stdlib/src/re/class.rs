@@ -1,6 +1,6 @@
 //! Sets of characters, and the flags that shape them.
 
-use vm_runtime::types::str::{casing, unicode};
+use vm_runtime::types::text::str::{casing, unicode};
 use vm_runtime::{Result, Vm};
 
 pub mod flag {

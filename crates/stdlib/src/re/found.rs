@@ -1,6 +1,6 @@
 //! `re.Match`.
 
-use vm_runtime::types::generic_alias::GenericAlias;
+use vm_runtime::types::support::generic_alias::GenericAlias;
 use vm_runtime::{
     Buf, Dict, IntoValue, Payload, Ref, Result, Special, Str, StrBuilder, Trace, Tuple, Value, Vm,
     builtin_type, error, methods,

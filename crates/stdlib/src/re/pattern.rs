@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use vm_runtime::types::generic_alias::GenericAlias;
-use vm_runtime::types::mapping_proxy::MappingProxy;
+use vm_runtime::types::containers::mapping_proxy::MappingProxy;
+use vm_runtime::types::support::generic_alias::GenericAlias;
 use vm_runtime::{
     Buf, ClampedIndex, Dict, IntoValue, Next, Payload, Ref, Reservation, Result, Str, StrBuilder, Trace,
     Tuple, Value, Vm, builtin_type, methods,

@@ -1,5 +1,6 @@
 //! Reading a pattern or a template: positions, errors, names and the escapes that they share.
 
+use vm_runtime::types::containers::dict::key_error;
 use vm_runtime::{
     Bytes, Error, Exception, IntoValue, Ref, Result, Str, StrBuilder, Value, Vm, codecs, format_str,
 };
@@ -34,7 +35,7 @@ impl Reader<'_> {
         };
         make().map_or_else(
             |error| error,
-            |made| made.into_ref::<Exception>().map_or_else(|it| vm.key_error(&it), Error::from),
+            |made| made.into_ref::<Exception>().map_or_else(|it| key_error(vm, &it), Error::from),
         )
     }
 

@@ -1,8 +1,9 @@
 //! A parsed format, and the conversion of values by it.
 
 use vm_runtime::exceptions::UNICODE_ENCODE_ERROR;
-use vm_runtime::types::bytearray::ByteArray;
-use vm_runtime::types::memoryview::{ItemFormat, ItemKind, to_half};
+use vm_runtime::types::numbers::complex::to_complex;
+use vm_runtime::types::text::bytearray::ByteArray;
+use vm_runtime::types::text::memoryview::{ItemFormat, ItemKind, to_half};
 use vm_runtime::{
     Buf, Bytes, BytesLike, Payload, Ref, Result, Special, Str, Trace, Tuple, Value, Vm, builtin_type, codecs,
     raise,
@@ -181,7 +182,7 @@ impl Layout {
             match (run.item, &mut data[range]) {
                 (Item::Number(format), target) => self.store(target, bits_of(vm, run.code, format, value)?),
                 (Item::Complex(part), target) => {
-                    let Ok(number) = vm.to_complex(value) else {
+                    let Ok(number) = to_complex(vm, value) else {
                         refuse!(vm, "required argument is not a complex")
                     };
                     let (real, imaginary) = target.split_at_mut(part.size());

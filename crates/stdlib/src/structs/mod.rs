@@ -5,8 +5,8 @@ mod layout;
 use std::cell::{Cell, RefCell};
 
 use vm_runtime::exceptions::{EXCEPTION, INDEX_ERROR};
-use vm_runtime::types::sequence::index_sized;
-use vm_runtime::types::ty::TYPE;
+use vm_runtime::types::containers::sequence::index_sized;
+use vm_runtime::types::support::ty::TYPE;
 use vm_runtime::{
     Args, Buf, Bytes, BytesLike, Dict, Error, Exception, Field, IntoValue, NativeModule, Next, Payload, Ref,
     Result, Str, Trace, Tuple, Type, Value, Vm, builtin_type, error, format_str, methods, raise,

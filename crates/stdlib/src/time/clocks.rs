@@ -3,6 +3,7 @@
 use std::io;
 use std::time::{Duration, UNIX_EPOCH};
 
+use vm_runtime::sched::limits;
 use vm_runtime::{Dict, Result, Special, Value, Vm, methods, raise};
 
 /// The longest sleep between two looks at the deadline and the interrupt flag.
@@ -106,7 +107,7 @@ impl Functions {
         while slept < length {
             let slice = SLEEP_SLICE.min(length - slept);
             host.sleep(slice).map_err(|cause| vm.os_error(&cause, None))?;
-            vm.check_clock()?;
+            limits::check_clock(vm)?;
             // Each slice overruns a little, which the clock shows if there is one.
             let measured = start.and_then(|start| host.monotonic_clock().ok()?.checked_sub(start));
             slept = measured.unwrap_or_default().max(slept + slice);

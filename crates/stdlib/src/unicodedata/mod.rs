@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::canonical_combining_class;
-use vm_runtime::types::str::unicode;
+use vm_runtime::types::text::str::unicode;
 use vm_runtime::{
     FromValue, IntoValue, NativeModule, Ref, Result, Str, StrBuilder, Value, Vm, error, methods, raise,
 };

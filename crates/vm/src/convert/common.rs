@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 
 use dashu_int::IBig;
 use vm_runtime::exceptions::OVERFLOW_ERROR;
-use vm_runtime::types::set::{SET, Set};
+use vm_runtime::types::containers::set::{SET, Set};
 use vm_runtime::{Buf, BytesLike, Dict, IntoValue, Str, Tuple, Value, Vm};
 
 use super::{Bytes, Export, FromScript, ITEM_SIZE, IntoScript};

@@ -4,8 +4,8 @@ use std::any::{Any, TypeId};
 use std::cell::{self, RefCell, RefMut};
 use std::marker::PhantomData;
 
-use vm_runtime::types::descriptor::PROPERTY;
-use vm_runtime::types::ty::TYPE;
+use vm_runtime::types::callables::descriptor::PROPERTY;
+use vm_runtime::types::support::ty::TYPE;
 use vm_runtime::{
     Dict, IntoValue, Payload, Ref, Reservation, Special, Trace, Tuple, Type, Value, Vm, builtin_type, error,
     raise,

@@ -3,14 +3,14 @@
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use vm_runtime::exceptions::TYPE_ERROR;
-use vm_runtime::types::method::Method;
-use vm_runtime::{Args, Halt, Payload, Trace, Value, Vm, builtin_type, error, methods, raise};
-
 use super::closure::{Answer, Body, Pending, Reply};
 use crate::convert::Export;
 use crate::object::Bridge;
 use crate::{FromScript, HostFunction, IntoScript, Outcome};
+use vm_runtime::exceptions::TYPE_ERROR;
+use vm_runtime::sched::{limits, pause};
+use vm_runtime::types::callables::method::Method;
+use vm_runtime::{Args, Halt, Payload, Trace, Value, Vm, builtin_type, error, methods, raise};
 
 /// A Rust closure that scripts can call.
 ///
@@ -149,9 +149,9 @@ pub(crate) enum Exchange {
 #[inline]
 fn guarded<T>(vm: &Vm, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
     vm.check_running()?;
-    match vm.without_pausing(|| catch_unwind(AssertUnwindSafe(work))) {
+    match pause::without_pausing(vm, || catch_unwind(AssertUnwindSafe(work))) {
         Ok(outcome) => vm.check_running().and(outcome),
-        Err(payload) if vm.is_wrecked() => resume_unwind(payload),
+        Err(payload) if limits::is_wrecked(vm) => resume_unwind(payload),
         Err(payload) => {
             Bridge::of(vm)?.panic.set(Some(payload));
             Err(vm.halt(Halt::Interrupted))
@@ -162,7 +162,7 @@ fn guarded<T>(vm: &Vm, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
 fn wait_for(vm: &Vm, name: &str, future: Pending) -> Outcome<Value> {
     let bridge = Bridge::of(vm)?;
     match bridge.exchange.take() {
-        Exchange::Open if vm.can_pause() => bridge.exchange.set(Exchange::Waiting(future)),
+        Exchange::Open if pause::can_pause(vm) => bridge.exchange.set(Exchange::Waiting(future)),
         other => {
             let cause = if matches!(other, Exchange::Closed) {
                 "the host is not in an async call"
@@ -173,7 +173,7 @@ fn wait_for(vm: &Vm, name: &str, future: Pending) -> Outcome<Value> {
             raise!(vm, RUNTIME_ERROR, "cannot wait for {name}(): {cause}");
         }
     }
-    let resumed = vm.pause(true);
+    let resumed = pause::suspend(vm, true);
     match (bridge.exchange.replace(Exchange::Open), resumed?) {
         (Exchange::Answered(answer), ()) => guarded(vm, || answer(vm)),
         _ => Err(vm.halt(Halt::Interrupted)),

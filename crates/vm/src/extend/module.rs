@@ -1,6 +1,7 @@
 //! Modules that the host makes.
 
 use vm_runtime::Vm;
+use vm_runtime::import::supplied;
 
 use super::closure::Answer;
 use crate::{Class, Function, HostClass, HostFunction, IntoScript, Outcome};
@@ -46,6 +47,6 @@ impl Module {
         for (name, make) in self.members {
             members.set_str(vm, &name, make(vm)?)?;
         }
-        vm.supply_module(&self.name, members.into())
+        supplied::add(vm, &self.name, members.into())
     }
 }

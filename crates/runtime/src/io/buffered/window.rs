@@ -3,8 +3,8 @@
 use crate::exceptions::BLOCKING_IO_ERROR;
 use crate::io::base::read_result;
 use crate::io::file::FileIo;
-use crate::types::bytearray::ByteArray;
-use crate::types::memoryview::{ItemFormat, MemoryView};
+use crate::types::text::bytearray::ByteArray;
+use crate::types::text::memoryview::{ItemFormat, MemoryView};
 use crate::{Buf, Bytes, Result, Value, Vm, raise};
 
 /// `data[done..]` has been read ahead or, if `is_output`, has yet to be written.

@@ -7,7 +7,7 @@ use super::CHUNK_SIZE;
 use crate::codecs::Codec;
 use crate::io::newline::{Newline, Seen};
 use crate::io::{Size, base::read_result};
-use crate::types::str::index::{MAX_CHAR_LEN, skip};
+use crate::types::text::str::index::{MAX_CHAR_LEN, skip};
 use crate::{Buf, Bytes, BytesLike, Ref, Result, Str, Text, Value, Vm, raise};
 
 #[derive(Default)]

@@ -1,0 +1,322 @@
+//! Works out which specialised instruction can read or write an attribute, and remembers it.
+//!
+//! An instruction caches the plan for the last class that it saw. A site that sees several finds
+//! the others' plans in a table that the whole interpreter shares.
+
+use std::cell::{Cell, OnceCell};
+use std::ptr;
+
+use crate::engine::cursor::{Cache, Cursor};
+use crate::engine::fusion;
+use crate::engine::instruction::flag::{CONSUMES_B, KEYWORDS, METHOD};
+use crate::engine::instruction::{CONSUMED, Opcode};
+use crate::object::Shortcut;
+use crate::types::callables::descriptor::{ClassMethod, MemberDescriptor, StaticMethod};
+use crate::types::containers::list::LIST;
+use crate::types::support::object::OBJECT;
+use crate::types::support::ty::TYPE;
+use crate::value::{Attributes, flag};
+use crate::{Field, Flags, Kind, Native, Ref, Role, Special, Str, Type, Value, Vm};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Read,
+    Call,
+    Write,
+}
+
+/// An opcode, its `y` and its cache.
+#[derive(Clone, Copy)]
+pub struct Plan(pub Opcode, pub u32, pub Cache);
+
+struct Remembered {
+    name: Field,
+    purpose: Cell<Purpose>,
+    plan: Cell<Plan>,
+}
+
+const BUCKETS: usize = 256;
+
+/// Made when a site first sees a second class. Each bucket has its newer entry first.
+#[derive(Default)]
+pub struct PlanCache(OnceCell<Box<[[Remembered; 2]; BUCKETS]>>);
+
+impl Remembered {
+    const fn empty() -> Self {
+        let plan = Plan(Opcode::GetAttr, 0, Cache { key: 0, data: ptr::null() });
+        Self { name: Field::empty(), purpose: Cell::new(Purpose::Read), plan: Cell::new(plan) }
+    }
+}
+
+fn bucket_of(key: usize, name: &Ref<Str>) -> usize {
+    (key ^ name.raw().bits() << 12).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (usize::BITS - BUCKETS.ilog2())
+}
+
+/// Whether a plan for this object holds for all of its class. What a type or a `__dict__` has does not.
+#[inline(always)]
+fn is_typical(object: &Value) -> bool {
+    !object.header().is_some_and(|header| header.kind == Kind::TYPE || header.has(flag::DICT))
+}
+
+impl PlanCache {
+    pub fn clear(&self) {
+        self.0
+            .get()
+            .into_iter()
+            .flat_map(|buckets| buckets.as_flattened())
+            .for_each(|entry| _ = entry.name.take());
+    }
+
+    #[inline(always)]
+    fn recall(&self, object: &Value, name: &Ref<Str>, purpose: Purpose) -> Option<Plan> {
+        let buckets = self.0.get().filter(|_| is_typical(object))?;
+        let key = object.class_version();
+        let bucket = &buckets[bucket_of(key, name)];
+        let fits = |it: &&Remembered| {
+            it.plan.get().2.key == key && it.name.0.get() == name.raw() && it.purpose.get() == purpose
+        };
+        bucket.iter().find(fits).map(|entry| entry.plan.get())
+    }
+
+    fn remember(&self, name: &Ref<Str>, purpose: Purpose, plan: Plan) {
+        let buckets =
+            self.0.get_or_init(|| Box::new([const { [Remembered::empty(), Remembered::empty()] }; BUCKETS]));
+        let [newer, older] = &buckets[bucket_of(plan.2.key, name)];
+        older.name.replace(newer.name.replace(Some(name.to_value())));
+        older.purpose.set(newer.purpose.replace(purpose));
+        older.plan.set(newer.plan.replace(plan));
+    }
+}
+
+/// The form of a plan's opcode that suits the instruction's flags, and the instruction after it.
+#[inline(always)]
+fn fitted(at: Cursor, opcode: Opcode, cache: Cache) -> Opcode {
+    match opcode {
+        Opcode::GetField if at.has(CONSUMES_B) => Opcode::TakeField,
+        Opcode::GetMethod => fused_with_call(at, cache).unwrap_or(opcode),
+        _ => opcode,
+    }
+}
+
+/// The opcode that also makes the call after a method's read, if that has few operands and none is a temporary.
+#[inline(always)]
+fn fused_with_call(at: Cursor, cache: Cache) -> Option<Opcode> {
+    use Opcode::*;
+    let (read, call) = (at.instruction(), at.skip(2));
+    let is_own_call = call.instruction().is_among(Call, CallRange)
+        && call.instruction().flags & (METHOD | CONSUMES_B | KEYWORDS) == METHOD | CONSUMES_B
+        && call.instruction().b == read.a;
+    let len = Some(usize::from(call.instruction().c)).filter(|len| is_own_call && (1..=3).contains(len))?;
+    let is_lasting = |operand: &u16| operand & CONSUMED == 0 && ![read.a, read.c].contains(operand);
+    if call.list(1) != [read.c | CONSUMED] || !call.list(len)[1..].iter().all(is_lasting) {
+        return None;
+    }
+    let (method, receiver) = (cache.value(), at.b());
+    match method.downcast::<Native>() {
+        None => Some([CallMethod1, CallMethod2, CallMethod3][len - 1]),
+        Some(native) if native.shortcut == Shortcut::Append && len == 2 && receiver.is_exactly(&LIST) => {
+            Some(CallAppendMethod)
+        }
+        // The class then vouches for the receiver.
+        Some(native) => native
+            .suits(&receiver)
+            .then(|| [CallNativeMethod1, CallNativeMethod2, CallNativeMethod3][len - 1]),
+    }
+}
+
+/// The remembered plan for the instruction's object. The instruction takes it up, as the next is often like the last.
+#[inline(always)]
+pub fn recall(vm: &Vm, at: Cursor, purpose: Purpose) -> Option<Plan> {
+    let plan @ Plan(opcode, y, cache) = vm.stack.plans.recall(&at.b(), at.name(), purpose)?;
+    let opcode = fitted(at, opcode, cache);
+    at.rewrite(opcode, y, cache);
+    if opcode == Opcode::GetField {
+        fusion::fuse(at, opcode);
+    }
+    Some(plan)
+}
+
+/// Points an instruction that calls a function at the one remembered for its object, if that is of another class.
+#[inline(always)]
+pub fn switch_function(vm: &Vm, at: Cursor) -> bool {
+    match vm.stack.plans.recall(&at.b(), at.name(), Purpose::Call) {
+        Some(Plan(Opcode::GetMethod, _, cache))
+            if cache.key != at.cache().key && cache.value().raw().is_counted() =>
+        {
+            at.refill(cache);
+            true
+        }
+        _ => false,
+    }
+}
+
+/// Works out the plan for the instruction's object, and rewrites the instruction to follow it.
+#[inline(never)]
+pub fn specialise(vm: &Vm, at: Cursor, purpose: Purpose) -> Plan {
+    let (object, name) = (at.b(), at.name());
+    let plan @ Plan(opcode, y, cache) = work_out(vm, &object, &object.class(), name, purpose);
+    if at.cache().key != usize::MAX && is_typical(&object) {
+        vm.stack.plans.remember(name, purpose, plan);
+    }
+    let opcode = fitted(at, opcode, cache);
+    at.rewrite(opcode, y, cache);
+    fusion::fuse(at, opcode);
+    plan
+}
+
+/// The opcode is the general one if nothing better applies.
+fn work_out(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Purpose) -> Plan {
+    let subject = object
+        .downcast::<Type>()
+        .filter(|_| purpose != Purpose::Write && class.inherits(Special::GetAttribute, &TYPE));
+    let specialised = match subject {
+        Some(subject) => read_from_type(vm, subject, class, name, purpose)
+            .map(|(opcode, passes_type, data)| (opcode, metaclass_mark(object) | passes_type, data)),
+        None if purpose == Purpose::Write => write(vm, object, class, name),
+        None => read(vm, object, class, name, purpose),
+    };
+    let general = if purpose == Purpose::Write { Opcode::SetAttr } else { Opcode::GetAttr };
+    let (opcode, y, data) = specialised.unwrap_or((general, 0, ptr::null()));
+    Plan(opcode, y, Cache { key: subject.map_or(class, |subject| subject).version.get().bits(), data })
+}
+
+type Specialised = Option<(Opcode, u32, *const ())>;
+
+fn borrowed(value: &Value) -> *const () {
+    value.raw().pointer().cast_const().cast()
+}
+
+/// The object's attribute block, if all of its class have theirs at one offset.
+fn fixed_block(object: &Value) -> Option<Attributes<'_>> {
+    object.attributes().filter(|it| ![Kind::STR, Kind::BYTES, Kind::TUPLE].contains(&it.header.kind))
+}
+
+/// `y` is the slot's offset in the object, and the data its number.
+fn in_slot(opcode: Opcode, object: &Value, slot: usize) -> Specialised {
+    let offset = fixed_block(object)?.slots.as_ptr().wrapping_add(slot).addr() - object.id();
+    Some((opcode, offset as u32, ptr::without_provenance(slot)))
+}
+
+/// For a field or a `__dict__`, `y` is the position where the name is expected, and the data the name.
+fn own(
+    vm: &Vm,
+    [field, inline, in_dict]: [Opcode; 3],
+    object: &Value,
+    class: &Type,
+    name: &Ref<Str>,
+    may_be_field: bool,
+) -> Specialised {
+    if let Some(dict) = object.attributes()?.dict() {
+        let offset = u8::try_from(
+            (ptr::from_ref(fixed_block(object)?.spare).addr() - object.id()) / size_of::<Field>(),
+        )
+        .ok()?;
+        let position = dict.position_of_name(vm, name).filter(|position| position >> 24 == 0)?;
+        return Some((in_dict, u32::from(offset) << 24 | position as u32, borrowed(name.as_value())));
+    }
+    let slot = class.class.as_ref()?.key_slot(name)?;
+    may_be_field
+        .then(|| as_field(field, object, class, name, slot))
+        .flatten()
+        .or_else(|| in_slot(inline, object, slot))
+}
+
+/// Notes that the name means just that slot of a plain instance, if it does.
+fn as_field(opcode: Opcode, object: &Value, class: &Type, name: &Ref<Str>, slot: usize) -> Specialised {
+    let is_plain =
+        object.kind() == Kind::PLAIN && class.reads_plainly() && class.inherits(Special::SetAttr, &OBJECT);
+    class.plain_fields.as_array_of_cells().get(slot).filter(|_| is_plain)?.set(name.raw().bits());
+    Some((opcode, slot as u32, borrowed(name.as_value())))
+}
+
+fn member_slot(descriptor: &Value, class: &Type) -> Option<usize> {
+    descriptor
+        .downcast::<MemberDescriptor>()
+        .filter(|member| class.is_subtype(&member.owner))
+        .map(|member| member.slot)
+}
+
+fn read(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Purpose) -> Specialised {
+    if !class.reads_plainly() {
+        return None;
+    }
+    let inherited = class.lookup(vm, name);
+    if let Some(descriptor) = inherited.as_ref().filter(|inherited| inherited.is_data_descriptor()) {
+        if let Some(slot) = member_slot(descriptor, class) {
+            let field =
+                (purpose == Purpose::Read).then(|| as_field(Opcode::GetField, object, class, name, slot));
+            return field.flatten().or_else(|| in_slot(Opcode::GetSlot, object, slot));
+        }
+        // A script's descriptor could lose its `__get__`, but that renews every class.
+        let is_inlined = descriptor.class().has_special(Special::Get) && !class.has_special(Special::GetAttr);
+        return is_inlined.then(|| (Opcode::GetProperty, 0, borrowed(descriptor)));
+    }
+    if object.own_attribute(vm, name).is_some()
+        || class.class.as_ref().is_some_and(|class| class.key_slot(name).is_some())
+    {
+        return own(
+            vm,
+            [Opcode::GetField, Opcode::GetSlot, Opcode::GetFromDict],
+            object,
+            class,
+            name,
+            purpose == Purpose::Read,
+        );
+    }
+    let inherited = inherited?;
+    if inherited.is_plain_method() {
+        (purpose == Purpose::Call).then(|| (Opcode::GetMethod, 0, borrowed(&inherited)))
+    } else {
+        unbound(&inherited).map(|value| (Opcode::GetFromClass, 0, value))
+    }
+}
+
+/// What a class attribute reads as, if that does not depend on where it is read from.
+fn unbound(attribute: &Value) -> Option<*const ()> {
+    match attribute.downcast_exact::<StaticMethod>() {
+        Some(wrapper) => wrapper.function.get().map(|function| borrowed(&function)),
+        None => (!attribute.class().has_special(Special::Get)).then(|| borrowed(attribute)),
+    }
+}
+
+/// Enough of a type's metaclass's version to notice a change, with the lowest bit clear.
+#[inline(always)]
+pub fn metaclass_mark(class: &Value) -> u32 {
+    class.with_class(|metaclass| metaclass.version.get().bits() as u32 & !1)
+}
+
+/// `y` says whether the type itself is passed as the receiver.
+fn read_from_type(
+    vm: &Vm,
+    subject: &Type,
+    metaclass: &Type,
+    name: &Ref<Str>,
+    purpose: Purpose,
+) -> Specialised {
+    if metaclass.lookup(vm, name).is_some_and(|inherited| inherited.is_data_descriptor()) {
+        return None;
+    }
+    let attribute = subject.lookup(vm, name)?;
+    let class_method = match attribute.downcast::<Native>() {
+        Some(native) => matches!(native.role, Role::ClassMethod).then(|| attribute.clone()),
+        None => attribute.downcast_exact::<ClassMethod>().and_then(|wrapper| wrapper.function.get()),
+    };
+    match class_method {
+        Some(function) => (purpose == Purpose::Call).then(|| (Opcode::GetFromType, 1, borrowed(&function))),
+        None if attribute.is_plain_method() => Some((Opcode::GetFromType, 0, borrowed(&attribute))),
+        None => unbound(&attribute).map(|value| (Opcode::GetFromType, 0, value)),
+    }
+}
+
+fn write(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>) -> Specialised {
+    if !class.inherits(Special::SetAttr, &OBJECT) {
+        return None;
+    }
+    match class.lookup(vm, name).filter(Value::is_data_descriptor) {
+        Some(descriptor) => in_slot(Opcode::SetMember, object, member_slot(&descriptor, class)?),
+        None if class.has(Flags::DICT) => {
+            own(vm, [Opcode::SetField, Opcode::SetSlot, Opcode::SetInDict], object, class, name, true)
+        }
+        None => None,
+    }
+}

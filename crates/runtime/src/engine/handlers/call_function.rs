@@ -1,0 +1,378 @@
+//! The quick ways into a script's function: each argument is written straight to its parameter.
+//!
+//! Each gives `None`, with nothing done, unless the arguments are plainly right and no limit is near.
+
+use super::operands::Operands;
+use crate::engine::Generator;
+use crate::engine::cursor::{Cursor, Lent, counted, lend};
+use crate::engine::frame::OnReturn;
+use crate::engine::frame::leave::leave;
+use crate::engine::instruction::{CONSUMED, Opcode, flag};
+use crate::engine::program::{Entry, code_of};
+use crate::types::callables::function::Function;
+use crate::types::callables::method::Method;
+use crate::types::support::object::OBJECT;
+use crate::types::support::ty::TYPE;
+use crate::value::{Header, Raw};
+use crate::{Dict, Flags, Ref, Special, Tuple, Type, Value, Vm};
+
+#[inline(always)]
+pub fn entry_of(function: &Function) -> Entry {
+    code_of(function).lazy.entry.get()
+}
+
+/// A call's operands, without the receiver that an attribute read left unbound.
+#[inline(always)]
+pub fn arguments<'a>(at: Cursor) -> &'a [u16] {
+    match at.list(at.instruction().c.into()) {
+        [_, rest @ ..] if lacks_receiver(at) => rest,
+        all => all,
+    }
+}
+
+#[inline(always)]
+pub fn lacks_receiver(at: Cursor) -> bool {
+    at.has(flag::METHOD) && at.get(at.list(1)[0] & !CONSUMED) == Raw::UNBOUND
+}
+
+/// The opcode for a call of a function with a list of that length.
+pub fn direct_opcode(len: usize) -> Option<Opcode> {
+    [Opcode::Call0, Opcode::Call1, Opcode::Call2, Opcode::Call3, Opcode::Call4].get(len).copied()
+}
+
+/// Whether a frame can be pushed for just that many arguments. If so, the call has been paid for.
+#[inline(always)]
+fn admits(vm: &Vm, function: &Function, len: usize) -> bool {
+    entry_of(function).direct_arity as usize == len && vm.stack.has_room_for_small_frame() && vm.take_tick()
+}
+
+/// Pushes a frame that there is room for. The caller fills the parameters, and gives up a reference to the function.
+#[inline(always)]
+fn push(vm: &Vm, at: Cursor, function: &Function, on_return: OnReturn) -> Cursor {
+    let start = entry_of(function).start;
+    // SAFETY: the callers have found room for code that has been lowered.
+    unsafe {
+        let frame = vm.stack.push(function, on_return);
+        (*at.frame).pc = at.pc;
+        (*frame).caller = at.frame;
+        Cursor { frame, pc: start }
+    }
+}
+
+/// Like `push`, with a new reference to the function.
+#[inline(always)]
+fn push_shared(vm: &Vm, at: Cursor, function: &Function, on_return: OnReturn) -> Cursor {
+    let entered = push(vm, at, function, on_return);
+    // SAFETY: a function lies after its header, and is always counted.
+    unsafe { &*std::ptr::from_ref(function).cast::<Header>().sub(1) }.count.update(|count| count + 1);
+    entered
+}
+
+impl Cursor {
+    /// Sets where the caller of this new frame goes on.
+    #[inline(always)]
+    pub(in crate::engine) fn returning_to(self, resume: Self) -> Self {
+        // SAFETY: a cursor's frame is alive.
+        unsafe { (*self.frame).resume = resume.pc };
+        self
+    }
+
+    /// Fills parameters of a new frame, from `first` on.
+    #[inline(always)]
+    pub(in crate::engine) fn fill(self, first: usize, values: impl Iterator<Item = Value>) {
+        for (index, value) in values.enumerate() {
+            self.put(first + index, value);
+        }
+    }
+
+    /// Fills a register that is known to hold no counted object.
+    #[inline(always)]
+    pub(in crate::engine) fn put(self, register: usize, value: Value) {
+        // SAFETY: callers name only registers that the frame has.
+        unsafe { crate::engine::frame::Frame::registers(self.frame).add(register).write(value.into_raw()) };
+    }
+
+    /// Fills parameters of a new frame, from `first` on, with operands of the call.
+    #[inline(always)]
+    fn pass(self, first: usize, call: Self, operands: &[u16]) {
+        for (index, &operand) in operands.iter().enumerate() {
+            self.put(first + index, call.own_listed(operand));
+        }
+    }
+
+    /// Makes this new frame one of `__init__`.
+    #[inline(always)]
+    pub(in crate::engine) fn holding(self, instance: Value) -> Self {
+        // SAFETY: a cursor's frame is alive, and a new one holds nothing.
+        unsafe { (*self.frame).held.0.set(instance.into_raw()) };
+        self
+    }
+}
+
+/// A call with a list of `N` and no keywords.
+#[inline(always)]
+pub fn call<const N: usize>(vm: &Vm, at: Operands) -> Option<Cursor> {
+    // The pairs that lend the callee read no method.
+    if N > 0 && at.lent_b.is_none() && lacks_receiver(*at) {
+        std::hint::cold_path();
+        return call_with(vm, at, &at.list(N)[1..]);
+    }
+    call_with(vm, at, at.list(N))
+}
+
+/// Inlined, so that the number of operands is a constant.
+#[inline(always)]
+fn call_with(vm: &Vm, at: Operands, operands: &[u16]) -> Option<Cursor> {
+    let callee = at.b();
+    let function = counted::<Function>(&callee)?;
+    if !admits(vm, function, operands.len()) {
+        return None;
+    }
+    std::mem::forget(at.own_b());
+    let entered = push(vm, *at, function, OnReturn::Deliver);
+    entered.pass(0, *at, operands);
+    Some(entered.returning_to(at.next()))
+}
+
+/// Makes the call that follows the method read `at`, whose other `N - 1` operands are not temporaries.
+/// `method` is a function.
+#[inline(always)]
+pub fn call_fused<const N: usize>(vm: &Vm, at: Operands, method: &Value) -> Option<Cursor> {
+    // SAFETY: the caller's plan found a function, which is a counted object.
+    let function: &Function = unsafe { &*method.raw().pointer().add(1).cast() };
+    if !admits(vm, function, N) {
+        return None;
+    }
+    let (call, receiver) = (at.skip(2), at.own_b());
+    let entered = push_shared(vm, call, function, OnReturn::Deliver);
+    entered.put(0, receiver);
+    for index in 1..N {
+        entered.put(index, Value::clone(&lend(at.get(call.list(N)[index]))));
+    }
+    Some(entered.returning_to(call.next()))
+}
+
+/// Calls a bound method with at most four operands.
+#[inline(always)]
+pub fn call_bound(vm: &Vm, at: Cursor, method: &Method) -> Option<Cursor> {
+    let (function, operands) = (counted::<Function>(&method.function)?, arguments(at));
+    if !admits(vm, function, operands.len() + 1) {
+        return None;
+    }
+    let entered = push_shared(vm, at, function, OnReturn::Deliver);
+    entered.put(0, method.receiver.clone());
+    entered.pass(1, at, operands);
+    at.consume();
+    Some(entered.returning_to(at.next()))
+}
+
+/// Enters a special method of the object with this header, for a one-word instruction. The operands stay where they are.
+#[inline(always)]
+pub fn enter_special<const N: usize>(
+    vm: &Vm,
+    at: Cursor,
+    header: &Header,
+    special: Special,
+    args: [&Value; N],
+    on_return: OnReturn,
+) -> Option<Cursor> {
+    enter_directly(
+        vm,
+        at,
+        &lend(header.class().specials[special as usize].0.get()),
+        args,
+        on_return,
+        at.next(),
+    )
+}
+
+/// Enters `method`, if it is a function. The operands stay where they are.
+#[inline(always)]
+pub fn enter_directly<const N: usize>(
+    vm: &Vm,
+    at: Cursor,
+    method: &Value,
+    args: [&Value; N],
+    on_return: OnReturn,
+    resume: Cursor,
+) -> Option<Cursor> {
+    let function = counted::<Function>(method)?;
+    if !admits(vm, function, N) {
+        return None;
+    }
+    let entered = push_shared(vm, at, function, on_return);
+    entered.fill(0, args.into_iter().cloned());
+    Some(entered.returning_to(resume))
+}
+
+/// The script's `__init__`, if calling `class` comes down to making a plain instance and running that.
+#[inline(always)]
+pub fn plain_initializer(class: &Ref<Type>) -> Option<Lent> {
+    let init = lend(class.specials[Special::Init as usize].0.get());
+    let is_plain = counted::<Function>(&init).is_some()
+        && class.inherits(Special::New, &OBJECT)
+        && std::ptr::eq(class.builtin, &OBJECT)
+        && !class.has(Flags::ABSTRACT)
+        && class.as_value().counted_header()?.class().inherits(Special::Call, &TYPE);
+    is_plain.then_some(init)
+}
+
+/// Calls a plain class whose `__init__` takes just these arguments, of which there are at most four.
+#[inline(always)]
+pub fn construct(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    let (callee, operands) = (at.b(), arguments(at));
+    counted::<Type>(&callee)?;
+    let class = callee.downcast::<Type>()?;
+    let init = plain_initializer(class)?;
+    let init = counted::<Function>(&init)?;
+    if !admits(vm, init, operands.len() + 1) {
+        return None;
+    }
+    // Allocating may ask for a safe point, which the next jump or call will reach.
+    let instance = vm.alloc_plain(class)?;
+    let entered = push_shared(vm, at, init, OnReturn::Initialized);
+    entered.put(0, instance.clone());
+    entered.pass(1, at, operands);
+    if at.has(flag::CONSUMES_B) {
+        // SAFETY: the temporary owned a reference, and the instance has another.
+        unsafe { at.take(at.instruction().b).into_raw().decrement() };
+    }
+    Some(entered.holding(instance).returning_to(at.next()))
+}
+
+/// Makes the generator that a call without keywords returns, with no frame on the stack first.
+#[inline(always)]
+pub fn start_generator(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    let (callee, operands) = (at.b(), arguments(at));
+    let function = counted::<Function>(&callee)?;
+    let entry = entry_of(function);
+    if entry.generator_start == 0 || entry.arity as usize != operands.len() {
+        return None;
+    }
+    // SAFETY: the frame gets its reference to the function on the next line.
+    let (generator, frame) = unsafe { Generator::create(vm, function)? };
+    std::mem::forget(at.own_b());
+    frame.pass(0, at, operands);
+    at.conclude(vm, generator);
+    Some(at.paying(vm, at.after_list()))
+}
+
+/// A call's keyword names, and its operands without them.
+#[inline(always)]
+fn split_names(at: Cursor, operands: &[u16]) -> (Lent, &[u16]) {
+    match operands.split_last() {
+        Some((&names, operands)) if at.has(flag::KEYWORDS) => (at.listed(names), operands),
+        _ => (lend(Raw::NONE), operands),
+    }
+}
+
+#[inline(always)]
+fn items_or_none(tuple: &Value) -> &[Value] {
+    counted::<Tuple>(tuple).map_or(&[], |items| items)
+}
+
+#[inline(always)]
+fn release_names(at: Cursor) {
+    if at.has(flag::KEYWORDS) {
+        let len = usize::from(at.instruction().c);
+        at.consume_listed(&at.list(len)[len - 1..]);
+    }
+}
+
+/// Calls a function whose first parameters the arguments fill in order, named or not, and whose defaults fill the rest.
+#[inline(always)]
+pub fn call_in_order(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    let (callee, (names, operands)) = (at.b(), split_names(at, arguments(at)));
+    let function = counted::<Function>(&callee)?;
+    let (entry, defaults) = (entry_of(function), lend(function.defaults.0.get()));
+    let (names, defaults, count) =
+        (items_or_none(&names), items_or_none(&defaults), usize::from(entry.positional));
+    let wanted = count.checked_sub(operands.len())?;
+    let defaults = &defaults[defaults.len().checked_sub(wanted)?..];
+    if entry.direct_arity as usize != count {
+        return None;
+    } else if !names.is_empty() {
+        let first_named =
+            operands.len().checked_sub(names.len()).filter(|&it| it >= entry.positional_only.into())?;
+        let parameters = code_of(function).variables.get(first_named..)?;
+        names.iter().zip(parameters).all(|(name, parameter)| name.is(parameter.as_value())).then_some(())?;
+    }
+    if !admits(vm, function, count) {
+        return None;
+    }
+    std::mem::forget(at.own_b());
+    let entered = push(vm, at, function, OnReturn::Deliver);
+    entered.pass(0, at, operands);
+    entered.fill(operands.len(), defaults.iter().cloned());
+    release_names(at);
+    Some(entered.returning_to(at.after_list()))
+}
+
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        index
+    })
+}
+
+/// The most keyword arguments that `call_binding` places.
+const MAX_PLACED: usize = 8;
+
+/// Calls a function that has no `*args` or `**kwargs`.
+#[inline(always)]
+pub fn call_binding(
+    vm: &Vm,
+    at: Cursor,
+    holder: &Value,
+    receiver: Option<&Value>,
+    on_return: OnReturn,
+) -> Option<Cursor> {
+    let function = counted::<Function>(holder)?;
+    let (code, entry, defaults) = (code_of(function), entry_of(function), lend(function.defaults.0.get()));
+    let (count, positional_count) = (usize::from(entry.plain_parameters?), usize::from(entry.positional));
+    let (names, operands) = split_names(at, arguments(at));
+    let (names, defaults) = (items_or_none(&names), items_or_none(&defaults));
+    let (positional, named) = operands.split_at_checked(operands.len().checked_sub(names.len())?)?;
+    let given = positional.len() + usize::from(receiver.is_some());
+    if given > positional_count || names.len() > MAX_PLACED {
+        return None;
+    }
+    let (mut places, mut unfilled) = ([0; MAX_PLACED], (1u64 << count) - (1 << given));
+    for (place, name) in places.iter_mut().zip(names) {
+        let mut candidates = given.max(entry.positional_only.into())..count;
+        *place = candidates
+            .find(|&index| code.variables[index].as_value().is(name) && unfilled >> index & 1 != 0)?
+            as u8;
+        unfilled ^= 1 << *place;
+    }
+    let (first_default, is_positional) =
+        (positional_count.saturating_sub(defaults.len()), (1 << positional_count) - 1);
+    if unfilled & ((1 << first_default) - 1) != 0 || !vm.stack.has_room(entry) || !vm.take_tick() {
+        return None;
+    }
+    let keyword_defaults = lend(function.keyword_defaults.0.get());
+    let keyword_default =
+        |index: usize| counted::<Dict>(&keyword_defaults)?.get_name(vm, &code.variables[index]);
+    let entered = push_shared(vm, at, function, on_return);
+    for index in set_bits(unfilled & !is_positional) {
+        let Some(default) = keyword_default(index) else {
+            leave(vm, entered.frame);
+            return None;
+        };
+        entered.put(index, default);
+    }
+    for index in set_bits(unfilled & is_positional) {
+        entered.put(index, defaults[index + defaults.len() - positional_count].clone());
+    }
+    if let Some(receiver) = receiver {
+        entered.put(0, receiver.clone());
+    }
+    entered.pass(receiver.is_some().into(), at, positional);
+    for (&operand, &place) in named.iter().zip(&places) {
+        entered.put(place.into(), at.own_listed(operand));
+    }
+    release_names(at);
+    at.consume();
+    Some(entered.returning_to(at.after_list()))
+}

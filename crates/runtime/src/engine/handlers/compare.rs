@@ -1,0 +1,343 @@
+//! Handlers for comparisons and truth tests, as values and as jumps.
+
+use super::arithmetic::finish;
+use super::collection::{items_of, sequence_items};
+use super::operands::Operands;
+use crate::engine::cursor::{Cursor, exactly, or_else};
+use crate::engine::frame::{OnReturn, enter};
+use crate::engine::instruction::{Opcode, flag};
+use crate::protocol::compare::{builtin_len, checked_bool, compare_by_methods, first_attempt};
+use crate::protocol::container::checked_len;
+use crate::types::containers::list::LIST;
+use crate::types::containers::sequence;
+use crate::types::containers::set::Set;
+use crate::types::containers::tuple::TUPLE;
+use crate::types::support::object::OBJECT;
+use crate::value::Raw;
+use crate::{CompareOp, Dict, Kind, List, Result, Special, Value, Vm, same_bytes};
+
+#[inline(always)]
+fn compare<T: PartialOrd>(op: CompareOp, left: T, right: T) -> bool {
+    match op {
+        CompareOp::Lt => left < right,
+        CompareOp::Le => left <= right,
+        CompareOp::Eq => left == right,
+        CompareOp::Ne => left != right,
+        CompareOp::Gt => left > right,
+        CompareOp::Ge => left >= right,
+    }
+}
+
+/// An immediate that a float can stand for exactly.
+#[inline(always)]
+fn exact_float(value: Raw) -> Option<f64> {
+    if value.is_float() {
+        return Some(value.float_value());
+    }
+    i32::try_from(value.int_value()).ok().filter(|_| value.is_int()).map(f64::from)
+}
+
+#[inline(always)]
+fn on_immediates(op: CompareOp, left: Raw, right: Raw) -> Option<bool> {
+    if left.bits() & right.bits() & 1 != 0 {
+        return Some(compare(op, left.bits() as i64, right.bits() as i64));
+    }
+    std::hint::cold_path();
+    if Raw::are_floats(left, right) {
+        return Some(compare(op, left.float_value(), right.float_value()));
+    }
+    Some(compare(op, exact_float(left)?, exact_float(right)?))
+}
+
+#[inline(always)]
+pub fn jump_if(vm: &Vm, at: Cursor, op: CompareOp) -> Cursor {
+    match on_immediates(op, at.b().raw(), at.c().raw()) {
+        Some(holds) => at.branch(vm, holds),
+        None => general(vm, at),
+    }
+}
+
+/// The truth of a value, if a glance tells it.
+#[inline(always)]
+fn plain_truth(value: &Value) -> Option<bool> {
+    match value.raw() {
+        raw if raw == Raw::FALSE => Some(false),
+        raw if raw == Raw::TRUE => Some(true),
+        raw if raw == Raw::NONE => Some(false),
+        raw if raw.is_int() => Some(raw.int_value() != 0),
+        _ => None,
+    }
+}
+
+/// The same for a list, or for an object with no say in the matter.
+#[inline(always)]
+fn truth_of_object(value: &Value) -> Option<bool> {
+    let class = value.counted_header()?.class();
+    match exactly::<List>(value, &LIST) {
+        Some(list) => Some(!items_of(list).is_empty()),
+        None => (!class.has_special(Special::Bool) && !class.has_special(Special::Len)).then_some(true),
+    }
+}
+
+/// One of the jumps that go forwards, unless its operands need more than a glance.
+#[inline(always)]
+pub fn skip_quickly(vm: &Vm, at: Operands, opcode: Opcode) -> Option<Cursor> {
+    let (op, wanted) = match opcode {
+        Opcode::SkipIfTrue | Opcode::SkipIfFalse => {
+            let wanted = opcode == Opcode::SkipIfTrue;
+            if let Some(holds) = plain_truth(&at.b()) {
+                return Some(at.skip_if(holds == wanted));
+            }
+            let holds = truth_of_object(&at.b())?;
+            at.release_b(vm);
+            return Some(at.skip_if(holds == wanted));
+        }
+        Opcode::SkipIfIs => return Some(at.skip_if(are_identical(vm, at))),
+        Opcode::SkipIfIsNot => return Some(at.skip_if(!are_identical(vm, at))),
+        Opcode::SkipIfEq => (CompareOp::Eq, true),
+        Opcode::SkipIfNe => (CompareOp::Ne, true),
+        Opcode::SkipIfLt => (CompareOp::Lt, true),
+        Opcode::SkipIfLe => (CompareOp::Le, true),
+        Opcode::SkipIfGt => (CompareOp::Gt, true),
+        Opcode::SkipIfGe => (CompareOp::Ge, true),
+        Opcode::SkipUnlessLt => (CompareOp::Lt, false),
+        Opcode::SkipUnlessLe => (CompareOp::Le, false),
+        Opcode::SkipUnlessGt => (CompareOp::Gt, false),
+        Opcode::SkipUnlessGe => (CompareOp::Ge, false),
+        _ => return None,
+    };
+    Some(at.skip_if(on_immediates(op, at.b().raw(), at.c().raw())? == wanted))
+}
+
+#[inline(always)]
+fn equal_texts(left: &Value, right: &Value) -> Option<bool> {
+    left.short_texts(right).map(|(mine, theirs)| left.is(right) || same_bytes(mine, theirs))
+}
+
+#[inline(always)]
+pub fn skip(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
+    or_else!(
+        skip_quickly(vm, at.into(), opcode),
+        match opcode {
+            Opcode::SkipIfTrue | Opcode::SkipIfFalse => truth(vm, at),
+            Opcode::SkipIfEq | Opcode::SkipIfNe if let Some(equal) = equal_texts(&at.b(), &at.c()) => {
+                at.release_b(vm);
+                at.release_c(vm);
+                at.skip_if(equal == (opcode == Opcode::SkipIfEq))
+            }
+            _ => general(vm, at),
+        }
+    )
+}
+
+#[inline(always)]
+pub fn not(vm: &Vm, at: Cursor) -> Cursor {
+    let Some(holds) = plain_truth(&at.b()) else { return truth(vm, at) };
+    at.store(vm, (!holds).into());
+    at.next()
+}
+
+#[inline(always)]
+fn operator(at: Cursor) -> CompareOp {
+    CompareOp::ALL[at.instruction().y as usize]
+}
+
+#[inline(always)]
+pub fn value(vm: &Vm, at: Cursor) -> Cursor {
+    let Some((left, right)) = at.b().as_small_int().zip(at.c().as_small_int()) else {
+        return value_of_any(vm, at);
+    };
+    // For each operator in turn, three bits say whether it holds for less, equal and greater.
+    const HOLDS: u32 = 0b110_100_101_010_011_001;
+    let outcome = 3 * at.instruction().y + u32::from(left >= right) + u32::from(left > right);
+    at.store(vm, (HOLDS.wrapping_shr(outcome) & 1 != 0).into());
+    at.next()
+}
+
+#[inline(never)]
+fn value_of_any(vm: &Vm, at: Cursor) -> Cursor {
+    let Some(holds) = on_immediates(operator(at), at.b().raw(), at.c().raw()) else { return general(vm, at) };
+    at.store(vm, holds.into());
+    at.next()
+}
+
+#[inline(never)]
+fn general(vm: &Vm, at: Cursor) -> Cursor {
+    let (op, left, right) = (operator(at), at.b(), at.c());
+    if left.downcast_exact::<Set>().is_some() {
+        return compare_sets(vm, at);
+    }
+    match simple_comparison(op, &left, &right) {
+        Some(holds) => decide_quickly(vm, at, holds),
+        None => ask_methods(vm, at),
+    }
+}
+
+#[inline(never)]
+fn compare_sets(vm: &Vm, at: Cursor) -> Cursor {
+    let (left, right) = (at.b(), at.c());
+    let Some((left, right)) = left.downcast_exact::<Set>().zip(right.downcast_exact::<Set>()) else {
+        return ask_methods(vm, at);
+    };
+    at.save(vm);
+    match Set::compare(vm, operator(at), left, right) {
+        Ok(holds) => decide_quickly(vm, at, holds),
+        Err(error) => at.raise(vm, error),
+    }
+}
+
+#[inline(never)]
+fn ask_methods(vm: &Vm, at: Cursor) -> Cursor {
+    let (op, left, right) = (operator(at), at.b(), at.c());
+    at.slowly(vm, || {
+        enter::try_operator(vm, at, first_attempt(op, &left, &right), OnReturn::Conclude, conclude)
+    })
+}
+
+#[inline(always)]
+fn simple_comparison(op: CompareOp, left: &Value, right: &Value) -> Option<bool> {
+    if !op.is_equality() {
+        return left.simple_order(right).map(|order| op.holds(Some(order)));
+    }
+    let compares_by_identity = |value: &Value| {
+        value.with_class(|class| class.inherits(Special::Eq, &OBJECT) && class.inherits(Special::Ne, &OBJECT))
+    };
+    let equal = match equal_texts(left, right) {
+        Some(equal) => equal,
+        _ if left.is_exactly(&TUPLE) && right.is_exactly(&TUPLE) => left.plain_equality(right)?,
+        // The built-in types all decline to be compared with `None` or a plain instance.
+        _ if compares_by_identity(right) && (!left.raw().is_counted() || compares_by_identity(left)) => {
+            left.is(right)
+        }
+        _ => return None,
+    };
+    Some(equal == (op == CompareOp::Eq))
+}
+
+/// Ends a comparison, given what the first method that was tried returned.
+#[inline]
+pub fn conclude(vm: &Vm, at: Cursor, mut answer: Value) -> Result<Cursor> {
+    if answer.is_not_implemented() {
+        answer = compare_by_methods(vm, operator(at), &at.b(), &at.c(), 1)?;
+    }
+    if at.instruction().is(Opcode::Compare) {
+        Ok(finish(at, answer))
+    } else {
+        decide(vm, at, vm.truth(&answer)?)
+    }
+}
+
+/// Ends a test in a slow path, with a jump or a `bool` as the instruction has it.
+#[inline(always)]
+pub fn decide(vm: &Vm, at: Cursor, holds: bool) -> Result<Cursor> {
+    let holds = holds != at.has(flag::NEGATED);
+    if at.instruction().opcode < Opcode::Jump as u8 {
+        return Ok(finish(at, holds.into()));
+    }
+    at.consume();
+    if holds { vm.tick().map(|()| at.target()) } else { Ok(at.next()) }
+}
+
+#[inline(always)]
+pub fn jump_if_true(vm: &Vm, at: Cursor) -> Cursor {
+    match plain_truth(&at.b()) {
+        Some(holds) => at.branch(vm, holds),
+        None => truth(vm, at),
+    }
+}
+
+#[inline(never)]
+pub fn truth(vm: &Vm, at: Cursor) -> Cursor {
+    let value = at.b();
+    let is_always_true =
+        |class: &crate::Type| !class.has_special(Special::Bool) && !class.has_special(Special::Len);
+    let holds = value.as_bool().or_else(|| builtin_len(&value).map(|len| len != 0));
+    match holds.or_else(|| value.with_class(is_always_true).then_some(true)) {
+        Some(holds) => decide_quickly(vm, at, holds),
+        None => ask_truth(vm, at),
+    }
+}
+
+/// Ends a test that has run no script code.
+#[inline(always)]
+fn decide_quickly(vm: &Vm, at: Cursor, holds: bool) -> Cursor {
+    at.release_b(vm);
+    at.release_c(vm);
+    if at.instruction().opcode >= Opcode::Jump as u8 {
+        return at.branch(vm, holds);
+    }
+    at.store(vm, (holds != at.has(flag::NEGATED)).into());
+    at.next()
+}
+
+#[inline(never)]
+fn ask_truth(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || {
+        let value = at.b();
+        match value.special(Special::Bool).or_else(|| value.special(Special::Len)) {
+            Some(method) if method.kind() == Kind::FUNCTION => {
+                enter::enter_method(vm, at, &method, [&value], OnReturn::Conclude, at.next())
+            }
+            _ => decide(vm, at, vm.truth(&value)?),
+        }
+    })
+}
+
+/// Ends a truth test, given what `__bool__` or `__len__` returned.
+pub fn conclude_truth(vm: &Vm, at: Cursor, answer: &Value) -> Result<Cursor> {
+    let has_bool = at.b().class().has_special(Special::Bool);
+    decide(vm, at, if has_bool { checked_bool(vm, answer)? } else { checked_len(vm, answer)? != 0 })
+}
+
+#[inline(always)]
+fn are_identical(vm: &Vm, at: Operands) -> bool {
+    let identical = at.b().is(&at.c());
+    at.release_b(vm);
+    at.release_c(vm);
+    identical
+}
+
+#[inline(always)]
+pub fn jump_if_identical(vm: &Vm, at: Cursor) -> Cursor {
+    at.branch(vm, are_identical(vm, at.into()))
+}
+
+#[inline(always)]
+pub fn identity(vm: &Vm, at: Cursor) -> Cursor {
+    at.store(vm, (are_identical(vm, at.into()) != at.has(flag::NEGATED)).into());
+    at.next()
+}
+
+#[inline(always)]
+pub fn membership(vm: &Vm, at: Cursor) -> Cursor {
+    if let Some(items) = sequence_items(&at.c())
+        && let Some(holds) = sequence::has_by_identity(items, &at.b())
+    {
+        return decide_quickly(vm, at, holds);
+    }
+    search(vm, at)
+}
+
+#[inline(never)]
+fn search(vm: &Vm, at: Cursor) -> Cursor {
+    at.slowly(vm, || {
+        let (item, container) = (at.b(), at.c());
+        if let Some(dict) = container.downcast_exact::<Dict>() {
+            return decide(vm, at, dict.contains(vm, &item)?);
+        } else if let Some(set) = container.downcast_exact::<Set>().filter(|_| item.kind() != Kind::SET) {
+            return decide(vm, at, set.contains(vm, &item)?);
+        } else if let Some((whole, &[byte])) =
+            container.short_texts(&item).filter(|(whole, _)| whole.len() <= 64)
+        {
+            return decide(vm, at, whole.contains(&byte));
+        } else if container.is_exact_list_or_tuple() {
+            return decide(vm, at, sequence::find(vm, &container, &item, 0..usize::MAX)?.is_some());
+        }
+        match container.special(Special::Contains).filter(|method| method.kind() == Kind::FUNCTION) {
+            Some(method) => {
+                enter::enter_method(vm, at, &method, [&container, &item], OnReturn::Conclude, at.next())
+            }
+            None => decide(vm, at, vm.contains(&container, &item)?),
+        }
+    })
+}

@@ -1,0 +1,212 @@
+//! Handlers for subscripts.
+
+use super::arithmetic::finish;
+use super::call_function;
+use super::collection::items_of;
+use super::operands::Operands;
+use crate::engine::cursor::{Cursor, Lent, counted, exactly, lend, or_else};
+use crate::engine::frame::{OnReturn, enter};
+use crate::engine::fusion;
+use crate::engine::instruction::{Opcode, flag};
+use crate::types::containers::dict::DICT;
+use crate::types::containers::list::LIST;
+use crate::types::containers::slice::position;
+use crate::types::containers::tuple::TUPLE;
+use crate::value::Raw;
+use crate::{Args, Bytes, Dict, Kind, List, Native, Ref, Special, Str, Tuple, Value, Vm};
+
+/// The item that a `GetListItem` or a `GetTupleItem` would read.
+#[inline(always)]
+pub fn peek(at: Operands, opcode: Opcode) -> Option<Raw> {
+    let (container, index) = (at.b(), at.c().as_small_int()?);
+    let items: &[Value] = match opcode {
+        Opcode::GetListItem => items_of(exactly::<List>(&container, &LIST)?),
+        _ => exactly::<Tuple>(&container, &TUPLE)?,
+    };
+    Some(items[position(index, items.len())?].raw())
+}
+
+#[inline(always)]
+pub fn get_quickly(vm: &Vm, at: Operands, opcode: Opcode) -> Option<Cursor> {
+    at.store_consuming_b(vm, Value::clone(&lend(peek(at, opcode)?)));
+    Some(at.next())
+}
+
+#[inline(always)]
+pub fn get(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
+    or_else!(get_quickly(vm, at.into(), opcode), get_any(vm, at))
+}
+
+/// A dict whose class has `dict`'s own method.
+#[inline(always)]
+pub fn plain_dict(container: &Value, special: Special) -> Option<&Dict> {
+    counted::<Dict>(container).filter(|_| container.with_class(|class| class.inherits(special, &DICT)))
+}
+
+#[inline(never)]
+pub fn get_from_dict(vm: &Vm, at: Cursor) -> Cursor {
+    let (container, key) = (at.b(), at.c());
+    let Some(dict) = plain_dict(&container, Special::GetItem) else { return get_any(vm, at) };
+    at.slowly(vm, || {
+        let value = match dict.get(vm, &key)? {
+            Some(value) => value,
+            None => Dict::missing(vm, &container, &key)?,
+        };
+        Ok(finish(at, value))
+    })
+}
+
+/// The special method of a built-in type's instance, which needs no checks.
+#[inline(always)]
+fn native_slot<'a>(container: &Value, special: Special) -> Option<&'a Native> {
+    let header = container.counted_header().filter(|header| !header.class.get().is_counted())?;
+    let slot = header.class().specials[special as usize].0.get();
+    // SAFETY: a built-in type's slots are empty or hold immortal natives.
+    (slot != Raw::UNBOUND).then(|| unsafe { slot.payload() })
+}
+
+#[inline(always)]
+fn call_slot<const N: usize>(vm: &Vm, at: Cursor, special: Special, args: [&Value; N]) -> Option<Cursor> {
+    // The core types have better ways.
+    let native = native_slot(args[0], special).filter(|_| args[0].kind() == Kind::OTHER)?;
+    at.save(vm);
+    let result = Value::as_slice(args, |args| (native.function)(vm, native, Args::new(args)));
+    at.consume();
+    Some(at.after_native(vm, result, at.next()))
+}
+
+#[inline(always)]
+pub fn get_natively(vm: &Vm, at: Cursor) -> Cursor {
+    or_else!(call_slot(vm, at, Special::GetItem, [&at.b(), &at.c()]), get_any(vm, at))
+}
+
+/// An item of ASCII text or of `bytes`, neither of which is counted.
+#[inline(always)]
+fn peek_string(at: Cursor) -> Option<Value> {
+    let (container, index) = (at.b(), at.c().as_small_int()?);
+    if let Some(text) = container.exact_str() {
+        return text
+            .is_ascii()
+            .then_some(Str::latin1(text.as_bytes()[position(index, text.as_bytes().len())?]).into());
+    }
+    let bytes = container.downcast_exact::<Bytes>()?;
+    Some(Value::from_i32(bytes[position(index, bytes.len())?].into()))
+}
+
+#[inline(always)]
+pub fn get_from_string(vm: &Vm, at: Cursor) -> Cursor {
+    let Some(item) = peek_string(at) else { return get_character(vm, at) };
+    at.store_consuming_b(vm, item);
+    at.next()
+}
+
+/// The text and the position in it, if the operands are such.
+#[inline(always)]
+fn place_in_text<'a>(container: &'a Value, key: &Value) -> Option<(&'a Ref<Str>, usize)> {
+    let text = container.exact_str()?;
+    Some((text, position(key.as_small_int()?, text.char_count())?))
+}
+
+#[inline(never)]
+fn get_character(vm: &Vm, at: Cursor) -> Cursor {
+    let container = at.b();
+    let Some((text, position)) = place_in_text(&container, &at.c()) else { return get_any(vm, at) };
+    at.slowly(vm, || Ok(finish(at, text.char_at(vm, position)?.into())))
+}
+
+#[inline(never)]
+pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
+    let (container, key) = (at.b(), at.c());
+    if let Some(header) = container.counted_header()
+        && let Some(entered) = call_function::enter_special(
+            vm,
+            at,
+            header,
+            Special::GetItem,
+            [&container, &key],
+            OnReturn::Deliver,
+        )
+    {
+        at.consume();
+        return entered;
+    }
+    get_slowly(vm, at)
+}
+
+#[inline(never)]
+fn get_slowly(vm: &Vm, at: Cursor) -> Cursor {
+    let (container, key) = (at.b(), at.c());
+    // Each of these comes back here only if it does not apply, so it is run next only if it does.
+    if peek(at.into(), Opcode::GetListItem).is_some() {
+        fusion::fuse(at, Opcode::GetListItem);
+        return at;
+    } else if peek(at.into(), Opcode::GetTupleItem).is_some() {
+        return at.becoming(Opcode::GetTupleItem);
+    } else if peek_string(at).is_some() || place_in_text(&container, &key).is_some() {
+        return at.becoming(Opcode::GetStringItem);
+    } else if plain_dict(&container, Special::GetItem).is_some() {
+        return at.becoming(Opcode::GetDictItem);
+    } else if container.kind() == Kind::OTHER && native_slot(&container, Special::GetItem).is_some() {
+        return at.becoming(Opcode::GetNativeItem);
+    }
+    at.becoming(Opcode::GetItem).slowly(vm, || match container.special(Special::GetItem) {
+        Some(method) => enter::delegate_to_method(vm, at, &method, [&container, &key], at.next()),
+        None => Ok(finish(at, vm.get_item(&container, &key)?)),
+    })
+}
+
+#[inline(always)]
+fn stored_value(at: Cursor) -> Lent {
+    lend(at.get(at.instruction().a))
+}
+
+#[inline(always)]
+pub fn set_quickly(vm: &Vm, at: Operands) -> Option<Cursor> {
+    let (container, index) = (at.b(), at.c().as_small_int()?);
+    let items = items_of(exactly::<List>(&container, &LIST)?);
+    let position = position(index, items.len())?;
+    let value = at.own(at.instruction().a, at.has(flag::CONSUMES_A));
+    at.release(vm, std::mem::replace(&mut items[position], value));
+    at.release_b(vm);
+    Some(at.next())
+}
+
+#[inline(always)]
+pub fn set_in_list(vm: &Vm, at: Cursor) -> Cursor {
+    or_else!(set_quickly(vm, at.into()), set_any(vm, at))
+}
+
+#[inline(never)]
+pub fn set_in_dict(vm: &Vm, at: Cursor) -> Cursor {
+    let container = at.b();
+    let Some(dict) = plain_dict(&container, Special::SetItem) else { return set_any(vm, at) };
+    at.slowly(vm, || {
+        dict.set(vm, &at.c(), Value::clone(&stored_value(at)))?;
+        at.consume();
+        Ok(at.next())
+    })
+}
+
+#[inline(always)]
+pub fn set_natively(vm: &Vm, at: Cursor) -> Cursor {
+    or_else!(call_slot(vm, at, Special::SetItem, [&at.b(), &at.c(), &stored_value(at)]), set_any(vm, at))
+}
+
+#[inline(never)]
+pub fn set_any(vm: &Vm, at: Cursor) -> Cursor {
+    let (container, key, value) = (at.b(), at.c(), stored_value(at));
+    at.becoming(match container.kind() {
+        Kind::LIST if container.is_exactly(&LIST) => Opcode::SetListItem,
+        Kind::DICT if plain_dict(&container, Special::SetItem).is_some() => Opcode::SetDictItem,
+        Kind::OTHER if native_slot(&container, Special::SetItem).is_some() => Opcode::SetNativeItem,
+        _ => Opcode::SetItem,
+    });
+    at.slowly(vm, || {
+        if let Some(method) = container.special(Special::SetItem) {
+            return enter::delegate_to_method(vm, at, &method, [&container, &key, &value], at.next());
+        }
+        vm.set_item(&container, &key, &value)?;
+        at.consume();
+        Ok(at.next())
+    })
+}

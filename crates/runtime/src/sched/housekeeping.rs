@@ -1,0 +1,82 @@
+//! Safe points: the places where finalizers and the collector, and so script code, may run.
+
+use crate::heap::collect_garbage;
+use crate::report;
+use crate::sched::limits;
+use crate::sys::flush_standard_streams;
+use crate::value::flag;
+use crate::{Generation, Result, Special, Value, Vm};
+
+/// Leaves nothing undone that the host's call has caused. Fails if the script has been halted.
+#[inline]
+pub fn end_call(vm: &Vm) -> Result<()> {
+    if !vm.heap.awaiting_finalizer.borrow().is_empty() {
+        run_finalizers(vm);
+    }
+    vm.check_running()?;
+    if vm.config.buffers_output { flush_standard_streams(vm) } else { Ok(()) }
+}
+
+#[inline]
+pub(crate) fn is_due(vm: &Vm) -> bool {
+    !vm.heap.awaiting_finalizer.borrow().is_empty() || collection_due(vm).is_some()
+}
+
+#[inline]
+fn collection_due(vm: &Vm) -> Option<Generation> {
+    let due = vm.heap.collection_due().or(vm.collector.constant.get().then_some(Generation::All));
+    due.filter(|_| vm.collector.enabled.get() && !vm.collector.running.get())
+}
+
+/// Checks the limits, then runs due finalizers and collections. Script code may run.
+#[cold]
+#[inline(never)]
+pub fn safe_point(vm: &Vm) -> Result<()> {
+    limits::check(vm, true)?;
+    run(vm);
+    if vm.halted().is_some() { limits::check(vm, true) } else { Ok(()) }
+}
+
+/// Runs due finalizers and collections.
+#[cold]
+#[inline(never)]
+pub(crate) fn run(vm: &Vm) {
+    run_finalizers(vm);
+    if let Some(generation) = collection_due(vm) {
+        collect_garbage(vm, generation);
+    }
+    if vm.collector.constant.get() {
+        vm.heap.request_safe_point();
+    }
+}
+
+/// Runs `__del__` for the objects that have died. What each held is dealt with before the next.
+pub(crate) fn run_finalizers(vm: &Vm) {
+    let mut pending = Vec::new();
+    loop {
+        pending.extend(vm.heap.awaiting_finalizer.borrow_mut().drain(..).rev());
+        let Some(object) = pending.pop() else { return };
+        match crate::WeakReference::due_callback(&object) {
+            None => finalize(vm, &object),
+            Some(_) if vm.halted().is_some() => {}
+            Some(callback) => {
+                if let Err(error) = vm.call(&callback, [&object]) {
+                    report::unraisable(vm, error, "while calling weakref callback", &callback);
+                }
+            }
+        }
+    }
+}
+
+pub(crate) fn finalize(vm: &Vm, object: &Value) {
+    if let Some(header) = object.counted_header() {
+        header.set(flag::FINALIZED, true);
+    }
+    if vm.halted().is_some() {
+        limits::tidy_up(vm, || crate::io::salvage(vm, object));
+    } else if let Some(method) = object.special(Special::Del)
+        && let Err(error) = vm.invoke(&method, [object])
+    {
+        report::unraisable(vm, error, "while calling deallocator", &method);
+    }
+}

@@ -1,0 +1,332 @@
+//! Code objects: shared bytecode, together with this interpreter's objects for its constants and names.
+
+mod replacing;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use vm_bytecode::{CodeFlags, Constant, Encode, Reader, VariableKind};
+
+use crate::engine::LazyProgram;
+use crate::types::containers::set::{FROZENSET, Set};
+use crate::{
+    Buf, Bytes, Field, IntoValue, Keywords, Kind, Payload, Ref, Reservation, Result, Str, Text, Trace, Tuple,
+    Value, Vm, builtin_type, error, methods,
+};
+
+builtin_type! {
+    /// A compiled module, class body or function.
+    CODE: Code = "code", flags(WEAKREF), members(METHODS);
+}
+
+/// Where some code came from.
+#[derive(Clone)]
+pub struct Origin {
+    pub filename: Ref<Str>,
+    /// The text of a file, kept so that a traceback shows the lines that ran even if it has changed.
+    pub source: Option<Ref<Str>>,
+    /// The interpreter's own code, which tracebacks and `sys._getframe` pass over.
+    pub is_hidden: bool,
+}
+
+/// Constants are immutable and cannot lead back here, so the collector is not shown them.
+#[repr(C)]
+pub struct Code {
+    pub(crate) lazy: LazyProgram,
+    pub bytecode: Arc<vm_bytecode::Code>,
+    pub constants: Ref<Tuple>,
+    pub names: Buf<Ref<Str>>,
+    pub variables: Buf<Ref<Str>>,
+    pub name: Ref<Str>,
+    pub qualified_name: Ref<Str>,
+    pub origin: Origin,
+    /// The real code, once a deferred one has been needed.
+    resolved: Field,
+    _bytecode_size: Reservation,
+}
+
+impl Trace for Code {}
+
+impl Payload for Code {
+    const NAME: &'static str = "code";
+    const KIND: Kind = Kind::CODE;
+}
+
+/// Makes the objects of one compilation, one for each distinct constant.
+struct Loader<'a> {
+    vm: &'a Vm,
+    origin: &'a Origin,
+    made: HashMap<&'a Constant, Value, foldhash::fast::RandomState>,
+}
+
+impl<'a> Loader<'a> {
+    fn code(&mut self, bytecode: &'a Arc<vm_bytecode::Code>) -> Result<Ref<Code>> {
+        let constants = self.tuple(&bytecode.constants)?;
+        Code::assemble(self.vm, bytecode.clone(), constants, self.origin.clone(), 0)
+    }
+
+    fn tuple(&mut self, items: &'a [Constant]) -> Result<Ref<Tuple>> {
+        self.vm.check_stack(" during compilation")?;
+        Tuple::try_collect(self.vm, items.iter().map(|item| self.constant(item)))
+    }
+
+    fn constant(&mut self, constant: &'a Constant) -> Result<Value> {
+        let vm = self.vm;
+        if let Some(made) = self.made.get(constant) {
+            return Ok(made.clone());
+        }
+        let value = match constant {
+            Constant::None => Value::NONE,
+            Constant::Ellipsis => Value::ELLIPSIS,
+            Constant::Bool(truth) => (*truth).into(),
+            Constant::Int(number) => vm.int(*number)?,
+            Constant::BigInt(radix, digits) => {
+                crate::types::numbers::int::from_digits(vm, digits, (*radix).into())?
+            }
+            Constant::Float(bits) => vm.float(f64::from_bits(*bits))?,
+            Constant::Complex(real, imaginary) => {
+                vm.complex(f64::from_bits(*real), f64::from_bits(*imaginary))?
+            }
+            Constant::Str(text) if text.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') => {
+                vm.intern(Text::from_bytes(text))?.into()
+            }
+            Constant::Str(text) => Str::new(vm, Text::from_bytes(text))?.into(),
+            Constant::Bytes(bytes) => Bytes::new(vm, bytes)?.into(),
+            Constant::Tuple(items) => self.tuple(items)?.into(),
+            Constant::FrozenSet(items) => {
+                Set::from_iterable(vm, &FROZENSET, self.tuple(items)?.as_value())?.into()
+            }
+            Constant::Code(code) => self.code(code)?.into(),
+        };
+        if value.reference_count().is_some() {
+            self.made.insert(constant, value.clone());
+        }
+        Ok(value)
+    }
+}
+
+impl Code {
+    pub fn load(vm: &Vm, bytecode: &Arc<vm_bytecode::Code>, origin: &Origin) -> Result<Ref<Self>> {
+        Loader { vm, origin, made: HashMap::default() }.code(bytecode)
+    }
+
+    /// The code that a deferred one stands in for, and otherwise itself.
+    pub(crate) fn resolve(this: &Ref<Self>, vm: &Vm) -> Result<Ref<Self>> {
+        let Some(encoded) = this.bytecode.deferred_code() else { return Ok(this.clone()) };
+        if let Some(resolved) = this.resolved.get_as() {
+            return Ok(resolved);
+        }
+        let bytecode = Arc::read(&mut Reader { rest: encoded, depth: usize::MAX });
+        let bytecode = bytecode
+            .ok_or_else(|| error!(vm, SYSTEM_ERROR, "the embedded code of '{}' is damaged", this.name))?;
+        Self::load(vm, &bytecode, &this.origin).inspect(|resolved| this.resolved.set(resolved.clone()))
+    }
+
+    fn assemble(
+        vm: &Vm,
+        bytecode: Arc<vm_bytecode::Code>,
+        constants: Ref<Tuple>,
+        origin: Origin,
+        extra_bytes: usize,
+    ) -> Result<Ref<Self>> {
+        let code = Self {
+            lazy: LazyProgram::default(),
+            constants,
+            names: Buf::try_collect(vm, bytecode.names.iter().map(|name| vm.intern(&**name)))?,
+            variables: Buf::try_collect(
+                vm,
+                bytecode.variables.iter().map(|variable| vm.intern(&*variable.name)),
+            )?,
+            name: vm.intern(&*bytecode.name)?,
+            qualified_name: Str::new(vm, &*bytecode.qualified_name)?,
+            origin,
+            resolved: Field::empty(),
+            _bytecode_size: vm.reserve(
+                extra_bytes
+                    + size_of_val(&*bytecode)
+                    + size_of_val(&*bytecode.ops)
+                    + size_of_val(&*bytecode.positions),
+            )?,
+            bytecode,
+        };
+        vm.alloc(&CODE, code)
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.bytecode.flags.has(CodeFlags::FUNCTION)
+    }
+
+    pub fn free_count(&self) -> usize {
+        self.bytecode.variables.iter().filter(|variable| variable.kind == VariableKind::Free).count()
+    }
+
+    pub fn docstring(&self) -> Option<&Value> {
+        self.constants.first().filter(|_| self.bytecode.flags.has(CodeFlags::HAS_DOCSTRING))
+    }
+
+    /// The source position of a stack instruction.
+    pub fn position(&self, index: usize) -> vm_bytecode::Position {
+        self.bytecode.positions.get(index).copied().unwrap_or_default()
+    }
+
+    /// The indexes of the variables that `co_varnames`, `co_cellvars` or `co_freevars` lists.
+    fn listed(&self, kind: VariableKind) -> impl Iterator<Item = usize> {
+        let variables = self.bytecode.variables.iter().enumerate();
+        variables.filter_map(move |(index, it)| {
+            let is_listed = match kind {
+                VariableKind::Local if index < self.bytecode.parameter_count() => true,
+                VariableKind::Local => it.kind == kind && !it.name.starts_with('.'),
+                _ => it.kind == kind,
+            };
+            is_listed.then_some(index)
+        })
+    }
+
+    fn variable_names(&self, vm: &Vm, kind: VariableKind) -> Result<Ref<Tuple>> {
+        Tuple::try_collect(vm, self.listed(kind).map(|index| Ok(self.variables[index].to_value())))
+    }
+}
+
+#[methods(METHODS for CODE)]
+impl Code {
+    #[getter]
+    fn co_name(&self) -> &Ref<Str> {
+        &self.name
+    }
+
+    #[getter]
+    fn co_qualname(&self) -> &Ref<Str> {
+        &self.qualified_name
+    }
+
+    #[getter]
+    fn co_filename(&self) -> &Ref<Str> {
+        &self.origin.filename
+    }
+
+    #[getter]
+    fn co_firstlineno(&self) -> u32 {
+        self.bytecode.first_line
+    }
+
+    #[getter]
+    fn co_flags(&self) -> u32 {
+        self.bytecode.flags.0
+    }
+
+    #[getter]
+    fn co_argcount(&self) -> u32 {
+        self.bytecode.positional_count
+    }
+
+    #[getter]
+    fn co_posonlyargcount(&self) -> u32 {
+        self.bytecode.positional_only_count
+    }
+
+    #[getter]
+    fn co_kwonlyargcount(&self) -> u32 {
+        self.bytecode.keyword_only_count
+    }
+
+    #[getter]
+    fn co_stacksize(&self) -> u32 {
+        self.bytecode.stack_size
+    }
+
+    #[getter]
+    fn co_nlocals(&self, vm: &Vm) -> Result<usize> {
+        Ok(self.co_varnames(vm)?.len())
+    }
+
+    #[getter]
+    fn co_consts(&self, vm: &Vm) -> Result<Ref<Tuple>> {
+        let is_deferred = |constant: &Value| {
+            constant.downcast::<Self>().is_some_and(|code| code.bytecode.deferred_code().is_some())
+        };
+        if !self.constants.iter().any(is_deferred) {
+            return Ok(self.constants.clone());
+        }
+        let resolved = |constant: &Value| {
+            constant.downcast().map_or(Ok(constant.clone()), |code| Self::resolve(code, vm).map(Into::into))
+        };
+        Tuple::try_collect(vm, self.constants.iter().map(resolved))
+    }
+
+    #[getter]
+    fn co_names(&self, vm: &Vm) -> Result<Ref<Tuple>> {
+        Tuple::new(vm, self.names.iter().map(Ref::to_value))
+    }
+
+    #[getter]
+    fn co_varnames(&self, vm: &Vm) -> Result<Ref<Tuple>> {
+        self.variable_names(vm, VariableKind::Local)
+    }
+
+    #[getter]
+    fn co_cellvars(&self, vm: &Vm) -> Result<Ref<Tuple>> {
+        self.variable_names(vm, VariableKind::Cell)
+    }
+
+    #[getter]
+    fn co_freevars(&self, vm: &Vm) -> Result<Ref<Tuple>> {
+        self.variable_names(vm, VariableKind::Free)
+    }
+
+    #[getter]
+    fn co_code(&self, vm: &Vm) -> Result<Ref<Bytes>> {
+        Bytes::new(vm, &self.bytecode.ops.iter().flat_map(Encode::to_bytes).collect::<Vec<_>>())
+    }
+
+    #[getter]
+    fn co_exceptiontable(&self, vm: &Vm) -> Result<Ref<Bytes>> {
+        Bytes::new(vm, &self.bytecode.handlers.iter().flat_map(Encode::to_bytes).collect::<Vec<_>>())
+    }
+
+    #[getter]
+    fn co_linetable(&self, vm: &Vm) -> Result<Ref<Bytes>> {
+        Bytes::new(vm, &self.bytecode.positions.to_bytes())
+    }
+
+    /// Code is equal if it has the same name, instructions, constants and positions.
+    fn __eq__(&self, vm: &Vm, other: &Self) -> Result<bool> {
+        vm.charge(self.bytecode.ops.len())?;
+        Ok(self.bytecode.to_bytes() == other.bytecode.to_bytes())
+    }
+
+    fn __hash__(&self, vm: &Vm) -> i64 {
+        self.name.hash(vm) ^ i64::from(self.bytecode.first_line) << 1
+    }
+
+    /// For each instruction, its first and last line and its first and last column.
+    fn co_positions(&self, vm: &Vm) -> Result<Value> {
+        let positions = self
+            .bytecode
+            .positions
+            .iter()
+            .map(|at| (at.line, at.end_line, at.column, at.end_column).into_value(vm));
+        vm.iter(Tuple::try_collect(vm, positions)?.as_value())
+    }
+
+    /// For each run of instructions on one line, where it starts and ends, and that line.
+    fn co_lines(&self, vm: &Vm) -> Result<Value> {
+        let runs = self.bytecode.positions.chunk_by(|first, second| first.line == second.line);
+        let runs = runs.scan(0, |end, run| {
+            Some((std::mem::replace(end, *end + 2 * run.len()), *end, run[0].line).into_value(vm))
+        });
+        vm.iter(Tuple::try_collect(vm, runs)?.as_value())
+    }
+
+    /// A copy with other values for some of the `co_` attributes. The instructions cannot be changed.
+    #[signature("(self, /, **changes)")]
+    #[name("replace")]
+    #[name("__replace__")]
+    fn replace(this: &Ref<Self>, vm: &Vm, changes: Keywords) -> Result<Ref<Self>> {
+        replacing::replace(vm, this, changes)
+    }
+
+    fn __repr__(this: &Ref<Self>) -> String {
+        let (id, line) = (this.as_value().id(), this.bytecode.first_line);
+        format!("<code object {} at {id:#x}, file \"{}\", line {line}>", this.name, this.origin.filename)
+    }
+}

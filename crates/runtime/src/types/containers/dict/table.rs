@@ -1,0 +1,505 @@
+//! A dict's storage: entries in insertion order, and an index of them once there are enough.
+
+use std::cell::{Cell, RefCell};
+
+use smallvec::SmallVec;
+
+use super::DICT;
+use super::index::Index;
+use crate::protocol::compare::hash_as;
+use crate::{Buf, Kind, Payload, Ref, Result, Str, Trace, Tracer, Tuple, Value, Vm, raise};
+
+/// Up to this many entries are searched one by one.
+const MAX_UNINDEXED: usize = 8;
+
+#[derive(Clone, Trace)]
+pub(crate) struct Entry {
+    hash: i64,
+    /// `None` once deleted.
+    pub key: Option<Value>,
+    pub value: Value,
+}
+
+#[derive(Default)]
+pub(crate) struct Table {
+    pub entries: Buf<Entry>,
+    index: Index,
+    len: u32,
+    /// Where the live entries start, so that a dict used as a queue never walks over the deleted ones.
+    first: u32,
+    /// Changes whenever a key comes or goes.
+    generation: u32,
+}
+
+/// No borrow of the table is held while script code runs, so a key's `__eq__` may change the dict.
+#[derive(Default)]
+pub struct Dict {
+    /// Names the present set of keys for inline caches. Zero until one asks, and after any change.
+    pub(crate) stamp: Cell<u64>,
+    pub(crate) table: RefCell<Table>,
+}
+
+impl Payload for Dict {
+    const NAME: &'static str = "dict";
+    const KIND: Kind = Kind::DICT;
+}
+
+impl Trace for Dict {
+    const HOLDS_VALUES: bool = true;
+
+    fn trace(&self, tracer: &mut Tracer) {
+        if let Ok(table) = self.table.try_borrow() {
+            table.entries.trace(tracer);
+        }
+    }
+
+    fn unlink(&self) {
+        self.clear();
+    }
+}
+
+impl Table {
+    /// What `visit` first gives for an entry with this hash and its position. The entry may have been deleted.
+    #[inline(always)]
+    fn search<'a, R>(&'a self, hash: i64, mut visit: impl FnMut(usize, &'a Entry) -> Option<R>) -> Option<R> {
+        if !self.index.exists() {
+            return self
+                .entries
+                .iter()
+                .enumerate()
+                .filter(|(_, entry)| entry.hash == hash)
+                .find_map(|(at, entry)| visit(at, entry));
+        }
+        self.index.find(
+            hash,
+            #[inline(always)]
+            |at| visit(at, self.entries.get(at).filter(|entry| entry.hash == hash)?),
+        )
+    }
+
+    /// The first live entry with this hash whose key `accept` takes.
+    #[inline(always)]
+    fn probe(&self, hash: i64, mut accept: impl FnMut(usize, &Value) -> bool) -> Option<usize> {
+        self.search(
+            hash,
+            #[inline(always)]
+            |position, entry| accept(position, entry.key.as_ref()?).then_some(position),
+        )
+    }
+
+    /// The key's entry and its position, or that it has none, unless the first key with its hash needs a closer look.
+    #[inline(always)]
+    fn glance(&self, key: &Value, hash: i64) -> Option<Option<(usize, &Entry)>> {
+        let Some((position, entry)) = self.search(hash, |position, entry| Some((position, entry))) else {
+            return Some(None);
+        };
+        let other = entry.key.as_ref()?;
+        (other.is(key) || other.is_same_text(key)).then_some(Some((position, entry)))
+    }
+
+    /// Drops deleted entries, and makes an index for `capacity` live ones, which start at `gap`.
+    #[inline(never)]
+    fn rebuild(&mut self, vm: &Vm, capacity: usize, gap: usize) -> Result<()> {
+        let index =
+            if capacity > MAX_UNINDEXED { Index::with_capacity(vm, capacity)? } else { Index::default() };
+        self.entries.reserve(vm, capacity.saturating_sub(self.entries.len()))?;
+        if self.entries.len() != self.len as usize {
+            self.entries.retain(|entry| entry.key.is_some());
+            if gap == 0 {
+                self.entries.trim(vm);
+            }
+        }
+        if gap > 0 {
+            // There is room, so it cannot fail.
+            _ = self.entries.resize(
+                vm,
+                self.len as usize + gap,
+                Entry { hash: 0, key: None, value: Value::NONE },
+            );
+            self.entries.rotate_right(gap);
+        }
+        (self.index, self.first) = (index, gap as u32);
+        if self.index.exists() {
+            self.entries
+                .iter()
+                .enumerate()
+                .skip(gap)
+                .for_each(|(position, entry)| self.index.insert(entry.hash, position));
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn append(&mut self, vm: &Vm, entry: Entry) -> Result<()> {
+        let (len, used) = (self.len as usize, self.entries.len());
+        let is_full = match self.index.exists() {
+            true => !self.index.has_room_for(used) || used == self.entries.capacity() && len < used / 2,
+            false => used == MAX_UNINDEXED,
+        };
+        if is_full {
+            // Leaving the small form for an index that is soon full again would rebuild twice.
+            self.rebuild(
+                vm,
+                (len + len / 4 + 1).max(if len >= MAX_UNINDEXED { 2 * MAX_UNINDEXED } else { 0 }),
+                0,
+            )?;
+        } else if self.entries.capacity() == 0 {
+            self.entries = Buf::with_capacity(vm, MAX_UNINDEXED / 2)?;
+        }
+        let (hash, position) = (entry.hash, self.entries.len());
+        self.entries.push(vm, entry)?;
+        if self.index.exists() {
+            self.index.insert(hash, position);
+        }
+        self.len += 1;
+        Ok(())
+    }
+
+    fn take(&mut self, position: usize) -> Option<(Value, Value)> {
+        let entry = self.entries.get_mut(position)?;
+        let pair = (entry.key.take()?, std::mem::take(&mut entry.value));
+        self.index.relocate(entry.hash, position, None);
+        self.len -= 1;
+        self.skip_deleted();
+        Some(pair)
+    }
+
+    fn skip_deleted(&mut self) {
+        while self.entries.get(self.first as usize).is_some_and(|entry| entry.key.is_none()) {
+            self.first += 1;
+        }
+    }
+}
+
+impl Dict {
+    pub fn new(vm: &Vm) -> Result<Ref<Self>> {
+        vm.alloc_with(&DICT, Self::default)
+    }
+
+    /// Makes room for that many more entries.
+    pub fn reserve(&self, vm: &Vm, additional: usize) -> Result<()> {
+        let capacity = self.len().saturating_add(additional);
+        self.reshape().rebuild(vm, capacity, 0)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.table.borrow().len as usize
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Changes whenever a key comes or goes.
+    #[inline]
+    pub fn generation(&self) -> u32 {
+        self.table.borrow().generation
+    }
+
+    /// Borrows the table in order to add or remove keys.
+    #[inline]
+    fn reshape(&self) -> std::cell::RefMut<'_, Table> {
+        self.stamp.set(0);
+        let mut table = self.table.borrow_mut();
+        table.generation = table.generation.wrapping_add(1);
+        table
+    }
+
+    /// The position of `key`'s entry.
+    #[inline(always)]
+    fn find(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
+        let glance = self.table.borrow().glance(key, hash).map(|found| found.map(|(position, _)| position));
+        glance.map_or_else(|| self.find_equal(vm, key, hash), Ok)
+    }
+
+    #[inline(never)]
+    fn find_equal(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
+        let mut needs_call = false;
+        let found = self.table.borrow().probe(hash, |_, other| {
+            other.plain_equality(key).unwrap_or_else(|| {
+                needs_call = true;
+                true
+            })
+        });
+        if needs_call { self.find_by_calls(vm, key, hash) } else { Ok(found) }
+    }
+
+    /// Looks a second time if an `__eq__` changed the keys, but no more: it may change them every time.
+    #[inline(never)]
+    fn find_by_calls(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
+        for _ in 0..2 {
+            let generation = self.generation();
+            let mut candidates = SmallVec::<[(usize, Value); 2]>::new();
+            self.table.borrow().probe(hash, |position, other| {
+                candidates.push((position, other.clone()));
+                false
+            });
+            vm.charge(candidates.len())?;
+            for (position, other) in &candidates {
+                let present_position = || match self.generation() == generation {
+                    true => Some(*position),
+                    false => self.table.borrow().probe(hash, |_, present| present.is(other)),
+                };
+                if present_position().is_some()
+                    && vm.equal(other, key)?
+                    && let Some(position) = present_position()
+                {
+                    return Ok(Some(position));
+                }
+            }
+            if self.generation() == generation {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// The position of a string key's entry. Keys of other types are never asked.
+    #[inline]
+    pub(crate) fn position_of_name(&self, vm: &Vm, name: &Ref<Str>) -> Option<usize> {
+        self.table.borrow().probe(name.hash(vm), |_, key| {
+            key.is(name.as_value())
+                || key.downcast::<Str>().is_some_and(|key| key.as_bytes() == name.as_bytes())
+        })
+    }
+
+    #[inline(always)]
+    fn value_at(&self, position: usize) -> Value {
+        self.table.borrow().entries[position].value.clone()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, vm: &Vm, key: &Value) -> Result<Option<Value>> {
+        self.get_hashed(vm, key, Self::hash_key(vm, key)?)
+    }
+
+    #[inline(always)]
+    pub fn hash_key(vm: &Vm, key: &Value) -> Result<i64> {
+        hash_as(vm, key, "a dict key")
+    }
+
+    #[inline(always)]
+    pub fn get_hashed(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<Value>> {
+        let glance =
+            self.table.borrow().glance(key, hash).map(|found| found.map(|(_, entry)| entry.value.clone()));
+        match glance {
+            Some(found) => Ok(found),
+            None => Ok(self.find_equal(vm, key, hash)?.map(|position| self.value_at(position))),
+        }
+    }
+
+    /// Looks a string up without running script code, as namespaces do.
+    #[inline]
+    pub fn get_name(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
+        self.position_of_name(vm, name).map(|position| self.value_at(position))
+    }
+
+    /// Looks a key up, if that plainly needs no script code to run.
+    pub(crate) fn get_plainly(&self, vm: &Vm, key: &Value) -> Option<Value> {
+        let hash = match key.downcast_exact::<Tuple>() {
+            Some(tuple) => tuple.known_hash()?,
+            None => (key.raw().is_int() || key.exact_str().is_some()).then(|| vm.hash(key).ok())??,
+        };
+        let position =
+            self.table.borrow().probe(hash, |_, other| other.plain_equality(key) != Some(false))?;
+        let (other, _, value) = self.entry_at(position)?;
+        other.plain_equality(key).map(|_| value)
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, vm: &Vm, key: &Value) -> Result<bool> {
+        Ok(self.find(vm, key, Self::hash_key(vm, key)?)?.is_some())
+    }
+
+    #[inline]
+    pub fn set(&self, vm: &Vm, key: &Value, value: Value) -> Result<()> {
+        self.set_hashed(vm, key, Self::hash_key(vm, key)?, value)
+    }
+
+    #[inline(never)]
+    pub fn set_hashed(&self, vm: &Vm, key: &Value, hash: i64, value: Value) -> Result<()> {
+        match self.find(vm, key, hash)? {
+            Some(position) => self.table.borrow_mut().entries[position].value = value,
+            None => self.reshape().append(vm, Entry { hash, key: Some(key.clone()), value })?,
+        }
+        Ok(())
+    }
+
+    /// Sets a key that is written in Rust.
+    pub fn set_str(&self, vm: &Vm, key: &str, value: impl crate::IntoValue) -> Result<()> {
+        self.set(vm, vm.intern(key)?.as_value(), value.into_value(vm)?)
+    }
+
+    pub fn remove(&self, vm: &Vm, key: &Value) -> Result<Option<Value>> {
+        let position = self.find(vm, key, Self::hash_key(vm, key)?)?;
+        Ok(position.and_then(|position| self.reshape().take(position)).map(|(_, value)| value))
+    }
+
+    pub fn pop_last(&self) -> Option<(Value, Value)> {
+        let mut table = self.reshape();
+        let position = table.entries.iter().rposition(|entry| entry.key.is_some())?;
+        let pair = table.take(position);
+        table.entries.truncate(position);
+        table.first = table.first.min(position as u32);
+        pair
+    }
+
+    /// Makes the last item the first.
+    pub fn rotate(&self, vm: &Vm) -> Result<()> {
+        let mut table = self.reshape();
+        if table.len < 2 {
+            return Ok(());
+        } else if table.first == 0 {
+            // Enough deleted entries go before the live ones to pay for moving those.
+            let len = table.len as usize;
+            table.rebuild(vm, len + len / 2 + 1, len / 2 + 1)?;
+        }
+        let from = table.entries.iter().rposition(|entry| entry.key.is_some()).unwrap_or_default();
+        table.first -= 1;
+        let (to, hash) = (table.first as usize, table.entries[from].hash);
+        table.entries.swap(from, to);
+        table.entries.truncate(from);
+        table.index.relocate(hash, from, Some(to));
+        Ok(())
+    }
+
+    pub fn clear(&self) {
+        let mut table = self.reshape();
+        let old = std::mem::take(&mut *table);
+        table.generation = old.generation;
+        // A list drops from the back; a dict's items die in order.
+        drop(old.entries.into_iter());
+    }
+
+    /// An exact `dict` with the same items. No script code runs.
+    pub fn copy(&self, vm: &Vm) -> Result<Ref<Self>> {
+        vm.alloc(&DICT, Self { stamp: Cell::new(0), table: RefCell::new(self.copied_table(vm)?) })
+    }
+
+    fn copied_table(&self, vm: &Vm) -> Result<Table> {
+        vm.charge(self.end_position() / 4)?;
+        let source = self.table.borrow();
+        let mut table =
+            Table { entries: Buf::from_slice(vm, &source.entries)?, len: source.len, ..Table::default() };
+        match source.entries.len() == source.len as usize && source.index.size() <= 64 * source.entries.len()
+        {
+            true => table.index = source.index.duplicate(vm)?,
+            false => table.rebuild(vm, source.len as usize, 0)?,
+        }
+        Ok(table)
+    }
+
+    /// Stores every item of `other`, without hashing any key again.
+    pub fn merge(&self, vm: &Vm, other: &Self) -> Result<()> {
+        if std::ptr::eq(self, other) {
+            return Ok(());
+        } else if self.is_empty() {
+            let copy = other.copied_table(vm)?;
+            let mut table = self.reshape();
+            *table = Table { generation: table.generation, ..copy };
+            return Ok(());
+        }
+        let end = other.end_position();
+        vm.charge(end)?;
+        for (key, hash, value) in other.entries() {
+            self.set_hashed(vm, &key, hash, value)?;
+            if other.end_position() != end {
+                raise!(vm, RUNTIME_ERROR, "dict mutated during update");
+            }
+        }
+        Ok(())
+    }
+
+    /// The value for `key`, which is first set to `default` if absent.
+    pub fn get_or_insert(&self, vm: &Vm, key: &Value, default: &Value) -> Result<Value> {
+        let hash = Self::hash_key(vm, key)?;
+        if let Some(value) = self.get_hashed(vm, key, hash)? {
+            return Ok(value);
+        }
+        self.reshape().append(vm, Entry { hash, key: Some(key.clone()), value: default.clone() })?;
+        Ok(default.clone())
+    }
+
+    /// The bytes that the entries and their index take.
+    pub(super) fn storage_size(&self) -> usize {
+        let table = self.table.borrow();
+        table.entries.capacity() * size_of::<Entry>() + table.index.size()
+    }
+
+    /// Whether dropping it would have nothing to do.
+    #[inline(always)]
+    pub(crate) fn is_bare(&self) -> bool {
+        self.table.try_borrow().is_ok_and(|table| table.entries.capacity() == 0 && !table.index.exists())
+    }
+
+    /// Lends each key and value in order. `visit` must not run script code.
+    #[inline(always)]
+    pub(crate) fn try_for_each(&self, mut visit: impl FnMut(&Value, &Value) -> Result<()>) -> Result<()> {
+        let table = self.table.borrow();
+        table
+            .entries
+            .iter()
+            .try_for_each(|entry| entry.key.as_ref().map_or(Ok(()), |key| visit(key, &entry.value)))
+    }
+
+    /// One past the last position. Deleted entries keep theirs until a key is added.
+    pub fn end_position(&self) -> usize {
+        self.table.borrow().entries.len()
+    }
+
+    /// The key, hash and value at a position, unless it is deleted or beyond the end.
+    #[inline]
+    pub fn entry_at(&self, position: usize) -> Option<(Value, i64, Value)> {
+        let table = self.table.borrow();
+        let entry = table.entries.get(position)?;
+        Some((entry.key.clone()?, entry.hash, entry.value.clone()))
+    }
+
+    /// Lends the first live entry from `start` on, with its position, if it is among the next few.
+    #[inline(always)]
+    pub(super) fn with_nearby<R>(
+        &self,
+        start: usize,
+        inspect: impl FnOnce(usize, &Value, &Value) -> R,
+    ) -> Option<R> {
+        let table = self.table.borrow();
+        let (offset, entry) =
+            table.entries.get(start..)?.iter().take(16).enumerate().find(|it| it.1.key.is_some())?;
+        Some(inspect(start + offset, entry.key.as_ref()?, &entry.value))
+    }
+
+    /// The first position from `start` on that holds an item.
+    #[inline]
+    pub fn next_position(&self, start: usize) -> Option<usize> {
+        let table = self.table.borrow();
+        (start.max(table.first as usize)..table.entries.len())
+            .find(|&position| table.entries[position].key.is_some())
+    }
+
+    /// The last position before `end` that holds an item.
+    pub fn previous_position(&self, end: usize) -> Option<usize> {
+        let table = self.table.borrow();
+        table.entries[..end.min(table.entries.len())].iter().rposition(|entry| entry.key.is_some())
+    }
+
+    /// The keys, hashes and values in order. The dict may change meanwhile.
+    pub fn entries(&self) -> impl Iterator<Item = (Value, i64, Value)> {
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            start = self.next_position(start)? + 1;
+            self.entry_at(start - 1)
+        })
+    }
+
+    /// The keys and values in order. The dict may change meanwhile.
+    pub fn items(&self) -> impl Iterator<Item = (Value, Value)> {
+        self.entries().map(|(key, _, value)| (key, value))
+    }
+}
+
+impl Drop for Dict {
+    fn drop(&mut self) {
+        drop(std::mem::take(&mut self.table.get_mut().entries).into_iter());
+    }
+}

@@ -1,0 +1,6 @@
+//! Iterators and generators.
+
+pub mod adapters;
+pub mod enumerate;
+pub mod generator;
+pub mod iterator;
