@@ -7,7 +7,6 @@ use std::time::Duration;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use vm::View;
 
-#[derive(Debug, PartialEq)]
 pub enum Task {
     Run(Run),
     Check(Vec<PathBuf>),
@@ -15,18 +14,15 @@ pub enum Task {
     Show(PathBuf, View),
 }
 
-#[derive(Debug, Default, PartialEq)]
 pub enum Script {
     File(PathBuf),
     Command(String),
     Module(String),
     Input,
     /// Only the prompt.
-    #[default]
     None,
 }
 
-#[derive(Debug, Default, PartialEq)]
 pub struct Run {
     pub script: Script,
     pub args: Vec<OsString>,
@@ -159,33 +155,9 @@ fn run(matches: &ArgMatches) -> Run {
     }
 }
 
-/// Reads the usual lines, which have no options. Building the parser would add a quarter to their start.
-fn without_options(words: &[OsString]) -> Option<Task> {
-    let is_option = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
-    let (script, args) = match words {
-        [flag, code, args @ ..] if flag == "-c" && !is_option(code) => {
-            (Script::Command(code.to_str()?.into()), args)
-        }
-        [verb, file, args @ ..] if verb == "run" && !is_option(file) => (Script::File(file.into()), args),
-        // No command has a dot in its name.
-        [file, args @ ..] if file.as_encoded_bytes().contains(&b'.') && !is_option(file) => {
-            (Script::File(file.into()), args)
-        }
-        _ => return None,
-    };
-    (!args.iter().any(is_option))
-        .then(|| Task::Run(Run { script, args: args.to_vec(), caches_imports: true, ..Run::default() }))
-}
-
 /// Exits with a message if the arguments are wrong, or ask only for help or the version.
 pub fn parse() -> Task {
-    let words: Vec<OsString> = std::env::args_os().collect();
-    without_options(words.get(1..).unwrap_or_default()).unwrap_or_else(|| parse_fully(&words))
-}
-
-#[inline(never)]
-fn parse_fully(words: &[OsString]) -> Task {
-    let matches = command().get_matches_from(words);
+    let matches = command().get_matches();
     let Some((name, matches)) = matches.subcommand() else { return Task::Run(run(&matches)) };
     let path = |name| matches.get_one::<PathBuf>(name).cloned();
     match name {
@@ -205,18 +177,5 @@ fn parse_fully(words: &[OsString]) -> Task {
             )
         }
         _ => Task::Run(run(matches)),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_shortcut_reads_a_line_as_the_parser_does() {
-        for line in ["-c 1", "-c run a b", "run a", "run help run", "a.py", "./run dis b"] {
-            let words: Vec<OsString> = format!("vm {line}").split(' ').map(Into::into).collect();
-            assert_eq!(without_options(&words[1..]), Some(parse_fully(&words)), "{line}");
-        }
     }
 }

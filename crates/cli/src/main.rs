@@ -1,16 +1,12 @@
 //! The `vm` command.
 
-#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
-
 mod arguments;
-#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
-mod entry;
 mod output;
 mod repl;
 
 use std::io::{self, Read};
 use std::path::Path;
-
+use std::process::ExitCode;
 use std::time::Instant;
 
 use corosensei::stack::DefaultStack;
@@ -131,19 +127,13 @@ fn perform(task: &Task) -> Result<u8, Error> {
     }
 }
 
-/// Gives the exit status.
-fn start() -> u8 {
+fn main() -> ExitCode {
     let task = arguments::parse();
-    match DefaultStack::new(STACK_SIZE) {
+    ExitCode::from(match DefaultStack::new(STACK_SIZE) {
         Ok(stack) => corosensei::on_stack(stack, || status(perform(&task))),
         Err(cause) => {
             complain(format_args!("vm: can't start: {cause}"));
             UNUSABLE
         }
-    }
-}
-
-#[cfg(not(all(target_os = "linux", target_env = "gnu", not(test))))]
-fn main() -> std::process::ExitCode {
-    start().into()
+    })
 }
