@@ -1,7 +1,8 @@
 //! The one door to the outside world. Whatever a host does not implement is refused.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
+use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -77,6 +78,25 @@ pub struct Identity {
     pub group: u32,
 }
 
+/// What a module asks before it makes system calls of its own.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Request<'a> {
+    /// To act as the process itself, as `python` does: with the system's numbers for descriptors, and on its
+    /// environment, its signals and other processes. The answer must never change.
+    Process,
+    /// To make a pipe.
+    Pipe,
+    /// To choose the value of this variable in a child's environment.
+    Variable(&'a OsStr),
+    /// To make a TCP socket, or a connected pair of sockets.
+    Socket,
+    /// To find the addresses of a host.
+    LookUp(&'a str),
+    Connect(SocketAddr),
+    Listen(SocketAddr),
+}
+
 /// An open file or a standard stream. It does no buffering of its own.
 pub trait File: Send {
     fn read(&mut self, _buffer: &mut [u8]) -> io::Result<usize> {
@@ -112,6 +132,30 @@ pub trait File: Send {
     fn metadata(&self) -> io::Result<Metadata> {
         Ok(Metadata { kind: EntryKind::Pipe, ..Metadata::default() })
     }
+
+    /// The system's descriptor, which stays open for as long as this file does.
+    fn system_number(&self) -> Option<i32> {
+        None
+    }
+
+    /// Like `read`, but gives `None` where that would wait. The interpreter then waits for `system_number`
+    /// itself, so that its limits hold and other threads run.
+    fn read_now(&mut self, buffer: &mut [u8]) -> io::Result<Option<usize>> {
+        self.read(buffer).map(Some)
+    }
+
+    /// Like `write`, but gives `None` where that would wait.
+    fn write_now(&mut self, data: &[u8]) -> io::Result<Option<usize>> {
+        self.write(data).map(Some)
+    }
+
+    /// Closes the system's descriptor now. Used only with a host that permits [`Request::Process`].
+    fn close(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Has the system's descriptor outlive this file. Used only with a host that permits [`Request::Process`].
+    fn leave_open(&mut self) {}
 }
 
 fn refused<T>() -> io::Result<T> {
@@ -222,9 +266,37 @@ pub trait Host: Send {
     fn fill_with_entropy(&self, _buffer: &mut [u8]) -> io::Result<()> {
         refused()
     }
+
+    fn permit(&self, _request: Request) -> io::Result<()> {
+        refused()
+    }
+
+    /// The file to run, if a script may start the program that it calls `name`.
+    fn program(&self, _name: &Path) -> io::Result<PathBuf> {
+        refused()
+    }
+
+    /// Hears the outcome of a permitted [`Request::LookUp`].
+    fn learn_addresses(&self, _name: &str, _addresses: &[IpAddr]) {}
+
+    /// Takes charge of a pipe or a socket that a script was permitted to make.
+    #[cfg(unix)]
+    fn adopt(&self, _descriptor: std::os::fd::OwnedFd) -> io::Result<Box<dyn File>> {
+        refused()
+    }
+
+    /// The file that the system knows by `number`, for a host that permits [`Request::Process`].
+    fn descriptor(&self, _number: i32) -> io::Result<Box<dyn File>> {
+        refused()
+    }
 }
 
 impl dyn Host + '_ {
+    /// Whether scripts act as the process itself.
+    pub fn is_process(&self) -> bool {
+        self.permit(Request::Process).is_ok()
+    }
+
     /// What `path` leads to, if anything that may be seen.
     pub fn entry_kind(&self, path: &Path) -> Option<EntryKind> {
         self.metadata(path, true).ok().map(|found| found.kind)

@@ -213,10 +213,7 @@ impl Builder {
                 Box::new(sandbox)
             }
         };
-        #[cfg(feature = "stdlib")]
-        let (native_modules, frozen_modules) = (vm_stdlib::NATIVE_MODULES, vm_stdlib::FROZEN_MODULES);
-        #[cfg(not(feature = "stdlib"))]
-        let (native_modules, frozen_modules) = (&[], &[]);
+        let (native_modules, frozen_modules) = crate::library::modules_for(&*host);
         let vm =
             OwnedVm::new(Config { host, limits, hash_seed, buffers_output, native_modules, frozen_modules })
                 .map_err(|_| Error::Limit { limit: Halt::Memory, frames: Vec::new() })?;

@@ -44,6 +44,11 @@ impl File for OpenFile {
     fn metadata(&self) -> io::Result<Metadata> {
         self.0.metadata().map(describe)
     }
+
+    #[cfg(unix)]
+    fn system_number(&self) -> Option<i32> {
+        Some(std::os::fd::AsRawFd::as_raw_fd(&self.0))
+    }
 }
 
 pub fn open(path: &Path, access: Access) -> io::Result<Box<dyn File>> {

@@ -19,6 +19,7 @@ mod extend;
 mod files;
 mod interactive;
 mod interpreter;
+mod library;
 mod object;
 mod pausing;
 mod program;

@@ -95,7 +95,7 @@ fn table(vm: &Vm) -> Result<Ref<Table>> {
     })
 }
 
-fn bad_descriptor(vm: &Vm) -> Error {
+pub fn bad_descriptor(vm: &Vm) -> Error {
     vm.error_from(&crate::exceptions::OS_ERROR, (9, "Bad file descriptor"))
 }
 
