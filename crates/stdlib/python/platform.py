@@ -111,6 +111,10 @@ def win32_ver(release: str = "", version: str = "", csd: str = "", ptype: str = 
     return release, version, csd, ptype
 
 
+def win32_edition() -> None:
+    """None, as on every system but Windows."""
+
+
 def freedesktop_os_release() -> dict[str, str]:
     """The fields of the file that describes a Linux distribution."""
     import shlex

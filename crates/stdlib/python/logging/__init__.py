@@ -1,6 +1,7 @@
 """Messages that go through a tree of named loggers to handlers."""
 
 import atexit
+import os
 import sys
 
 from ._formatters import (
@@ -25,6 +26,7 @@ from ._output import (
     shutdown,
 )
 from ._output import StderrHandler as _StderrHandler
+from ._output import renew_locks as _renew_locks
 from ._records import (  # noqa: F401
     CRITICAL,
     DEBUG,
@@ -37,6 +39,7 @@ from ._records import (  # noqa: F401
     LogRecord,
     _checkLevel,
     _levelToName,
+    _lock,
     _nameToLevel,
     addLevelName,
     getLevelName,
@@ -83,6 +86,7 @@ root = Logger.root = RootLogger(WARNING)
 Logger.manager = Manager(root)
 _plain_showwarning: Any = None
 atexit.register(shutdown)
+os.register_at_fork(after_in_child=_renew_locks)
 for _class in [it for it in globals().values() if isinstance(it, type)]:
     _class.__module__ = __name__
 
@@ -104,6 +108,11 @@ def disable(level: Any = CRITICAL) -> None:
 
 def basicConfig(**kwargs: Any) -> None:
     """Gives the root logger a handler, unless it has one and `force` is not set."""
+    with _lock:
+        _configure_root(kwargs)
+
+
+def _configure_root(kwargs: dict[str, Any]) -> None:
     take = kwargs.pop
     encoding, errors = take("encoding", None), take("errors", "backslashreplace")
     for old in root.handlers[:] if take("force", False) else ():

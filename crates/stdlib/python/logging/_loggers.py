@@ -8,6 +8,7 @@ from ._records import (
     NOTSET,
     LogRecord,
     _checkLevel,
+    _lock,
     getLevelName,
     getLogRecordFactory,
 )
@@ -91,10 +92,11 @@ class Logger(Filterer, _Shorthands):
     @level.setter
     def level(self, level: Any) -> None:
         if level != self._level:
-            self._level = level
-            self._enabled.clear()
-            if hasattr(self, "manager"):
-                self.manager._clear_cache()
+            with _lock:
+                self._level = level
+                self._enabled.clear()
+                if hasattr(self, "manager"):
+                    self.manager._clear_cache()
 
     def setLevel(self, level: Any) -> None:
         """Sets the level below which messages are ignored. NOTSET defers to the parent."""
@@ -111,9 +113,12 @@ class Logger(Filterer, _Shorthands):
         """Whether a message of this level would make a record."""
         try:
             return self._enabled[level] and not self.disabled
-        except KeyError:
-            self._enabled[level] = level >= self.getEffectiveLevel() and level > self.manager._disable
-        return self._enabled[level] and not self.disabled
+        except KeyError, TypeError:
+            with _lock:
+                found = self._enabled[level] = (
+                    level >= self.getEffectiveLevel() and level > self.manager._disable
+                )
+        return bool(found) and not self.disabled
 
     def log(self, level: int, msg: Any, *args: Any, **kwargs: Any) -> None:
         """Logs `msg % args` at any level."""
@@ -179,11 +184,13 @@ class Logger(Filterer, _Shorthands):
 
     def addHandler(self, hdlr: Any) -> None:
         """Adds a handler, unless it is there."""
-        self.handlers += [hdlr] * (hdlr not in self.handlers)
+        with _lock:
+            self.handlers += [hdlr] * (hdlr not in self.handlers)
 
     def removeHandler(self, hdlr: Any) -> None:
         """Removes a handler, if it is there."""
-        self.handlers = [it for it in self.handlers if it != hdlr]
+        with _lock:
+            self.handlers = [it for it in self.handlers if it != hdlr]
 
     def _reached_handlers(self) -> list[Any]:
         logger, found = self, [*self.handlers]
@@ -212,7 +219,7 @@ class Logger(Filterer, _Shorthands):
     def getChildren(self) -> set[Logger]:
         """The loggers that are one dot below this one."""
         prefix = "" if self is self.root else self.name
-        loggers = (it for it in self.manager.loggerDict.values() if isinstance(it, Logger))
+        loggers = (it for it in [*self.manager.loggerDict.values()] if isinstance(it, Logger))
         return {it for it in loggers if it.name.rpartition(".")[0] == prefix}
 
     def __reduce__(self) -> Any:

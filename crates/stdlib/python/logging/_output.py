@@ -6,7 +6,7 @@ from _thread import RLock
 from _weakref import ref
 
 from ._formatters import DEFAULT_FORMATTER
-from ._records import NOTSET, LogRecord, _checkLevel, getLevelName
+from ._records import NOTSET, LogRecord, _checkLevel, _lock, getLevelName
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -141,6 +141,13 @@ class Handler(Filterer):
         except OSError:
             pass
 
+    def _locked(self, action: Any) -> None:
+        self.acquire()
+        try:
+            action()
+        finally:
+            self.release()
+
     def _send(self, deliver: Any, record: Any) -> None:
         """Keeps a failure to log from stopping the program."""
         try:
@@ -187,8 +194,12 @@ class StreamHandler(Handler):
         self._send(self._write, record)
 
     def flush(self) -> None:
-        if hasattr(self.stream, "flush"):
-            self.stream.flush()
+        self.acquire()
+        try:
+            if hasattr(self.stream, "flush"):
+                self.stream.flush()
+        finally:
+            self.release()
 
     def setStream(self, stream: Any) -> Any:
         """Changes the stream, and returns the old one if it was another."""
@@ -241,7 +252,7 @@ class FileHandler(StreamHandler):
 
     def close(self) -> None:
         StreamHandler.close(self)
-        self._shut()
+        self._locked(self._shut)
 
     def _target(self) -> Any:
         return self.baseFilename
@@ -261,12 +272,29 @@ def getHandlerNames() -> frozenset[str]:
     return frozenset(it._name for it in _newest_first() if it._name and not it._closed)
 
 
-def shutdown() -> None:
-    """Flushes and closes every handler. It is called at exit."""
-    for handler in _newest_first():
+def shutdown(handlerList: Any = None) -> None:
+    """Flushes and closes every handler, or those in a list of weak references. It is called at exit."""
+    for handler in (
+        _newest_first() if handlerList is None else filter(None, [it() for it in handlerList[::-1]])
+    ):
         try:
-            if getattr(handler, "flushOnClose", True):
-                handler.flush()
-            handler.close()
+            try:
+                handler.acquire()
+                if getattr(handler, "flushOnClose", True):
+                    handler.flush()
+                handler.close()
+            finally:
+                handler.release()
         except OSError, ValueError:
             continue
+        except BaseException:
+            if logging.raiseExceptions:
+                raise
+
+
+def renew_locks() -> None:
+    """In the child of a fork, frees the locks of threads that are gone."""
+    locks: list[Any] = [_lock, *(getattr(it, "lock", None) for it in _newest_first())]
+    for lock in locks:
+        if hasattr(lock, "_at_fork_reinit"):
+            lock._at_fork_reinit()

@@ -3,6 +3,7 @@
 import logging
 import sys
 import time
+from _thread import RLock, get_ident
 
 from _os import getpid
 
@@ -13,7 +14,8 @@ if TYPE_CHECKING:
 NOTSET, DEBUG, INFO, WARNING, ERROR, CRITICAL = range(0, 60, 10)
 WARN, FATAL = WARNING, CRITICAL
 
-# Packages reach for these two tables and `_checkLevel` by name.
+# Packages reach for this lock, these two tables and `_checkLevel` by name.
+_lock: Any = RLock()
 _nameToLevel = {"CRITICAL": CRITICAL, "FATAL": FATAL, "ERROR": ERROR, "WARN": WARN, "WARNING": WARNING}
 _nameToLevel |= {"INFO": INFO, "DEBUG": DEBUG, "NOTSET": NOTSET}
 _levelToName = {level: name for name, level in _nameToLevel.items() if name != "FATAL"}
@@ -63,6 +65,11 @@ def _names_in(path: Any) -> tuple[Any, Any]:
     return filename, stem if stem.strip(".") else filename
 
 
+def _process_name() -> Any:
+    current = getattr(sys.modules.get("multiprocessing"), "current_process", None)
+    return current().name if current else "MainProcess"
+
+
 def _task_name() -> Any:
     try:
         return sys.modules["asyncio"].current_task().get_name()
@@ -102,8 +109,8 @@ class LogRecord:
         self.thread = self.threadName = None
         if settings["logThreads"]:
             thread = sys.modules["threading"].current_thread() if "threading" in sys.modules else None
-            self.thread, self.threadName = (thread.ident, thread.name) if thread else (1, "MainThread")
-        self.processName = "MainProcess" if settings["logMultiprocessing"] else None
+            self.thread, self.threadName = get_ident(), thread.name if thread else "MainThread"
+        self.processName = _process_name() if settings["logMultiprocessing"] else None
         self.process = getpid() if settings["logProcesses"] else None
         self.taskName = _task_name() if settings["logAsyncioTasks"] and "asyncio" in sys.modules else None
 

@@ -1,7 +1,7 @@
 """The tree that loggers form."""
 
 from ._loggers import Logger
-from ._records import NOTSET, _checkLevel
+from ._records import NOTSET, _checkLevel, _lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,9 +18,13 @@ def getLoggerClass() -> type[Logger]:
 def setLoggerClass(klass: Any) -> None:
     """Sets the class of new loggers."""
     global _logger_class
+    _logger_class = _checked(klass)
+
+
+def _checked(klass: Any) -> Any:
     if not issubclass(klass, Logger):
         raise TypeError(f"logger not derived from logging.Logger: {klass.__name__}")
-    _logger_class = klass
+    return klass
 
 
 class PlaceHolder:
@@ -34,6 +38,8 @@ class Manager:
     """Holds the loggers by name."""
 
     _disable, emittedNoHandlerWarning = NOTSET, False
+    loggerClass: Any = None
+    logRecordFactory: Any = None
 
     def __init__(self, rootnode: Logger) -> None:
         self.root = rootnode
@@ -49,6 +55,14 @@ class Manager:
         self._disable = _checkLevel(level)
         self._clear_cache()
 
+    def setLoggerClass(self, klass: Any) -> None:
+        """Sets the class of the loggers that this manager makes."""
+        self.loggerClass = _checked(klass)
+
+    def setLogRecordFactory(self, factory: Any) -> None:
+        """Notes a factory of records."""
+        self.logRecordFactory = factory
+
     def _clear_cache(self) -> None:
         for logger in self.root, *self.loggerDict.values():
             if isinstance(logger, Logger):
@@ -58,9 +72,13 @@ class Manager:
         """Finds a logger, or makes it and links it into the tree."""
         if not isinstance(name, str):
             raise TypeError("A logger name must be a string")
+        with _lock:
+            return self._find_or_make(name)
+
+    def _find_or_make(self, name: str) -> Any:
         known = self.loggerDict
         if isinstance(vacancy := known.get(name) or PlaceHolder(), PlaceHolder):
-            logger = known[name] = _logger_class(name)
+            logger = known[name] = (self.loggerClass or _logger_class)(name)
             above = name
             while (above := above.rpartition(".")[0]) and isinstance(
                 known.setdefault(above, PlaceHolder()), PlaceHolder

@@ -6,6 +6,7 @@ import re
 from pkgutil import resolve_name
 
 from . import _output
+from ._records import _lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -204,7 +205,8 @@ dictConfigClass = DictConfigurator
 
 def dictConfig(config: Any) -> None:
     """Sets up logging from a dict."""
-    dictConfigClass(config).configure()
+    with _lock:
+        dictConfigClass(config).configure()
 
 
 def _read(source: Any, defaults: Any, encoding: Any) -> Any:
@@ -263,6 +265,18 @@ def fileConfig(
     dictConfig(config | {"root": logger(parser["logger_root"])})
 
 
-def listen(port: int = 9030, verify: Any = None) -> None:
-    """Raises `NotImplementedError`."""
-    raise NotImplementedError("listening for configurations needs sockets, which are not supported")
+DEFAULT_LOGGING_CONFIG_PORT = 9030
+
+
+def listen(port: int = DEFAULT_LOGGING_CONFIG_PORT, verify: Any = None) -> Any:
+    """A thread that, once started, applies the configurations that are sent to a local port."""
+    from ._listening import Listener
+
+    return Listener(port, verify)
+
+
+def stopListening() -> None:
+    """Ends the thread that `listen` gave."""
+    from ._listening import Listener
+
+    Listener.stop_all()

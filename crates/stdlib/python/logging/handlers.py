@@ -1,16 +1,24 @@
-"""Handlers that rotate files, buffer records or queue them."""
+"""Handlers that rotate files, buffer records, queue them or send them elsewhere."""
 
 import os
 
 from ._output import FileHandler, Handler
 from ._records import ERROR
+from ._remote import DatagramHandler, HTTPHandler, SMTPHandler, SocketHandler, SysLogHandler
 from ._rotating import BaseRotatingHandler, RotatingFileHandler, TimedRotatingFileHandler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-for _class in BaseRotatingHandler, RotatingFileHandler, TimedRotatingFileHandler:
+DEFAULT_TCP_LOGGING_PORT, DEFAULT_UDP_LOGGING_PORT = 9020, 9021
+DEFAULT_HTTP_LOGGING_PORT, DEFAULT_SOAP_LOGGING_PORT = 9022, 9023
+SYSLOG_UDP_PORT = SYSLOG_TCP_PORT = 514
+
+for _class in (
+    *(BaseRotatingHandler, RotatingFileHandler, TimedRotatingFileHandler),
+    *(DatagramHandler, HTTPHandler, SMTPHandler, SocketHandler, SysLogHandler),
+):
     _class.__module__ = __name__
 
 
@@ -57,7 +65,7 @@ class BufferingHandler(Handler):
             self.flush()
 
     def flush(self) -> None:
-        self.buffer.clear()
+        self._locked(self.buffer.clear)
 
     def close(self) -> None:
         super().close()
@@ -79,13 +87,16 @@ class MemoryHandler(BufferingHandler):
 
     def setTarget(self, target: Any) -> None:
         """Sets the handler that gets the records."""
-        self.target = target
+        self._locked(lambda: setattr(self, "target", target))
 
-    def flush(self) -> None:
+    def _pass_on(self) -> None:
         if self.target:
             for record in self.buffer:
                 self.target.handle(record)
-            super().flush()
+            self.buffer.clear()
+
+    def flush(self) -> None:
+        self._locked(self._pass_on)
 
     def close(self) -> None:
         super().close()
@@ -118,7 +129,10 @@ class QueueHandler(Handler):
 
 
 class QueueListener:
-    """Would pass records from a queue to handlers, in a thread. Only `handle` works."""
+    """Passes records from a queue to handlers, in a thread of its own."""
+
+    _sentinel = None
+    _thread: Any = None
 
     def __init__(self, queue: Any, *handlers: Any, respect_handler_level: bool = False) -> None:
         self.queue, self.handlers, self.respect_handler_level = queue, handlers, respect_handler_level
@@ -138,24 +152,50 @@ class QueueListener:
             if prepared.levelno >= handler.level or not self.respect_handler_level:
                 handler.handle(prepared)
 
-    def start(self) -> None:
-        """Raises `RuntimeError`."""
-        raise RuntimeError("can't start a listener: threads are not supported")
+    def _monitor(self) -> None:
+        from queue import Empty
 
-    __enter__ = start
+        record: Any = self
+        while record is not self._sentinel:
+            try:
+                record = self.dequeue(True)
+            except Empty:
+                return
+            if record is not self._sentinel:
+                self.handle(record)
+            if hasattr(self.queue, "task_done"):
+                self.queue.task_done()
+
+    def start(self) -> None:
+        """Starts the thread."""
+        from threading import Thread
+
+        if self._thread is not None:
+            raise RuntimeError("Listener already started")
+        self._thread = Thread(target=self._monitor, daemon=True)
+        self._thread.start()
+
+    def enqueue_sentinel(self) -> None:
+        """Puts in the queue what tells the thread to end."""
+        self.queue.put_nowait(self._sentinel)
 
     def stop(self) -> None:
-        """Returns at once, because it cannot have been started."""
+        """Waits for the thread to handle what is in the queue, and end."""
+        if self._thread:
+            self.enqueue_sentinel()
+            self._thread.join()
+            self._thread = None
+
+    def __enter__(self) -> Any:
+        self.start()
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.stop()
 
 
-def _unsupported(name: str, need: str) -> Any:
-    def refuse(self: Any, *args: Any, **kwargs: Any) -> None:
-        raise NotImplementedError(f"{name} needs {need}, which are not supported")
+class NTEventLogHandler(Handler):
+    """Would write to the event log of Windows."""
 
-    return type(name, (Handler,), {"__init__": refuse, "__module__": __name__})
-
-
-NTEventLogHandler = _unsupported("NTEventLogHandler", "system services")
-SocketHandler, DatagramHandler, SysLogHandler, SMTPHandler, HTTPHandler = (
-    _unsupported(f"{kind}Handler", "sockets") for kind in ("Socket", "Datagram", "SysLog", "SMTP", "HTTP")
-)
+    def __init__(self, appname: str, dllname: str | None = None, logtype: str = "Application") -> None:
+        raise NotImplementedError("NTEventLogHandler needs the event log of Windows")

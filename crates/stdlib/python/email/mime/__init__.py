@@ -1,0 +1,1 @@
+"""Classes that build a message of each main media type."""

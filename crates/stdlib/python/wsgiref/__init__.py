@@ -1,0 +1,1 @@
+"""Tools and a server for WSGI, the interface of PEP 3333."""
