@@ -76,8 +76,11 @@ fn run(run: &Run) -> Result<u8, Error> {
     let mut builder = grants(run).limits(limits.clone());
     let input = run.then_prompt.then(|| builder.share_input());
     let (mut interpreter, started) = (build(builder)?, Instant::now());
+    #[cfg(target_os = "linux")]
+    interpreter.receive_signals();
     // Without the handler, Ctrl-C still ends the program.
-    _ = signal_hook::flag::register(signal_hook::consts::SIGINT, interpreter.interrupt().keyboard_flag());
+    #[cfg(not(target_os = "linux"))]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, interpreter.interrupt().keyboard_flag());
 
     // A failure is reported before finalizers print anything, which they do when the interpreter is closed.
     let mut status = status(interpreter.run(program, &run.args).map(|()| 0));

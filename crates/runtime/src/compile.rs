@@ -8,7 +8,7 @@ use vm_syntax::ast::Tree;
 
 use crate::codecs::Codec;
 use crate::exceptions::{INDENTATION_ERROR, SYNTAX_ERROR, SYNTAX_WARNING, TAB_ERROR};
-use crate::sched::limits;
+use crate::sched;
 use crate::types::callables::code::{Code, Origin};
 use crate::{Error, IntoValue, Ref, Result, Str, Tuple, Value, Vm, error, report};
 
@@ -79,14 +79,13 @@ pub fn to_code(vm: &Vm, source: Source, request: Request) -> Result<Ref<Code>> {
 
 fn compile_text(vm: &Vm, text: &str, request: Request) -> Result<Ref<Code>> {
     let Request { mode, future_annotations, optimize, .. } = request;
-    let options = Options {
-        mode,
-        future_annotations,
-        optimize,
-        stack_budget: limits::stack_left(vm),
-        ..Options::default()
+    let compile = |stack_budget| {
+        vm_compiler::compile(
+            text,
+            Options { mode, future_annotations, optimize, stack_budget, ..Options::default() },
+        )
     };
-    let compiled = vm_compiler::compile(text, options)
+    let compiled = sched::with_stack_budget(vm, compile)
         .map_err(|error| syntax_error(vm, &error, text, &request.filename))?;
     let source = request.is_file.then(|| Str::new(vm, text)).transpose()?;
     let origin = Origin { filename: request.filename, source, is_hidden: false };

@@ -6,6 +6,8 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+pub use crate::sched::{Interest, Poller};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
     Input,
@@ -261,6 +263,17 @@ pub trait Host: Send {
 
     fn sleep(&self, _duration: Duration) -> io::Result<()> {
         refused()
+    }
+
+    /// Whether the clocks and `sleep` are the system's. Then the interpreter may wait by its own means, which an
+    /// `async` call needs if it is not to block. Otherwise every timed wait goes through `sleep`.
+    fn keeps_real_time(&self) -> bool {
+        false
+    }
+
+    /// What waits for the descriptors that [`File::system_number`] gives.
+    fn poller(&self) -> io::Result<Box<dyn Poller>> {
+        Err(ErrorKind::Unsupported.into())
     }
 
     fn fill_with_entropy(&self, _buffer: &mut [u8]) -> io::Result<()> {

@@ -4,7 +4,7 @@ use crate::exceptions::MEMORY_ERROR;
 use crate::heap::collect_garbage;
 use crate::sched::housekeeping;
 use crate::sched::limits;
-use crate::sched::pause;
+use crate::sched::{pause, thread};
 use crate::sys::flush_standard_streams;
 use crate::value::flag;
 use crate::{Dict, Exception, Generation, Result, Tuple, Value, Vm, builtins};
@@ -27,6 +27,7 @@ pub fn shut_down(vm: &Vm) {
     vm.enter(|| run_exit_functions(vm, &modules));
     vm.is_finalizing.set(true);
     vm.enter(|| {
+        thread::stop_all(vm);
         tear_down_modules(vm, &modules);
         drop(modules);
         release_roots(vm);
@@ -53,9 +54,10 @@ pub fn shut_down(vm: &Vm) {
 
 /// A finalizer can make some of these again, as when it prints a warning.
 fn release_roots(vm: &Vm) {
-    for root in [&vm.modules, &vm.sys, &vm.builtins, &vm.host_state] {
+    for root in [&vm.modules, &vm.sys, &vm.builtins, &vm.host_state, &vm.sched.signals.handlers] {
         root.take();
     }
+    vm.sched.locals.clear(vm);
     drop(vm.states.take());
 }
 

@@ -9,7 +9,7 @@ use crate::heap::Heap;
 use crate::host::Host;
 use crate::interner::Interner;
 use crate::sched::limits::Meter;
-use crate::sched::{Pauser, housekeeping};
+use crate::sched::{Pauser, Scheduler, housekeeping};
 use crate::value::LookupCache;
 use crate::{
     Buf, Dict, Exception, Field, Generation, Limits, NativeModule, Payload, Ref, Result, Value, Weak,
@@ -43,6 +43,7 @@ pub struct Vm {
     pub(crate) stack: CallStack,
     pub(crate) meter: Meter,
     pub(crate) pauser: Pauser,
+    pub(crate) sched: Scheduler,
     pub collector: Collector,
     /// Whether imports use `__pycache__`.
     pub caches_imports: Cell<bool>,
@@ -54,7 +55,6 @@ pub struct Vm {
     pub(crate) repr_stack: RefCell<Vec<usize>>,
     pub(crate) importing: crate::import::InProgress,
     pub(crate) is_finalizing: Cell<bool>,
-    pub(crate) switch_interval: Cell<f64>,
     /// What the embedding layer keeps. Every call from the host reads it, so it is not among the `states`.
     pub host_state: Field,
     pub(crate) modules: Field,
@@ -74,6 +74,7 @@ impl Vm {
             stack: CallStack::default(),
             meter: Meter::default(),
             pauser: Pauser::default(),
+            sched: Scheduler::default(),
             collector: Collector {
                 enabled: Cell::new(true),
                 constant: Cell::new(false),
@@ -88,7 +89,6 @@ impl Vm {
             repr_stack: RefCell::default(),
             importing: <_>::default(),
             is_finalizing: Cell::new(false),
-            switch_interval: Cell::new(0.005),
             host_state: Field::empty(),
             modules: Field::empty(),
             sys: Field::empty(),

@@ -1,8 +1,9 @@
-"""Queues with the interface that threads use. See `threading` for what waiting means here."""
+"""Queues through which threads hand items to one another."""
 
 from _collections import deque
 from _heapq import heappop, heappush
-from threading import Event
+from _queue import Empty, SimpleQueue
+from threading import Condition, Lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,12 +14,6 @@ __all__ = ["Empty", "Full", "LifoQueue", "PriorityQueue", "Queue", "ShutDown", "
 _GenericAlias: Any = type(list[int])
 
 
-class Empty(Exception):
-    """There is nothing to get."""
-
-    __module__ = "_queue"
-
-
 class Full(Exception):
     """There is no room to put anything."""
 
@@ -27,12 +22,10 @@ class ShutDown(Exception):
     """The queue has been shut down."""
 
 
-def _check_wait(ready: bool, block: bool, timeout: float | None, failure: type[Exception]) -> None:
+def _patience(block: bool, timeout: float | None) -> float | None:
     if block and timeout is not None and timeout < 0:
         raise ValueError("'timeout' must be a non-negative number")
-    if not ready:
-        Event().wait(timeout if block else 0)
-        raise failure
+    return timeout if block else 0
 
 
 class Queue:
@@ -42,6 +35,9 @@ class Queue:
 
     def __init__(self, maxsize: int = 0) -> None:
         self.maxsize, self.unfinished_tasks, self.is_shutdown = maxsize, 0, False
+        self.mutex = Lock()
+        self.not_empty, self.not_full = Condition(self.mutex), Condition(self.mutex)
+        self.all_tasks_done = Condition(self.mutex)
         self._init(maxsize)
 
     def _init(self, maxsize: int) -> None:
@@ -58,31 +54,49 @@ class Queue:
 
     def qsize(self) -> int:
         """How many items are waiting."""
-        return self._qsize()
+        with self.mutex:
+            return self._qsize()
 
     def empty(self) -> bool:
         """Whether no item is waiting."""
-        return self._qsize() == 0
+        with self.mutex:
+            return not self._qsize()
 
     def full(self) -> bool:
         """Whether the queue has reached its limit."""
-        return 0 < self.maxsize <= self._qsize()
+        with self.mutex:
+            return 0 < self.maxsize <= self._qsize()
+
+    def _can_put(self) -> bool:
+        return self.is_shutdown or self._qsize() < self.maxsize
+
+    def _can_get(self) -> bool:
+        return self.is_shutdown or self._qsize() > 0
 
     def put(self, item: Any, block: bool = True, timeout: float | None = None) -> None:
-        """Adds an item."""
-        if self.is_shutdown:
-            raise ShutDown
-        if self.maxsize > 0:
-            _check_wait(self._qsize() < self.maxsize, block, timeout, Full)
-        self._put(item)
-        self.unfinished_tasks += 1
+        """Adds an item, once there is room."""
+        with self.mutex:
+            if self.maxsize > 0 and (timeout is not None or self._qsize() >= self.maxsize):
+                patience = _patience(block, timeout)
+                if not self.not_full.wait_for(self._can_put, patience):
+                    raise Full
+            if self.is_shutdown:
+                raise ShutDown
+            self._put(item)
+            self.unfinished_tasks += 1
+            self.not_empty.notify()
 
     def get(self, block: bool = True, timeout: float | None = None) -> Any:
-        """Removes and returns the next item."""
-        if self.is_shutdown and not self._qsize():
-            raise ShutDown
-        _check_wait(self._qsize() > 0, block, timeout, Empty)
-        return self._get()
+        """Removes and returns the next item, once there is one."""
+        with self.mutex:
+            if timeout is not None or not self._qsize():
+                if not self.not_empty.wait_for(self._can_get, _patience(block, timeout)):
+                    raise Empty
+                if not self._qsize():
+                    raise ShutDown
+            item = self._get()
+            self.not_full.notify()
+            return item
 
     def put_nowait(self, item: Any) -> None:
         """Adds an item, or raises `Full`."""
@@ -94,20 +108,28 @@ class Queue:
 
     def task_done(self) -> None:
         """Records that one item has been dealt with."""
-        if self.unfinished_tasks < 1:
-            raise ValueError("task_done() called too many times")
-        self.unfinished_tasks -= 1
+        with self.mutex:
+            if self.unfinished_tasks < 1:
+                raise ValueError("task_done() called too many times")
+            self.unfinished_tasks -= 1
+            if not self.unfinished_tasks:
+                self.all_tasks_done.notify_all()
 
     def join(self) -> None:
         """Waits until every item has been dealt with."""
-        _check_wait(not self.unfinished_tasks, True, None, RuntimeError)
+        with self.mutex:
+            while self.unfinished_tasks:
+                self.all_tasks_done.wait()
 
     def shutdown(self, immediate: bool = False) -> None:
         """Refuses new items and, if `immediate`, drops those that are waiting."""
-        self.is_shutdown = True
-        while immediate and self._qsize():
-            self._get()
-            self.unfinished_tasks = max(self.unfinished_tasks - 1, 0)
+        with self.mutex:
+            self.is_shutdown = True
+            while immediate and self._qsize():
+                self._get()
+                self.unfinished_tasks = max(self.unfinished_tasks - 1, 0)
+            for condition in (self.all_tasks_done, self.not_empty, self.not_full):
+                condition.notify_all()
 
 
 class LifoQueue(Queue):
@@ -130,36 +152,3 @@ class PriorityQueue(Queue):
 
     def _get(self) -> Any:
         return heappop(self.queue)
-
-
-class SimpleQueue:
-    """First in, first out, with no limit and no count of tasks."""
-
-    __class_getitem__: Any = classmethod(_GenericAlias)
-
-    _queue: Queue
-
-    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
-        made = super().__new__(cls)
-        made._queue = Queue()
-        return made
-
-    def put(self, item: Any, block: bool = True, timeout: float | None = None) -> None:
-        """Adds an item, which never has to wait."""
-        self._queue.put(item)
-
-    def put_nowait(self, item: Any) -> None:
-        self._queue.put(item)
-
-    def get(self, block: bool = True, timeout: float | None = None) -> Any:
-        """Takes the oldest item."""
-        return self._queue.get(block, timeout)
-
-    def get_nowait(self) -> Any:
-        return self._queue.get(False)
-
-    def qsize(self) -> int:
-        return self._queue.qsize()
-
-    def empty(self) -> bool:
-        return self._queue.empty()

@@ -8,6 +8,7 @@ mod binascii;
 mod bisect;
 mod cmath;
 mod collections;
+mod contextvars;
 mod dis;
 mod functools;
 mod gc;
@@ -23,7 +24,8 @@ mod random;
 mod re;
 mod structs;
 mod template;
-mod time;
+pub mod thread;
+pub mod time;
 mod unicodedata;
 mod weakref;
 mod zlib;
@@ -51,6 +53,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &bisect::MODULE,
     &cmath::MODULE,
     &collections::MODULE,
+    &contextvars::MODULE,
     &dis::MODULE,
     &functools::MODULE,
     &gc::MODULE,
@@ -67,6 +70,8 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &re::MODULE,
     &structs::MODULE,
     &template::MODULE,
+    &thread::MODULE,
+    &thread::queue::MODULE,
     &time::MODULE,
     &unicodedata::MODULE,
     &vm_runtime::codecs::MODULE,

@@ -66,3 +66,10 @@ impl AsFd for Descriptor {
         unsafe { BorrowedFd::borrow_raw(self.system_number) }
     }
 }
+
+/// Names a descriptor that its user keeps open. If a script has closed it anyway, a call only fails.
+#[allow(unsafe_code)]
+pub(crate) fn unchecked(system_number: RawFd) -> BorrowedFd<'static> {
+    // SAFETY: as for `Descriptor`. A negative number is replaced with one that is never open.
+    unsafe { BorrowedFd::borrow_raw(if system_number < 0 { RawFd::MAX } else { system_number }) }
+}

@@ -5,13 +5,13 @@ use std::ops::Deref;
 use crate::object::Bridge;
 use crate::streams::Redirection;
 use crate::{Builder, Context, Error, Interrupt, Limits, Result};
-use vm_runtime::sched::limits;
+use vm_runtime::sched::{self, limits};
 use vm_runtime::{OwnedVm, inspect, lifecycle};
 
 /// One Python world: its modules, its objects and its limits. It has all the methods of [`Context`].
 ///
-/// It can move between threads, and shares nothing with any other. Dropping it runs the script's
-/// finalizers, under the limits, and frees everything.
+/// It can move between threads, and shares nothing with any other. Dropping it stops the script's
+/// threads, runs its finalizers, under the limits, and frees everything.
 ///
 /// ```
 /// let python = vm::Interpreter::new()?;
@@ -91,7 +91,8 @@ impl Interpreter {
         self.outputs[1].as_ref().map(Redirection::take).unwrap_or_default()
     }
 
-    /// Drops the interpreter, and tells whether its finalizers reached a limit.
+    /// Waits for the script's threads that are not daemons, drops the interpreter, and tells whether those threads
+    /// or its finalizers reached a limit.
     ///
     /// ```
     /// let python = vm::Interpreter::builder().fuel_limit(10_000).build()?;
@@ -102,18 +103,28 @@ impl Interpreter {
     pub fn close(mut self) -> Result<()> {
         self.cancel();
         let was_halted = self.vm.halted().is_some();
-        self.shut_down();
+        self.shut_down(true);
         Error::halt(&self.vm).filter(|_| !was_halted).map_or(Ok(()), Err)
     }
 
     /// A script whose last call was stopped gets no finalizers, so that it cannot outlive the limit.
-    fn shut_down(&self) {
+    fn shut_down(&self, joins_threads: bool) {
         if limits::is_wrecked(&self.vm) {
             return;
         } else if self.vm.halted().is_none() {
             limits::begin_call(&self.vm);
         }
+        if joins_threads {
+            self.vm.enter(|| sched::join_threads(&self.vm));
+        }
         lifecycle::shut_down(&self.vm);
+    }
+
+    /// Makes this the interpreter that the process's signals go to, so that Ctrl-C raises `KeyboardInterrupt` unless
+    /// the process began with it ignored. Forgets a Ctrl-C that has not been acted on. Call it on one interpreter only.
+    #[cfg(all(feature = "system", target_os = "linux"))]
+    pub fn receive_signals(&mut self) {
+        vm_system::signal::catch_interrupt(&self.vm);
     }
 
     /// Gives the reports of exceptions terminal colours.
@@ -138,16 +149,22 @@ impl Interpreter {
         self.vm.collector.constant.set(true);
     }
 
+    /// Makes threads switch at every chance, in an order that `seed` decides. It is very slow.
+    #[doc(hidden)]
+    pub fn switch_constantly(&mut self, seed: u64) {
+        sched::switch_constantly(&self.vm, seed);
+    }
+
     /// Shuts down, and returns how many allocations were left over. More than none is a bug in `vm`.
     #[doc(hidden)]
     pub fn count_leaks(self) -> usize {
-        self.shut_down();
+        self.shut_down(true);
         self.vm.count_leaks()
     }
 }
 
 impl Drop for Interpreter {
     fn drop(&mut self) {
-        self.shut_down();
+        self.shut_down(false);
     }
 }

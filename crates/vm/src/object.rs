@@ -59,7 +59,7 @@ pub(crate) struct Bridge {
     pub classes: RefCell<Vec<(TypeId, Value)>>,
     /// What a host function panicked with, until the script has been unwound.
     pub panic: Cell<Option<Box<dyn Any + Send>>>,
-    pub exchange: Cell<Exchange>,
+    pub exchange: RefCell<Exchange>,
     pub is_coloured: Cell<bool>,
 }
 

@@ -1,13 +1,14 @@
-//! Runs that give control back: after a slice of fuel, or while a host function's future is pending.
+//! Runs that give control back: after a slice of fuel, or while every thread is waiting.
 
-use std::task::Poll;
+use std::pin::Pin;
+use std::task::{Context, Poll};
 
 use crate::context::main_namespace;
 use crate::convert::{Export, Gathered};
 use crate::extend::Exchange;
 use crate::object::Bridge;
 use crate::{Arguments, Callee, Error, FromScript, Interpreter, Outcome, Result, Source};
-use vm_runtime::sched::{limits, pause};
+use vm_runtime::sched::{self, limits, pause};
 use vm_runtime::types::callables::function::Function;
 use vm_runtime::{Buf, Mode, Value, Vm, names};
 
@@ -41,12 +42,27 @@ impl AsyncCall<'_> {
     fn exchange(&mut self, given: Exchange) -> Exchange {
         Bridge::existing(&self.0.vm).map(|bridge| bridge.exchange.replace(given)).unwrap_or_default()
     }
+
+    /// Polls the futures that threads are waiting for. The reply to one that is ready wakes its thread.
+    fn poll_futures(&mut self, task: &mut Context) {
+        let mut pending = Vec::new();
+        for (mut future, reply) in self.exchange(None).into_iter().flatten().filter(|it| !it.1.is_unwanted())
+        {
+            match future.as_mut().poll(task) {
+                Poll::Ready(answer) => reply.send(answer),
+                Poll::Pending => pending.push((future, reply)),
+            }
+        }
+        self.exchange(Some(pending));
+    }
 }
 
 impl Drop for AsyncCall<'_> {
     fn drop(&mut self) {
+        drop(sched::take_nap(&self.0.vm));
         self.0.cancel();
-        self.exchange(Exchange::Closed);
+        self.exchange(None);
+        sched::set_async(&self.0.vm, false);
     }
 }
 
@@ -132,7 +148,7 @@ impl Interpreter {
     }
 
     /// Like `exec`, but the script can call host functions that return futures. It works on any executor,
-    /// and yields to it now and then. Dropping the future cancels the run.
+    /// and yields to it now and then, and whenever the script waits. Dropping the future cancels the run.
     ///
     /// ```
     /// # tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
@@ -165,7 +181,9 @@ impl Interpreter {
         self.cancel();
         let mut call = AsyncCall(self);
         call.0.enter(|vm| {
-            Bridge::of(vm).map(|bridge| bridge.exchange.set(Exchange::Open)).and_then(|()| start(vm))
+            Bridge::of(vm)?.exchange.replace(Some(Vec::new()));
+            sched::set_async(vm, true);
+            start(vm)
         })?;
         loop {
             if let Progress::Finished(value) = call.0.step(ASYNC_SLICE)? {
@@ -173,10 +191,12 @@ impl Interpreter {
             }
             // Yielding first also lets the executor in when every future is ready at once.
             yield_now().await;
-            if let Exchange::Waiting(future) = call.exchange(Exchange::Open) {
-                let answer = future.await;
-                call.exchange(Exchange::Answered(answer));
-            }
+            let mut nap = sched::take_nap(&call.0.vm);
+            std::future::poll_fn(|task| {
+                call.poll_futures(task);
+                nap.as_mut().map_or(Poll::Ready(()), |nap| Pin::new(nap).poll(task))
+            })
+            .await;
         }
     }
 }

@@ -268,6 +268,14 @@ impl Host for Sandbox {
         permit(self.has_clock).and_then(|()| self.system.sleep(duration))
     }
 
+    fn keeps_real_time(&self) -> bool {
+        true
+    }
+
+    fn poller(&self) -> io::Result<Box<dyn crate::host::Poller>> {
+        self.system.poller()
+    }
+
     fn fill_with_entropy(&self, buffer: &mut [u8]) -> io::Result<()> {
         permit(self.has_entropy).and_then(|()| self.system.fill_with_entropy(buffer))
     }

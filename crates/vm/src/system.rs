@@ -257,6 +257,15 @@ impl Host for System {
         Ok(())
     }
 
+    fn keeps_real_time(&self) -> bool {
+        true
+    }
+
+    #[cfg(all(feature = "system", target_os = "linux"))]
+    fn poller(&self) -> io::Result<Box<dyn crate::host::Poller>> {
+        vm_system::poller::SystemPoller::boxed()
+    }
+
     fn fill_with_entropy(&self, buffer: &mut [u8]) -> io::Result<()> {
         getrandom::fill(buffer).map_err(|cause| io::Error::other(cause.to_string()))
     }

@@ -122,6 +122,8 @@ fn converse(interpreter: &RefCell<&mut Interpreter>, lines: &mut dyn Lines) -> i
         lines.remember(input.trim_end());
         let mut interpreter = interpreter.borrow_mut();
         interpreter.interrupt().cancel();
+        #[cfg(target_os = "linux")]
+        interpreter.receive_signals();
         match execute(&mut interpreter, &input) {
             Ok(()) => {}
             Err(error)

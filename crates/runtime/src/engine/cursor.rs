@@ -408,7 +408,7 @@ impl Cursor {
     #[inline(never)]
     fn safe_point(self, vm: &Vm, next: Self) -> Self {
         self.save(vm);
-        housekeeping::safe_point(vm).map_or_else(|error| self.raise(vm, error), |()| next)
+        housekeeping::between_instructions(vm).map_or_else(|error| self.raise(vm, error), |()| next)
     }
 
     /// Jumps forwards if `holds`.

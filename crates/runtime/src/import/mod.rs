@@ -5,20 +5,21 @@
 //! looking instead.
 
 mod cache;
+mod progress;
 mod spec;
 pub(crate) mod statement;
 pub mod supplied;
 
-use std::cell::RefCell;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use vm_bytecode::{Defect, Encode, Reader, container};
 
+pub(crate) use self::progress::InProgress;
 pub use self::spec::MODULE as IMPORT_MODULE;
 use crate::host::{Access, EntryKind};
-use crate::sched::limits;
+use crate::sched;
 use crate::types::callables::code::{Code, Origin};
 use crate::types::callables::function::Function;
 use crate::types::support::module::native_module_names;
@@ -70,16 +71,6 @@ impl Found {
     }
 }
 
-/// The names of the modules whose code is running.
-#[derive(Default)]
-pub(crate) struct InProgress(RefCell<Vec<String>>);
-
-impl InProgress {
-    pub fn contains(&self, name: &str) -> bool {
-        self.0.borrow().iter().any(|running| running == name)
-    }
-}
-
 fn path_text(vm: &Vm, path: &Path) -> Result<Ref<Str>> {
     crate::codecs::decode(vm, path.as_os_str().as_encoded_bytes(), None, Some("surrogateescape"))
 }
@@ -88,6 +79,7 @@ impl Vm {
     /// `importlib.import_module(name)`.
     pub fn import(&self, name: &str) -> Result<Value> {
         let key = self.intern(name)?;
+        self.importing.await_others(self, name)?;
         match self.modules()?.get_name(self, &key) {
             Some(module) if module.is_none() => {
                 Err(not_found(self, &key, format_args!("import of {name} halted; None in sys.modules")))
@@ -117,25 +109,30 @@ fn import_afresh(vm: &Vm, name: &str, key: &Ref<Str>) -> Result<Value> {
         vm.sys()?;
     }
     let modules = vm.modules()?;
-    if let Some(imported_meanwhile) = modules.get_name(vm, key) {
-        return Ok(imported_meanwhile);
+    let imported_meanwhile = || vm.importing.await_others(vm, name).map(|()| modules.get_name(vm, key));
+    if let Some(module) = imported_meanwhile()? {
+        return Ok(module);
     }
     let folders = folders_for(vm, name, parent.as_ref())?;
     let hooks = hooked_importer(vm, name)?;
-    vm.importing.0.borrow_mut().push(name.to_owned());
-    let loaded = match hooks {
-        Some(hooks) => {
-            let folders = if parent.is_some() { &folders } else { &Value::NONE };
-            vm.call_method(&hooks, "_find_and_load", [key.as_value(), folders]).map(drop)
-        }
-        None => locate(vm, name, &folders).and_then(|found| load_module(vm, key, found, &modules)),
-    };
-    vm.importing.0.borrow_mut().pop();
-    loaded.inspect_err(|_| _ = modules.remove(vm, key.as_value()))?;
-    // A module may have put something else in its place.
-    let module = vm.get_item(modules.as_value(), key.as_value())?;
-    parent.map_or(Ok(()), |parent| vm.set_attr(&parent, &vm.intern(leaf)?, &module))?;
-    Ok(module)
+    // Those can run script code, and so other threads.
+    if let Some(module) = imported_meanwhile()? {
+        return Ok(module);
+    }
+    vm.importing.run(vm, name, || {
+        let loaded = match hooks {
+            Some(hooks) => {
+                let folders = if parent.is_some() { &folders } else { &Value::NONE };
+                vm.call_method(&hooks, "_find_and_load", [key.as_value(), folders]).map(drop)
+            }
+            None => locate(vm, name, &folders).and_then(|found| load_module(vm, key, found, &modules)),
+        };
+        loaded.inspect_err(|_| _ = modules.remove(vm, key.as_value()))?;
+        // A module may have put something else in its place.
+        let module = vm.get_item(modules.as_value(), key.as_value())?;
+        parent.map_or(Ok(()), |parent| vm.set_attr(&parent, &vm.intern(leaf)?, &module))?;
+        Ok(module)
+    })
 }
 
 /// Where to look for a module of the package `parent`, or for a top-level one.
@@ -285,7 +282,8 @@ pub(crate) fn thaw(vm: &Vm, frozen: &FrozenModule, is_hidden: bool) -> Result<Re
 pub fn read_code(vm: &Vm, encoded: &[u8]) -> Result<Result<Arc<vm_bytecode::Code>, Defect>> {
     let _scratch = vm.reserve(encoded.len().saturating_mul(size_of::<vm_bytecode::Constant>()))?;
     vm.charge(encoded.len())?;
-    Ok(container::read_code(encoded, limits::stack_left(vm) / STACK_PER_NESTING).map(Arc::new))
+    Ok(sched::with_stack_budget(vm, |budget| container::read_code(encoded, budget / STACK_PER_NESTING))
+        .map(Arc::new))
 }
 
 /// Runs a module's code in its namespace.

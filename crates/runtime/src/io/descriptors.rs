@@ -114,14 +114,14 @@ impl Handle {
     }
 
     /// Like `numbered`, but the descriptor now closes when the handle is dropped.
-    pub(super) fn adopt(vm: &Vm, number: i64) -> Result<Self> {
+    pub fn adopt(vm: &Vm, number: i64) -> Result<Self> {
         let handle = Self::numbered(vm, number)?;
         table(vm)?.slots.borrow_mut()[number as usize].keeper = None;
         Ok(handle)
     }
 
     /// Its number, which is the lowest free one if it had none.
-    pub(super) fn number(&self, vm: &Vm) -> Result<usize> {
+    pub fn number(&self, vm: &Vm) -> Result<usize> {
         let table = table(vm)?;
         let mut slots = table.slots.borrow_mut();
         vm.charge(slots.len())?;

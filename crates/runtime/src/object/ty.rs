@@ -269,7 +269,7 @@ impl Value {
     }
 
     #[inline]
-    pub(crate) fn is_data_descriptor(&self) -> bool {
+    pub fn is_data_descriptor(&self) -> bool {
         let class = self.class();
         class.has_special(Special::Set) || class.has_special(Special::Delete)
     }

@@ -2,7 +2,7 @@
 
 use crate::heap::collect_garbage;
 use crate::report;
-use crate::sched::limits;
+use crate::sched::{limits, scheduler};
 use crate::sys::flush_standard_streams;
 use crate::value::flag;
 use crate::{Generation, Result, Special, Value, Vm};
@@ -13,13 +13,21 @@ pub fn end_call(vm: &Vm) -> Result<()> {
     if !vm.heap.awaiting_finalizer.borrow().is_empty() {
         run_finalizers(vm);
     }
+    if vm.sched.has_threads.get() {
+        scheduler::await_pinned(vm)?;
+    }
     vm.check_running()?;
     if vm.config.buffers_output { flush_standard_streams(vm) } else { Ok(()) }
 }
 
 #[inline]
 pub(crate) fn is_due(vm: &Vm) -> bool {
-    !vm.heap.awaiting_finalizer.borrow().is_empty() || collection_due(vm).is_some()
+    !vm.heap.awaiting_finalizer.borrow().is_empty() || collection_due(vm).is_some() || is_scheduler_due(vm)
+}
+
+#[inline]
+fn is_scheduler_due(vm: &Vm) -> bool {
+    vm.sched.is_due.get() || vm.sched.owes_switch.get()
 }
 
 #[inline]
@@ -28,13 +36,37 @@ fn collection_due(vm: &Vm) -> Option<Generation> {
     due.filter(|_| vm.collector.enabled.get() && !vm.collector.running.get())
 }
 
-/// Checks the limits, then runs due finalizers and collections. Script code may run.
+/// Checks the limits, then runs due finalizers, collections and signal handlers. Script code may run.
 #[cold]
 #[inline(never)]
 pub fn safe_point(vm: &Vm) -> Result<()> {
+    pass(vm, false)
+}
+
+/// A safe point at a jump or at the start of a call, where threads also take turns.
+#[cold]
+#[inline(never)]
+pub(crate) fn between_instructions(vm: &Vm) -> Result<()> {
+    pass(vm, true)
+}
+
+/// Pays one tick at such a place.
+#[inline(always)]
+pub(crate) fn tick_between_instructions(vm: &Vm) -> Result<()> {
+    vm.heap.ticks.set(vm.heap.ticks.get().wrapping_sub(1));
+    if vm.heap.ticks.get() < 0 { between_instructions(vm) } else { Ok(()) }
+}
+
+fn pass(vm: &Vm, is_between_instructions: bool) -> Result<()> {
     limits::check(vm, true)?;
     run(vm);
-    if vm.halted().is_some() { limits::check(vm, true) } else { Ok(()) }
+    if vm.halted().is_some() {
+        limits::check(vm, true)
+    } else if is_scheduler_due(vm) {
+        scheduler::attend(vm, is_between_instructions)
+    } else {
+        Ok(())
+    }
 }
 
 /// Runs due finalizers and collections.

@@ -12,8 +12,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::{fiber, scheduler, signals};
 use crate::engine::stack;
-use crate::exceptions::KEYBOARD_INTERRUPT;
 use crate::sched::{housekeeping, pause};
 use crate::{Error, Place, Result, Vm, raise};
 
@@ -96,6 +96,10 @@ impl Interrupt {
         self.keyboard.clone()
     }
 
+    pub(super) fn is_pending(&self) -> bool {
+        self.halt.load(Ordering::Relaxed) || self.keyboard.load(Ordering::Relaxed)
+    }
+
     /// Withdraws an interrupt of either kind that has not taken effect yet.
     pub fn cancel(&self) {
         [&self.halt, &self.keyboard].iter().for_each(|flag| flag.store(false, Ordering::Relaxed));
@@ -136,7 +140,7 @@ impl Drop for Witness<'_> {
 }
 
 #[inline(always)]
-fn stack_address() -> usize {
+pub(super) fn stack_address() -> usize {
     let marker = std::mem::MaybeUninit::<u8>::uninit();
     marker.as_ptr().addr()
 }
@@ -167,6 +171,9 @@ impl Vm {
         }
         let witness = Witness(&self.meter);
         let result = work();
+        if outer == 0 && self.sched.has_threads.get() {
+            scheduler::settle(self);
+        }
         std::mem::forget(witness);
         self.meter.stack_floor.set(outer);
         result
@@ -177,7 +184,7 @@ impl Vm {
     /// `activity` ends the message, as in " in comparison".
     #[inline(always)]
     pub fn check_stack(&self, activity: &str) -> Result<()> {
-        if stack_address() < self.meter.stack_floor.get() { too_deep(self, activity) } else { Ok(()) }
+        if stack_address() < self.meter.stack_floor.get() { past_floor(self, activity) } else { Ok(()) }
     }
 
     /// Pays for work in a built-in, a tick for about one loop iteration's worth. Runs no script code.
@@ -218,6 +225,7 @@ pub fn begin_call(vm: &Vm) {
     let meter = &vm.meter;
     if vm.heap.halted.take().is_some() {
         meter.trail.take();
+        vm.sched.halts.update(|halts| halts + 1);
     }
     meter.deadline.set(meter.time.get().and_then(|time| Instant::now().checked_add(time)));
     meter.grace.set(GRACE);
@@ -259,6 +267,20 @@ pub fn interrupt(vm: &Vm) -> Interrupt {
     vm.meter.interrupt.clone()
 }
 
+/// The interrupt, if anything else has a handle on it.
+pub(super) fn shared_interrupt(vm: &Vm) -> Option<Interrupt> {
+    Some(&vm.meter.interrupt).filter(|it| Arc::strong_count(&it.keyboard) > 1).cloned()
+}
+
+/// What is left of the time limit.
+pub fn time_left(vm: &Vm) -> Option<Duration> {
+    vm.meter.deadline.get().map(|deadline| deadline.saturating_duration_since(Instant::now()))
+}
+
+pub(super) fn has_fuel_limit(vm: &Vm) -> bool {
+    vm.meter.fuel.get().is_some()
+}
+
 /// Whether the host's call is in progress, so that another one would be nested in it.
 #[inline]
 pub fn is_entered(vm: &Vm) -> bool {
@@ -287,9 +309,10 @@ pub fn tidy_up<R>(vm: &Vm, work: impl FnOnce() -> R) -> R {
     result
 }
 
-/// The bytes of native stack that may still be used.
-pub fn stack_left(vm: &Vm) -> usize {
-    stack_address().saturating_sub(vm.meter.stack_floor.get())
+#[cold]
+#[inline(never)]
+fn past_floor(vm: &Vm, activity: &str) -> Result<()> {
+    if fiber::lower_floor(vm)? { Ok(()) } else { too_deep(vm, activity) }
 }
 
 #[cold]
@@ -334,6 +357,7 @@ pub(crate) fn check(vm: &Vm, is_safe_point: bool) -> Result<()> {
         return Err(vm.halt(Halt::Fuel));
     }
     grant(vm, used);
+    vm.sched.clock.ticks.update(|ticks| ticks + TICKS_PER_CHECK);
     check_clock(vm)?;
     // At a safe point the host can use the interpreter, so a built-in gets a while to reach one.
     let allowance = if is_safe_point { 0 } else { OVERDRAFT };
@@ -343,17 +367,20 @@ pub(crate) fn check(vm: &Vm, is_safe_point: bool) -> Result<()> {
     }
 }
 
-/// Looks at the deadline and the interrupt flags now. For built-ins that wait.
+/// Looks at the deadline, the interrupt flags and the signals now. Runs no script code, so it leaves signal handlers
+/// and other threads to the next safe point.
 pub fn check_clock(vm: &Vm) -> Result<()> {
     let meter = &vm.meter;
     vm.check_running()?;
     if take(&meter.interrupt.halt) {
-        Err(vm.halt(Halt::Interrupted))
+        return Err(vm.halt(Halt::Interrupted));
     } else if meter.deadline.get().is_some_and(|deadline| Instant::now() >= deadline) {
-        Err(vm.halt(Halt::Time))
+        return Err(vm.halt(Halt::Time));
     } else if take(&meter.interrupt.keyboard) {
-        Err(vm.error_from(&KEYBOARD_INTERRUPT, ()))
-    } else {
-        Ok(())
+        signals::simulate(vm, signals::SIGINT);
     }
+    if vm.sched.has_threads.get() {
+        scheduler::request_attention(vm);
+    }
+    signals::notice(vm)
 }

@@ -10,18 +10,18 @@ use std::ptr::{self, NonNull};
 use corosensei::stack::{DefaultStack, Stack};
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
-use crate::sched::{housekeeping, limits};
+use crate::sched::{fiber, housekeeping, limits, scheduler};
 use crate::{Buf, Error, Halt, Named, Result, Value, Vm};
 
 /// Room below the budget, for the frames between two checks of it.
-const STACK_MARGIN: usize = 128 << 10;
+pub(super) const STACK_MARGIN: usize = 128 << 10;
 
 #[derive(Default)]
 pub(crate) struct Pauser {
     /// The run, while it is not running.
     run: Cell<Option<Run>>,
     spare_stack: Cell<Option<DefaultStack>>,
-    /// Null unless the code that is running may pause.
+    /// Null unless the run is running, or a thread that it has resumed is.
     yielder: Cell<*const Yielder<(), ()>>,
     is_inside_builtin: Cell<bool>,
 }
@@ -67,6 +67,7 @@ pub fn is_busy(vm: &Vm) -> bool {
 
 /// Goes on with the run until it ends, or else waits or uses about `fuel`, which gives `None`.
 pub fn resume_run(vm: &Vm, fuel: u64) -> Option<Result<Value>> {
+    assert!(fiber::is_on_root(vm), "only the host resumes a run");
     let Run { mut coroutine, stack_floor } = vm.pauser.run.take()?;
     let used = limits::fuel_used(vm);
     vm.meter.slice_end.set(Some(used.saturating_add(fuel)));
@@ -101,28 +102,28 @@ pub fn cancel_run(vm: &Vm) {
 }
 
 pub fn can_pause(vm: &Vm) -> bool {
-    !vm.pauser.yielder.get().is_null()
+    !vm.pauser.yielder.get().is_null() && vm.sched.pins.get() == 0
 }
 
-/// Gives control back to whoever resumed the run, if there is one.
+/// Gives control back to whoever resumed the run, if it can pause.
 #[cold]
-pub fn suspend(vm: &Vm, is_safe_point: bool) -> Result<()> {
+pub(super) fn suspend(vm: &Vm, is_safe_point: bool) -> Result<()> {
+    match can_pause(vm) {
+        true if fiber::is_on_root(vm) => leave_run(vm, is_safe_point),
+        true => scheduler::pause_thread(vm, is_safe_point),
+        false => {}
+    }
+    limits::check_clock(vm)
+}
+
+/// For the root alone.
+pub(super) fn leave_run(vm: &Vm, is_safe_point: bool) {
     let yielder = vm.pauser.yielder.replace(ptr::null());
-    // SAFETY: the pointer is set only while its coroutine is the one that is running.
-    if let Some(yielder) = unsafe { yielder.as_ref() } {
+    // SAFETY: the pointer is set only while its coroutine is running, and on the root that is the innermost one.
+    if let Some(yielder) = unsafe { yielder.as_ref() }.filter(|_| fiber::is_on_root(vm)) {
         vm.pauser.is_inside_builtin.set(!is_safe_point);
         yielder.suspend(());
         vm.pauser.is_inside_builtin.set(false);
     }
     vm.pauser.yielder.set(yielder);
-    limits::check_clock(vm)
-}
-
-/// Runs the host's own code, whose frames may be tied to their thread. A pause waits until it returns.
-#[inline]
-pub fn without_pausing<R>(vm: &Vm, work: impl FnOnce() -> R) -> R {
-    let yielder = vm.pauser.yielder.replace(ptr::null());
-    let result = work();
-    vm.pauser.yielder.set(yielder);
-    result
 }

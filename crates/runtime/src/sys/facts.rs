@@ -18,7 +18,7 @@ struct_sequence! {
         [bits_per_digit sizeof_digit default_max_str_digits str_digits_check_threshold], members(INT_NEW);
     /// The constants of hashing.
     hash_info = "sys.hash_info" [width modulus inf nan imag algorithm hash_bits seed_bits cutoff], members(HASH_NEW);
-    /// How threads are implemented, which they are not.
+    /// How threads are implemented.
     thread_info = "sys.thread_info" [name lock version], members(THREAD_NEW);
     /// The settings that CPython takes from its command line.
     flags = "sys.flags" [
@@ -109,7 +109,7 @@ pub(super) static FACTS: &[(&str, Make)] = &[
     ("platlibdir", |vm| "lib".into_value(vm)),
     ("pycache_prefix", |_| Ok(Value::NONE)),
     ("orig_argv", |vm| Buf::new().into_value(vm)),
-    ("thread_info", |vm| record!(vm, THREAD: (), (), ())),
+    ("thread_info", |vm| record!(vm, THREAD: "green", (), ())),
     ("builtin_module_names", |vm| sorted_names(vm, native_module_names(vm))),
     ("byteorder", |vm| if cfg!(target_endian = "big") { "big" } else { "little" }.into_value(vm)),
     ("dont_write_bytecode", |vm| Ok((!vm.caches_imports.get()).into())),

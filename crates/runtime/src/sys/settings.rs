@@ -118,9 +118,19 @@ impl Settings {
         }
     }
 
-    /// The seconds that were last set. There are no threads to switch between.
+    /// The seconds for which a thread may keep another waiting.
     fn getswitchinterval(vm: &Vm) -> f64 {
-        vm.switch_interval.get()
+        vm.sched.switch_interval.get()
+    }
+
+    /// The innermost frame of each thread, by its ident.
+    fn _current_frames(vm: &Vm) -> Result<crate::Ref<crate::Dict>> {
+        crate::sched::thread::snapshot(vm, false)
+    }
+
+    /// The exception that each thread is handling, or None, by its ident.
+    fn _current_exceptions(vm: &Vm) -> Result<crate::Ref<crate::Dict>> {
+        crate::sched::thread::snapshot(vm, true)
     }
 
     /// Sets what `getswitchinterval` gives.
@@ -128,7 +138,7 @@ impl Settings {
         if seconds <= 0.0 {
             raise!(vm, VALUE_ERROR, "switch interval must be strictly positive");
         }
-        vm.switch_interval.set(seconds);
+        vm.sched.switch_interval.set(seconds);
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 mod defaultdict;
 mod deque;
-mod ring;
+pub(crate) mod ring;
 
 use vm_runtime::types::containers::dict::DICT;
 use vm_runtime::{

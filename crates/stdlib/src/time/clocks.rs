@@ -3,11 +3,8 @@
 use std::io;
 use std::time::{Duration, UNIX_EPOCH};
 
-use vm_runtime::sched::limits;
+use vm_runtime::sched;
 use vm_runtime::{Dict, Result, Special, Value, Vm, methods, raise};
-
-/// The longest sleep between two looks at the deadline and the interrupt flag.
-const SLEEP_SLICE: Duration = Duration::from_millis(20);
 
 fn nanoseconds(vm: &Vm, reading: io::Result<Duration>) -> Result<i128> {
     reading.map(|elapsed| elapsed.as_nanos() as i128).map_err(|cause| vm.os_error(&cause, None))
@@ -18,7 +15,7 @@ fn seconds(nanoseconds: i128) -> f64 {
 }
 
 /// An argument that is a number of seconds.
-pub(super) fn to_seconds(vm: &Vm, value: &Value) -> Result<f64> {
+pub fn to_seconds(vm: &Vm, value: &Value) -> Result<f64> {
     match value.as_float() {
         Some(float) if float.is_nan() => raise!(vm, VALUE_ERROR, "Invalid value NaN (not a number)"),
         Some(float) => Ok(float),
@@ -102,16 +99,8 @@ impl Functions {
         } else if nanoseconds < 0.0 {
             raise!(vm, VALUE_ERROR, "sleep length must be non-negative");
         }
-        let (host, length) = (vm.host(), Duration::from_nanos(nanoseconds.ceil() as u64));
-        let (start, mut slept) = (host.monotonic_clock().ok(), Duration::ZERO);
-        while slept < length {
-            let slice = SLEEP_SLICE.min(length - slept);
-            host.sleep(slice).map_err(|cause| vm.os_error(&cause, None))?;
-            limits::check_clock(vm)?;
-            // Each slice overruns a little, which the clock shows if there is one.
-            let measured = start.and_then(|start| host.monotonic_clock().ok()?.checked_sub(start));
-            slept = measured.unwrap_or_default().max(slept + slice);
-        }
-        Ok(())
+        // The host says whether scripts may sleep at all.
+        vm.host().sleep(Duration::ZERO).map_err(|cause| vm.os_error(&cause, None))?;
+        sched::sleep(vm, Duration::from_nanos(nanoseconds.ceil() as u64))
     }
 }

@@ -7,6 +7,8 @@ mod struct_time;
 
 use vm_runtime::NativeModule;
 
+pub use self::clocks::to_seconds;
+
 pub static MODULE: NativeModule = NativeModule {
     name: "time",
     doc: "Clocks, sleeping, and calendar time.",

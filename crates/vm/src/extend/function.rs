@@ -8,7 +8,7 @@ use crate::convert::Export;
 use crate::object::Bridge;
 use crate::{FromScript, HostFunction, IntoScript, Outcome};
 use vm_runtime::exceptions::TYPE_ERROR;
-use vm_runtime::sched::{limits, pause};
+use vm_runtime::sched::{self, limits, pause};
 use vm_runtime::types::callables::method::Method;
 use vm_runtime::{Args, Halt, Payload, Trace, Value, Vm, builtin_type, error, methods, raise};
 
@@ -134,22 +134,14 @@ impl Call<'_> {
     }
 }
 
-/// Passes a future from a paused script to the host's `async` call, and its result back.
-#[derive(Default)]
-pub(crate) enum Exchange {
-    /// No `async` call is in progress.
-    #[default]
-    Closed,
-    Open,
-    Waiting(Pending),
-    Answered(Answer),
-}
+/// The futures that threads are waiting for, which the host's `async` call polls. `None` outside such a call.
+pub(crate) type Exchange = Option<Vec<(Pending, sched::Reply<Answer>)>>;
 
 /// Runs the host's code. A panic halts the script, and is kept until that has been unwound.
 #[inline]
 fn guarded<T>(vm: &Vm, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
     vm.check_running()?;
-    match pause::without_pausing(vm, || catch_unwind(AssertUnwindSafe(work))) {
+    match sched::pinned(vm, || catch_unwind(AssertUnwindSafe(work))) {
         Ok(outcome) => vm.check_running().and(outcome),
         Err(payload) if limits::is_wrecked(vm) => resume_unwind(payload),
         Err(payload) => {
@@ -161,22 +153,15 @@ fn guarded<T>(vm: &Vm, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
 
 fn wait_for(vm: &Vm, name: &str, future: Pending) -> Outcome<Value> {
     let bridge = Bridge::of(vm)?;
-    match bridge.exchange.take() {
-        Exchange::Open if pause::can_pause(vm) => bridge.exchange.set(Exchange::Waiting(future)),
-        other => {
-            let cause = if matches!(other, Exchange::Closed) {
-                "the host is not in an async call"
-            } else {
-                "a host function that is not async is running"
-            };
-            bridge.exchange.set(other);
-            raise!(vm, RUNTIME_ERROR, "cannot wait for {name}(): {cause}");
-        }
+    if bridge.exchange.borrow().is_none() {
+        raise!(vm, RUNTIME_ERROR, "cannot wait for {name}(): the host is not in an async call");
+    } else if !pause::can_pause(vm) {
+        raise!(vm, RUNTIME_ERROR, "cannot wait for {name}(): a host function that is not async is running");
     }
-    let resumed = pause::suspend(vm, true);
-    match (bridge.exchange.replace(Exchange::Open), resumed?) {
-        (Exchange::Answered(answer), ()) => guarded(vm, || answer(vm)),
-        _ => Err(vm.halt(Halt::Interrupted)),
+    let hand_over = |reply| bridge.exchange.borrow_mut().get_or_insert_default().push((future, reply));
+    match sched::await_reply(vm, hand_over)? {
+        Some(answer) => guarded(vm, || answer(vm)),
+        None => raise!(vm, RUNTIME_ERROR, "cannot wait for {name}(): the host's async call has ended"),
     }
 }
 

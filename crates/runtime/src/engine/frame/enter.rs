@@ -63,7 +63,7 @@ fn push_bound(
 #[cold]
 #[inline(never)]
 fn prepare(vm: &Vm, function: &Function) -> Result<()> {
-    vm.tick()?;
+    crate::sched::housekeeping::tick_between_instructions(vm)?;
     vm.check_running()?;
     stack::make_room(vm, function.whole_code(vm)?.entry(vm)?)
 }

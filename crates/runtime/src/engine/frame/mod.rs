@@ -301,11 +301,14 @@ impl FrameLink {
 
 /// Must come before a function is given other code. Its running frames borrow the old code from it.
 pub(crate) fn secure_code_of(vm: &Vm, function: &Function) -> Result<()> {
-    vm.charge(stack::recursion_depth(vm) as usize / 4)?;
-    let frames = current_frame(vm).into_iter().flat_map(FrameRef::chain);
-    frames
-        .filter(|frame| ptr::eq(&raw const **frame.function(), function))
-        .try_for_each(|frame| frame.object(vm).map(drop))
+    let mut count = 0;
+    crate::sched::thread::for_each_frame(vm, |_, innermost| {
+        let frames = innermost.chain().inspect(|_| count += 1);
+        frames
+            .filter(|frame| ptr::eq(&raw const **frame.function(), function))
+            .try_for_each(|frame| frame.object(vm).map(drop))
+    })?;
+    vm.charge(count / 4)
 }
 
 /// The innermost frame. It outlives the native code that it called, which is who asks.

@@ -5,7 +5,7 @@ use std::ptr;
 
 use super::request::Request;
 use super::resume::Sink;
-use super::{Frame, OnReturn, Status};
+use super::{Frame, FrameRef, OnReturn, Status};
 use crate::engine::caches::plan::PlanCache;
 use crate::engine::program::{Entry, MAX_SMALL_FRAME_REGISTERS};
 use crate::sched::limits;
@@ -70,7 +70,44 @@ impl Default for CallStack {
     }
 }
 
+/// The frames of a thread that is not running.
+#[derive(Default)]
+pub(crate) struct ParkedFrames {
+    current: Cell<*mut Frame>,
+    top: Cell<*mut u8>,
+    base: Cell<usize>,
+    size: Cell<usize>,
+    size_for_small: Cell<usize>,
+    depth: Cell<i64>,
+    segments: RefCell<Vec<Buf<u64>>>,
+    sink: Cell<Option<Sink>>,
+}
+
+impl ParkedFrames {
+    /// No script code may run while the result is in use, since that could resume the thread.
+    pub fn innermost(&self) -> Option<FrameRef<'_>> {
+        // SAFETY: the thread saved its position before it called out, and is still in that call.
+        unsafe { FrameRef::new(self.current.get()) }
+    }
+}
+
 impl CallStack {
+    /// Changes one thread's frames for another's.
+    ///
+    /// # Safety
+    /// The native stack must be changed with them, and `parked` may be dropped only when it has no frames.
+    pub unsafe fn swap(&self, parked: &ParkedFrames) {
+        self.current.swap(&parked.current);
+        self.top.swap(&parked.top);
+        self.base.swap(&parked.base);
+        self.size.swap(&parked.size);
+        self.size_for_small.swap(&parked.size_for_small);
+        self.segments.swap(&parked.segments);
+        self.sink.swap(&parked.sink);
+        let limit = self.recursion_limit.get();
+        self.headroom.set(limit - parked.depth.replace(limit - self.headroom.get()));
+    }
+
     /// Gives up all memory. No frame may be left, and no code may run afterwards.
     pub fn clear(&self) {
         self.segments.take();

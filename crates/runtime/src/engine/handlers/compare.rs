@@ -235,7 +235,11 @@ pub fn decide(vm: &Vm, at: Cursor, holds: bool) -> Result<Cursor> {
         return Ok(finish(at, holds.into()));
     }
     at.consume();
-    if holds { vm.tick().map(|()| at.target()) } else { Ok(at.next()) }
+    if holds {
+        crate::sched::housekeeping::tick_between_instructions(vm).map(|()| at.target())
+    } else {
+        Ok(at.next())
+    }
 }
 
 #[inline(always)]

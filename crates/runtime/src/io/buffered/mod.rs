@@ -2,12 +2,13 @@
 
 mod window;
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::Cell;
 
 use self::window::Window;
 use super::base::BUFFERED_IO_BASE;
 use super::layer::{self, no_stream, reentered};
 use super::{DEFAULT_BUFFER_SIZE, Size, flush, is_closed, require, unsupported};
+use crate::sched::{Exclusive, Guard};
 use crate::{
     Args, Builtin, Bytes, BytesLike, Field, Payload, Ref, Result, Trace, Type, Value, Vm, builtin_type,
     methods, raise,
@@ -31,9 +32,9 @@ pub struct Buffered {
     /// Zero until initialized.
     capacity: Cell<usize>,
     is_writable: Cell<bool>,
-    /// Stays borrowed while the raw stream runs, which is how reentry is noticed.
+    /// Stays taken while the raw stream runs, which keeps other threads out and is how reentry is noticed.
     #[untraced]
-    window: RefCell<Window>,
+    window: Exclusive<Window>,
 }
 
 impl Payload for Buffered {
@@ -44,7 +45,10 @@ impl Buffered {
     /// Wraps a raw stream that is known to suit `class`.
     pub(super) fn over(vm: &Vm, class: &'static Builtin, raw: Value, capacity: usize) -> Result<Ref<Self>> {
         let (raw, is_writable) = (Field::new(raw), Cell::new(!class.is(&BUFFERED_READER)));
-        vm.alloc(class, Self { raw, capacity: Cell::new(capacity), is_writable, window: RefCell::default() })
+        vm.alloc(
+            class,
+            Self { raw, capacity: Cell::new(capacity), is_writable, window: Exclusive::default() },
+        )
     }
 
     #[inline]
@@ -53,12 +57,17 @@ impl Buffered {
     }
 
     #[inline]
-    fn begin(&self, vm: &Vm, action: &str) -> Result<(Value, RefMut<'_, Window>)> {
+    fn window<'a>(&'a self, vm: &'a Vm) -> Result<Guard<'a, Window>> {
+        self.window.enter(vm)?.ok_or_else(|| reentered(vm))
+    }
+
+    #[inline]
+    fn begin<'a>(&'a self, vm: &'a Vm, action: &str) -> Result<(Value, Guard<'a, Window>)> {
         let raw = self.stream(vm)?;
         if is_closed(vm, &raw)? {
             raise!(vm, VALUE_ERROR, "{action} closed file");
         }
-        Ok((raw, self.window.try_borrow_mut().map_err(|_| reentered(vm))?))
+        Ok((raw, self.window(vm)?))
     }
 
     pub(super) fn write_bytes(&self, vm: &Vm, data: &[u8]) -> Result<()> {
@@ -89,7 +98,7 @@ impl Buffered {
         let Ok(capacity @ 1..) = buffer_size.map_or(Ok(DEFAULT_BUFFER_SIZE), usize::try_from) else {
             raise!(vm, VALUE_ERROR, "buffer size must be strictly positive");
         };
-        this.window.try_borrow_mut().map_err(|_| reentered(vm))?.clear();
+        this.window(vm)?.clear();
         this.raw.set(raw.clone());
         this.capacity.set(capacity);
         this.is_writable.set(!only_reads);
@@ -133,7 +142,7 @@ impl Buffered {
     /// The present position.
     fn tell(&self, vm: &Vm) -> Result<i64> {
         let position = vm.to_i64(&vm.call_method(&self.stream(vm)?, "tell", [])?)?;
-        Ok(position.saturating_add(self.window.try_borrow().map_err(|_| reentered(vm))?.lag()).max(0))
+        Ok(position.saturating_add(self.window(vm)?.lag()).max(0))
     }
 
     /// Makes the stream `size` bytes long, or ends it at the present position.

@@ -1,0 +1,117 @@
+//! Locks between an interpreter's threads.
+
+use std::cell::{Cell, RefCell, RefMut};
+use std::ops::{Deref, DerefMut};
+
+use super::scheduler::yield_now;
+use super::thread::{Ident, current_ident, is_alive};
+use super::wait::{Deadline, WaitQueue};
+use crate::{Result, Trace, Vm};
+
+/// A lock that any thread may release.
+///
+/// The running thread may take it ahead of one that has been woken for it, since otherwise two busy threads would
+/// switch at every use. A thread that has lost once gets it next.
+#[derive(Default)]
+pub struct Lock {
+    /// Zero while it is free.
+    holder: Cell<Ident>,
+    is_owed: Cell<bool>,
+    waiters: WaitQueue,
+}
+
+impl Lock {
+    /// The thread that took it.
+    #[inline]
+    pub fn holder(&self) -> Option<Ident> {
+        Some(self.holder.get()).filter(|&ident| ident != 0)
+    }
+
+    #[inline]
+    pub fn try_acquire(&self, vm: &Vm) -> bool {
+        let is_free = self.holder.get() == 0;
+        if is_free {
+            self.holder.set(current_ident(vm));
+        }
+        is_free
+    }
+
+    /// False at the deadline.
+    #[inline]
+    pub fn acquire(&self, vm: &Vm, deadline: Option<Deadline>) -> Result<bool> {
+        if !self.is_owed.get() && self.try_acquire(vm) { Ok(true) } else { self.contend(vm, deadline) }
+    }
+
+    #[cold]
+    fn contend(&self, vm: &Vm, deadline: Option<Deadline>) -> Result<bool> {
+        if self.holder.get() == 0 && self.is_owed.take() {
+            yield_now(vm)?;
+        }
+        let mut has_lost = false;
+        while !self.try_acquire(vm) {
+            self.is_owed.update(|is_owed| is_owed || has_lost);
+            if !self.waiters.wait(vm, deadline)? {
+                return Ok(false);
+            }
+            has_lost = true;
+        }
+        Ok(true)
+    }
+
+    /// Runs no script code.
+    #[inline]
+    pub fn release(&self, vm: &Vm) {
+        self.holder.set(0);
+        self.waiters.wake_one(vm);
+    }
+}
+
+/// A `RefCell` that may stay borrowed while its thread waits or runs script code. Other threads wait their turn.
+#[derive(Default)]
+pub struct Exclusive<T> {
+    lock: Lock,
+    contents: RefCell<T>,
+}
+
+pub struct Guard<'a, T> {
+    vm: &'a Vm,
+    lock: &'a Lock,
+    contents: RefMut<'a, T>,
+}
+
+impl<T> Exclusive<T> {
+    /// `None` if this thread has it already, or one that a fork has left behind does.
+    #[inline]
+    pub fn enter<'a>(&'a self, vm: &'a Vm) -> Result<Option<Guard<'a, T>>> {
+        if self.lock.holder().is_some_and(|holder| holder == current_ident(vm) || !is_alive(vm, holder)) {
+            return Ok(None);
+        }
+        self.lock.acquire(vm, None)?;
+        Ok(Some(Guard { vm, lock: &self.lock, contents: self.contents.borrow_mut() }))
+    }
+}
+
+impl<T> Deref for Guard<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.contents
+    }
+}
+
+impl<T> DerefMut for Guard<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.contents
+    }
+}
+
+impl<T> Drop for Guard<'_, T> {
+    #[inline]
+    fn drop(&mut self) {
+        self.lock.release(self.vm);
+    }
+}
+
+impl Trace for Lock {}
