@@ -120,6 +120,15 @@ def compare(title: str, measure: Measure, pythons: list[str], rounds: int = 2) -
     return float(theirs / ours)
 
 
+def fetch_workloads(folder: str, names: str) -> dict[str, str]:
+    """Installs pyperformance in `folder`, which must then be on the module path, and gives each named script."""
+    fetch = ["-m", "pip", "install", "--quiet", "--no-deps", "--target", folder, PYPERFORMANCE]
+    subprocess.check_call([sys.executable, *fetch])
+    Path(folder, "pyperf.py").write_text(PYPERF)
+    benchmarks = f"{folder}/pyperformance/data-files/benchmarks"
+    return {name: f"{benchmarks}/bm_{name}/run_benchmark.py" for name in names.split()}
+
+
 def chart(ratios: dict[str, float]) -> str:
     left, scale, row, longest = 130, 110, 17, 4.0
     height = row * len(ratios) + 30
@@ -161,14 +170,10 @@ def main() -> None:
             pythons,
         )
 
-        fetch = ["-m", "pip", "install", "--quiet", "--no-deps", "--target", folder, PYPERFORMANCE]
-        subprocess.check_call([sys.executable, *fetch])
-        Path(folder, "pyperf.py").write_text(PYPERF)
-        ratios = {}
+        scripts, ratios = fetch_workloads(folder, f"{CORE} {LIBRARY}"), {}
         for group in (CORE, LIBRARY):
             for name in group.split():
-                script = f"{folder}/pyperformance/data-files/benchmarks/bm_{name}/run_benchmark.py"
-                ratios[name] = compare(name, reported([script], folder), pythons)
+                ratios[name] = compare(name, reported([scripts[name]], folder), pythons)
             print(f"geometric mean of {len(ratios)}: {geometric_mean(ratios.values()):.2f}x")
     if options.chart:
         options.chart.write_text(chart(ratios))

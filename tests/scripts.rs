@@ -1,7 +1,7 @@
 //! Runs every `NAME.src` under `tests/cases` that has a `NAME.out` beside it, holding CPython 3.14's output.
 //!
-//! Each runs twice, the second time with the collector firing at every chance, and may leak nothing.
-//! A script that is too heavy for that says `# collector: normal` on its first line.
+//! Each runs twice, the second time with the collector firing constantly and every cache hit checked, and may leak nothing.
+//! A script that counts collections cannot run in that mode, and says `# collector: normal` on its first line.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,10 +1,13 @@
 //! The `vm` crate, used as a host uses it.
 
+mod bounds;
 mod extending;
 mod footprint;
 mod limits;
+mod metering;
 mod pausing;
 mod sandbox;
+mod soundness;
 mod values;
 
 use vm::{Interpreter, Result};

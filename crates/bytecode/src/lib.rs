@@ -16,5 +16,5 @@ pub use operand::{
     NameIndex, Operand, VariableIndex,
 };
 pub use serialize::{Encode, Reader};
-pub use verify::{Defect, is_text, verify};
+pub use verify::{Defect, is_text, verify, verify_one};
 pub use vm_syntax::{BinaryOp, CompareOp, UnaryOp};

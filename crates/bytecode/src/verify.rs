@@ -1,11 +1,11 @@
-//! Checks bytecode that did not come straight from the compiler, before it may be lowered.
+//! Checks bytecode: all of a file as it is read, and any one code object as it is lowered.
 
 use std::fmt;
 
 use crate::{Code, CodeFlags, Constant, Op, Operand};
 
 /// No count, and no depth of stack, may exceed this.
-const MAX_COUNT: u32 = u16::MAX as u32;
+const MAX_COUNT: u32 = 1 << 28;
 
 /// What is wrong with a code object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,11 +50,12 @@ pub fn is_text(mut bytes: &[u8]) -> bool {
     true
 }
 
-fn verify_one(code: &Code) -> Result<(), Defect> {
-    let counts = [code.positional_count, code.keyword_only_count, code.stack_size];
-    require(counts.iter().all(|&count| count <= MAX_COUNT), "a count is too large")?;
-    let has_parameters =
-        code.positional_only_count <= code.positional_count && code.parameter_count() <= code.variables.len();
+/// Checks a code object's own instructions, which is all that running it relies on.
+pub fn verify_one(code: &Code) -> Result<(), Defect> {
+    require(code.stack_size <= MAX_COUNT, "a count is too large")?;
+    let has_parameters = code.positional_count.checked_add(code.keyword_only_count).is_some()
+        && code.positional_only_count <= code.positional_count
+        && code.parameter_count() <= code.variables.len();
     require(has_parameters, "there are more parameters than variables")?;
     require(code.positions.len() == code.ops.len(), "instructions and positions differ in number")?;
     code.ops.iter().try_for_each(|&op| verify_operands(code, op))?;

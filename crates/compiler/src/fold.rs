@@ -5,20 +5,22 @@ use std::sync::Arc;
 use vm_bytecode::{BinaryOp, Constant, UnaryOp};
 use vm_syntax::ast::{ExprId, ExprKind, Literal, Tree};
 
+use crate::Guard;
+
 /// Bounds both the recursion and the work wasted on an expression that turns out not to be constant.
 const MAX_DEPTH: u32 = 12;
 const MAX_TEXT_LEN: usize = 4096;
 
-pub fn fold(tree: &Tree, expression: ExprId) -> Option<Constant> {
-    fold_within(tree, expression, MAX_DEPTH)
+pub fn fold(tree: &Tree, guard: &Guard, expression: ExprId) -> Option<Constant> {
+    fold_within(tree, guard, expression, MAX_DEPTH)
 }
 
-pub fn fold_all(tree: &Tree, items: &[ExprId]) -> Option<Arc<[Constant]>> {
-    items.iter().map(|&item| fold(tree, item)).collect()
+pub fn fold_all(tree: &Tree, guard: &Guard, items: &[ExprId]) -> Option<Arc<[Constant]>> {
+    items.iter().map(|&item| fold(tree, guard, item)).collect()
 }
 
-fn fold_within(tree: &Tree, expression: ExprId, depth: u32) -> Option<Constant> {
-    let inner = |child| fold_within(tree, child, depth.checked_sub(1)?);
+fn fold_within(tree: &Tree, guard: &Guard, expression: ExprId, depth: u32) -> Option<Constant> {
+    let inner = |child| fold_within(tree, guard, child, depth.checked_sub(1)?);
     match &tree[expression].kind {
         ExprKind::Literal(value) => Some(literal(value)),
         ExprKind::Tuple(items) => {
@@ -29,10 +31,14 @@ fn fold_within(tree: &Tree, expression: ExprId, depth: u32) -> Option<Constant> 
         ExprKind::Binary { left, op, right } => {
             // Long chains lean left, so the right operand is the cheaper one to refuse.
             let right = inner(*right)?;
-            binary(*op, inner(*left)?, right)
+            binary(*op, inner(*left)?, right).filter(|it| guard.spend(text_len(it)))
         }
         _ => None,
     }
+}
+
+pub fn text_len(constant: &Constant) -> usize {
+    if let Constant::Str(text) | Constant::Bytes(text) = constant { text.len() } else { 0 }
 }
 
 fn literal(value: &Literal) -> Constant {

@@ -4,16 +4,17 @@ mod codegen;
 mod emitter;
 mod fold;
 mod future;
+mod guard;
 mod scope;
-mod stack_guard;
 
 use vm_bytecode::Code;
 pub use vm_syntax::{Error, ErrorKind, Mode, Result, Span, source};
 
-use stack_guard::StackGuard;
+use guard::Guard;
+pub use guard::Pay;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
     pub mode: Mode,
     /// As if the source began with `from __future__ import annotations`.
     pub future_annotations: bool,
@@ -23,9 +24,10 @@ pub struct Options {
     pub optimize: u8,
     /// How many bytes of native stack the compiler may use. Deeper source is refused.
     pub stack_budget: usize,
+    pub pay: Pay<'a>,
 }
 
-impl Default for Options {
+impl Default for Options<'_> {
     fn default() -> Self {
         Self {
             mode: Mode::Module,
@@ -33,6 +35,7 @@ impl Default for Options {
             keep_annotations: true,
             optimize: 0,
             stack_budget: 256 << 10,
+            pay: &|_| true,
         }
     }
 }
@@ -50,13 +53,14 @@ pub fn compile(source: &str, options: Options) -> Result<Compiled> {
 
 /// Compiles what `vm_syntax::parse` made of `source`.
 pub fn compile_tree(source: &str, mut tree: vm_syntax::ast::Tree, mut options: Options) -> Result<Compiled> {
-    let guard = StackGuard::new(options.stack_budget);
+    let guard = &Guard::new(options.stack_budget, source.len(), options.pay);
     let futures = future::Futures::read(&tree)?;
     options.future_annotations |= futures.annotations;
     let (mut symbols, warnings) = (std::mem::take(&mut tree.symbols), std::mem::take(&mut tree.warnings));
     let scopes = scope::analyze(&tree, &mut symbols, options, guard)?;
     let mut compiled =
         codegen::Generator::new(source, &tree, symbols, &scopes, futures, options, guard).module()?;
+    guard.check(Span::default())?;
     compiled.warnings.splice(..0, warnings);
     Ok(compiled)
 }

@@ -38,6 +38,7 @@ struct Declared {
     role: Role,
     signature: Option<String>,
     doc: String,
+    shortcut: Ident,
     function: syn::Signature,
 }
 
@@ -69,8 +70,8 @@ pub fn expand(tables: &[Table], mut block: ItemImpl) -> Result<TokenStream> {
                 }
             }
         };
-        let (entry, doc) = (wrapper_name(function), &function.doc);
-        let rest = quote!(::vm_runtime::Role::#role, #self_type::#entry, &#parameters, #doc);
+        let (entry, doc, shortcut) = (wrapper_name(function), &function.doc, &function.shortcut);
+        let rest = quote!(::vm_runtime::Role::#role, #self_type::#entry, &#parameters, #doc, ::vm_runtime::Shortcut::#shortcut);
         rows.extend(function.names.iter().map(|name| quote!(#name, #rest)));
     }
     let count = rows.len();
@@ -103,6 +104,7 @@ fn declare(function: &mut ImplItemFn, in_module: bool) -> Result<Declared> {
         _ => Role::Method,
     };
     let (mut names, mut signature, mut doc, mut kept) = (Vec::new(), None, Vec::new(), Vec::new());
+    let mut shortcut = format_ident!("None");
     for attribute in std::mem::take(&mut function.attrs) {
         match attribute.path().get_ident().map(Ident::to_string).unwrap_or_default().as_str() {
             "getter" => role = Role::Getter,
@@ -110,6 +112,7 @@ fn declare(function: &mut ImplItemFn, in_module: bool) -> Result<Declared> {
             "classmethod" => role = Role::ClassMethod,
             "staticmethod" => role = Role::Function,
             "name" => names.push(attribute.parse_args::<LitStr>()?.value()),
+            "shortcut" => shortcut = attribute.parse_args()?,
             "signature" => signature = Some(attribute.parse_args::<LitStr>()?.value()),
             _ => {
                 doc.extend(doc_line(&attribute));
@@ -122,7 +125,7 @@ fn declare(function: &mut ImplItemFn, in_module: bool) -> Result<Declared> {
         let property = rust_name.strip_prefix("set_").filter(|_| role == Role::Setter);
         names.push(property.unwrap_or(&rust_name).to_owned());
     }
-    Ok(Declared { names, role, signature, doc: doc.join("\n"), function: function.sig.clone() })
+    Ok(Declared { names, role, signature, doc: doc.join("\n"), shortcut, function: function.sig.clone() })
 }
 
 fn doc_line(attribute: &Attribute) -> Option<String> {

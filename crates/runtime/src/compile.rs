@@ -9,6 +9,7 @@ use vm_syntax::ast::Tree;
 use crate::codecs::Codec;
 use crate::exceptions::{INDENTATION_ERROR, SYNTAX_ERROR, SYNTAX_WARNING, TAB_ERROR};
 use crate::sched;
+use crate::sched::limits;
 use crate::types::callables::code::{Code, Origin};
 use crate::{Error, IntoValue, Ref, Result, Str, Tuple, Value, Vm, error, report};
 
@@ -79,14 +80,16 @@ pub fn to_code(vm: &Vm, source: Source, request: Request) -> Result<Ref<Code>> {
 
 fn compile_text(vm: &Vm, text: &str, request: Request) -> Result<Ref<Code>> {
     let Request { mode, future_annotations, optimize, .. } = request;
-    let compile = |stack_budget| {
+    let allowance = limits::Allowance::new(vm);
+    let compiled = sched::with_stack_budget(vm, |stack_budget| {
+        let pay = &|bytes| allowance.spend(bytes);
         vm_compiler::compile(
             text,
-            Options { mode, future_annotations, optimize, stack_budget, ..Options::default() },
+            Options { mode, future_annotations, optimize, stack_budget, pay, ..Options::default() },
         )
-    };
-    let compiled = sched::with_stack_budget(vm, compile)
-        .map_err(|error| syntax_error(vm, &error, text, &request.filename))?;
+    });
+    let _scratch = allowance.settle(vm)?;
+    let compiled = compiled.map_err(|error| syntax_error(vm, &error, text, &request.filename))?;
     let source = request.is_file.then(|| Str::new(vm, text)).transpose()?;
     let origin = Origin { filename: request.filename, source, is_hidden: false };
     let lines = (!compiled.warnings.is_empty()).then(|| Lines::new(text));

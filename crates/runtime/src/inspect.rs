@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use vm_bytecode::Listing;
 
-use crate::heap::for_each_object;
+use crate::heap::census;
 use crate::types::callables::code::Code;
 use crate::{Bytes, Ref, Result, Str, Tuple, Type, Value, Vm};
 
@@ -82,8 +82,8 @@ pub fn describe_object(vm: &Vm, object: &Value) -> Result<String> {
         || object.downcast::<Bytes>().is_some()
         || object.downcast::<Tuple>().is_some();
     let traits = [
-        (object.header().is_none(), "immediate"),
-        (object.header().is_some() && references.is_none(), "immortal"),
+        (!object.raw().is_object(), "immediate"),
+        (object.raw().is_object() && references.is_none(), "immortal"),
         (references.is_some(), "on the heap"),
         (references.is_none() && is_shared_literal, "cached"),
         (object.downcast::<Str>().is_some_and(Ref::is_interned), "interned"),
@@ -105,10 +105,10 @@ pub fn describe_object(vm: &Vm, object: &Value) -> Result<String> {
 /// The live objects and their bytes by type, the interned strings, and the collections so far.
 pub fn statistics(vm: &Vm) -> String {
     let mut by_type: HashMap<String, (usize, usize)> = HashMap::new();
-    for_each_object(vm, |object| {
-        let (count, bytes) = by_type.entry(object.type_name().to_string()).or_default();
-        (*count, *bytes) = (*count + 1, *bytes + object.allocated_size());
-    });
+    for (class, more, size) in census::totals(vm) {
+        let (count, bytes) = by_type.entry(class.to_string()).or_default();
+        (*count, *bytes) = (*count + more, *bytes + size);
+    }
     let mut rows: Vec<_> = by_type.into_iter().collect();
     rows.sort_by(|(left, (_, few)), (right, (_, many))| many.cmp(few).then(left.cmp(right)));
     let total = rows.iter().fold((0, 0), |(count, bytes), (_, row)| (count + row.0, bytes + row.1));
@@ -121,5 +121,7 @@ pub fn statistics(vm: &Vm) -> String {
     _ = writeln!(text, "heap, with the contents of containers: {} bytes", vm.memory_used());
     _ = writeln!(text, "interned strings: {}", vm.interner.len());
     _ = writeln!(text, "collections: {young} young and {full} full, which freed {freed} objects");
+    #[cfg(feature = "count-pairs")]
+    text.push_str(&crate::engine::counting::report(vm));
     text
 }

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 
 use hashbrown::HashTable;
 
-use crate::value::flag;
 use crate::{Error, HeapAllocator, Ref, Result, Str, Text, Vm, names};
 
 /// Enough for the names of the built-ins.
@@ -27,13 +26,6 @@ impl Interner {
 
     pub fn clear(&self) {
         self.0.take();
-    }
-}
-
-impl Ref<Str> {
-    #[inline]
-    pub fn is_interned(&self) -> bool {
-        self.as_value().header().is_some_and(|header| header.has(flag::INTERNED))
     }
 }
 
@@ -74,9 +66,7 @@ fn intern_or(vm: &Vm, text: Text, make: impl FnOnce() -> Result<Ref<Str>>) -> Re
         .try_reserve(if table.is_empty() { FIRST_CAPACITY } else { 1 }, rehash)
         .map_err(|_| Error::OUT_OF_MEMORY)?;
     let made = make()?;
-    if let Some(header) = made.as_value().counted_header() {
-        header.set(flag::INTERNED, true);
-    }
+    made.mark_interned();
     table.insert_unique(hash, made.clone(), rehash);
     Ok(made)
 }

@@ -3,6 +3,8 @@
 // Lets the macros name this crate in the same way from inside and outside it.
 extern crate self as vm_runtime;
 
+#[cfg(doctest)]
+mod boundary;
 mod builtins;
 pub mod codecs;
 pub mod compile;
@@ -31,16 +33,17 @@ mod vm;
 pub use engine::generic::raising::handled_exception;
 pub use error::{Error, Result};
 pub use heap::{
-    Buf, Generation, HeapAllocator, MAX_MEMORY, OwnedVm, Reservation, Stage, Trace, Tracer, Weak,
-    WeakReference, census, collect_garbage,
+    Buf, Generation, HeapAllocator, MAX_MEMORY, OwnedVm, Reservation, Trace, Tracer, Weak, WeakReference,
+    census, holds_no_object,
 };
 pub use import::{FrozenModule, IMPORT_MODULE};
 pub use names::Special;
 pub use object::{
     Builtin, Flags, FromValue, IntoValue, Keywords, Member, Native, NativeFn, Next, Owner, Parameters, Role,
-    Type,
+    Shortcut, Type,
 };
 pub use protocol::{ClampedIndex, Iter, ReprGuard};
+pub use sched::collection::{Stage, collect_garbage, stress};
 pub use sched::limits::{Halt, Interrupt, Limits};
 pub use sys::flush_standard_streams;
 pub use text::{StrBuilder, Text, same_bytes};
@@ -50,7 +53,8 @@ pub use types::support::exception::{Exception, hierarchy as exceptions};
 pub use types::support::module::{Module, NativeModule};
 pub use types::support::traceback::Place;
 pub use types::text::buffer::{Borrowed, BytesLike};
-pub use value::{Args, Bytes, Constant, Field, Kind, Layout, Named, Payload, Ref, Static, Str, Tuple, Value};
+pub use value::{Args, Bytes, Constant, Field, Layout, Named, Payload, Ref, Static, Str, Tuple, Value};
+pub(crate) use value::{Kind, Tag};
 pub use vm::{Config, Vm};
 pub use vm_bytecode::{BinaryOp, CompareOp, UnaryOp};
 pub use vm_compiler::Mode;

@@ -1,13 +1,10 @@
 //! Starting an interpreter, and shutting it down.
 
 use crate::exceptions::MEMORY_ERROR;
-use crate::heap::collect_garbage;
-use crate::sched::housekeeping;
-use crate::sched::limits;
-use crate::sched::{pause, thread};
+use crate::heap::census;
+use crate::sched::{housekeeping, limits, pause, thread};
 use crate::sys::flush_standard_streams;
-use crate::value::flag;
-use crate::{Dict, Exception, Generation, Result, Tuple, Value, Vm, builtins};
+use crate::{Dict, Exception, Generation, Result, Tuple, Value, Vm, builtins, collect_garbage};
 
 pub(crate) fn start(vm: &Vm) -> Result<()> {
     vm.memory_error.set(Exception::new(vm, &MEMORY_ERROR, Tuple::empty())?);
@@ -30,35 +27,63 @@ pub fn shut_down(vm: &Vm) {
         thread::stop_all(vm);
         tear_down_modules(vm, &modules);
         drop(modules);
-        release_roots(vm);
-        housekeeping::run_finalizers(vm);
-        // Finalizers can make more garbage, and could go on doing so for ever.
-        for _ in 0..8 {
-            release_roots(vm);
-            if collect_garbage(vm, Generation::All) == 0 {
-                break;
-            }
-        }
+        finalize_everything(vm);
     });
-    release_roots(vm);
     vm.memory_error.take();
-    vm.classes.take();
     vm.stack.clear();
-    vm.lookup_cache.clear();
+    vm.caches.forget_classes();
     vm.interner.clear();
-    // It is too late to run these, and they must be gone before the heap is. Releasing one can queue more.
-    while let Some(object) = { vm.heap.awaiting_finalizer.borrow_mut().pop() } {
-        object.counted_header().inspect(|header| header.set(flag::FINALIZED, true));
-    }
 }
 
-/// A finalizer can make some of these again, as when it prints a warning.
-fn release_roots(vm: &Vm) {
-    for root in [&vm.modules, &vm.sys, &vm.builtins, &vm.host_state, &vm.sched.signals.handlers] {
-        root.take();
+/// What the rounds of finalizers at exit may cost beyond a few passes over the heap, in bytes scanned. Only finalizers
+/// that leave new ones behind them, again and again, use this up. They would never let the program end.
+const EXIT_EFFORT: usize = 256 << 20;
+
+/// Runs every finalizer, whatever holds its object, and frees all that is left.
+fn finalize_everything(vm: &Vm) {
+    let mut effort = EXIT_EFFORT.saturating_add(vm.memory_used().saturating_mul(8));
+    let mut pay_for_round = || {
+        effort = effort.saturating_sub(vm.memory_used());
+        vm.is_past_finalizers.set(effort == 0);
+    };
+    // These come first, while `print` and `import` still work. The built-in files wait, to be closed as they are freed.
+    loop {
+        housekeeping::run_finalizers(vm);
+        let mut due = census::unfinalized(vm);
+        due.retain(|object| !object.class().is_builtin() || crate::io::closing_order(object) == 0);
+        if due.is_empty() {
+            break;
+        }
+        housekeeping::finalize_in_order(vm, due.iter().collect());
+        pay_for_round();
     }
+    _ = limits::tidy_up(vm, || flush_standard_streams(vm));
+    loop {
+        release_roots(vm);
+        housekeeping::run_finalizers(vm);
+        let is_rooted_again = release_roots(vm);
+        if collect_garbage(vm, Generation::All) == 0 && !is_rooted_again {
+            break;
+        }
+        pay_for_round();
+        if vm.is_past_finalizers.get() {
+            release_roots(vm);
+            collect_garbage(vm, Generation::All);
+            break;
+        }
+    }
+    vm.is_past_finalizers.set(true);
+    release_roots(vm);
+    housekeeping::run_finalizers(vm);
+}
+
+/// Tells whether there were any. A finalizer can make some of them again, as when it prints a warning.
+fn release_roots(vm: &Vm) -> bool {
+    let roots = [&vm.modules, &vm.sys, &vm.builtins, &vm.host_state, &vm.sched.signals.handlers]
+        .map(|root| root.take());
     vm.sched.locals.clear(vm);
-    drop(vm.states.take());
+    vm.caches.release();
+    !vm.states.take().is_empty() || roots.iter().any(Option::is_some)
 }
 
 fn run_exit_functions(vm: &Vm, modules: &Dict) {
@@ -72,12 +97,10 @@ fn tear_down_modules(vm: &Vm, modules: &Dict) {
     let main = modules.remove(vm, crate::names::__main__.as_value()).ok().flatten();
     // Functions tie the globals into a cycle, whose finalizers would otherwise run in no useful order.
     if let Some(globals) = main.and_then(|main| main.instance_dict(vm).ok().flatten()) {
-        let is_unfinalized =
-            |value: &Value| value.counted_header().is_some_and(|header| !header.has(flag::FINALIZED));
         let is_only_here = |value: &Value| value.reference_count() == Some(2) && !value.class().is_builtin();
         globals
             .items()
-            .filter(|(_, it)| is_only_here(it) && is_unfinalized(it))
+            .filter(|(_, it)| is_only_here(it) && it.awaits_finalizer())
             .for_each(|(_, value)| housekeeping::finalize(vm, &value));
     }
     let is_script = |module: &Value| module.own_attribute(vm, &crate::names::__file__).is_some();

@@ -4,16 +4,14 @@ use std::any::TypeId;
 use std::cell::{Cell, RefCell};
 use std::hash::{BuildHasher, Hasher};
 
-use crate::engine::CallStack;
+use crate::engine::{Caches, CallStack};
 use crate::heap::Heap;
 use crate::host::Host;
 use crate::interner::Interner;
+use crate::sched::collection::Collector;
 use crate::sched::limits::Meter;
 use crate::sched::{Pauser, Scheduler, housekeeping};
-use crate::value::LookupCache;
-use crate::{
-    Buf, Dict, Exception, Field, Generation, Limits, NativeModule, Payload, Ref, Result, Value, Weak,
-};
+use crate::{Dict, Exception, Field, Limits, NativeModule, Payload, Ref, Result, Value};
 
 pub struct Config {
     pub host: Box<dyn Host>,
@@ -26,18 +24,6 @@ pub struct Config {
     pub frozen_modules: &'static [crate::FrozenModule],
 }
 
-pub struct Collector {
-    pub enabled: Cell<bool>,
-    /// Collects at every safe point, to shake out wrong counts and missing traces.
-    pub constant: Cell<bool>,
-    pub(crate) running: Cell<bool>,
-    /// The young collections, the full ones, and the objects that each kind has freed.
-    pub history: Cell<[usize; 4]>,
-    pub observer: Cell<Option<Observer>>,
-}
-
-type Observer = fn(&Vm, Generation, crate::Stage) -> bool;
-
 /// Everything that needs the heap is declared before it, and so is dropped first.
 pub struct Vm {
     pub(crate) stack: CallStack,
@@ -48,13 +34,13 @@ pub struct Vm {
     /// Whether imports use `__pycache__`.
     pub caches_imports: Cell<bool>,
     pub(crate) interner: Interner,
-    pub(crate) lookup_cache: LookupCache,
-    /// Every class that a script has made.
-    pub(crate) classes: RefCell<Buf<Weak>>,
+    pub(crate) caches: Caches,
     /// The containers whose `repr` is being made.
     pub(crate) repr_stack: RefCell<Vec<usize>>,
     pub(crate) importing: crate::import::InProgress,
     pub(crate) is_finalizing: Cell<bool>,
+    /// Set at the very end, after which no script code runs.
+    pub(crate) is_past_finalizers: Cell<bool>,
     /// What the embedding layer keeps. Every call from the host reads it, so it is not among the `states`.
     pub host_state: Field,
     pub(crate) modules: Field,
@@ -62,7 +48,6 @@ pub struct Vm {
     pub(crate) builtins: Field,
     pub(crate) memory_error: Field,
     pub(crate) states: RefCell<Vec<(TypeId, Value)>>,
-    last_serial: Cell<u64>,
     hasher: foldhash::fast::FixedState,
     pub(crate) config: Config,
     pub(crate) heap: Heap,
@@ -75,27 +60,20 @@ impl Vm {
             meter: Meter::default(),
             pauser: Pauser::default(),
             sched: Scheduler::default(),
-            collector: Collector {
-                enabled: Cell::new(true),
-                constant: Cell::new(false),
-                running: Cell::new(false),
-                history: Cell::default(),
-                observer: Cell::new(None),
-            },
+            collector: Collector::default(),
             caches_imports: Cell::new(true),
             interner: Interner::default(),
-            lookup_cache: LookupCache::default(),
-            classes: RefCell::default(),
+            caches: Caches::default(),
             repr_stack: RefCell::default(),
             importing: <_>::default(),
             is_finalizing: Cell::new(false),
+            is_past_finalizers: Cell::new(false),
             host_state: Field::empty(),
             modules: Field::empty(),
             sys: Field::empty(),
             builtins: Field::empty(),
             memory_error: Field::empty(),
             states: RefCell::default(),
-            last_serial: Cell::new(0),
             hasher: foldhash::fast::FixedState::with_seed(config.hash_seed),
             config,
             heap: Heap::new(),
@@ -148,12 +126,6 @@ impl Vm {
         let spare = self.memory_error.get_as::<Exception>().expect("it is kept from start to shutdown");
         spare.traceback.take();
         spare
-    }
-
-    /// A number that this interpreter has not handed out before, and never zero.
-    pub(crate) fn next_serial(&self) -> u64 {
-        self.last_serial.update(|serial| serial + 1);
-        self.last_serial.get()
     }
 
     /// The hash of a `str` or `bytes`, seeded so that a script's input cannot choose collisions.

@@ -38,6 +38,7 @@ fn registrations(vm: &Vm) -> Result<Ref<Registrations>> {
     vm.state(|| vm.alloc(&REGISTRATIONS, Registrations(Cell::new(0))))
 }
 
+#[derive(Trace)]
 struct Answer {
     id: usize,
     class: Weak,
@@ -46,14 +47,12 @@ struct Answer {
     as_of: u64,
 }
 
-#[derive(Default)]
+#[derive(Default, Trace)]
 struct Knowledge {
     registry: RefCell<Buf<Weak>>,
     /// Sorted by `id`.
     answers: RefCell<Buf<Answer>>,
 }
-
-impl Trace for Knowledge {}
 
 impl Payload for Knowledge {
     const NAME: &'static str = "_abc._abc_data";

@@ -68,16 +68,15 @@ fn populate(vm: &Vm, namespace: &Dict) -> Result<()> {
     flags.into_iter().try_for_each(|(name, flag)| namespace.set_str(vm, name, flag))
 }
 
-fn observe(vm: &Vm, generation: Generation, stage: Stage) -> bool {
-    let Some(settings) = vm.existing_state::<Settings>() else { return false };
+fn observe(vm: &Vm, generation: Generation, stage: Stage) {
+    let Some(settings) = vm.existing_state::<Settings>() else { return };
     let number = 2 * generation as i64;
     let outcome = match stage {
-        Stage::Found(dead) => return settings.record(vm, dead).unwrap_or(false),
+        Stage::Found(dead) => settings.record(vm, dead),
         Stage::Start => settings.announce(vm, "start", number, 0),
         Stage::Stop(count) => settings.announce(vm, "stop", number, count),
     };
     outcome.unwrap_or_else(|error| report::unraisable(vm, error, "while calling GC callback", &Value::NONE));
-    false
 }
 
 fn record_of(vm: &Vm, fields: [(&str, i64); 3]) -> Result<Value> {
@@ -91,16 +90,15 @@ impl Settings {
         self.debug.get() & flag != 0
     }
 
-    /// Whether the dead objects have been saved in `garbage`.
-    fn record(&self, vm: &Vm, dead: &[Value]) -> Result<bool> {
+    fn record(&self, vm: &Vm, dead: &[&Value]) -> Result<()> {
         for object in dead.iter().filter(|_| self.debugs(COLLECTABLE)) {
             let line = format!("gc: collectable <{} {:#x}>\n", object.type_name(), object.id());
             self.log.borrow_mut().extend_from_slice(vm, line.as_bytes())?;
         }
-        for object in dead.iter().filter(|_| self.debugs(SAVE_ALL)) {
+        for &object in dead.iter().filter(|_| self.debugs(SAVE_ALL)) {
             self.garbage.push(vm, object.clone())?;
         }
-        Ok(self.debugs(SAVE_ALL))
+        Ok(())
     }
 
     fn announce(&self, vm: &Vm, phase: &str, generation: i64, count: usize) -> Result<()> {
@@ -143,12 +141,15 @@ fn count(vm: &Vm, is_counted: impl Fn(&Value) -> bool) -> Result<usize> {
     for_each(vm, |object| count += usize::from(is_counted(object))).map(|()| count)
 }
 
-fn for_each(vm: &Vm, mut visit: impl FnMut(&Value)) -> Result<()> {
-    let none = census::tracked_objects(vm, &mut |object| {
-        visit(object);
-        false
-    });
-    none.map(drop)
+fn for_each(vm: &Vm, visit: impl FnMut(&Value)) -> Result<()> {
+    census::tracked_objects(vm).map(|objects| objects.iter().for_each(visit))
+}
+
+fn tracked_where(vm: &Vm, is_wanted: impl FnMut(&Value) -> bool) -> Result<Buf<Value>> {
+    let mut objects = census::tracked_objects(vm)?;
+    objects.retain(is_wanted);
+    objects.trim(vm);
+    Ok(objects)
 }
 
 struct Gc;
@@ -216,6 +217,7 @@ impl Gc {
 
     /// Sets the DEBUG flags.
     fn set_debug(vm: &Vm, flags: i64) -> Result<()> {
+        vm.collector.shows_garbage.set(flags & (COLLECTABLE | SAVE_ALL) != 0);
         settings(vm).map(|settings| settings.debug.set(flags))
     }
 
@@ -231,7 +233,7 @@ impl Gc {
                     "generation parameter must be less than the number of available generations (3)"
                 )
             }
-            _ => census::tracked_objects(vm, &mut |object| {
+            _ => tracked_where(vm, |object| {
                 let own = 2 * i64::from(object.has_survived_collection());
                 !object.is_frozen() && generation.is_none_or(|wanted| wanted == own || wanted == -1)
             }),
@@ -252,7 +254,7 @@ impl Gc {
     fn get_referrers(vm: &Vm, objects: &[Value]) -> Result<Buf<Value>> {
         let mut wanted = Buf::collect(vm, objects.iter().map(Value::id))?;
         wanted.sort_unstable();
-        census::tracked_objects(vm, &mut |object| {
+        tracked_where(vm, |object| {
             census::referents(object).iter().any(|it| wanted.binary_search(&it.id()).is_ok())
         })
     }

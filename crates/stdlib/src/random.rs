@@ -25,6 +25,7 @@ builtin_type! {
 const DEGREE: usize = 624;
 const MIDDLE: usize = 397;
 
+#[derive(Default, Trace)]
 struct Twister {
     /// Always `DEGREE` long.
     words: Buf<u32>,
@@ -86,9 +87,8 @@ impl Twister {
     }
 }
 
+#[derive(Trace)]
 pub struct Random(RefCell<Twister>);
-
-impl Trace for Random {}
 
 impl Payload for Random {
     const NAME: &'static str = "_random.Random";

@@ -214,9 +214,12 @@ impl Builder {
             }
         };
         let (native_modules, frozen_modules) = crate::library::modules_for(&*host);
-        let vm =
-            OwnedVm::new(Config { host, limits, hash_seed, buffers_output, native_modules, frozen_modules })
-                .map_err(|_| Error::Limit { limit: Halt::Memory, frames: Vec::new() })?;
+        let config = Config { host, limits, hash_seed, buffers_output, native_modules, frozen_modules };
+        #[allow(unsafe_code)]
+        // SAFETY: a host is given only `Object`s, which stand for entries of a table inside the interpreter, and can name
+        // no handle or `Vm`.
+        let vm = unsafe { OwnedVm::new(config) }
+            .map_err(|_| Error::Limit { limit: Halt::Memory, frames: Vec::new() })?;
         vm.caches_imports.set(self.caches_imports);
         let interpreter = Interpreter { vm, outputs, inputs: 0 };
         for folder in self.import_folders {

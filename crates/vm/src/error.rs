@@ -122,7 +122,7 @@ impl Error {
         let (raised, Ok(bridge)) = (exception.as_value(), Bridge::of(vm)) else {
             return Self::halt(vm).unwrap_or_else(|| Self::raise("MemoryError", ""));
         };
-        let text = |value| vm.str(value).map(|text| text.to_string());
+        let text = |value| vm.str(value).map(|text| report::copy_of(vm, &text));
         if bridge.is_about_foreign_object(raised) {
             return Self::ForeignObject;
         } else if raised.is_a(&SYSTEM_EXIT) {
@@ -135,13 +135,15 @@ impl Error {
         }
         let entries = || Traceback::chain(exception.traceback.get_as());
         let innermost = entries().skip(entries().count().saturating_sub(MAX_FRAMES));
+        // A script chooses the names, and how many classes share one.
+        let name_of = |class| format!("{class:.1024}");
         let mut details = Box::new(Exception {
-            class: raised.type_name().to_string(),
+            class: name_of(raised.class()),
             message: text(raised).unwrap_or_default(),
             frames: innermost.map(|entry| Place::new(&entry.frame.code, entry.position())).collect(),
             report: report::format_exception(vm, &exception, bridge.is_coloured.get()),
             object: bridge.root(vm, raised).ok(),
-            ancestry: raised.class().ancestry().map(|class| class.to_string()).collect(),
+            ancestry: raised.class().ancestry().map(name_of).collect(),
         });
         if !raised.is_a(&SYNTAX_ERROR) || !details.frames.is_empty() {
             return Self::Exception(details);

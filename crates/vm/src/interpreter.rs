@@ -143,10 +143,10 @@ impl Interpreter {
         inspect::statistics(&self.vm)
     }
 
-    /// Makes the collector run at every chance, which shows up mistakes in built-in types. It is very slow.
+    /// Makes the collector run at every chance, and a debug build check its caches. It is very slow.
     #[doc(hidden)]
     pub fn collect_constantly(&mut self) {
-        self.vm.collector.constant.set(true);
+        vm_runtime::stress(&self.vm);
     }
 
     /// Makes threads switch at every chance, in an order that `seed` decides. It is very slow.

@@ -48,22 +48,23 @@ builtin_type! {
     BRIDGE: Bridge = "bridge";
 }
 
-/// The collector is not shown its contents, which makes them roots.
-#[derive(Default)]
+/// The interpreter itself holds this, which makes its contents roots.
+#[derive(Default, Trace)]
 pub(crate) struct Bridge {
     roots: RefCell<Buf<Value>>,
     vacant: RefCell<Vec<usize>>,
+    #[untraced]
     released: Released,
     /// The exception that was last raised for another interpreter's object.
     foreign_error: Field,
     pub classes: RefCell<Vec<(TypeId, Value)>>,
     /// What a host function panicked with, until the script has been unwound.
+    #[untraced]
     pub panic: Cell<Option<Box<dyn Any + Send>>>,
+    #[untraced]
     pub exchange: RefCell<Exchange>,
     pub is_coloured: Cell<bool>,
 }
-
-impl Trace for Bridge {}
 
 impl Payload for Bridge {
     const NAME: &'static str = "bridge";

@@ -16,7 +16,7 @@ impl Generator<'_> {
     pub(super) fn jump_if(&mut self, test: ExprId, when: bool, to: Label) -> Result<()> {
         let (node, span) = (&self.tree[test].kind, self.tree[test].span);
         self.guard.check(span)?;
-        if let Some(known) = fold(self.tree, test).as_ref().and_then(truth) {
+        if let Some(known) = fold(self.tree, self.guard, test).as_ref().and_then(truth) {
             if known == when {
                 self.at(span).emit(Op::Jump { to });
             }
@@ -119,8 +119,8 @@ impl Generator<'_> {
     /// An operand that is only iterated or searched, so that a constant display need not be rebuilt.
     pub(super) fn read_only_iterable(&mut self, id: ExprId) -> Result<()> {
         let constant = match &self.tree[id].kind {
-            ExprKind::List(items) => fold_all(self.tree, items).map(Constant::Tuple),
-            ExprKind::Set(items) => fold_all(self.tree, items).map(Constant::FrozenSet),
+            ExprKind::List(items) => fold_all(self.tree, self.guard, items).map(Constant::Tuple),
+            ExprKind::Set(items) => fold_all(self.tree, self.guard, items).map(Constant::FrozenSet),
             _ => None,
         };
         match constant {

@@ -56,7 +56,9 @@ impl Generator<'_> {
         [add, extend]: [Op; 2],
         freeze: fn(std::sync::Arc<[Constant]>) -> Constant,
     ) -> Result<()> {
-        if let Some(constants) = fold_all(self.tree, items).filter(|constants| constants.len() > 2) {
+        if let Some(constants) =
+            fold_all(self.tree, self.guard, items).filter(|constants| constants.len() > 2)
+        {
             self.at(span).emit(build(count(0)));
             self.copy(1);
             self.load_const(freeze(constants));

@@ -56,7 +56,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn doubt_identity(&mut self, operands: [ExprId; 2], negated: bool, span: Span) {
-        let kind = operands.into_iter().find_map(|operand| match fold(self.tree, operand)? {
+        let kind = operands.into_iter().find_map(|operand| match fold(self.tree, self.guard, operand)? {
             Constant::Int(_) | Constant::BigInt(..) => Some("int"),
             Constant::Float(_) => Some("float"),
             Constant::Complex(..) => Some("complex"),

@@ -25,7 +25,7 @@ impl Generator<'_> {
     pub(super) fn expression(&mut self, id: ExprId) -> Result<()> {
         let (tree, span) = (self.tree, self.tree[id].span);
         self.guard.check(span)?;
-        if let Some(constant) = fold(tree, id) {
+        if let Some(constant) = fold(tree, self.guard, id) {
             self.at(span).load_const(constant);
             return Ok(());
         }
@@ -128,7 +128,7 @@ impl Generator<'_> {
     fn operator_chain(&mut self, last: ExprId) -> Result<()> {
         let (mut steps, mut first) = (Vec::new(), last);
         while let ExprKind::Binary { left, op, right } = self.tree[first].kind
-            && (first == last || fold(self.tree, first).is_none())
+            && (first == last || fold(self.tree, self.guard, first).is_none())
         {
             steps.push((op, right, self.tree[first].span));
             first = left;

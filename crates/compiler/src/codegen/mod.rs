@@ -28,10 +28,15 @@ use vm_syntax::{Error, Mode, Result, Span, Symbols, reject};
 use crate::emitter::Emitter;
 use crate::future::Futures;
 use crate::scope::{Binding, MODULE, ScopeId, ScopeKind, Scopes};
-use crate::{Compiled, Options, StackGuard};
+use crate::{Compiled, Guard, Options};
 
 /// Longer displays and argument lists are built piece by piece, which keeps frames small.
 const MAX_GATHERED: usize = 30;
+/// Longer closures and lists of targets take a slower way, since a frame has room for only so many values.
+const MAX_PENDING: usize = 1000;
+/// An instruction, its span and its position, in lists that may be half empty.
+const BYTES_PER_INSTRUCTION: usize = 64;
+const BYTES_PER_CODE_OBJECT: usize = 512;
 /// `finally` blocks are compiled once for each way out, so nesting them multiplies the work.
 /// This is how many bytes of them may be compiled for each byte of source.
 const MAX_FINALLY_FACTOR: usize = 16;
@@ -45,8 +50,8 @@ pub struct Generator<'a> {
     symbols: Symbols,
     scopes: &'a Scopes,
     futures: Futures,
-    options: Options,
-    guard: StackGuard,
+    options: Options<'a>,
+    guard: &'a Guard<'a>,
     warnings: Vec<Error>,
     finally_bytes_left: usize,
     unit: Unit<'a>,
@@ -86,8 +91,8 @@ impl<'a> Generator<'a> {
         symbols: Symbols,
         scopes: &'a Scopes,
         futures: Futures,
-        options: Options,
-        guard: StackGuard,
+        options: Options<'a>,
+        guard: &'a Guard<'a>,
     ) -> Self {
         let (lines, unit) = (Lines::new(source), Unit::new(MODULE, String::new()));
         let finally_bytes_left = FINALLY_ALLOWANCE + source.len() * MAX_FINALLY_FACTOR;
@@ -138,6 +143,7 @@ impl<'a> Generator<'a> {
     }
 
     fn emit(&mut self, op: Op) {
+        self.guard.spend(BYTES_PER_INSTRUCTION);
         self.unit.out.emit(op);
     }
 
@@ -161,6 +167,7 @@ impl<'a> Generator<'a> {
 
     fn load_const(&mut self, constant: Constant) {
         if self.unit.out.is_reachable() {
+            self.guard.spend(crate::fold::text_len(&constant));
             let index = self.unit.out.constant(constant);
             self.emit(Op::LoadConst { index });
         }
@@ -235,6 +242,7 @@ impl<'a> Generator<'a> {
         let kind = self.scopes[scope].kind;
         let symbol = self.symbols.intern(name);
         let is_global = self.scopes[self.unit.scope].usage(symbol) & crate::scope::usage::GLOBAL != 0;
+        self.guard.spend(BYTES_PER_CODE_OBJECT + 3 * (self.unit.name_prefix.len() + name.len()));
         let qualified_name = format!("{}{name}", if is_global { "" } else { &self.unit.name_prefix });
         let name_prefix = match kind {
             ScopeKind::Function => format!("{qualified_name}.<locals>."),
@@ -249,12 +257,20 @@ impl<'a> Generator<'a> {
 
         self.at(span);
         let free = &self.scopes[scope].free;
+        let is_long = free.len() > MAX_PENDING;
+        if is_long {
+            self.emit(Op::BuildList { len: count(0) });
+        }
         for &binding in free {
-            let variable = self.variable(binding);
-            self.emit(Op::LoadFast { variable });
+            let load = Op::LoadFast { variable: self.variable(binding) };
+            if is_long {
+                self.emit_all([Op::Copy { depth: count(1) }, load, Op::ListAppend])
+            } else {
+                self.emit(load)
+            }
         }
         if !free.is_empty() {
-            self.emit(Op::BuildTuple { len: count(free.len()) });
+            self.emit(if is_long { Op::ListToTuple } else { Op::BuildTuple { len: count(free.len()) } });
         }
         self.load_const(Constant::Code(Arc::new(code)));
         self.emit(Op::MakeFunction);

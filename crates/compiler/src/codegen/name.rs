@@ -16,7 +16,7 @@ pub enum Access {
 
 impl Generator<'_> {
     pub(super) fn mangle(&mut self, name: Symbol) -> Symbol {
-        self.scopes[self.unit.scope].mangle(name, &mut self.symbols)
+        self.scopes[self.unit.scope].mangle(name, &mut self.symbols, self.guard)
     }
 
     /// The index of a name or an attribute, mangled.

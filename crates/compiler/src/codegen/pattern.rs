@@ -271,7 +271,9 @@ impl Generator<'_> {
         for &key in &keys {
             if matches!(self.tree[key].kind, ExprKind::FString(_) | ExprKind::TString(_)) {
                 reject!(span, "mapping pattern keys may only match literals and attribute lookups");
-            } else if fold(self.tree, key).is_some_and(|constant| !seen.insert(narrowest(constant))) {
+            } else if fold(self.tree, self.guard, key)
+                .is_some_and(|constant| !seen.insert(narrowest(constant)))
+            {
                 let written = self.tree[key].span.of(self.source).replace('"', "'");
                 reject!(span, "mapping pattern checks duplicate key ({written})");
             }

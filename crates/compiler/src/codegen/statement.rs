@@ -23,7 +23,7 @@ impl<'a> Generator<'a> {
             &StmtKind::Expr(value) if self.options.mode == Mode::Interactive && self.unit.scope == MODULE => {
                 self.apply(Op::PrintExpr, value, span)
             }
-            &StmtKind::Expr(value) if fold(tree, value).is_some() => Ok(()),
+            &StmtKind::Expr(value) if fold(tree, self.guard, value).is_some() => Ok(()),
             &StmtKind::Expr(value) => self.apply(Op::PopTop, value, span),
             StmtKind::Assign { targets, value } => self.assignment(targets, *value),
             &StmtKind::AugAssign { target, op, value } => self.augmented_assignment(target, op, value, span),

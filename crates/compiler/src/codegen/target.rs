@@ -1,11 +1,11 @@
 //! Assignment and deletion.
 
-use vm_bytecode::{BinaryOp, Op};
+use vm_bytecode::{BinaryOp, Constant, Op};
 use vm_syntax::ast::{ExprId, ExprKind};
 use vm_syntax::{Result, Span, reject};
 
 use super::name::Access;
-use super::{Generator, count};
+use super::{Generator, MAX_PENDING, count};
 
 impl Generator<'_> {
     pub(super) fn assignment(&mut self, targets: &[ExprId], value: ExprId) -> Result<()> {
@@ -49,6 +49,9 @@ impl Generator<'_> {
                     _ => reject!(span, "multiple starred expressions in assignment"),
                 };
                 self.at(span).emit(unpack);
+                if items.len() > MAX_PENDING {
+                    return self.assign_many(items);
+                }
                 items.iter().try_for_each(|&item| self.assign(self.starred(item).unwrap_or(item)))
             }
             ExprKind::Starred(_) => reject!(span, "starred assignment target must be in a list or tuple"),
@@ -58,6 +61,19 @@ impl Generator<'_> {
                 Ok(())
             }
         }
+    }
+
+    /// Gathers what has just been unpacked, which lowering does in one step, and stores it an item at a time.
+    fn assign_many(&mut self, targets: &[ExprId]) -> Result<()> {
+        self.emit(Op::BuildTuple { len: count(targets.len()) });
+        for (&target, index) in targets.iter().zip((0..targets.len() as i64).rev()) {
+            self.copy(1);
+            self.load_const(Constant::Int(index));
+            self.emit(Op::BinarySubscr);
+            self.assign(self.starred(target).unwrap_or(target))?;
+        }
+        self.emit(Op::PopTop);
+        Ok(())
     }
 
     pub(super) fn delete(&mut self, target: ExprId) -> Result<()> {

@@ -8,7 +8,7 @@ use vm_syntax::{Result, Span, Symbol, Symbols, reject};
 
 use super::usage::{ANNOTATED, ASSIGNED_OUTWARDS, BOUND, GLOBAL, NONLOCAL, PARAMETER, TYPE_PARAMETER, USED};
 use super::{Implicit, MODULE, Owner, Scope, ScopeId, ScopeKind, Scopes};
-use crate::{Options, StackGuard};
+use crate::{Guard, Options};
 
 /// Looking a name up walks outwards, so this also bounds the time that analysis takes.
 const MAX_NESTED_SCOPES: usize = 500;
@@ -16,8 +16,8 @@ const MAX_NESTED_SCOPES: usize = 500;
 struct Collector<'a> {
     tree: &'a Tree,
     symbols: &'a mut Symbols,
-    options: Options,
-    guard: StackGuard,
+    options: Options<'a>,
+    guard: &'a Guard<'a>,
     scopes: Scopes,
     current: ScopeId,
     in_iterable: bool,
@@ -25,12 +25,7 @@ struct Collector<'a> {
     is_nested: bool,
 }
 
-pub(super) fn collect(
-    tree: &Tree,
-    symbols: &mut Symbols,
-    options: Options,
-    guard: StackGuard,
-) -> Result<Scopes> {
+pub(super) fn collect(tree: &Tree, symbols: &mut Symbols, options: Options, guard: &Guard) -> Result<Scopes> {
     let [class, class_dict, annotations_run, type_params] =
         ["__class__", "__classdict__", "__conditional_annotations__", ".type_params"]
             .map(|name| symbols.intern(name));
@@ -109,7 +104,7 @@ impl Collector<'_> {
     /// Records a usage, and returns the mangled name and how it was used before.
     fn note(&mut self, name: Symbol, usage: u8) -> (Symbol, u8) {
         let scope = &mut self.scopes[self.current];
-        let name = scope.mangle(name, self.symbols);
+        let name = scope.mangle(name, self.symbols, self.guard);
         let before = scope.usage(name);
         scope.note(name, usage);
         (name, before)

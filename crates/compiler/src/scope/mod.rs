@@ -15,7 +15,7 @@ use vm_syntax::{Result, Span, Symbol, Symbols};
 
 pub use resolve::Place;
 
-use crate::{Options, StackGuard};
+use crate::{Guard, Options};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ScopeId(u32);
@@ -106,9 +106,9 @@ pub struct Scopes {
     pub implicit: Implicit,
 }
 
-pub fn analyze(tree: &Tree, symbols: &mut Symbols, options: Options, guard: StackGuard) -> Result<Scopes> {
+pub fn analyze(tree: &Tree, symbols: &mut Symbols, options: Options, guard: &Guard) -> Result<Scopes> {
     let mut scopes = collect::collect(tree, symbols, options, guard)?;
-    scopes.link(symbols)?;
+    scopes.link(symbols, guard)?;
     Ok(scopes)
 }
 
@@ -130,10 +130,15 @@ impl Scope {
     }
 
     /// `__name` becomes `_Class__name`.
-    pub fn mangle(&self, name: Symbol, symbols: &mut Symbols) -> Symbol {
+    pub fn mangle(&self, name: Symbol, symbols: &mut Symbols, guard: &Guard) -> Symbol {
         let Some(class) = self.private else { return name };
-        let (class, text) = (symbols[class].trim_start_matches('_'), &symbols[name]);
-        if !text.starts_with("__") || text.ends_with("__") || text.contains('.') || class.is_empty() {
+        let text = &symbols[name];
+        let is_private = text.starts_with("__") && !text.ends_with("__") && !text.contains('.');
+        if !is_private || !guard.spend(2 * (symbols[class].len() + text.len())) {
+            return name;
+        }
+        let class = symbols[class].trim_start_matches('_');
+        if class.is_empty() {
             return name;
         }
         symbols.intern(&format!("_{class}{text}"))

@@ -1,8 +1,12 @@
 //! Links each use of a name to its binding.
 
-use vm_syntax::{Result, Symbol, Symbols, reject};
+use vm_syntax::{Result, Span, Symbol, Symbols, reject};
 
 use super::{Binding, ScopeId, ScopeKind, Scopes, usage};
+use crate::Guard;
+
+/// What a free variable costs in each code object that it passes through, besides its name.
+const BYTES_PER_CAPTURE: usize = 96;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
@@ -64,7 +68,7 @@ impl Scopes {
     }
 
     /// Checks `nonlocal` statements, and works out the cells and free variables of every code object.
-    pub(super) fn link(&mut self, symbols: &Symbols) -> Result<()> {
+    pub(super) fn link(&mut self, symbols: &Symbols, guard: &Guard) -> Result<()> {
         for scope in (0..self.scopes.len() as u32).map(ScopeId) {
             for &(name, span) in &self[scope].nonlocals {
                 match self.outer_binder(scope, name) {
@@ -75,9 +79,13 @@ impl Scopes {
                     Some(_) => {}
                 }
             }
+            // Finding a name searches the scopes around its own, which is paid for as if it made something.
+            guard.spend(self[scope].names.len() * self.outwards(scope).count());
             for index in 0..self[scope].names.len() {
+                guard.check(Span::default())?;
                 if let Place::Variable(binding) = self.place(scope, self[scope].names[index]) {
-                    self.capture(self[scope].unit, binding);
+                    let passed = self.capture(self[scope].unit, binding);
+                    guard.spend(passed * (BYTES_PER_CAPTURE + symbols[binding.1].len()));
                 }
             }
         }
@@ -89,14 +97,17 @@ impl Scopes {
         Ok(())
     }
 
-    /// Passes a variable down through the code objects between its own and `unit`.
-    fn capture(&mut self, mut unit: ScopeId, binding @ (binder, name): Binding) {
+    /// Passes a variable down through the code objects between its own and `unit`, and tells how many they are.
+    fn capture(&mut self, mut unit: ScopeId, binding @ (binder, name): Binding) -> usize {
         if unit != self[binder].unit && self.captured.insert(binding) {
             self[binder].cells.push(name);
         }
+        let mut passed = 0;
         while unit != self[binder].unit {
+            passed += 1;
             self[unit].free.push(binding);
             unit = self[self[unit].parent].unit;
         }
+        passed
     }
 }

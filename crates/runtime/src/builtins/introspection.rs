@@ -39,6 +39,7 @@ impl Introspection {
     }
 
     /// Whether an object is an instance of a class, or of any in a tuple or union.
+    #[shortcut(IsInstance)]
     fn isinstance(vm: &Vm, object: &Value, class: &Value) -> Result<bool> {
         vm.is_instance(object, class)
     }

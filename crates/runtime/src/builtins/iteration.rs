@@ -15,6 +15,7 @@ struct Iteration;
 #[methods(FUNCTIONS for "builtins")]
 impl Iteration {
     /// The number of items in a container.
+    #[shortcut(Len)]
     fn len(vm: &Vm, obj: &Value) -> Result<usize> {
         vm.len(obj)
     }

@@ -4,11 +4,13 @@ use std::hint::cold_path;
 use std::mem::ManuallyDrop;
 
 use super::frame::{Frame, FrameRef};
-use super::instruction::{CONSUMED, Instruction, Opcode, Register, flag};
+use super::instruction::{CONSUMED, Instruction, Register, flag};
+use super::objects::{Lent, lend};
+use crate::engine::isa::Opcode;
 use crate::engine::request;
 use crate::sched::housekeeping;
-use crate::value::{Header, Raw};
-use crate::{Builtin, Error, Payload, Ref, Result, Str, Value, Vm};
+use crate::value::Raw;
+use crate::{Error, Ref, Result, Str, Value, Vm};
 
 /// An instruction of a live frame. Both stay in machine registers.
 #[derive(Clone, Copy)]
@@ -16,9 +18,6 @@ pub(super) struct Cursor {
     pub frame: *mut Frame,
     pub pc: *const Instruction,
 }
-
-/// A register's value, valid until the instruction consumes or overwrites it.
-pub(super) type Lent = ManuallyDrop<Value>;
 
 /// The word after an instruction that has a cache.
 #[derive(Clone, Copy)]
@@ -39,37 +38,6 @@ impl Cache {
 
 static EXIT: Instruction = Instruction::new(Opcode::Exit);
 
-#[inline(always)]
-pub(super) const fn lend(raw: Raw) -> Lent {
-    // SAFETY: it is never dropped, and users keep to the lifetime that `Lent` describes.
-    ManuallyDrop::new(unsafe { Value::from_raw(raw) })
-}
-
-/// The payload of a counted object whose type is exactly `class`.
-#[inline(always)]
-pub(super) fn exactly<'a, T: Payload>(value: &'a Value, class: &'static Builtin) -> Option<&'a T> {
-    let header = value.counted_header()?;
-    // SAFETY: the type's layout is `T`, which the optimiser checks at compile time.
-    (class.layout.is::<T>() && header.class.get() == class.constant().raw())
-        .then(|| unsafe { payload_of(header) })
-}
-
-/// The payload of a counted object of a core kind.
-#[inline(always)]
-pub(super) fn counted<T: Payload>(value: &Value) -> Option<&T> {
-    let header = value.counted_header()?;
-    // SAFETY: a core kind stands for one payload type.
-    (T::KIND != crate::Kind::OTHER && header.kind == T::KIND).then(|| unsafe { payload_of(header) })
-}
-
-/// # Safety
-/// The object's payload must be a `T`.
-#[inline(always)]
-unsafe fn payload_of<T>(header: &Header) -> &T {
-    // SAFETY: the payload follows the header.
-    unsafe { &*std::ptr::from_ref(header).add(1).cast() }
-}
-
 impl Cursor {
     /// Ends the loop with `outcome`, and makes `caller` the current frame again.
     #[inline(always)]
@@ -83,6 +51,12 @@ impl Cursor {
     pub fn instruction<'a>(self) -> &'a Instruction {
         // SAFETY: `pc` points into the frame's program.
         unsafe { &*self.pc }
+    }
+
+    #[inline(always)]
+    pub fn opcode(self) -> Opcode {
+        // SAFETY: a cursor points at an instruction's first word, which holds an opcode.
+        unsafe { std::mem::transmute(self.instruction().opcode) }
     }
 
     #[inline(always)]
@@ -100,9 +74,15 @@ impl Cursor {
         self.skip(1)
     }
 
+    /// The instruction after this one, whose list is known to have that length.
+    #[inline(always)]
+    pub fn after(self, len: usize) -> Self {
+        self.skip(Instruction::words_with_list(len))
+    }
+
     #[inline(always)]
     pub fn after_list(self) -> Self {
-        self.skip(Instruction::words_with_list(self.instruction().c.into()))
+        self.after(self.instruction().c.into())
     }
 
     #[inline(always)]
@@ -128,11 +108,16 @@ impl Cursor {
         unsafe { self.pc.add(1).cast::<Cache>().read() }
     }
 
+    #[inline(always)]
+    pub fn edit(self, change: impl FnOnce(&mut Instruction)) {
+        // SAFETY: a program's words are cells, and `change` does nothing else.
+        change(unsafe { &mut *self.pc.cast_mut() });
+    }
+
     /// Specialises an instruction that has a cache word.
     #[inline(always)]
-    pub fn rewrite(self, opcode: Opcode, y: u32, cache: Cache) {
-        // SAFETY: a program's words are cells.
-        unsafe { (*self.pc.cast_mut()).y = y };
+    pub fn rewrite(self, opcode: Opcode, y: u16, cache: Cache) {
+        self.edit(|word| word.y = y);
         self.becoming(opcode).refill(cache);
     }
 
@@ -142,24 +127,20 @@ impl Cursor {
         unsafe { self.pc.add(1).cast::<Cache>().cast_mut().write(cache) };
     }
 
-    /// Gives the instruction another opcode that means the same.
+    /// Gives the instruction another opcode of its family.
     #[inline(always)]
     pub fn becoming(self, opcode: Opcode) -> Self {
-        self.renumber(opcode as u8);
+        if self.opcode() != opcode {
+            self.retag(opcode);
+        }
         self
-    }
-
-    #[inline(always)]
-    pub fn renumber(self, opcode: u8) {
-        // SAFETY: a program's words are cells.
-        unsafe { (*self.pc.cast_mut()).opcode = opcode };
     }
 
     /// The first `len` entries of the operand list.
     #[inline(always)]
     pub fn list<'a>(self, len: usize) -> &'a [u16] {
-        // SAFETY: the list starts at `x`, and only handlers that know its length ask.
-        unsafe { std::slice::from_raw_parts((&raw const (*self.pc).x).cast(), len) }
+        // SAFETY: the list starts at `y`, and only handlers that know its length ask.
+        unsafe { std::slice::from_raw_parts((&raw const (*self.pc).y).cast(), len) }
     }
 
     #[inline(always)]

@@ -2,246 +2,196 @@
 //!
 //! The operand then stays in a machine register and is never counted. Only the first instruction's opcode changes,
 //! so the second can still be jumped to, and runs by itself whenever its fast path does not apply.
+//!
+//! Lowering marks each instruction whose operand is made just before it and is used nowhere else. From then on,
+//! whenever either of the two changes its opcode, the first is given that of their pair if `pairs` has one. So a pair
+//! never has to check that its second instruction is still what it was.
 
-use super::cursor::{Cursor, lend};
-use super::frame::leave;
+use std::hint::cold_path;
+
+use super::cursor::Cursor;
+use super::expand::{Gives, Handler};
 use super::handlers::operands::Operands;
-use super::handlers::{
-    arithmetic, attribute, call_builtin, call_function, compare, iteration, subscript, variable,
-};
-use super::instruction::{CONSUMED, Instruction, Opcode, flag};
+use super::instruction::{Instruction, Role, flag, uses};
+use super::isa::{Opcode, description, pair_of};
+use super::objects::lend;
 use crate::value::Raw;
 use crate::{Value, Vm};
 
-/// Which of the second instruction's operands the first one gives.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Which of the second instruction's operands the first one gives. The only entry of a list counts as `C`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Side {
-    B,
-    C,
+    B = 1,
+    C = 2,
 }
 
-/// Passes the table to a macro: for each first instruction, those that can follow it, by the operand that it gives.
-/// They are the pairs that programs run most.
-macro_rules! with_pairs {
-    ($user:ident! { $($input:tt)* }) => {
-        $user! {
-            [
-                GetField: B[
-                    TakeField SetField CallMethod1 CallMethod2 CallMethod3 CallAppendMethod GetListItem SetListItem
-                    GetIter Return SkipIfTrue SkipIfFalse SkipIfIsNot SkipIfNe SkipUnlessLt SkipUnlessGt Add Sub
-                    MulFloat
-                ] C[
-                    SetField GetListItem CallLen SkipIfEq SkipIfNe SkipUnlessLt SkipUnlessGt Add Sub Mul AddFloat
-                    SubFloat MulFloat
-                ]
-                LoadGlobal: B[
-                    Call1 Call2 Call3 GetFromType TakeField GetListItem SkipIfFalse Add Mod
-                ] C[GetListItem SkipIfEq SkipIfNe SkipUnlessLt Add Mul AddFloat MulFloat]
-                LoadBuiltin: B[CallLen] C[]
-                LoadCell: B[GetListItem GetTupleItem TakeField] C[]
-                GetListItem: B[GetListItem TakeField Return SkipIfEq SkipIfNe Add Sub] C[Add MulFloat]
-                Add: B[Add Return StoreGlobal] C[GetListItem SetField]
-                Sub: B[Add] C[GetListItem]
-                Mul: B[Add] C[Add]
-                MulFloat: B[] C[AddFloat SubFloat]
-            ]
-            $($input)*
-        }
-    };
+// The second instruction's `link` holds its `Side`, and these.
+/// The first instruction has a cache, and so starts two words before.
+const FOLLOWS_CACHE: u8 = 4;
+/// The bits from here up count how often the pair's fast path has failed.
+const MISS: u8 = 8;
+const MISSES_ALLOWED: u8 = 8;
+
+fn side_of(second: &Instruction) -> Option<Side> {
+    [Side::B, Side::C].into_iter().find(|&side| second.link & side as u8 != 0)
 }
-pub(super) use with_pairs;
 
-/// Holds a pair's opcode in a form that a pattern can name.
-pub(super) struct Pair<const FIRST: u8, const SIDE: u8, const SECOND: u8>;
-
-impl<const FIRST: u8, const SIDE: u8, const SECOND: u8> Pair<FIRST, SIDE, SECOND> {
-    pub const OPCODE: u8 = {
-        let mut index = 0;
-        while PAIRS[index].0 as u8 != FIRST || PAIRS[index].1 as u8 != SIDE || PAIRS[index].2 as u8 != SECOND
+/// The `link` for the instruction at the start of `words`, which follows `first`.
+pub(super) fn link(first: &Instruction, words: &[Instruction]) -> u8 {
+    let (roles, second) = (first.roles(), &words[0]);
+    let is_plain_result = roles.a == Role::Written
+        && roles.list == Role::Unused
+        && roles.x != Role::Jump
+        && !first.has(flag::DISCARDS | flag::METHOD);
+    if !is_plain_result {
+        return 0;
+    }
+    let mut reads = uses(words).filter(|it| it.role != Role::Written && it.register == first.a);
+    if !reads.next().is_some_and(|it| it.is_consumed) || reads.next().is_some() {
+        return 0;
+    }
+    let side = match second.roles() {
+        taken if taken.b == Role::Read && second.b == first.a => Side::B,
+        taken
+            if taken.c == Role::Read && second.c == first.a || taken.list == Role::Read && second.c == 1 =>
         {
-            index += 1;
+            Side::C
         }
-        (Opcode::ALL.len() + index) as u8
+        _ => return 0,
     };
+    side as u8 | if roles.width() == 2 { FOLLOWS_CACHE } else { 0 }
 }
 
-macro_rules! tables {
-    ([$($first:ident: B[$($b:ident)*] C[$($c:ident)*])*]) => {
-        /// Their opcodes follow those of the single instructions.
-        const PAIRS: &[(Opcode, Side, Opcode)] = &[$(
-            $((Opcode::$first, Side::B, Opcode::$b),)* $((Opcode::$first, Side::C, Opcode::$c),)*
-        )*];
-
-        const fn starts_pairs(first: Opcode) -> bool {
-            matches!(first, $(Opcode::$first)|*)
-        }
-
-        fn opcode_of_pair(first: Opcode, side: Side, second: Opcode) -> Option<u8> {
-            match (first, side, second) {
-                $($((Opcode::$first, Side::B, Opcode::$b) => Some(pair!($first B $b)),)*
-                $((Opcode::$first, Side::C, Opcode::$c) => Some(pair!($first C $c)),)*)*
-                _ => None,
-            }
-        }
-    };
-}
-
-macro_rules! pair {
-    ($first:ident $side:ident $second:ident) => {
-        $crate::engine::fusion::Pair::<
-            { Opcode::$first as u8 },
-            { Side::$side as u8 },
-            { Opcode::$second as u8 },
-        >::OPCODE
-    };
-}
-pub(super) use pair;
-
-with_pairs!(tables! {});
-
-const _: () = assert!(Opcode::ALL.len() + PAIRS.len() <= 256);
-
-/// What the instruction does when it runs by itself.
-fn own_opcode(instruction: &Instruction) -> Opcode {
-    let number = usize::from(instruction.opcode);
-    Opcode::ALL.get(number).copied().unwrap_or_else(|| PAIRS[number - Opcode::ALL.len()].0)
-}
-
-/// The operand of `second` that is the temporary `source`, if it is used there once and for the last time.
-fn side_taking(source: u16, second: &Instruction, opcode: Opcode) -> Option<Side> {
-    let list = &second.to_list()[4..];
-    let is_listed = list.iter().take(second.c.into()).any(|it| it & !CONSUMED == source);
-    let (is_b, is_c) = (second.b == source, second.c == source);
-    match opcode {
-        _ if second.has(flag::KEYWORDS) => None,
-        // Its argument stands in for `c`.
-        Opcode::Call | Opcode::CallLen if !is_b => {
-            (second.c == 1 && list[0] == source | CONSUMED).then_some(Side::C)
-        }
-        _ if opcode.is_among(Opcode::Call, Opcode::CallRange) => {
-            (is_b && second.has(flag::CONSUMES_B) && !is_listed).then_some(Side::B)
-        }
-        Opcode::SetItem | Opcode::SetListItem if second.a == source => None,
-        // The `c` of a method's read is a destination.
-        _ if is_b && second.has(flag::CONSUMES_B) && (!is_c || second.has(flag::METHOD)) => Some(Side::B),
-        _ => (is_c && !is_b && second.has(flag::CONSUMES_C)).then_some(Side::C),
+/// The side on which the first instruction, as `own`, can hand its result to the second.
+fn handing(own: Opcode, first: &Instruction, second: &Instruction) -> Option<Side> {
+    match description(own as u16).gives {
+        Gives::Nothing => None,
+        // What is lent from an object must not be the only reference to that.
+        Gives::Lent if first.has(flag::CONSUMES_B) => None,
+        Gives::Lent | Gives::Computed => side_of(second),
     }
 }
 
-/// The opcode for a `first`, which is followed by `second`.
-#[inline(never)]
-pub(super) fn paired(first: Opcode, instruction: &Instruction, second: &Instruction) -> u8 {
-    let opcode = own_opcode(second);
-    let pair = side_taking(instruction.a, second, opcode).and_then(|side| {
-        // One that has yet to run is taken to be of the commonest kind, and `refit` corrects that.
-        let likely = match (opcode, side) {
-            (Opcode::GetAttr, _) => Opcode::TakeField,
-            (Opcode::SetAttr, _) => Opcode::SetField,
-            (Opcode::GetItem, _) => Opcode::GetListItem,
-            (Opcode::SetItem, _) => Opcode::SetListItem,
-            (Opcode::Call, Side::B) if first == Opcode::LoadBuiltin => {
-                (second.c == 1 && !second.has(flag::METHOD)).then_some(Opcode::CallLen)?
-            }
-            (Opcode::Call, Side::B) => call_function::direct_opcode(second.c.into())?,
-            (Opcode::Call, Side::C) => Opcode::CallLen,
-            _ => opcode,
-        };
-        opcode_of_pair(first, side, likely).or_else(|| opcode_of_pair(first, side, likely.for_floats()?))
-    });
-    // What is lent from an object must not be the only reference to that.
-    let lends_from_temporary = first == Opcode::GetListItem && instruction.has(flag::CONSUMES_B);
-    pair.filter(|_| !lends_from_temporary).unwrap_or(first as u8)
+/// The opcode for a first instruction that is to be `own`.
+pub(super) fn paired(own: Opcode, first: &Instruction, second: &Instruction) -> Opcode {
+    let side = handing(own, first, second).filter(|_| !cfg!(feature = "count-pairs"));
+    side.and_then(|side| pair_of(own, side, second.own())).unwrap_or(own)
 }
-
-#[inline(always)]
-const fn words_of(first: Opcode) -> usize {
-    if matches!(first, Opcode::GetField | Opcode::LoadGlobal | Opcode::LoadBuiltin) { 2 } else { 1 }
-}
-
-/// Gives the instruction the opcode `first`, or that of a pair that starts with it.
-#[inline]
-pub(super) fn fuse(at: Cursor, first: Opcode) {
-    at.renumber(match starts_pairs(first) {
-        true => paired(first, at.instruction(), at.skip(words_of(first)).instruction()),
-        false => first as u8,
-    });
-}
-
-#[inline(always)]
-fn peek(vm: &Vm, at: Cursor, first: Opcode) -> Option<Raw> {
-    match first {
-        Opcode::GetField => attribute::peek_field(at.into()),
-        Opcode::LoadGlobal => variable::peek_global(at),
-        Opcode::LoadBuiltin => variable::peek_builtin(vm, at),
-        Opcode::LoadCell => variable::peek_cell(at),
-        Opcode::GetListItem => subscript::peek(at.into(), first),
-        _ => arithmetic::peek(at.into(), first),
-    }
-}
-
-/// `None`, with nothing done, unless the fast path applies.
-#[inline(always)]
-fn finish(vm: &Vm, at: Operands, second: Opcode) -> Option<Cursor> {
-    match second {
-        Opcode::StoreGlobal => variable::store_cached(vm, at),
-        Opcode::GetListItem | Opcode::GetTupleItem => subscript::get_quickly(vm, at, second),
-        Opcode::SetListItem => subscript::set_quickly(vm, at),
-        Opcode::GetIter => iteration::start_quickly(vm, at),
-        Opcode::Return => leave::return_quickly(vm, at),
-        Opcode::CallLen => call_builtin::len(vm, at),
-
-        Opcode::Call1 => call_function::call::<1>(vm, at),
-        Opcode::Call2 => call_function::call::<2>(vm, at),
-        Opcode::Call3 => call_function::call::<3>(vm, at),
-        _ if second.is_among(Opcode::GetAttr, Opcode::SetInDict) => attribute::quickly(vm, at, second),
-        _ if second.is_among(Opcode::Add, Opcode::DivFloat) => arithmetic::quickly(vm, at, second),
-        _ => compare::skip_quickly(vm, at, second),
-    }
-}
-
-#[inline(always)]
-pub(super) fn run(vm: &Vm, at: Cursor, first: Opcode, side: Side, second: Opcode) -> Cursor {
-    let Some(operand) = peek(vm, at, first) else {
-        std::hint::cold_path();
-        return match first {
-            // These pair up again once their cache is refilled.
-            Opcode::GetField => attribute::get_any(vm, at),
-            Opcode::LoadGlobal | Opcode::LoadBuiltin => variable::load_by_name(vm, at),
-            _ => at.becoming(first),
-        };
-    };
-    let next = at.skip(words_of(first));
-    let (lent_b, lent_c) = if side == Side::B { (Some(operand), None) } else { (None, Some(operand)) };
-    super::cursor::or_else!(finish(vm, Operands { at: next, lent_b, lent_c }, second), refit(vm, at, operand))
-}
-
-const MISSES_ALLOWED: u16 = 8;
 
 impl Cursor {
-    /// Adds to a count that the first instruction of a pair keeps in a field that it has no other use for.
-    fn count_miss(self, first: Opcode) -> u16 {
-        // SAFETY: a program's words are cells.
-        let instruction = unsafe { &mut *self.pc.cast_mut() };
-        if words_of(first) == 2 {
-            instruction.c = instruction.c.saturating_add(1);
-            instruction.c
-        } else {
-            instruction.x = (instruction.x + 1).min(u16::MAX.into());
-            instruction.x as u16
+    fn set_opcode(self, own: Opcode) {
+        let described = description(own as u16);
+        // Only what gives a result is sure to be followed by another instruction.
+        let opcode = match described.gives {
+            Gives::Nothing => own,
+            _ => paired(own, self.instruction(), self.skip(described.roles.width()).instruction()),
+        };
+        self.edit(|word| word.opcode = opcode as u16);
+    }
+
+    /// The instruction before, which `link` has marked this one as following.
+    fn first_of_pair(self) -> Self {
+        Self {
+            pc: self.pc.wrapping_sub(if self.instruction().link & FOLLOWS_CACHE == 0 { 1 } else { 2 }),
+            ..self
+        }
+    }
+
+    /// Changes the opcode, and keeps any pair that the instruction is part of in step.
+    #[inline(never)]
+    pub(super) fn retag(self, own: Opcode) {
+        self.set_opcode(own);
+        if side_of(self.instruction()).is_some() {
+            let first = self.first_of_pair();
+            first.set_opcode(first.instruction().own());
         }
     }
 }
 
-/// Ends the first instruction alone. It pairs up with what the second has become, until that has failed too often.
+#[inline(always)]
+pub(super) fn run<First: Handler, const SIDE: u8, Second: Handler>(vm: &Vm, at: Cursor) -> Cursor {
+    const {
+        assert!(
+            !matches!(First::GIVES, Gives::Nothing) && Second::TAKES & SIDE != 0,
+            "these cannot be a pair"
+        )
+    };
+    let Some(operand) = First::peek(vm, at.into()) else {
+        cold_path();
+        return first_alone::<First>(vm, at);
+    };
+    let (lent_b, lent_c) = if SIDE == Side::B as u8 { (Some(operand), None) } else { (None, Some(operand)) };
+    let second = at.skip(First::ROLES.width());
+    match Second::attempt(vm, Operands { at: second, lent_b, lent_c }) {
+        Some(next) => next,
+        None => {
+            cold_path();
+            second_alone(vm, second, operand)
+        }
+    }
+}
+
 #[cold]
 #[inline(never)]
-fn refit(vm: &Vm, at: Cursor, operand: Raw) -> Cursor {
-    let first = own_opcode(at.instruction());
-    let next = at.skip(words_of(first));
-    let refitted = paired(first, at.instruction(), next.instruction());
-    // A fresh instruction has yet to be specialised, and a call leaves its fast path whenever a limit needs a look.
-    let is_passing = vm.heap.ticks.get() <= 0 || at.count_miss(first) <= MISSES_ALLOWED;
-    at.renumber(if is_passing { refitted } else { first as u8 });
-    at.store(vm, Value::clone(&lend(operand)));
-    next
+fn first_alone<First: Handler>(vm: &Vm, at: Cursor) -> Cursor {
+    // A cache is soon filled again, so its misses say little about the pair.
+    if First::ROLES.cache == Role::Unused {
+        note_miss(at.next());
+    }
+    First::finish(vm, at)
+}
+
+/// Ends the first instruction as if it were alone, so that the second runs next.
+#[cold]
+#[inline(never)]
+fn second_alone(vm: &Vm, second: Cursor, operand: Raw) -> Cursor {
+    let first = second.first_of_pair();
+    // A call leaves its fast path whenever a limit needs a look.
+    if vm.heap.ticks.get() > 0 {
+        note_miss(second);
+    }
+    first.store(vm, Value::clone(&lend(operand)));
+    second
+}
+
+/// Parts a pair for good, once it has failed too often.
+fn note_miss(second: Cursor) {
+    let (first, link) = (second.first_of_pair(), second.instruction().link);
+    second.edit(|word| word.link = if link / MISS < MISSES_ALLOWED { link + MISS } else { 0 });
+    first.set_opcode(first.instruction().own());
+}
+
+/// Counts the pairs that could be fused, in a build that fuses none.
+#[cfg(feature = "count-pairs")]
+pub(crate) mod counting {
+    use std::cell::{Cell, RefCell};
+    use std::collections::HashMap;
+
+    use super::{Cursor, Opcode, Side, Vm, description, handing, side_of};
+
+    #[derive(Default)]
+    pub(crate) struct Counts {
+        instructions: Cell<u64>,
+        pairs: RefCell<HashMap<(Opcode, Side, Opcode), u64, foldhash::fast::FixedState>>,
+    }
+
+    pub(in crate::engine) fn note(vm: &Vm, at: Cursor) {
+        let (counts, second) = (&vm.caches.pair_counts, at.instruction());
+        counts.instructions.update(|count| count + 1);
+        if side_of(second).is_some_and(|side| description(second.opcode).takes & side as u8 != 0)
+            && let first = at.first_of_pair().instruction()
+            && let Some(side) = handing(first.own(), first, second)
+        {
+            *counts.pairs.borrow_mut().entry((first.own(), side, second.own())).or_default() += 1;
+        }
+    }
+
+    /// A line for each pair, with its share of all the instructions run.
+    pub(crate) fn report(vm: &Vm) -> String {
+        let (counts, total) = (&vm.caches.pair_counts, vm.caches.pair_counts.instructions.get() as f64);
+        let line = |(&(first, side, second), &count): (&(Opcode, Side, Opcode), &u64)| {
+            format!("pair {first:?} {side:?} {second:?} {}\n", count as f64 / total)
+        };
+        counts.pairs.borrow().iter().map(line).collect()
+    }
 }

@@ -1,8 +1,10 @@
-//! The interpreter loop, and the frames that it runs.
+//! The interpreter loop, and the frames that it runs. docs/architecture.md shows how to add to it.
 //!
-//! These invariants make the unsafe code here sound:
+//! The engine is trusted as a whole: its private items count on one another, and what it exports is safe to use in
+//! any way. These invariants make it sound:
 //!
-//! - Lowering names only registers that the frame has, and jumps only to instructions.
+//! - Bytecode is verified as it is lowered. Lowering names only registers that the frame has, and jumps only to
+//!   instructions.
 //! - A variable or temporary owns the value in it. A resident constant is borrowed from the code
 //!   object, which outlives the frame.
 //! - Only a frame's own instructions free what its registers hold, so an operand can be lent for
@@ -18,21 +20,29 @@
 
 mod caches;
 mod cursor;
+mod expand;
 mod frame;
 mod fusion;
 #[deny(unsafe_code)]
 pub(crate) mod generic;
 mod handlers;
 mod instruction;
+mod isa;
 #[deny(unsafe_code)]
 pub(crate) mod lower;
+mod objects;
+mod pairs;
 mod program;
 mod run;
 
+pub(crate) use caches::{Caches, class};
 pub(crate) use frame::drive::Step;
 pub(crate) use frame::enter::{call_function, run_in_namespace};
 pub use frame::generator::{Generator, State};
+pub use frame::object::FrameObject;
 pub(crate) use frame::stack::CallStack;
-pub(crate) use frame::{FrameLink, FrameRef, current_frame, request, secure_code_of, stack};
+pub(crate) use frame::{FrameRef, current_frame, request, stack};
+#[cfg(feature = "count-pairs")]
+pub(crate) use fusion::counting;
 pub(crate) use handlers::arithmetic::on_numbers;
-pub(crate) use program::LazyProgram;
+pub(crate) use program::{CodeField, LazyProgram};

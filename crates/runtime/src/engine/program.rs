@@ -1,18 +1,19 @@
 //! A code object's register code, made when it first runs.
 
 use std::cell::{Cell, OnceCell};
+use std::ops::Range;
 use std::ptr;
 
 use vm_bytecode::{CodeFlags, Op};
 
-use super::frame::Frame;
-use super::fusion;
-use super::instruction::{Instruction, Opcode};
+use super::caches::check;
+use super::frame::{Frame, secure_code_of};
+use super::instruction::Instruction;
 use super::lower::lower;
 use crate::types::callables::code::Code;
 use crate::types::callables::function::Function;
 use crate::value::Raw;
-use crate::{Buf, Result, Trace, Vm, raise};
+use crate::{Buf, Error, Ref, Result, Trace, Tracer, Vm, error};
 
 /// Registers are initialised this many at a time.
 pub(super) const REGISTER_GROUP: usize = 4;
@@ -26,8 +27,8 @@ pub(super) struct Program {
     pub handler_targets: Buf<u32>,
     /// What a new frame's registers hold: the resident constants, and nothing elsewhere. `Raw::END` follows.
     template: Buf<Raw>,
-    pub variable_count: usize,
-    pub first_temporary: usize,
+    pub variables: Range<usize>,
+    pub temporaries: Range<usize>,
 }
 
 /// What a call needs to know, kept in the code object itself.
@@ -49,10 +50,58 @@ pub(super) struct Entry {
     pub positional: u8,
 }
 
+/// A function's code. It is never empty, and the function's running frames borrow it.
+pub(crate) struct CodeField(Cell<Raw>);
+
+impl CodeField {
+    pub fn new(code: Ref<Code>) -> Self {
+        Self(Cell::new(crate::Value::from(code).into_raw()))
+    }
+
+    #[inline(always)]
+    pub(super) fn raw(&self) -> Raw {
+        self.0.get()
+    }
+
+    #[inline]
+    pub fn get(&self) -> Ref<Code> {
+        // SAFETY: it keeps a code object alive.
+        unsafe { Ref::from_raw(self.raw().retain()) }
+    }
+}
+
+impl Drop for CodeField {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: it owns one reference.
+        unsafe { self.raw().release() }
+    }
+}
+
+// SAFETY: it owns one reference. A cycle through it also passes through some attribute, which is what gets emptied.
+unsafe impl Trace for CodeField {
+    const HOLDS_VALUES: bool = true;
+
+    fn trace(&self, tracer: &mut Tracer) {
+        super::objects::lend(self.raw()).trace(tracer);
+    }
+}
+
+impl Function {
+    pub(crate) fn replace_code(&self, vm: &Vm, code: Ref<Code>) -> Result<()> {
+        // Code that has never been lowered has no frames.
+        if code_of(self).lazy.program.get().is_some() {
+            secure_code_of(vm, self)?;
+        }
+        drop(CodeField(Cell::new(self.code.0.replace(crate::Value::from(code).into_raw()))));
+        Ok(())
+    }
+}
+
 #[inline(always)]
 pub(super) fn code_of(function: &Function) -> &Code {
     // SAFETY: the field always holds a code object, and only script code can replace it.
-    unsafe { &*function.code.0.get().pointer().add(1).cast() }
+    unsafe { &*function.code.raw().pointer().add(1).cast() }
 }
 
 pub(crate) struct LazyProgram {
@@ -77,7 +126,8 @@ impl Default for LazyProgram {
     }
 }
 
-impl Trace for LazyProgram {}
+// SAFETY: its resident constants are borrowed from the code object.
+unsafe impl Trace for LazyProgram {}
 
 impl Program {
     pub fn start(&self) -> *const Instruction {
@@ -115,41 +165,43 @@ impl Code {
     fn lower(&self, vm: &Vm) -> Result<()> {
         let code = &*self.bytecode;
         let _scratch = vm.reserve(code.ops.len() * 96)?;
-        let Some(mut lowered) = lower(code) else {
-            raise!(vm, SYSTEM_ERROR, "'{}' needs more than 32767 variables and temporaries", code.name);
-        };
-        let (variable_count, mut template) = (code.variables.len(), Buf::new());
-        let register_count = lowered.register_count.max(1).next_multiple_of(REGISTER_GROUP);
+        let refusal = Cell::new(None);
+        let lowered =
+            lower(code, &|ticks| vm.charge(ticks).map_err(|error| refusal.set(Some(error))).is_ok());
+        let lowered = refusal
+            .take()
+            .map_or(Ok(lowered), Err)?
+            .map_err(|defect| error!(vm, SYSTEM_ERROR, "'{}' cannot be run: {defect}", code.name))?;
+        assert!(!check::is_on(vm) || lowered.is_well_formed(), "'{}' was lowered wrongly", code.name);
+        let register_count = lowered.register_count().max(1).next_multiple_of(REGISTER_GROUP);
+        let frame_size = size_of::<Frame>() + register_count * size_of::<Raw>();
+        let frame_size = u32::try_from(frame_size).map_err(|_| Error::OUT_OF_MEMORY)?;
+        let mut template = Buf::new();
         template.resize(vm, register_count + 1, Raw::UNBOUND)?;
         template[register_count] = Raw::END;
-        for (register, &constant) in template[variable_count..].iter_mut().zip(&lowered.resident_constants) {
+        for (register, &constant) in
+            template[lowered.variables.end..].iter_mut().zip(&lowered.resident_constants)
+        {
             *register = self.constants[constant as usize].raw();
         }
-        for (index, &opcode) in lowered.opcodes.iter().enumerate().rev() {
-            let (Some(opcode), [word, later @ ..]) = (opcode, &mut lowered.words[index..]) else { continue };
-            *word = word.refined(opcode);
-            if let (Opcode::LoadCell | Opcode::Add | Opcode::Sub | Opcode::Mul, Some(next)) =
-                (opcode, later.first())
-            {
-                word.opcode = fusion::paired(opcode, word, next);
-            }
-        }
+        // The quick ways into a function write its parameters to the first registers.
+        let is_direct = code.flags.has(CodeFlags::FUNCTION) && !lowered.is_wide;
         let program = Program {
             words: Buf::collect(vm, lowered.words.into_iter().map(Cell::new))?,
             origins: Buf::from_slice(vm, &lowered.origins)?,
             handler_targets: Buf::from_slice(vm, &lowered.handler_targets)?,
             template,
-            variable_count,
-            first_temporary: variable_count + lowered.resident_constants.len(),
+            variables: lowered.variables,
+            temporaries: lowered.temporaries,
         };
         let program = self.lazy.program.get_or_init(|| program);
-        let is_simple =
-            code.flags.has(CodeFlags::FUNCTION) && code.parameter_count() == code.positional_count as usize;
-        let is_plain = code.flags.has(CodeFlags::FUNCTION)
+        let is_simple = is_direct && code.parameter_count() == code.positional_count as usize;
+        let is_plain = is_direct
             && code.parameter_count() == (code.positional_count + code.keyword_only_count) as usize
             && code.parameter_count() < 64;
         let arity = if is_simple { code.positional_count } else { u32::MAX };
         let generator_start = match code.ops[..] {
+            _ if !is_direct => 0,
             [Op::ReturnGenerator, ..] => 1,
             [Op::CopyFreeVars, Op::ReturnGenerator, ..] => 2,
             _ => 0,
@@ -157,7 +209,7 @@ impl Code {
         self.lazy.entry.set(Entry {
             start: program.start(),
             template: program.template.as_ptr(),
-            frame_size: (size_of::<Frame>() + program.register_count() * size_of::<Raw>()) as u32,
+            frame_size,
             arity,
             direct_arity: if generator_start == 0 && program.register_count() <= MAX_SMALL_FRAME_REGISTERS {
                 arity

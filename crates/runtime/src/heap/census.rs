@@ -1,21 +1,22 @@
 //! What a script may learn of the objects that the collector watches.
 
 use super::collector::trace;
+use super::release::has_unrun_finalizer;
 use super::trace::{Pass, Tracer};
-use crate::heap::for_each_object;
+use super::{Contents, header_of};
 use crate::value::{Raw, flag};
-use crate::{Buf, Dict, Ref, Result, Str, Value, Vm};
+use crate::{Buf, Dict, Ref, Result, Str, Type, Value, Vm};
 
 impl Ref<Dict> {
     /// Keeps a class's namespace out of every census, since caches borrow from it.
     pub(crate) fn make_private(&self) {
-        self.as_value().counted_header().inspect(|header| header.set(flag::PRIVATE, true));
+        header_of(self.as_value()).inspect(|header| header.set(flag::PRIVATE, true));
     }
 }
 
 impl Value {
     fn has_flag(&self, flag: u8) -> bool {
-        self.counted_header().is_some_and(|header| header.has(flag))
+        header_of(self).is_some_and(|header| header.has(flag))
     }
 
     pub(super) fn is_private(&self) -> bool {
@@ -24,7 +25,7 @@ impl Value {
 
     /// Whether the collector looks inside it.
     pub fn is_tracked(&self) -> bool {
-        self.raw().is_counted() && (self.class().layout.holds_values || self.attributes().is_some())
+        self.raw().is_counted() && (self.class().layout.holds_values || self.has_flag(flag::ATTRIBUTES))
     }
 
     pub fn is_finalized(&self) -> bool {
@@ -42,7 +43,7 @@ impl Value {
     /// Hides a tracked object from the collector, or shows it again.
     pub fn set_frozen(&self, on: bool) {
         if self.is_tracked() && self.downcast::<Str>().is_none() {
-            self.counted_header().inspect(|header| header.set(flag::FROZEN, on));
+            header_of(self).inspect(|header| header.set(flag::FROZEN, on));
         }
     }
 
@@ -60,16 +61,42 @@ impl Value {
     }
 }
 
-/// The tracked objects for which `is_wanted` holds. It must not allocate on the heap or run script code.
-pub fn tracked_objects(vm: &Vm, is_wanted: &mut dyn FnMut(&Value) -> bool) -> Result<Buf<Value>> {
+/// Visits every live object. The heap's lists are being walked, so `visit` must not allocate on it or free anything.
+fn for_each_object(vm: &Vm, mut visit: impl FnMut(&Value)) {
+    // SAFETY: the objects are alive, and are only lent.
+    let mut lend =
+        |object| visit(&std::mem::ManuallyDrop::new(unsafe { Value::from_raw(Raw::counted(object)) }));
+    vm.heap.pools.for_each_object(&mut lend);
+    vm.heap.large[Contents::Leaf as usize..].iter().for_each(|blocks| blocks.for_each(&mut lend));
+}
+
+/// The objects that the collector looks inside.
+pub fn tracked_objects(vm: &Vm) -> Result<Buf<Value>> {
     vm.charge_bytes(vm.memory_used())?;
     let mut found = Vec::new();
-    for_each_object(vm, |object| {
-        if object.is_tracked() && !object.is_private() && is_wanted(object) {
-            found.push(object.clone());
-        }
-    });
+    for_each_object(vm, |it| found.extend((it.is_tracked() && !it.is_private()).then(|| it.clone())));
     Buf::collect(vm, found)
+}
+
+/// The objects that await a `__del__`, whatever holds them.
+pub(crate) fn unfinalized(vm: &Vm) -> Vec<Value> {
+    let mut found = Vec::new();
+    for_each_object(vm, |it| {
+        found.extend(header_of(it).is_some_and(has_unrun_finalizer).then(|| it.clone()))
+    });
+    found.retain(Value::awaits_finalizer);
+    found
+}
+
+/// Each type that has live objects, with their number and the bytes that they take themselves.
+pub(crate) fn totals(vm: &Vm) -> Vec<(Ref<Type>, usize, usize)> {
+    let mut totals = std::collections::HashMap::new();
+    for_each_object(vm, |object| {
+        let (_, count, bytes) =
+            totals.entry(object.raw_class().bits()).or_insert_with(|| (object.class(), 0, 0));
+        (*count, *bytes) = (*count + 1, *bytes + object.allocated_size());
+    });
+    totals.into_values().collect()
 }
 
 /// What an object holds. A class shows the contents of its namespace in place of the namespace.

@@ -3,12 +3,11 @@
 //! Whatever keeps a count is referred to from outside, by a frame, a handle or an older object,
 //! so there is no list of roots.
 
-use super::release::awaits_finalizer;
 use super::trace::Pass;
 use super::{Contents, Heap, MIN_COLLECTION_STEP, Trace, Tracer};
-use crate::sched::housekeeping;
+use crate::types::support::ty::TYPE;
 use crate::value::{Attributes, Header, Raw, flag};
-use crate::{Value, Vm};
+use crate::{Kind, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Generation {
@@ -17,13 +16,10 @@ pub enum Generation {
     All,
 }
 
-/// What a collection tells its observer.
-pub enum Stage<'a> {
-    Start,
-    /// These are about to be freed, unless the observer answers true. It must run no script code here.
-    Found(&'a [Value]),
-    /// With the number of objects found.
-    Stop(usize),
+/// What a collection came to.
+pub(crate) struct Harvest {
+    pub examined: usize,
+    pub found: usize,
 }
 
 /// # Safety
@@ -88,7 +84,7 @@ impl Heap {
     /// Steps grow with the heap, which keeps the collector's total work linear.
     pub fn schedule_collection(&self, after: Generation) {
         let used = self.used();
-        let headroom = self.limit.get().saturating_sub(used);
+        let headroom = self.headroom();
         self.collect_at.set(used + MIN_COLLECTION_STEP.max(used / 16).min(headroom / 4));
         if after == Generation::All {
             self.collect_all_at.set(used + (4 * MIN_COLLECTION_STEP).max(used).min(headroom / 2));
@@ -108,69 +104,79 @@ impl Heap {
             }
         };
         self.pools.scan(all, &mut consider);
-        self.large[Contents::Tracked as usize].borrow().iter().map(|block| block.cast()).for_each(consider);
+        self.large[Contents::Tracked as usize].for_each(consider);
         found
     }
 
     /// How many allocations are in use.
     pub(super) fn live_blocks(&self) -> usize {
-        self.pools.live_slots() + self.large.iter().map(|list| list.borrow().len()).sum::<usize>()
+        self.pools.live_slots() + self.large.iter().map(|blocks| blocks.len()).sum::<usize>()
     }
 }
 
-/// Frees dead cycles and returns how many objects were in them. Finalizers run, so script code may.
-pub fn collect_garbage(vm: &Vm, generation: Generation) -> usize {
-    if vm.collector.running.replace(true) {
-        return 0;
-    }
-    let observer = vm.collector.observer.get();
-    observer.inspect(|observe| _ = observe(vm, generation, Stage::Start));
-    let mut dead = vm.heap.tracked(generation, if vm.is_finalizing.get() { 0 } else { flag::FROZEN });
-    // SAFETY: the scan found live objects, and `held` keeps them so while script code runs.
-    let held: Vec<Value> = unsafe {
-        keep_unreachable(&mut dead);
-        let held: Vec<Value> = dead.iter().map(|object| Value::from_raw(object.retain())).collect();
-        // All are severed first, so that a reference that is itself garbage gets no callback.
-        let watched = dead.iter().map(|object| object.header()).filter(|it| it.has(flag::WEAKLY_REFERENCED));
-        vm.heap.queue_callbacks(watched.flat_map(|it| vm.heap.sever_weak_references(it)).collect());
-        let mut finalized_any = false;
-        let mut due = Vec::from_iter(held.iter().filter(|object| awaits_finalizer(object.raw())));
-        due.sort_by_key(|object| crate::io::closing_order(object));
-        for object in due.into_iter().filter(|object| awaits_finalizer(object.raw())) {
-            housekeeping::finalize(vm, object);
-            finalized_any = true;
-        }
-        // A finalizer may have stored a reference somewhere alive.
-        if finalized_any {
-            dead.iter().for_each(|object| object.header().count.update(|count| count - 1));
+impl Heap {
+    /// Frees dead cycles.
+    ///
+    /// `finalize` gets those of their objects that await a `__del__`, and then `inspect` gets them all. Either may
+    /// run script code, and what that makes reachable again is spared.
+    pub fn collect(
+        &self,
+        generation: Generation,
+        spares_frozen: bool,
+        finalize: impl FnOnce(Vec<&Value>),
+        inspect: Option<impl FnOnce(Vec<&Value>)>,
+    ) -> Harvest {
+        let mut dead = self.tracked(generation, if spares_frozen { flag::FROZEN } else { 0 });
+        let examined = dead.len();
+        // SAFETY: the scan found live objects, and `held` keeps them so while other code runs.
+        let (found, held) = unsafe {
             keep_unreachable(&mut dead);
-            held.iter().for_each(|object| _ = object.raw().retain());
-        }
-        let is_spared = observer.is_some_and(|observe| {
-            let found = dead.iter().map(|object| Value::from_raw(object.retain()));
-            observe(vm, generation, Stage::Found(&Vec::from_iter(found.filter(|it| !it.is_private()))))
-        });
-        for &object in dead.iter().filter(|_| !is_spared) {
-            object.header().set(flag::FINALIZED, true);
-            (object.header().class().layout.unlink)(object);
-            if let Some(attributes) = Attributes::of(object) {
-                attributes.spare.unlink();
-                attributes.slots.iter().for_each(Trace::unlink);
+            let held: Vec<Value> = dead.iter().map(|object| Value::from_raw(object.retain())).collect();
+            let look_again = |dead: &mut Vec<Raw>| {
+                held.iter().for_each(|object| object.raw().header().count.update(|count| count - 1));
+                keep_unreachable(dead);
+                held.iter().for_each(|object| _ = object.raw().retain());
+            };
+            // All are severed first, so that a reference that is itself garbage gets no callback.
+            let watched =
+                dead.iter().map(|object| object.header()).filter(|it| it.has(flag::WEAKLY_REFERENCED));
+            self.queue_callbacks(watched.flat_map(|it| self.sever_weak_references(it)).collect());
+            let due = Vec::from_iter(held.iter().filter(|object| object.awaits_finalizer()));
+            if !due.is_empty() {
+                finalize(due);
+                look_again(&mut dead);
             }
-        }
-        held
-    };
-    drop(held);
-    if generation == Generation::All && !vm.is_finalizing.get() {
-        vm.interner.forget_unused();
+            let found = dead.len();
+            if let Some(inspect) = inspect {
+                let is_shown = |it: &&Value| !it.has_survived_collection() && !it.is_private();
+                inspect(held.iter().filter(is_shown).collect());
+                look_again(&mut dead);
+            }
+            dead.iter().for_each(|&object| unlink(object));
+            (found, held)
+        };
+        drop(held);
+        Harvest { examined, found }
     }
-    vm.heap.schedule_collection(generation);
-    let mut history = vm.collector.history.get();
-    history[generation as usize] += 1;
-    history[2 + generation as usize] += dead.len();
-    vm.collector.history.set(history);
-    observer.inspect(|observe| _ = observe(vm, generation, Stage::Stop(dead.len())));
-    vm.collector.running.set(false);
-    housekeeping::run_finalizers(vm);
-    dead.len()
+}
+
+/// Breaks any cycle that passes through a changeable part of the object.
+///
+/// # Safety
+/// `object` must be counted and held, and no script may be able to reach it.
+unsafe fn unlink(object: Raw) {
+    // SAFETY: the caller's promise; the layout is the object's own, and every class has that of `type`.
+    unsafe {
+        let header = object.header();
+        header.set(flag::FINALIZED, true);
+        (header.class().layout.unlink)(object);
+        if let Some(attributes) = Attributes::of(object) {
+            attributes.spare.unlink();
+            attributes.slots.iter().for_each(Trace::unlink);
+        }
+        // By assigning `__class__`, a class can become its own metaclass.
+        if header.kind == Kind::TYPE {
+            header.class.replace(TYPE.raw()).release();
+        }
+    }
 }

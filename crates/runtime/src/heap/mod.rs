@@ -3,6 +3,9 @@
 //! Every allocation is fallible and counted. Small ones come from size-class pools, whose chunk
 //! header leads back to the heap; large ones carry that link in a prefix. So freeing needs only
 //! an address.
+//!
+//! Nothing here runs script code or knows what a file is. What has to run later is queued, or is left to a
+//! function that the caller passes in.
 
 #![allow(unsafe_code)]
 
@@ -13,6 +16,7 @@ mod large;
 mod owner;
 mod pools;
 mod release;
+mod stamped;
 mod trace;
 mod weak;
 
@@ -23,10 +27,11 @@ use std::ptr::NonNull;
 use allocator_api2::alloc::{AllocError, Allocator, Layout};
 
 pub use buf::Buf;
-pub use collector::{Generation, Stage, collect_garbage};
+pub use collector::Generation;
 pub use owner::OwnedVm;
 pub(crate) use release::free;
-pub use trace::{Trace, Tracer};
+pub(crate) use stamped::Stamped;
+pub use trace::{Trace, Tracer, holds_no_object};
 pub use weak::{Weak, WeakReference};
 
 use crate::value::{Header, Raw, flag};
@@ -66,7 +71,8 @@ pub(crate) struct Heap {
     /// The use of memory at which it next examines old objects too.
     collect_all_at: Cell<usize>,
     /// The large blocks, by their contents.
-    large: [RefCell<Vec<NonNull<u8>>>; 3],
+    large: [large::Blocks; 3],
+    last_serial: Cell<u64>,
     free_depth: Cell<u32>,
     /// Dead objects that were too deeply nested to free on the spot.
     dying: RefCell<Vec<Raw>>,
@@ -88,6 +94,7 @@ impl Heap {
             collect_at: Cell::new(MIN_COLLECTION_STEP),
             collect_all_at: Cell::new(4 * MIN_COLLECTION_STEP),
             large: <_>::default(),
+            last_serial: Cell::new(0),
             free_depth: Cell::new(0),
             dying: RefCell::default(),
             awaiting_finalizer: RefCell::default(),
@@ -98,6 +105,17 @@ impl Heap {
     #[inline]
     pub fn used(&self) -> usize {
         self.used.get()
+    }
+
+    /// How many more bytes may be used.
+    pub fn headroom(&self) -> usize {
+        self.limit.get().saturating_sub(self.used())
+    }
+
+    /// A number that has not been handed out before, and never zero.
+    pub fn next_serial(&self) -> u64 {
+        self.last_serial.update(|serial| serial + 1);
+        self.last_serial.get()
     }
 
     /// Makes the next check of the tick counter a safe point, without using up fuel.
@@ -232,8 +250,6 @@ impl Drop for Reservation {
     }
 }
 
-impl Trace for Reservation {}
-
 #[cold]
 fn system_has(bytes: usize) -> bool {
     // Or the optimiser would do away with the allocation.
@@ -269,13 +285,9 @@ impl Vm {
     }
 }
 
-/// Visits every live object. `visit` must not allocate on this heap or free anything.
-pub(crate) fn for_each_object(vm: &Vm, mut visit: impl FnMut(&Value)) {
-    // SAFETY: the objects are alive, and are only lent.
-    let mut lend =
-        |object| visit(&std::mem::ManuallyDrop::new(unsafe { Value::from_raw(Raw::counted(object)) }));
-    vm.heap.pools.for_each_object(&mut lend);
-    vm.heap.large[Contents::Leaf as usize..]
-        .iter()
-        .for_each(|list| list.borrow().iter().for_each(|block| lend(block.cast())));
+/// The header of a counted object.
+#[inline(always)]
+fn header_of(value: &Value) -> Option<&Header> {
+    // SAFETY: the handle keeps the object alive.
+    value.raw().is_counted().then(|| unsafe { &*value.raw().pointer() })
 }

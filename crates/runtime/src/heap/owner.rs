@@ -13,7 +13,11 @@ pub struct OwnedVm(NonNull<Vm>);
 unsafe impl Send for OwnedVm {}
 
 impl OwnedVm {
-    pub fn new(config: Config) -> Result<Self> {
+    /// # Safety
+    /// Handles carry no lifetime, which would spread to every built-in. So the caller must keep each of this
+    /// interpreter's handles from outliving it, from staying behind when it moves to another thread, and from
+    /// entering another interpreter. A built-in could do those only through a thread-local, which clippy refuses.
+    pub unsafe fn new(config: Config) -> Result<Self> {
         let vm = Self(NonNull::from_mut(Box::leak(Box::new(Vm::new(config)))));
         // The error may live on the heap that is about to go.
         lifecycle::start(&vm).map_err(|_| crate::Error::OUT_OF_MEMORY)?;

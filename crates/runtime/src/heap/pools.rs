@@ -7,12 +7,13 @@ use std::alloc::{self, Layout};
 use std::cell::{Cell, RefCell};
 use std::ptr::{self, NonNull};
 
-use super::{Contents, Heap};
+use super::{Contents, Heap, large};
 use crate::value::Header;
 use crate::{Error, Result};
 
-/// Without pools every block comes from the system, where a memory checker can see it.
-pub const MAX_SIZE: usize = if cfg!(feature = "no-pools") { 0 } else { CLASSES * STEP };
+pub const MAX_SIZE: usize = CLASSES * STEP;
+/// Takes each slot from the system, where a memory checker can see it. Everything that uses slots stays as it is.
+const UNPOOLED: bool = cfg!(feature = "checked");
 const STEP: usize = 16;
 const CLASSES: usize = 32;
 /// The pools are in the order of `Contents`.
@@ -192,6 +193,9 @@ impl Heap {
     #[inline(always)]
     fn take_slot(&self, size: usize, contents: Contents) -> Option<NonNull<u8>> {
         let pool = (size - 1) / STEP % CLASSES + contents as usize * CLASSES;
+        if UNPOOLED {
+            return self.allocate_alone(slot_size(pool), contents).ok();
+        }
         let mut chunk = self.pools.pools[pool].current.get();
         // SAFETY: the current chunk is live, and its free list links unused slots.
         unsafe {
@@ -340,6 +344,9 @@ pub unsafe fn deallocate(block: NonNull<u8>) {
     let (chunk, slot) = (chunk_of(block), block.as_ptr().cast::<FreeSlot>());
     // SAFETY: a slot in use lies in a live chunk.
     unsafe {
+        if UNPOOLED {
+            return large::deallocate(block);
+        }
         let was_full = (*chunk).free.is_null();
         (*slot).next = (*chunk).free;
         (*chunk).free = slot;
@@ -378,12 +385,12 @@ unsafe fn refile(chunk: *mut Chunk, was_full: bool) {
 #[inline(always)]
 pub unsafe fn heap_of<'a>(block: NonNull<u8>) -> &'a Heap {
     // SAFETY: a slot in use lies in a live chunk.
-    unsafe { &*(*chunk_of(block)).heap }
+    unsafe { if UNPOOLED { large::heap_of(block) } else { &*(*chunk_of(block)).heap } }
 }
 
 /// # Safety
 /// `block` must be a slot in use.
 pub unsafe fn size(block: NonNull<u8>) -> usize {
     // SAFETY: a slot in use lies in a live chunk.
-    slot_size(unsafe { (*chunk_of(block)).pool } as usize)
+    unsafe { if UNPOOLED { large::size(block) } else { slot_size((*chunk_of(block)).pool as usize) } }
 }

@@ -2,7 +2,7 @@
 
 use std::ptr::NonNull;
 
-use super::{Heap, large, pools};
+use super::{Heap, header_of, large, pools};
 use crate::engine::Generator;
 use crate::types::callables::cell::Cell;
 use crate::types::callables::method::Method;
@@ -25,16 +25,24 @@ pub(super) unsafe fn heap_of<'a>(object: Raw) -> &'a Heap {
     }
 }
 
-/// Whether `__del__` is still to run for a live counted object.
+/// Whether a counted object's type has a `__del__` that has not been run for it.
 #[inline(always)]
-pub(super) unsafe fn awaits_finalizer(object: Raw) -> bool {
-    // SAFETY: the caller's promise.
-    unsafe {
-        let header = &*object.pointer();
-        let class = header.class();
-        class.has_special(Special::Del)
-            && !header.has(flag::FINALIZED)
-            && (!class.is_builtin() || (class.layout.needs_finalizer)(object))
+pub(super) fn has_unrun_finalizer(header: &Header) -> bool {
+    header.class().has_special(Special::Del) && !header.has(flag::FINALIZED)
+}
+
+impl Value {
+    /// Whether `__del__` is still to run, and has anything to do.
+    pub(crate) fn awaits_finalizer(&self) -> bool {
+        header_of(self).filter(|header| has_unrun_finalizer(header)).is_some_and(|header| {
+            // SAFETY: this handle keeps the object alive, and the layout is its own.
+            !header.class().is_builtin() || unsafe { (header.class().layout.needs_finalizer)(self.raw()) }
+        })
+    }
+
+    /// Notes that `__del__` is not to be run, or not again.
+    pub(crate) fn mark_finalized(&self) {
+        header_of(self).filter(|it| has_unrun_finalizer(it)).inspect(|it| it.set(flag::FINALIZED, true));
     }
 }
 
@@ -141,7 +149,7 @@ unsafe fn free_list(object: Raw) {
 unsafe fn let_go_from_end(items: &[Value]) -> usize {
     let mut left = items;
     while let [earlier @ .., last] = left {
-        if let Some(header) = last.counted_header() {
+        if let Some(header) = header_of(last) {
             match header.count.get() - 1 {
                 0 => break,
                 count => header.count.set(count),
@@ -155,15 +163,17 @@ unsafe fn let_go_from_end(items: &[Value]) -> usize {
 /// Takes any counted value out of a dead object's field, unless it holds the last reference to that.
 #[inline(always)]
 fn let_go_of_shared(field: &Field) -> bool {
-    let raw = field.0.get();
+    let raw = field.raw();
     if raw.is_counted() {
-        // SAFETY: the field keeps its value alive.
-        let count = unsafe { &(*raw.pointer()).count };
-        if count.get() == 1 {
-            return false;
+        // SAFETY: the field keeps its value alive, and gives up the reference that is taken off the count.
+        unsafe {
+            let count = &(*raw.pointer()).count;
+            if count.get() == 1 {
+                return false;
+            }
+            count.set(count.get() - 1);
+            field.exchange(Raw::UNBOUND);
         }
-        count.set(count.get() - 1);
-        field.0.set(Raw::UNBOUND);
     }
     true
 }
@@ -173,8 +183,8 @@ unsafe fn free_nested(object: Raw) {
     // SAFETY: as for `free`.
     unsafe {
         let heap = heap_of(object);
-        if awaits_finalizer(object) {
-            return revive(heap, object);
+        if has_unrun_finalizer(&*object.pointer()) && revive(heap, object) {
+            return;
         }
         if (*object.pointer()).has(flag::WEAKLY_REFERENCED) {
             heap.announce_death(&*object.pointer());
@@ -192,11 +202,19 @@ unsafe fn free_nested(object: Raw) {
     }
 }
 
-#[cold]
-unsafe fn revive(heap: &Heap, object: Raw) {
-    // SAFETY: the queue takes the only reference.
-    heap.awaiting_finalizer.borrow_mut().push(unsafe { Value::from_raw(object.retain()) });
+/// Queues a dead object for its `__del__`, if that has anything to do. Tells whether it is alive again.
+#[inline(never)]
+unsafe fn revive(heap: &Heap, object: Raw) -> bool {
+    // It is held while its payload is asked, which could reach it through a weak reference.
+    // SAFETY: it has not been destroyed.
+    let held = unsafe { Value::from_raw(object.retain()) };
+    if !held.awaits_finalizer() {
+        // SAFETY: the reference was the handle's own, and the caller frees the object if it was the last.
+        return !unsafe { held.into_raw().decrement() };
+    }
+    heap.awaiting_finalizer.borrow_mut().push(held);
     heap.request_safe_point();
+    true
 }
 
 #[cold]
@@ -219,8 +237,8 @@ unsafe fn destroy(object: Raw) {
     unsafe {
         let header: &Header = &*object.pointer();
         if let Some(attributes) = Attributes::of(object) {
-            attributes.spare.0.get().release();
-            attributes.slots.iter().for_each(|slot| slot.0.get().release());
+            attributes.spare.raw().release();
+            attributes.slots.iter().for_each(|slot| slot.raw().release());
         }
         match header.kind {
             Kind::PLAIN | Kind::FLOAT | Kind::BYTES | Kind::RANGE_ITERATOR => {}

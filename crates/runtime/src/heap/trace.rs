@@ -1,13 +1,20 @@
 //! How the collector sees the references that an object holds.
 
 use std::cell::{Cell, RefCell};
+use std::rc::{self, Rc};
 
-use super::Buf;
+use super::{Buf, Reservation, Weak};
 use crate::value::{Raw, flag};
 use crate::{Field, Ref, Value};
 
-/// Derive this for a payload. A reference that `trace` leaves out only keeps cycles alive.
-pub trait Trace {
+/// Shows the collector what a payload holds. Derive it.
+///
+/// A field marked `#[untraced]` must be `Send`, which proves that it holds no object, since no handle is.
+///
+/// # Safety
+/// `trace` must show each reference that `self` owns exactly once, and no other, and must do nothing else. The
+/// collector subtracts what it is shown from the counts, so one too many would have it empty a live object.
+pub unsafe trait Trace {
     /// Whether the collector needs to look inside at all.
     const HOLDS_VALUES: bool = false;
 
@@ -17,6 +24,10 @@ pub trait Trace {
     /// Empties what is mutable, to break a dead cycle. Immutable parts cannot have closed it.
     fn unlink(&self) {}
 }
+
+/// What `#[untraced]` requires of a field.
+#[doc(hidden)]
+pub const fn holds_no_object<T: Send + ?Sized>() {}
 
 #[derive(Clone, Copy)]
 pub(super) enum Pass {
@@ -59,7 +70,8 @@ impl Tracer {
     }
 }
 
-impl Trace for Value {
+// SAFETY: it owns one reference.
+unsafe impl Trace for Value {
     const HOLDS_VALUES: bool = true;
 
     #[inline]
@@ -69,7 +81,8 @@ impl Trace for Value {
     }
 }
 
-impl<T> Trace for Ref<T> {
+// SAFETY: it owns one reference.
+unsafe impl<T> Trace for Ref<T> {
     const HOLDS_VALUES: bool = true;
 
     fn trace(&self, tracer: &mut Tracer) {
@@ -77,13 +90,14 @@ impl<T> Trace for Ref<T> {
     }
 }
 
-impl Trace for Field {
+// SAFETY: it owns one reference, or holds a word that is not counted.
+unsafe impl Trace for Field {
     const HOLDS_VALUES: bool = true;
 
     #[inline]
     fn trace(&self, tracer: &mut Tracer) {
         // SAFETY: the field keeps its value alive.
-        unsafe { tracer.visit(self.0.get()) }
+        unsafe { tracer.visit(self.raw()) }
     }
 
     fn unlink(&self) {
@@ -91,7 +105,8 @@ impl Trace for Field {
     }
 }
 
-impl<T: Trace + Default> Trace for RefCell<T> {
+// SAFETY: contents that are being changed are left out of every pass alike, so they count as held from outside.
+unsafe impl<T: Trace + Default> Trace for RefCell<T> {
     const HOLDS_VALUES: bool = T::HOLDS_VALUES;
 
     fn trace(&self, tracer: &mut Tracer) {
@@ -109,7 +124,8 @@ impl<T: Trace + Default> Trace for RefCell<T> {
 
 macro_rules! trace_items {
     ($([$($generics:tt)*] $container:ty;)*) => {$(
-        impl<T: Trace, $($generics)*> Trace for $container {
+        // SAFETY: it owns its items.
+        unsafe impl<T: Trace, $($generics)*> Trace for $container {
             const HOLDS_VALUES: bool = T::HOLDS_VALUES;
 
             fn trace(&self, tracer: &mut Tracer) {
@@ -130,10 +146,12 @@ macro_rules! trace_items {
 trace_items! {
     [] Option<T>;
     [] Buf<T>;
+    [] Vec<T>;
     [const N: usize] [T; N];
 }
 
-impl<A: Trace, B: Trace> Trace for (A, B) {
+// SAFETY: it owns both.
+unsafe impl<A: Trace, B: Trace> Trace for (A, B) {
     const HOLDS_VALUES: bool = A::HOLDS_VALUES || B::HOLDS_VALUES;
 
     fn trace(&self, tracer: &mut Tracer) {
@@ -147,10 +165,43 @@ impl<A: Trace, B: Trace> Trace for (A, B) {
     }
 }
 
-impl<T: Copy> Trace for Cell<T> {}
+// SAFETY: what can be copied owns no reference.
+unsafe impl<T: Copy> Trace for Cell<T> {}
 
-macro_rules! trace_nothing {
-    ($($type:ty),*) => { $(impl Trace for $type {})* };
+// SAFETY: it holds no object. If it did, each of its owners would show the same reference.
+unsafe impl<T: Trace> Trace for Rc<T> {
+    const HOLDS_VALUES: bool = {
+        assert!(!T::HOLDS_VALUES, "what an `Rc` shares may hold no object");
+        false
+    };
 }
 
-trace_nothing!(bool, u8, u16, u32, u64, usize, i32, i64, isize, f64, &'static str);
+// SAFETY: it owns nothing.
+unsafe impl<T> Trace for rc::Weak<T> {}
+
+macro_rules! trace_nothing {
+    ($($type:ty),*) => {$(
+        // SAFETY: it owns no reference.
+        unsafe impl Trace for $type {}
+    )*};
+}
+
+trace_nothing!(
+    bool,
+    char,
+    u8,
+    u16,
+    u32,
+    u64,
+    usize,
+    i8,
+    i16,
+    i32,
+    i64,
+    isize,
+    f32,
+    f64,
+    &'static str,
+    String
+);
+trace_nothing!(std::ops::Range<usize>, std::any::TypeId, Reservation, Weak);

@@ -3,9 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::{Heap, Reservation, Trace, Tracer};
+use super::{Heap, Reservation, header_of};
 use crate::value::{Header, Raw, flag};
-use crate::{Field, Payload, Ref, Result, Type, Value, Vm};
+use crate::{Field, Payload, Ref, Result, Trace, Type, Value, Vm};
 
 /// All weak references to one object share an anchor, which is emptied when the object dies.
 #[derive(Clone)]
@@ -29,7 +29,7 @@ impl Weak {
     pub fn new(vm: &Vm, target: &Value) -> Self {
         let fresh =
             || Self(Rc::new(Anchor { target: Cell::new(Some(target.raw())), watchers: RefCell::default() }));
-        let Some(header) = target.counted_header() else { return fresh() };
+        let Some(header) = header_of(target) else { return fresh() };
         header.set(flag::WEAKLY_REFERENCED, true);
         vm.heap.weak_targets.borrow_mut().entry(target.id()).or_insert_with(fresh).clone()
     }
@@ -44,27 +44,14 @@ impl Weak {
     }
 }
 
-impl Trace for Weak {}
-
 /// A weak reference or proxy, as scripts see it.
+#[derive(Trace)]
 pub struct WeakReference {
     pub target: Weak,
     /// Taken out and called once the target has died.
     pub callback: Field,
     pub hash: Cell<Option<i64>>,
     _anchors: Reservation,
-}
-
-impl Trace for WeakReference {
-    const HOLDS_VALUES: bool = true;
-
-    fn trace(&self, tracer: &mut Tracer) {
-        self.callback.trace(tracer);
-    }
-
-    fn unlink(&self) {
-        self.callback.unlink();
-    }
 }
 
 impl Payload for WeakReference {

@@ -49,13 +49,16 @@ impl File for Void {
 }
 
 /// Duplicated descriptors share one file. `None` once closed.
-type Target = RefCell<Option<Rc<RefCell<Box<dyn File>>>>>;
+type Target = RefCell<Option<Rc<Shared>>>;
+
+#[derive(Trace)]
+struct Shared(#[untraced] RefCell<Box<dyn File>>);
 
 /// A descriptor. It gets its number only when a script asks for that.
-#[derive(Clone)]
+#[derive(Clone, Trace)]
 pub struct Handle(Rc<Target>);
 
-#[derive(Default)]
+#[derive(Default, Trace)]
 struct Slot {
     target: Weak<Target>,
     /// Keeps the descriptor open while no file object is in charge of it.
@@ -76,11 +79,10 @@ builtin_type! {
     TABLE: Table = "_io.descriptors";
 }
 
+#[derive(Trace)]
 struct Table {
     slots: RefCell<Vec<Slot>>,
 }
-
-impl Trace for Table {}
 
 impl Payload for Table {
     const NAME: &'static str = "_io.descriptors";
@@ -101,7 +103,7 @@ pub fn bad_descriptor(vm: &Vm) -> Error {
 
 impl Handle {
     pub fn new(file: Box<dyn File>) -> Self {
-        Self(Rc::new(RefCell::new(Some(Rc::new(RefCell::new(file))))))
+        Self(Rc::new(RefCell::new(Some(Rc::new(Shared(RefCell::new(file)))))))
     }
 
     pub fn numbered(vm: &Vm, number: i64) -> Result<Self> {
@@ -177,7 +179,7 @@ impl Handle {
     pub fn with<T>(&self, vm: &Vm, mut operation: impl FnMut(&mut dyn File) -> io::Result<T>) -> Result<T> {
         loop {
             let result =
-                operation(&mut **self.0.borrow().as_ref().ok_or_else(|| bad_descriptor(vm))?.borrow_mut());
+                operation(&mut **self.0.borrow().as_ref().ok_or_else(|| bad_descriptor(vm))?.0.borrow_mut());
             match result {
                 Err(cause) if cause.kind() == ErrorKind::Interrupted => limits::check_clock(vm)?,
                 other => return other.map_err(|cause| vm.os_error(&cause, None)),

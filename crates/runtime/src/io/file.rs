@@ -22,7 +22,6 @@ builtin_type! {
 #[derive(Default, Trace)]
 pub struct FileIo {
     /// `None` once closed.
-    #[untraced]
     file: RefCell<Option<Handle>>,
     access: Cell<Access>,
     closes_descriptor: Cell<bool>,

@@ -18,7 +18,7 @@ builtin_type! {
     STRING_IO: StringIo = "_io.StringIO", base(TEXT_IO_BASE), flags(SUBCLASSABLE, DICT, WEAKREF), members(METHODS);
 }
 
-#[derive(Default)]
+#[derive(Default, Trace)]
 struct Contents {
     text: Buf<u8>,
     char_count: usize,
@@ -89,7 +89,6 @@ impl Contents {
 #[derive(Default, Trace)]
 pub struct StringIo {
     /// `None` until initialized, and once closed.
-    #[untraced]
     contents: RefCell<Option<Contents>>,
     is_closed: Cell<bool>,
     newline: Cell<Newline>,

@@ -31,6 +31,8 @@ impl Flags {
     pub const WEAKREF: Self = Self(1 << 8);
     /// A library class that stands for one of CPython's built-in types: see `sys._seal`.
     pub const SEALED: Self = Self(1 << 9);
+    /// It has no base: it is `object`.
+    pub const ROOT: Self = Self(1 << 10);
 
     pub const fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -57,7 +59,8 @@ pub struct Builtin {
     /// A further base, which comes first in the method resolution order.
     pub mixin: Option<&'static Builtin>,
     pub members: &'static [&'static [Member]],
-    pub layout: Layout,
+    /// The same as the type object's, where the optimiser can see it.
+    layout: Layout,
     pub flags: Flags,
 }
 
@@ -80,28 +83,50 @@ macro_rules! builtin_type {
         $(, members($($table:path),* $(,)?))?;
     )*) => {$(
         $(#[doc = $doc])*
+        #[allow(unsafe_code)]
         pub static $static: $crate::Builtin = {
             static TYPE_OBJECT: $crate::Static<$crate::Type> = $crate::Builtin::type_object(&$static);
-            $crate::Builtin::new::<$payload>(&TYPE_OBJECT, $name, concat!($($doc),*), &[$($(&$table),*)?])
-                $(.based_on(Some(&$base)) $(.mixed_with(&$mixin))?)?
+            type PayloadOfType = $payload;
+            let (name, doc) = ($name, concat!($($doc),*));
+            // SAFETY: the object is made from this very static.
+            unsafe { $crate::Builtin::new::<PayloadOfType>(&TYPE_OBJECT, name, doc) }
+                .with_members(&[$($(&$table),*)?])
+                $(.based_on(&$base) $(.mixed_with(&$mixin))?)?
                 $($(.flagged($crate::Flags::$flag))*)?
         };
     )*};
 }
 
 impl Builtin {
-    pub const fn new<T: Payload>(
+    /// # Safety
+    /// `object` must be the `type_object` of the result, or the two could disagree on what an instance holds.
+    #[doc(hidden)]
+    #[allow(unsafe_code)]
+    pub const unsafe fn new<T: Payload>(
         object: &'static Static<Type>,
         name: &'static str,
         doc: &'static str,
-        members: &'static [&'static [Member]],
     ) -> Self {
         let (object, doc, layout) = (object.constant(), doc.trim_ascii(), Layout::of::<T>());
-        Self { object, name, doc, base: Some(&OBJECT), mixin: None, members, layout, flags: Flags::NONE }
+        Self { object, name, doc, base: Some(&OBJECT), mixin: None, members: &[], layout, flags: Flags::NONE }
     }
 
-    pub const fn based_on(self, base: Option<&'static Self>) -> Self {
-        Self { base, ..self }
+    pub const fn with_members(self, members: &'static [&'static [Member]]) -> Self {
+        Self { members, ..self }
+    }
+
+    pub(crate) const fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    /// Whether the payload of its instances is a `T`.
+    #[inline(always)]
+    pub(crate) fn holds<T: Payload>(&self) -> bool {
+        self.layout.is::<T>()
+    }
+
+    pub const fn based_on(self, base: &'static Self) -> Self {
+        Self { base: Some(base), ..self }
     }
 
     pub const fn mixed_with(self, mixin: &'static Self) -> Self {
@@ -109,7 +134,11 @@ impl Builtin {
     }
 
     pub const fn flagged(self, flag: Flags) -> Self {
-        Self { flags: self.flags.with(flag), ..self }
+        Self {
+            flags: self.flags.with(flag),
+            base: if flag.has(Flags::ROOT) { None } else { self.base },
+            ..self
+        }
     }
 
     pub const fn type_object(&'static self) -> Static<Type> {

@@ -6,7 +6,7 @@ use crate::types::callables::native::{
     BUILTIN_FUNCTION, CLASSMETHOD_DESCRIPTOR, GETSET_DESCRIPTOR, METHOD_DESCRIPTOR, SLOT_WRAPPER,
 };
 use crate::{
-    Args, Builtin, Kind, Parameters, Payload, Result, Special, Static, Trace, Type, Value, Vm, raise,
+    Args, Builtin, Parameters, Payload, Result, Special, Static, Tag, Trace, Type, Value, Vm, raise,
 };
 
 /// Every native has this one form. A method's receiver is its first argument.
@@ -34,48 +34,40 @@ pub enum Owner {
 }
 
 /// The few built-ins that are so small and so common that the loop does their simplest cases itself.
+/// One claims its own with `#[shortcut(...)]`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Shortcut {
+pub enum Shortcut {
     None,
     Len,
     IsInstance,
     Append,
 }
 
-impl Shortcut {
-    const fn of(owner: Owner, name: &str) -> Self {
-        let owner = match owner {
-            Owner::Type(class) => class.name,
-            Owner::Module(module) => module,
-        };
-        match (owner.as_bytes(), name.as_bytes()) {
-            (b"builtins", b"len") => Self::Len,
-            (b"builtins", b"isinstance") => Self::IsInstance,
-            (b"list", b"append") => Self::Append,
-            _ => Self::None,
-        }
-    }
-}
-
+#[derive(Trace)]
 pub struct Native {
+    #[untraced]
     pub function: NativeFn,
+    #[untraced]
     pub role: Role,
+    #[untraced]
     pub owner: Owner,
     pub name: &'static str,
+    #[untraced]
     pub parameters: &'static Parameters,
     pub doc: &'static str,
+    #[untraced]
     pub special: Option<Special>,
+    #[untraced]
     pub(crate) shortcut: Shortcut,
     /// What `role` and `owner` mean for the first argument, in a form that each call can test at once.
+    #[untraced]
     receiver_owner: Option<&'static Builtin>,
     takes_class: bool,
 }
 
-impl Trace for Native {}
-
 impl Payload for Native {
     const NAME: &'static str = "builtin_function_or_method";
-    const KIND: Kind = Kind::NATIVE;
+    const TAG: Tag<Self> = Tag::NATIVE;
 }
 
 impl Native {
@@ -86,6 +78,7 @@ impl Native {
         function: NativeFn,
         parameters: &'static Parameters,
         doc: &'static str,
+        shortcut: Shortcut,
     ) -> Member {
         let special = Special::named(name.as_bytes());
         let class = match role {
@@ -105,7 +98,7 @@ impl Native {
                 parameters,
                 doc,
                 special,
-                shortcut: Shortcut::of(owner, name),
+                shortcut,
                 receiver_owner: match (role, owner) {
                     (Role::Function, _) | (_, Owner::Module(_)) => None,
                     (_, Owner::Type(owner)) => Some(owner),
@@ -128,7 +121,7 @@ impl Native {
         match self.receiver_owner {
             None => true,
             Some(owner) if self.takes_class => receiver.is(owner.as_value()),
-            Some(owner) => receiver.with_class(|class| std::ptr::eq(class.builtin, owner)),
+            Some(owner) => std::ptr::eq(receiver.builtin_base(), owner),
         }
     }
 
@@ -146,7 +139,7 @@ impl Native {
 
     #[inline(never)]
     pub(crate) fn check_receiver(&self, vm: &Vm, owner: &'static Builtin, receiver: &Value) -> Result<()> {
-        if matches!(self.role, Role::Method) && std::ptr::eq(receiver.class().builtin, owner) {
+        if matches!(self.role, Role::Method) && std::ptr::eq(receiver.builtin_base(), owner) {
             return Ok(());
         }
         let (name, expected, given) = (self.name, owner.name, receiver.type_name());

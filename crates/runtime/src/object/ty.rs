@@ -3,37 +3,31 @@
 use std::cell::Cell;
 use std::fmt;
 
-use super::Class;
+use crate::engine::class::{Class, Lookups};
+use crate::report::copy_of;
 use crate::types::support::object::OBJECT;
-use crate::value::Version;
+use crate::value::Raw;
 use crate::{
-    Builtin, Constant, Error, Field, Flags, Kind, Layout, Native, Payload, Ref, Result, Role, Special, Str,
+    Builtin, Constant, Error, Flags, Kind, Layout, Native, Payload, Ref, Result, Role, Special, Str, Tag,
     Trace, Tuple, Value, Vm, error, names,
 };
-
-const PLAIN_FIELDS: usize = 16;
 
 #[derive(Trace)]
 #[repr(C)]
 pub struct Type {
-    pub(crate) version: Cell<Version>,
+    pub(crate) lookups: Lookups,
     pub(crate) flags: Cell<Flags>,
-    /// For each of an instance's first slots, the address of its name once a cache has found that
-    /// reading and writing the name mean just that slot. Classes that agree can share a cached site.
-    pub(crate) plain_fields: Cell<[usize; PLAIN_FIELDS]>,
     #[untraced]
     pub layout: Layout,
     /// This type, or the built-in that a class gets its payload from.
     #[untraced]
     pub builtin: &'static Builtin,
-    /// What looking up each special method would find.
-    pub(crate) specials: [Field; Special::COUNT],
     pub(crate) class: Option<Class>,
 }
 
 impl Payload for Type {
     const NAME: &'static str = "type";
-    const KIND: Kind = Kind::TYPE;
+    const TAG: Tag<Self> = Tag::TYPE;
 }
 
 /// Fills the slots that `builtin` defines and that are still empty.
@@ -74,12 +68,10 @@ impl Type {
             specials[Special::Hash as usize] = None;
         }
         Self {
-            version: Cell::new(Version::of_builtin(builtin)),
+            lookups: Lookups::of_builtin(builtin, specials),
             flags: Cell::new(builtin.flags),
-            plain_fields: Cell::new([0; PLAIN_FIELDS]),
-            layout: builtin.layout,
+            layout: builtin.layout(),
             builtin,
-            specials: Field::of_constants(specials),
             class: None,
         }
     }
@@ -96,18 +88,18 @@ impl Type {
 
     #[inline(always)]
     pub fn special(&self, special: Special) -> Option<Value> {
-        self.specials[special as usize].get()
+        self.lookups.special(special)
     }
 
     #[inline(always)]
     pub fn has_special(&self, special: Special) -> bool {
-        !self.specials[special as usize].is_empty()
+        self.lookups.raw_special(special) != Raw::UNBOUND
     }
 
     /// Whether the special method is the one that `builtin` has.
     #[inline(always)]
     pub fn inherits(&self, special: Special, builtin: &Type) -> bool {
-        self.specials[special as usize].0 == builtin.specials[special as usize].0
+        self.lookups.raw_special(special) == builtin.lookups.raw_special(special)
     }
 
     /// The slots for a new instance. `None` if instances have no attribute block.
@@ -135,13 +127,12 @@ impl Type {
     pub fn full_name(&self, vm: &Vm, in_message: bool) -> String {
         let Some(class) = &self.class else { return self.builtin.name.to_owned() };
         let name = class.qualified_name.get_as::<Str>().unwrap_or_else(Str::empty);
-        let module =
-            class.namespace.get_name(vm, &names::__module__).and_then(|it| it.into_ref::<Str>().ok());
+        let module = class.entry(vm, &names::__module__).and_then(|it| it.into_ref::<Str>().ok());
         match module
             .filter(|module| module.text() != "builtins" && !(in_message && module.text() == "__main__"))
         {
-            Some(module) => format!("{module}.{name}"),
-            None => name.to_string(),
+            Some(module) => format!("{}.{}", copy_of(vm, &module), copy_of(vm, &name)),
+            None => copy_of(vm, &name),
         }
     }
 
@@ -165,7 +156,7 @@ impl Type {
 
     /// The method resolution order, starting with this type.
     pub fn ancestry(&self) -> impl Iterator<Item = Ref<Self>> + use<> {
-        let order = self.class.as_ref().and_then(|class| class.order.get_as::<Tuple>());
+        let order = self.class.as_ref().and_then(Class::order);
         let builtins = order.is_none().then(|| self.builtin.ancestry().map(|it| it.constant().handle()));
         let classes = (0..).map_while(move |index| order.as_ref()?.get(index)?.downcast().cloned());
         classes.chain(builtins.into_iter().flatten())
@@ -178,9 +169,8 @@ impl Type {
 
     #[inline(never)]
     fn derives_from(&self, other: &Ref<Self>) -> bool {
-        let lists_it = |order: &Ref<Tuple>| Some(order.iter().any(|ancestor| ancestor.is(other.as_value())));
-        if let Some(answer) = self.class.as_ref().and_then(|class| class.order.with(lists_it)) {
-            return answer;
+        if let Some(order) = self.class.as_ref().and_then(Class::order) {
+            return order.iter().any(|ancestor| ancestor.is(other.as_value()));
         }
         let is_other = |builtin: Option<&Builtin>| builtin.is_some_and(|it| it.is(other));
         std::iter::successors(Some(self.builtin), |it| it.base)
@@ -190,7 +180,7 @@ impl Type {
     /// What this type itself binds `name` to.
     pub fn own_attribute(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
         if let Some(class) = &self.class {
-            return class.namespace.get_name(vm, name);
+            return class.entry(vm, name);
         }
         if name.text() == "__hash__" && self.has(Flags::UNHASHABLE) {
             return Some(Value::NONE);
@@ -199,15 +189,23 @@ impl Type {
         member.map(|member| member.constant().to_value())
     }
 
-    /// What the first ancestor that binds `name` binds it to. No descriptor is invoked.
-    #[inline]
-    pub fn lookup(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
-        vm.lookup_cache.get_or(self.version.get(), name, || self.search(vm, name))
+    /// Sets or clears flags of a class. A built-in type's cannot change.
+    pub fn set_flags(&self, flags: Flags, on: bool) {
+        if !self.is_builtin() {
+            self.flags.update(|old| if on { old.with(flags) } else { old.without(flags) });
+        }
     }
 
+    /// `lookup`, without its cache.
     #[inline(never)]
-    pub(super) fn search(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
-        self.ancestry().find_map(|ancestor| ancestor.own_attribute(vm, name))
+    pub(crate) fn search(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
+        let mut searched = 0;
+        let found = self.ancestry().inspect(|_| searched += 1).find_map(|it| it.own_attribute(vm, name));
+        // The usual few are free, so that fuel does not depend on what a cache happens to hold.
+        if searched > 64 {
+            crate::sched::limits::owe(vm, searched);
+        }
+        found
     }
 
     /// Whether attribute reads on instances follow `object`'s rules.
@@ -226,8 +224,7 @@ impl Type {
 impl fmt::Display for Type {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if let Some(class) = self.class.as_ref().filter(|_| self.has(Flags::SEALED))
-            && let Some((_, module)) =
-                class.namespace.items().find(|(key, _)| key.is(names::__module__.as_value()))
+            && let Some((_, module)) = class.entries().find(|(key, _)| key.is(names::__module__.as_value()))
             && let Some(module) = module.downcast::<Str>()
         {
             write!(out, "{module}.")?;
@@ -249,12 +246,6 @@ impl Value {
     /// The type's name, for a message.
     pub fn type_name(&self) -> impl fmt::Display + use<> {
         self.class()
-    }
-
-    /// The special method of this value's type, unbound. Call it with `Vm::invoke`.
-    #[inline(always)]
-    pub fn special(&self, special: Special) -> Option<Self> {
-        self.with_class(|class| class.special(special))
     }
 
     pub fn is_callable(&self) -> bool {

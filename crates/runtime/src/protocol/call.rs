@@ -66,13 +66,13 @@ impl Vm {
 #[inline(never)]
 fn call_object(vm: &Vm, callable: &Value, args: Args) -> Result<Value> {
     if let Some(method) = callable.downcast::<Method>() {
-        args.prepended(&method.receiver, |args| vm.call_with(&method.function, args))
+        args.prepended(vm, &method.receiver, |args| vm.call_with(&method.function, args))
     } else if let Some(class) =
         callable.downcast::<Type>().filter(|_| callable.class().inherits(Special::Call, &TYPE))
     {
         construct(vm, class, args)
     } else if let Some(method) = callable.special(Special::Call) {
-        args.prepended(callable, |args| vm.invoke_with(&method, args))
+        args.prepended(vm, callable, |args| vm.invoke_with(&method, args))
     } else {
         raise!(vm, TYPE_ERROR, "'{}' object is not callable", callable.type_name())
     }
@@ -104,7 +104,9 @@ pub(crate) fn invoke_slot<const N: usize>(
 ) -> Option<Result<Value>> {
     let native = method.downcast::<Native>().filter(|_| !args[0].raw_class().is_counted())?;
     Some(
-        Value::as_slice(args, |args| (native.function)(vm, native, Args::new(args)))
+        // A built-in can wrap another of its kind, as a mapping proxy does, to any depth.
+        vm.check_stack("")
+            .and_then(|()| Value::as_slice(args, |args| (native.function)(vm, native, Args::new(args))))
             .or_else(|error| request::serve(vm, error)),
     )
 }
@@ -145,7 +147,7 @@ pub fn construct(vm: &Vm, class: &Ref<Type>, args: Args) -> Result<Value> {
     let Some(new) = class.special(Special::New) else {
         raise!(vm, TYPE_ERROR, "cannot create '{class}' instances");
     };
-    let instance = args.prepended(class.as_value(), |args| match new.downcast::<Native>() {
+    let instance = args.prepended(vm, class.as_value(), |args| match new.downcast::<Native>() {
         Some(native) if class.is_builtin() => {
             (native.function)(vm, native, args).or_else(|error| request::serve(vm, error))
         }
@@ -158,12 +160,11 @@ pub fn construct(vm: &Vm, class: &Ref<Type>, args: Args) -> Result<Value> {
 /// Runs `__init__` on what the class's `__new__` gave, if that is an instance of it.
 #[inline(always)]
 pub(crate) fn initialize(vm: &Vm, class: &Ref<Type>, instance: Value, args: Args) -> Result<Value> {
-    let init = instance.with_class(|made| {
-        (!made.inherits(Special::Init, &OBJECT) && made.is_subtype(class))
-            .then(|| made.special(Special::Init))?
-    });
-    if let Some(init) = init {
-        let result = args.prepended(&instance, |args| match init.downcast::<Native>() {
+    if !instance.inherits(Special::Init, &OBJECT)
+        && instance.is_a(class)
+        && let Some(init) = instance.special(Special::Init)
+    {
+        let result = args.prepended(vm, &instance, |args| match init.downcast::<Native>() {
             // A built-in type's own slot needs no checks.
             Some(native) if !instance.raw_class().is_counted() => {
                 (native.function)(vm, native, args).or_else(|error| request::serve(vm, error))

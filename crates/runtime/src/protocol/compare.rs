@@ -173,7 +173,7 @@ pub(crate) fn checked_bool(vm: &Vm, result: &Value) -> Result<bool> {
 
 #[inline(never)]
 fn hash_object(vm: &Vm, value: &Value) -> Result<i64> {
-    match value.with_class(|class| class.inherits(Special::Hash, &OBJECT)) {
+    match value.inherits(Special::Hash, &OBJECT) {
         true => Ok(value.identity_hash()),
         false => hash_contents(vm, value),
     }
@@ -182,8 +182,7 @@ fn hash_object(vm: &Vm, value: &Value) -> Result<i64> {
 #[inline(never)]
 fn hash_contents(vm: &Vm, value: &Value) -> Result<i64> {
     // A tuple's hash takes all 64 bits, so going through `__hash__` would box it.
-    let inherits =
-        |builtin: &'static Builtin| value.with_class(|class| class.inherits(Special::Hash, builtin));
+    let inherits = |builtin: &'static Builtin| value.inherits(Special::Hash, builtin);
     if let Some(tuple) = value.downcast::<Tuple>().filter(|_| inherits(&TUPLE)) {
         return tuple.hash(vm);
     } else if let Some(bytes) = value.downcast_exact::<Bytes>() {
@@ -227,7 +226,7 @@ fn explain_unhashable(vm: &Vm, error: crate::Error, value: &Value, purpose: &str
 /// The length of an instance of one of the core containers themselves, as opposed to a subclass.
 #[inline(always)]
 pub(crate) fn builtin_len(value: &Value) -> Option<usize> {
-    match value.header().filter(|header| !header.class.get().is_counted())?.kind {
+    match value.exact_kind()? {
         Kind::LIST => value.downcast::<List>().map(|list| list.len()),
         Kind::STR => value.downcast::<Str>().map(|text| text.char_count()),
         Kind::TUPLE => value.downcast::<Tuple>().map(|tuple| tuple.len()),

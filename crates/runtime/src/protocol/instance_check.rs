@@ -1,8 +1,9 @@
 //! `isinstance()` and `issubclass()`.
 
+use crate::types::support::object::OBJECT;
 use crate::types::support::ty::TYPE;
 use crate::types::support::union::Union;
-use crate::{Kind, Ref, Result, Tuple, Type, Value, Vm, names, raise};
+use crate::{Kind, Ref, Result, Special, Tuple, Type, Value, Vm, names, raise};
 
 impl Value {
     /// `isinstance(self, class)`, where that can be told without any call.
@@ -12,10 +13,8 @@ impl Value {
             return Some(true);
         }
         let class = class.downcast::<Type>().filter(|_| class.is_exactly(&TYPE))?;
-        self.with_class(|actual| match actual.is_subtype(class) {
-            true => Some(true),
-            false => (actual.is_builtin() && actual.reads_plainly()).then_some(false),
-        })
+        let is_plain = || !self.raw_class().is_counted() && self.inherits(Special::GetAttribute, &OBJECT);
+        if self.is_a(class) { Some(true) } else { is_plain().then_some(false) }
     }
 }
 
@@ -50,7 +49,7 @@ pub(crate) fn quick_instance_check(vm: &Vm, object: &Value, classes: &Value) -> 
         };
         match object.simple_instance_check(class) {
             Some(true) => return Some(true),
-            None if !(class.is_exactly(&TYPE) && object.with_class(is_candid)) => return None,
+            None if !(class.is_exactly(&TYPE) && is_candid(&object.class())) => return None,
             _ => {}
         }
     }

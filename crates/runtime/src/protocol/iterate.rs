@@ -107,7 +107,7 @@ impl Value {
     /// The next item of a built-in iterator over a container, unless it has ended or needs care.
     #[inline(always)]
     pub(crate) fn next_quickly(&self) -> Option<Self> {
-        match self.counted_header()?.kind {
+        match self.counted_kind()? {
             Kind::DICT_ITERATOR => self.downcast::<DictIterator>()?.advance_quickly(),
             Kind::SET_ITERATOR => self.downcast::<SetIterator>()?.advance_quickly(),
             Kind::STRING_ITERATOR => self.downcast::<StringIterator>()?.advance_quickly(),
@@ -169,7 +169,6 @@ impl Vm {
     pub fn next_or_raise(&self, iterator: &Value) -> Result<Value> {
         match iterator.special(Special::Next) {
             Some(method) => {
-                self.check_stack("")?;
                 invoke_slot(self, &method, [iterator]).unwrap_or_else(|| self.invoke(&method, [iterator]))
             }
             None => raise!(self, TYPE_ERROR, "'{}' object is not an iterator", iterator.type_name()),

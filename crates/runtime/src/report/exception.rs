@@ -92,7 +92,7 @@ impl Page<'_> {
         if exception.as_value().is_a(&SYNTAX_ERROR) {
             return self.syntax_error(&class, exception);
         }
-        let message = shown(self.vm.str(exception.as_value()), "exception str()");
+        let message = shown(self.vm, self.vm.str(exception.as_value()), "exception str()");
         match message + &hint::suffix(self.vm, exception) {
             message if message.is_empty() => self.line(&class),
             message => self.line(&format!("{class}: {}", self.paint(Colour::DETAIL, message))),
@@ -105,17 +105,17 @@ impl Page<'_> {
             Ok(Some(notes)) if !notes.is_none() => notes,
             Ok(_) => return,
             Err(error) => {
-                let error = shown(vm.repr(error.into_exception(vm).as_value()), "exception repr()");
+                let error = shown(vm, vm.repr(error.into_exception(vm).as_value()), "exception repr()");
                 return self.line(&format!("Ignored error getting __notes__: {error}"));
             }
         };
         let is_text = notes.downcast::<Str>().is_some() || notes.downcast::<Bytes>().is_some();
         if is_text || !notes.is_sequence() {
-            return self.line(&shown(vm.repr(&notes), "__notes__ repr()"));
+            return self.line(&shown(vm, vm.repr(&notes), "__notes__ repr()"));
         }
         for note in vm.collect(&notes).unwrap_or_default() {
             if !self.is_full() {
-                self.line(&shown(vm.str(&note), "note str()"));
+                self.line(&shown(vm, vm.str(&note), "note str()"));
             }
         }
     }

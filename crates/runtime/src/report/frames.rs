@@ -52,7 +52,8 @@ pub struct Files(HashMap<(String, Option<usize>), Option<Rc<File>>>);
 
 impl Files {
     fn get(&mut self, vm: &Vm, origin: &Origin) -> Option<Rc<File>> {
-        let key = (origin.filename.to_string(), origin.source.as_ref().map(|text| text.as_value().id()));
+        let key =
+            (report::copy_of(vm, &origin.filename), origin.source.as_ref().map(|text| text.as_value().id()));
         self.0.entry(key).or_insert_with(|| source_of(vm, origin).map(File::new).map(Rc::new)).clone()
     }
 }
@@ -97,8 +98,11 @@ impl Page<'_> {
 
     fn frame(&mut self, entry: &Traceback, with_carets: bool) {
         let code = &entry.frame.code;
-        let place = self.place(&code.origin.filename.to_string(), entry.line);
-        self.line(&format!("{place}, in {}", self.paint(Colour::DETAIL, &code.name)));
+        let place = self.place(&report::copy_of(self.vm, &code.origin.filename), entry.line);
+        self.line(&format!(
+            "{place}, in {}",
+            self.paint(Colour::DETAIL, report::copy_of(self.vm, &code.name))
+        ));
         let Some(file) = self.files.get(self.vm, &code.origin) else { return };
         let Some(first) = entry.line.try_into().ok().and_then(|line| file.line(line)) else { return };
         let position = code.position(entry.position());

@@ -13,6 +13,7 @@ use self::page::Page;
 pub(crate) use self::unraisable::Unraisable;
 pub use self::unraisable::unraisable;
 pub use self::warning::{warn, warn_at};
+use crate::sched::limits;
 use crate::{Exception, Ref, Result, Str, Value, Vm, names};
 
 /// What is printed for an exception that nothing caught, with or without ANSI colours.
@@ -34,7 +35,20 @@ fn setting(vm: &Vm, name: &str) -> Option<Value> {
     vm.sys_attribute(&vm.intern(name).ok()?).ok()?.filter(|value| !value.is_none())
 }
 
+/// Text that a script chose, as a report has it. A report makes several copies, which nothing counts, so text is cut
+/// short if they would not fit under the memory limit.
+pub fn copy_of(vm: &Vm, text: &Ref<Str>) -> String {
+    let room = (vm.heap.headroom() / 8).max(64 << 10);
+    limits::owe(vm, text.as_bytes().len().min(room) / 64);
+    if text.as_bytes().len() <= room {
+        return text.to_string();
+    }
+    let kept = text.text().code_points().take(room / 4);
+    let kept: String = kept.map(|it| char::from_u32(it).unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
+    format!("{kept}... ({} more characters)", text.char_count() - room / 4)
+}
+
 /// The result of `str()` or `repr()`, or a note that `attempt` failed.
-fn shown(text: Result<Ref<Str>>, attempt: &str) -> String {
-    text.map_or_else(|_| format!("<{attempt} failed>"), |text| text.to_string())
+fn shown(vm: &Vm, text: Result<Ref<Str>>, attempt: &str) -> String {
+    text.map_or_else(|_| format!("<{attempt} failed>"), |text| copy_of(vm, &text))
 }

@@ -36,7 +36,7 @@ impl Page<'_> {
     pub fn syntax_error(&mut self, class: &str, error: &Ref<Exception>) {
         let vm = self.vm;
         let detail = |name| error.detail_named(name).filter(|value| !value.is_none());
-        let text = |name| detail(name).map(|value| shown(vm.str(&value), "exception str()"));
+        let text = |name| detail(name).map(|value| shown(vm, vm.str(&value), "exception str()"));
         let [line, end_line, mut offset, mut end_offset] =
             ["lineno", "end_lineno", "offset", "end_offset"].map(|name| detail(name)?.as_i64());
         let mut message =
@@ -62,7 +62,11 @@ impl Page<'_> {
             (None, None) => {}
         }
         if let Some(code) = detail("text").and_then(|code| code.into_ref::<Str>().ok()) {
-            self.underline(&code.to_string(), offset, if is_one_line { end_offset } else { Some(i64::MAX) });
+            self.underline(
+                &super::copy_of(self.vm, &code),
+                offset,
+                if is_one_line { end_offset } else { Some(i64::MAX) },
+            );
         }
         self.line(&format!("{class}: {}{suffix}", self.paint(Colour::DETAIL, message)));
     }

@@ -65,7 +65,7 @@ fn print(vm: &Vm, heading: &str, exception: &Ref<Exception>) -> Result<()> {
         page.line("Traceback (most recent call last):");
     }
     page.frames(&entries, false);
-    let message = shown(vm.str(exception.as_value()), "exception str()");
+    let message = shown(vm, vm.str(exception.as_value()), "exception str()");
     page.line(&format!("{}: {message}", exception.as_value().class().full_name(vm, true)));
     report::write_error(vm, &page.finish())
 }
@@ -77,13 +77,13 @@ pub fn unraisable(vm: &Vm, error: Error, during: &str, object: &Value) {
     {
         return;
     }
-    let describe = |object| shown(vm.repr(object), "object repr()");
+    let describe = |object| shown(vm, vm.repr(object), "object repr()");
     _ = crate::format_str!(vm, "Exception ignored {during} {}", describe(object)).and_then(|heading| {
         let report = Unraisable { exception: error.into_exception(vm), heading };
         let Some(hook) = report::setting(vm, "unraisablehook") else { return report.print(vm) };
         match vm.call(&hook, [vm.alloc(&HOOK_ARGUMENTS, report)?.as_value()]) {
             Err(error) if vm.halted().is_none() => {
-                let hook = shown(vm.repr(&hook), "object repr()");
+                let hook = shown(vm, vm.repr(&hook), "object repr()");
                 let heading = format!("Exception ignored in sys.unraisablehook: {hook}");
                 print(vm, &heading, &error.into_exception(vm))
             }

@@ -1,11 +1,8 @@
 //! Safe points: the places where finalizers and the collector, and so script code, may run.
 
-use crate::heap::collect_garbage;
-use crate::report;
-use crate::sched::{limits, scheduler};
+use super::{collection, limits, scheduler};
 use crate::sys::flush_standard_streams;
-use crate::value::flag;
-use crate::{Generation, Result, Special, Value, Vm};
+use crate::{Result, Special, Value, Vm, report};
 
 /// Leaves nothing undone that the host's call has caused. Fails if the script has been halted.
 #[inline]
@@ -22,18 +19,12 @@ pub fn end_call(vm: &Vm) -> Result<()> {
 
 #[inline]
 pub(crate) fn is_due(vm: &Vm) -> bool {
-    !vm.heap.awaiting_finalizer.borrow().is_empty() || collection_due(vm).is_some() || is_scheduler_due(vm)
+    !vm.heap.awaiting_finalizer.borrow().is_empty() || collection::is_due(vm) || is_scheduler_due(vm)
 }
 
 #[inline]
 fn is_scheduler_due(vm: &Vm) -> bool {
     vm.sched.is_due.get() || vm.sched.owes_switch.get()
-}
-
-#[inline]
-fn collection_due(vm: &Vm) -> Option<Generation> {
-    let due = vm.heap.collection_due().or(vm.collector.constant.get().then_some(Generation::All));
-    due.filter(|_| vm.collector.enabled.get() && !vm.collector.running.get())
 }
 
 /// Checks the limits, then runs due finalizers, collections and signal handlers. Script code may run.
@@ -74,12 +65,7 @@ fn pass(vm: &Vm, is_between_instructions: bool) -> Result<()> {
 #[inline(never)]
 pub(crate) fn run(vm: &Vm) {
     run_finalizers(vm);
-    if let Some(generation) = collection_due(vm) {
-        collect_garbage(vm, generation);
-    }
-    if vm.collector.constant.get() {
-        vm.heap.request_safe_point();
-    }
+    collection::collect_if_due(vm);
 }
 
 /// Runs `__del__` for the objects that have died. What each held is dealt with before the next.
@@ -90,7 +76,7 @@ pub(crate) fn run_finalizers(vm: &Vm) {
         let Some(object) = pending.pop() else { return };
         match crate::WeakReference::due_callback(&object) {
             None => finalize(vm, &object),
-            Some(_) if vm.halted().is_some() => {}
+            Some(_) if !may_run_finalizers(vm) => {}
             Some(callback) => {
                 if let Err(error) = vm.call(&callback, [&object]) {
                     report::unraisable(vm, error, "while calling weakref callback", &callback);
@@ -100,11 +86,19 @@ pub(crate) fn run_finalizers(vm: &Vm) {
     }
 }
 
+fn may_run_finalizers(vm: &Vm) -> bool {
+    vm.halted().is_none() && !vm.is_past_finalizers.get()
+}
+
+/// Finalizes objects that die together. A file is closed only after whatever may still write to it.
+pub(crate) fn finalize_in_order(vm: &Vm, mut due: Vec<&Value>) {
+    due.sort_by_key(|object| crate::io::closing_order(object));
+    due.into_iter().filter(|object| object.awaits_finalizer()).for_each(|object| finalize(vm, object));
+}
+
 pub(crate) fn finalize(vm: &Vm, object: &Value) {
-    if let Some(header) = object.counted_header() {
-        header.set(flag::FINALIZED, true);
-    }
-    if vm.halted().is_some() {
+    object.mark_finalized();
+    if !may_run_finalizers(vm) {
         limits::tidy_up(vm, || crate::io::salvage(vm, object));
     } else if let Some(method) = object.special(Special::Del)
         && let Err(error) = vm.invoke(&method, [object])

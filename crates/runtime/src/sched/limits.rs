@@ -9,16 +9,18 @@
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::{fiber, scheduler, signals};
 use crate::engine::stack;
 use crate::sched::{housekeeping, pause};
-use crate::{Error, Place, Result, Vm, raise};
+use crate::{Error, Place, Reservation, Result, Vm, raise};
 
 /// The most ticks between two looks at the clock and the interrupt flags.
 const TICKS_PER_CHECK: u64 = 2_000;
+/// How many bytes can be copied or scanned for a tick.
+const BYTES_PER_TICK: usize = 64;
 /// How far a built-in may overrun a slice of fuel before it is paused where it stands.
 const OVERDRAFT: u64 = 100_000;
 /// The ticks that closing files and flushing output may use after a halt.
@@ -131,11 +133,14 @@ pub(crate) struct Meter {
 }
 
 /// Marks the interpreter if a panic passes through it.
-struct Witness<'a>(&'a Meter);
+struct Witness<'a>(&'a Vm);
 
 impl Drop for Witness<'_> {
     fn drop(&mut self) {
-        self.0.is_wrecked.set(true);
+        self.0.meter.is_wrecked.set(true);
+        // The host may catch the panic. Nothing must then run in the frames that it passed through, or look at them.
+        self.0.halt(Halt::Interrupted);
+        self.0.stack.forget_frames();
     }
 }
 
@@ -169,7 +174,7 @@ impl Vm {
         if outer == 0 {
             self.meter.stack_floor.set(stack_address().saturating_sub(self.meter.native_stack.get()).max(1));
         }
-        let witness = Witness(&self.meter);
+        let witness = Witness(self);
         let result = work();
         if outer == 0 && self.sched.has_threads.get() {
             scheduler::settle(self);
@@ -206,7 +211,7 @@ impl Vm {
     /// Pays for copying or scanning that many bytes.
     #[inline(always)]
     pub fn charge_bytes(&self, bytes: usize) -> Result<()> {
-        if bytes < 256 { Ok(()) } else { self.charge(bytes / 64) }
+        if bytes < 256 { Ok(()) } else { self.charge(bytes / BYTES_PER_TICK) }
     }
 }
 
@@ -383,4 +388,46 @@ pub fn check_clock(vm: &Vm) -> Result<()> {
         scheduler::request_attention(vm);
     }
     signals::notice(vm)
+}
+
+/// Takes ticks for work by code that cannot fail. The next check of the limits sees them.
+#[inline]
+pub(crate) fn owe(vm: &Vm, ticks: usize) {
+    vm.heap.ticks.update(|left| left.saturating_sub_unsigned(ticks as u64));
+}
+
+/// What is left of the limits, for work that cannot reach the interpreter, as the compiler cannot.
+pub(crate) struct Allowance {
+    room: usize,
+    spent: AtomicUsize,
+    deadline: Option<Instant>,
+    interrupt: Arc<AtomicBool>,
+}
+
+impl Allowance {
+    pub fn new(vm: &Vm) -> Self {
+        let fuel_left =
+            vm.meter.fuel.get().map_or(u64::MAX, |fuel| fuel.saturating_sub(fuel_used(vm)).saturating_add(1));
+        let room = vm.heap.headroom().min((fuel_left as usize).saturating_mul(BYTES_PER_TICK));
+        let (deadline, interrupt) = (vm.meter.deadline.get(), vm.meter.interrupt.halt.clone());
+        Self { room, spent: AtomicUsize::new(0), deadline, interrupt }
+    }
+
+    /// Notes that the work is about to make that many bytes. False if it should stop instead.
+    pub fn spend(&self, bytes: usize) -> bool {
+        self.spent.fetch_add(bytes, Ordering::Relaxed).saturating_add(bytes) <= self.room
+            && self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+            && !self.interrupt.load(Ordering::Relaxed)
+    }
+
+    /// Pays for what was spent, which reaches whatever limit made the work stop.
+    pub fn settle(self, vm: &Vm) -> Result<Reservation> {
+        let spent = self.spent.into_inner();
+        let reservation = vm.reserve(spent)?;
+        if spent > 0 {
+            vm.charge_bytes(spent)?;
+            check_clock(vm)?;
+        }
+        Ok(reservation)
+    }
 }

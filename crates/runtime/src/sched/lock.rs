@@ -12,7 +12,7 @@ use crate::{Result, Trace, Vm};
 ///
 /// The running thread may take it ahead of one that has been woken for it, since otherwise two busy threads would
 /// switch at every use. A thread that has lost once gets it next.
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub struct Lock {
     /// Zero while it is free.
     holder: Cell<Ident>,
@@ -67,8 +67,8 @@ impl Lock {
 }
 
 /// A `RefCell` that may stay borrowed while its thread waits or runs script code. Other threads wait their turn.
-#[derive(Default)]
-pub struct Exclusive<T> {
+#[derive(Default, Trace)]
+pub struct Exclusive<T: Trace + Default> {
     lock: Lock,
     contents: RefCell<T>,
 }
@@ -79,7 +79,7 @@ pub struct Guard<'a, T> {
     contents: RefMut<'a, T>,
 }
 
-impl<T> Exclusive<T> {
+impl<T: Trace + Default> Exclusive<T> {
     /// `None` if this thread has it already, or one that a fork has left behind does.
     #[inline]
     pub fn enter<'a>(&'a self, vm: &'a Vm) -> Result<Option<Guard<'a, T>>> {
@@ -113,5 +113,3 @@ impl<T> Drop for Guard<'_, T> {
         self.lock.release(self.vm);
     }
 }
-
-impl Trace for Lock {}

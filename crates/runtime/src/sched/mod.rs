@@ -3,6 +3,7 @@
 //! A script's threads all run on the system thread that the host calls in on, and switch only where script code
 //! could have run anyway. So nothing else in the runtime needs a lock.
 
+pub(crate) mod collection;
 #[allow(unsafe_code)]
 mod fiber;
 pub mod housekeeping;

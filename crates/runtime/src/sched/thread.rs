@@ -49,7 +49,7 @@ impl Locals {
     }
 
     pub(super) fn swap(&self, other: &Self) {
-        self.fields().into_iter().zip(other.fields()).for_each(|(mine, theirs)| mine.0.swap(&theirs.0));
+        self.fields().into_iter().zip(other.fields()).for_each(|(mine, theirs)| mine.swap(theirs));
         self.stores.swap(&other.stores);
         self.pins.swap(&other.pins);
     }
@@ -214,8 +214,10 @@ pub(crate) fn snapshot(vm: &Vm, exceptions: bool) -> Result<Ref<Dict>> {
     let found = Dict::new(vm)?;
     vm.charge(thread_count(vm))?;
     for_each_frame(vm, |ident, frame| {
-        let value = match frame.chain().find(|frame| !frame.code().origin.is_hidden) {
-            Some(_) if exceptions => frame.chain().find_map(|it| it.handled().get()).unwrap_or_default(),
+        let value = match frame.chain(vm).find(|frame| !frame.code().origin.is_hidden) {
+            Some(_) if exceptions => {
+                frame.chain(vm).find_map(|it| it.handled_exception()).unwrap_or_default()
+            }
             Some(frame) => frame.object(vm)?.into(),
             None => return Ok(()),
         };

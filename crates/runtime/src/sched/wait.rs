@@ -88,10 +88,8 @@ pub(super) fn wake(vm: &Vm, key: Key) -> bool {
 }
 
 /// Threads that wait for another to wake them, in the order in which they came.
-#[derive(Default)]
-pub struct WaitQueue(RefCell<VecDeque<Key>>);
-
-impl Trace for WaitQueue {}
+#[derive(Default, Trace)]
+pub struct WaitQueue(#[untraced] RefCell<VecDeque<Key>>);
 
 impl WaitQueue {
     /// True once woken, and false at the deadline.

@@ -1,8 +1,8 @@
 //! The functions of `sys` that report on the interpreter or adjust it.
 
+use crate::engine::class::renew_all_classes;
 use crate::engine::stack;
 use crate::heap::census;
-use crate::object::renew_all_classes;
 use crate::types::numbers::int;
 use crate::{Args, Flags, Result, Tuple, Type, Value, Vm, exceptions, methods, raise};
 
@@ -156,7 +156,7 @@ impl Settings {
     #[name("_clear_internal_caches")]
     #[name("_clear_type_cache")]
     fn clear_caches(vm: &Vm) -> Result<()> {
-        vm.charge(vm.classes.borrow().len()).map(|()| renew_all_classes(vm))
+        renew_all_classes(vm)
     }
 
     /// Makes classes act as CPython's built-in types do: they cannot be changed, and messages give their module.

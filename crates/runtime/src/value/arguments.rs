@@ -7,6 +7,7 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use super::Value;
+use crate::{Result, Vm};
 
 /// Borrowed arguments: the positional ones, then the values of the keyword ones.
 #[derive(Clone, Copy)]
@@ -97,7 +98,7 @@ impl<'a> Args<'a> {
 
     /// Lends these arguments with `first` put before them.
     #[inline]
-    pub fn prepended<R>(self, first: &Value, borrower: impl FnOnce(Args) -> R) -> R {
-        Value::prepended(first, self.values(), |values| borrower(Named::new(values, self.names()).args()))
+    pub fn prepended<R>(self, vm: &Vm, first: &Value, borrower: impl FnOnce(Args) -> Result<R>) -> Result<R> {
+        Value::prepended(vm, first, self.values(), |values| borrower(Named::new(values, self.names()).args()))
     }
 }

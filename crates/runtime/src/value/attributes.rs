@@ -1,6 +1,6 @@
 //! The block after an instance's payload: one spare word, then inline attribute slots.
 //!
-//! The class decides which name each slot stands for; see `object::instance`.
+//! The class decides which name each slot stands for; see `instance`.
 
 use std::ptr::NonNull;
 
@@ -64,7 +64,7 @@ impl Attributes<'_> {
 
 impl Value {
     #[inline(always)]
-    pub(crate) fn attributes(&self) -> Option<Attributes<'_>> {
+    pub(super) fn attributes(&self) -> Option<Attributes<'_>> {
         // SAFETY: this handle keeps the object alive.
         if self.raw().is_counted() { unsafe { Attributes::of(self.raw()) } } else { None }
     }

@@ -5,11 +5,11 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 
-use super::{Header, Kind, Object, Payload, Raw};
+use super::{Header, Kind, Object, Payload, Raw, Tagged, flag};
 use crate::types::numbers::{float, int};
 use crate::types::support::singletons;
 use crate::types::text::str::STR;
-use crate::{Builtin, Str, Type};
+use crate::{Buf, Builtin, Result, Special, Str, Type, Vm};
 
 /// An owned reference to any Python value.
 ///
@@ -116,13 +116,13 @@ impl Value {
     }
 
     #[inline(always)]
-    pub(crate) fn header(&self) -> Option<&Header> {
+    pub(super) fn header(&self) -> Option<&Header> {
         // SAFETY: this handle keeps the object alive.
         self.0.is_object().then(|| unsafe { self.0.header() })
     }
 
     #[inline(always)]
-    pub(crate) fn counted_header(&self) -> Option<&Header> {
+    pub(super) fn counted_header(&self) -> Option<&Header> {
         // SAFETY: this handle keeps the object alive.
         self.0.is_counted().then(|| unsafe { &*self.0.pointer() })
     }
@@ -148,15 +148,6 @@ impl Value {
         class.constant().raw()
     }
 
-    /// The version of this value's type, as inline caches hold it.
-    #[inline(always)]
-    pub(crate) fn class_version(&self) -> usize {
-        match self.counted_header() {
-            Some(header) => header.class().version.get().bits(),
-            None => self.with_class(|class| class.version.get().bits()),
-        }
-    }
-
     /// What `type()` returns.
     #[inline(always)]
     pub fn class(&self) -> Ref<Type> {
@@ -164,11 +155,41 @@ impl Value {
         unsafe { Ref::from_raw(self.raw_class().retain()) }
     }
 
-    /// Lends the type without counting a reference. `inspect` must not run script code.
+    /// The type, without counting a reference. It must not be kept while the class could be assigned.
     #[inline(always)]
-    pub(crate) fn with_class<R>(&self, inspect: impl FnOnce(&Type) -> R) -> R {
-        // SAFETY: an object keeps its type alive, and `inspect` runs no script code.
-        inspect(unsafe { self.raw_class().payload() })
+    fn lent_class(&self) -> &Type {
+        // SAFETY: an object keeps its type alive.
+        unsafe { self.raw_class().payload() }
+    }
+
+    /// The special method of this value's type, unbound. Call it with `Vm::invoke`.
+    #[inline(always)]
+    pub fn special(&self, special: Special) -> Option<Self> {
+        self.lent_class().special(special)
+    }
+
+    /// Whether its type's special method is the one that `builtin` has.
+    #[inline(always)]
+    pub fn inherits(&self, special: Special, builtin: &Type) -> bool {
+        self.lent_class().inherits(special, builtin)
+    }
+
+    /// The built-in type that it gets its payload from.
+    #[inline(always)]
+    pub(crate) fn builtin_base(&self) -> &'static Builtin {
+        self.lent_class().builtin
+    }
+
+    /// Its kind, if it is an object of a built-in type and not of a subclass.
+    #[inline(always)]
+    pub(crate) fn exact_kind(&self) -> Option<Kind> {
+        self.header().filter(|header| !header.class.get().is_counted()).map(|header| header.kind)
+    }
+
+    /// Its kind, if it is a counted object.
+    #[inline(always)]
+    pub(crate) fn counted_kind(&self) -> Option<Kind> {
+        self.counted_header().map(|header| header.kind)
     }
 
     /// Changes an instance's class, unless the two classes lay their instances out differently.
@@ -176,7 +197,7 @@ impl Value {
     pub(crate) fn replace_class(&self, class: &Ref<Type>) -> bool {
         let Some(header) = self.counted_header() else { return false };
         let old = header.class();
-        let fits = old.layout.same_as(&class.layout) && header.has(super::flag::ATTRIBUTES);
+        let fits = old.layout.same_as(&class.layout) && header.has(flag::ATTRIBUTES);
         if fits {
             // SAFETY: the header owns the reference that it held, and takes a new one.
             unsafe { header.class.replace(class.raw().retain()).release() };
@@ -193,7 +214,7 @@ impl Value {
     /// Whether the type is `class` or derives from it. No `__instancecheck__` is consulted.
     #[inline]
     pub fn is_a(&self, class: &Ref<Type>) -> bool {
-        self.raw_class() == class.raw() || self.with_class(|own| own.is_subtype(class))
+        self.raw_class() == class.raw() || self.lent_class().is_subtype(class)
     }
 
     /// The payload, if it is a `T`. Instances of subclasses have their base's payload.
@@ -252,19 +273,42 @@ impl Value {
 
     /// Lends `first` and `rest` as one slice, without touching their counts.
     #[inline]
-    pub fn prepended<R>(first: &Self, rest: &[Self], borrower: impl FnOnce(&[Self]) -> R) -> R {
-        let (few, many): ([Raw; 5], Vec<Raw>);
+    pub fn prepended<R>(
+        vm: &Vm,
+        first: &Self,
+        rest: &[Self],
+        borrower: impl FnOnce(&[Self]) -> Result<R>,
+    ) -> Result<R> {
+        let (few, many): ([Raw; 5], Buf<Raw>);
         let joined = if rest.len() < 5 {
             // Word by word, since they have only just been written.
             let word = |index: usize| rest.get(index).map_or(first.0, Self::raw);
             few = [first.0, word(0), word(1), word(2), word(3)];
             &few[..=rest.len()]
         } else {
-            many = std::iter::once(first).chain(rest).map(Self::raw).collect();
+            many = Self::joined(vm, first, rest)?;
             &many[..]
         };
         // SAFETY: `Value` wraps `Raw` transparently, and the borrowed originals outlive the slice.
         borrower(unsafe { std::slice::from_raw_parts(joined.as_ptr().cast(), joined.len()) })
+    }
+
+    /// Each of many nested bound methods holds a longer copy, so these count against the limits.
+    #[inline(never)]
+    fn joined(vm: &Vm, first: &Self, rest: &[Self]) -> Result<Buf<Raw>> {
+        vm.charge_bytes(size_of_val(rest))?;
+        Buf::collect(vm, std::iter::once(first).chain(rest).map(Self::raw))
+    }
+}
+
+impl Ref<Str> {
+    #[inline]
+    pub fn is_interned(&self) -> bool {
+        self.0.header().is_some_and(|header| header.has(flag::INTERNED))
+    }
+
+    pub(crate) fn mark_interned(&self) {
+        self.0.counted_header().inspect(|header| header.set(flag::INTERNED, true));
     }
 }
 
@@ -405,7 +449,7 @@ impl<T> Deref for Constant<T> {
 
 /// A place in an object that holds a value or nothing, and can be changed through `&self`.
 #[repr(transparent)]
-pub struct Field(pub(crate) Cell<Raw>);
+pub struct Field(Cell<Raw>);
 
 impl Field {
     pub const fn empty() -> Self {
@@ -440,16 +484,19 @@ impl Field {
         (!self.is_empty()).then(|| Value(unsafe { self.0.get().retain() }))
     }
 
-    /// Lends the value without counting a reference, if it is a `T`. `inspect` must not change the field.
+    /// The word that it holds, which keeps nothing alive.
     #[inline(always)]
-    pub(crate) fn with<T: Payload, R>(&self, inspect: impl FnOnce(&Ref<T>) -> Option<R>) -> Option<R> {
-        self.lend(|value| inspect(value.downcast()?))
+    pub(crate) fn raw(&self) -> Raw {
+        self.0.get()
     }
 
-    /// Lends the value without counting a reference. `inspect` must not change the field, and is given no object if it is empty.
+    /// Writes a word, and hands over what it held, which may be `Raw::UNBOUND`.
+    ///
+    /// # Safety
+    /// The caller gives up one reference to `raw`.
     #[inline(always)]
-    pub(crate) fn lend<R>(&self, inspect: impl FnOnce(&Value) -> R) -> R {
-        inspect(&ManuallyDrop::new(Value(self.0.get())))
+    pub(crate) unsafe fn exchange(&self, raw: Raw) -> Raw {
+        self.0.replace(raw)
     }
 
     /// The value, or Python's `None` if there is none.
@@ -461,7 +508,7 @@ impl Field {
     /// The value, if there is one and it is a `T`.
     #[inline(always)]
     pub fn get_as<T: Payload>(&self) -> Option<Ref<T>> {
-        self.get()?.into_ref().ok()
+        ManuallyDrop::new(Value(self.0.get())).downcast().cloned()
     }
 
     #[inline(always)]
@@ -474,6 +521,11 @@ impl Field {
     pub(crate) fn fill(&self, value: Value) {
         debug_assert!(self.is_empty());
         self.0.set(value.into_raw());
+    }
+
+    #[inline]
+    pub fn swap(&self, other: &Self) {
+        self.0.swap(&other.0);
     }
 
     #[inline(always)]

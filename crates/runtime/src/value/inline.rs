@@ -5,7 +5,7 @@ use std::iter::once;
 use std::ops::Deref;
 
 use super::object::Private;
-use super::{Constant, Field, Kind, Object, Payload, Raw, Ref, Static, Value, flag};
+use super::{Constant, Field, Object, Payload, Raw, Ref, Static, Tag, Value, flag};
 use crate::heap::Trace;
 use crate::types::text::bytes::BYTES;
 use crate::types::text::str::STR;
@@ -428,14 +428,16 @@ static SHORT_STRS: [Literal<Str, 2>; 257] = table!(257, |code| match code {
 static SHORT_BYTES: [Literal<Bytes, 1>; 257] =
     table!(257, |byte| Literal(Static::new(&BYTES, Bytes::of_len((byte < 256) as usize, 0)), [byte as u8]));
 
-impl Trace for Str {}
-impl Trace for Bytes {}
+// SAFETY: its index is a `bytes` that nothing else holds, which can be part of no cycle.
+unsafe impl Trace for Str {}
+// SAFETY: it holds no object.
+unsafe impl Trace for Bytes {}
 
 macro_rules! inline_payload {
     ($type:ty, $name:literal, $kind:ident, $slice:expr) => {
         impl Payload for $type {
             const NAME: &'static str = $name;
-            const KIND: Kind = Kind::$kind;
+            const TAG: Tag<Self> = Tag::$kind;
 
             fn inline_size(&self, _: Private) -> usize {
                 size_of_val($slice(self))

@@ -7,8 +7,10 @@
 //! | `000` | a pointer to a counted object |
 //! | `100` | a pointer to an immortal static object or, below 64, a singleton |
 //!
-//! No handle may outlive its interpreter. The embedding API upholds that by giving hosts only
-//! entries of a root table.
+//! No handle may outlive its interpreter or enter another: that is the contract of `OwnedVm::new`.
+//!
+//! A header is open to changes that would corrupt its object, so only this module's code and `unsafe` code can
+//! reach one. Nor does any safe function lend what a field holds, since the borrower could empty the field.
 
 #![allow(unsafe_code)]
 
@@ -16,7 +18,7 @@ mod arguments;
 mod attributes;
 mod handle;
 mod inline;
-mod lookup_cache;
+mod instance;
 mod object;
 mod raw;
 mod tuple;
@@ -26,8 +28,7 @@ pub(crate) use attributes::Attributes;
 pub use handle::{Constant, Field, Ref, Value};
 pub(crate) use inline::Literal;
 pub use inline::{Bytes, Str};
-pub(crate) use lookup_cache::LookupCache;
-pub(crate) use object::{Header, Object, Version, flag};
-pub use object::{Kind, Layout, Payload, Static};
+pub(crate) use object::{Header, Kind, Object, Tagged, flag};
+pub use object::{Layout, Payload, Static, Tag};
 pub(crate) use raw::Raw;
 pub use tuple::Tuple;

@@ -2,11 +2,13 @@
 
 use std::any::TypeId;
 use std::cell::Cell;
+use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use super::{Attributes, Constant, Raw, Ref, Value};
 use crate::heap::{Trace, Tracer};
 use crate::types::support::object::OBJECT;
+use crate::types::{callables, containers, iterators, numbers, support, text};
 use crate::{Builtin, Flags, Result, Type, Vm};
 
 pub(crate) mod flag {
@@ -80,32 +82,71 @@ pub(crate) struct Object<T> {
 
 /// Names a core payload in the header, so that recognising one takes a single load.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Kind(u8);
+pub(crate) struct Kind(u8);
+
+/// A `Kind` that is known to stand for `T`. A payload cannot claim another's, which would let it be taken for one.
+pub struct Tag<T>(Kind, PhantomData<fn(T) -> T>);
 
 macro_rules! kinds {
-    ($($name:ident)*) => {
+    ($($name:ident: $payload:ty,)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-        enum Number { $($name),* }
-        impl Kind { $(pub(crate) const $name: Self = Self(Number::$name as u8);)* }
+        enum Number { OTHER, $($name),* }
+
+        impl Kind {
+            pub const OTHER: Self = Self(Number::OTHER as u8);
+            $(pub const $name: Self = Self(Number::$name as u8);)*
+        }
+
+        $(impl Tag<$payload> {
+            pub(crate) const $name: Self = Self(Kind::$name, PhantomData);
+        })*
     };
 }
 
 kinds! {
-    OTHER PLAIN INT FLOAT STR BYTES TUPLE LIST DICT SET SLICE TYPE FUNCTION NATIVE METHOD CELL
-    CODE GENERATOR EXCEPTION RANGE_ITERATOR SEQUENCE_ITERATOR DICT_ITERATOR SET_ITERATOR ENUMERATE
-    STRING_ITERATOR REVERSE_ITERATOR
+    PLAIN: support::object::Plain,
+    INT: numbers::int::Int,
+    FLOAT: numbers::float::Float,
+    STR: crate::Str,
+    BYTES: crate::Bytes,
+    TUPLE: crate::Tuple,
+    LIST: crate::List,
+    DICT: crate::Dict,
+    SET: containers::set::Set,
+    SLICE: containers::slice::Slice,
+    TYPE: Type,
+    FUNCTION: callables::function::Function,
+    NATIVE: crate::Native,
+    METHOD: callables::method::Method,
+    CELL: callables::cell::Cell,
+    CODE: callables::code::Code,
+    GENERATOR: crate::engine::Generator,
+    EXCEPTION: crate::Exception,
+    RANGE_ITERATOR: containers::range::RangeIterator,
+    SEQUENCE_ITERATOR: iterators::iterator::SequenceIterator,
+    DICT_ITERATOR: containers::dict::DictIterator,
+    SET_ITERATOR: containers::set::SetIterator,
+    ENUMERATE: iterators::enumerate::Enumerate,
+    STRING_ITERATOR: text::strings::iterator::StringIterator,
+    REVERSE_ITERATOR: iterators::iterator::ReverseIterator,
 }
+
+/// What follows from a payload's tag. This one implementation covers every payload, so none can say otherwise.
+pub(crate) trait Tagged: Payload {
+    const KIND: Kind = Self::TAG.0;
+    /// Whether the program's static data has objects with this payload. The others are always counted.
+    const MAY_BE_IMMORTAL: bool =
+        matches!(Self::KIND, Kind::STR | Kind::BYTES | Kind::TUPLE | Kind::TYPE | Kind::NATIVE);
+}
+
+impl<T: Payload> Tagged for T {}
 
 /// The Rust data inside an object.
 pub trait Payload: Trace + Sized + 'static {
     /// What a message calls it, as in "must be str, not int".
     const NAME: &'static str;
     #[doc(hidden)]
-    const KIND: Kind = Kind::OTHER;
-    /// Whether the program's static data has objects with this payload. The others are always counted.
-    #[doc(hidden)]
-    const MAY_BE_IMMORTAL: bool =
-        matches!(Self::KIND, Kind::STR | Kind::BYTES | Kind::TUPLE | Kind::TYPE | Kind::NATIVE);
+    const TAG: Tag<Self> = Tag(Kind::OTHER, PhantomData);
 
     /// Whether the type's `__del__` has anything to do. A built-in answers no to spare the call.
     fn needs_finalizer(&self) -> bool {
@@ -127,6 +168,8 @@ pub struct Private;
 pub struct Layout {
     pub(crate) id: TypeId,
     pub(crate) holds_values: bool,
+    /// The offset of the end of the payload.
+    pub(crate) size: usize,
     /// The offset of the end of the payload and its inline data.
     pub(crate) end: unsafe fn(Raw) -> usize,
     pub(crate) drop: unsafe fn(Raw),
@@ -143,6 +186,7 @@ impl Layout {
             Self {
                 id: TypeId::of::<T>(),
                 holds_values: T::HOLDS_VALUES,
+                size: end_of::<T>(0),
                 end: |raw| end_of::<T>(raw.payload::<T>().inline_size(Private)),
                 drop: |raw| (&raw mut (*raw.pointer().cast::<Object<T>>()).payload).drop_in_place(),
                 trace: |raw, tracer| raw.payload::<T>().trace(tracer),
@@ -187,28 +231,6 @@ impl<T: Payload> Static<T> {
 
     pub const fn get(&self) -> &T {
         &self.0.payload
-    }
-}
-
-/// Names one state of one type. A class takes a new one whenever a lookup in it could change.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Version(*const ());
-
-impl Version {
-    /// Belongs to no type.
-    pub const NONE: Self = Self(std::ptr::null());
-
-    pub const fn of_builtin(builtin: &'static Builtin) -> Self {
-        Self(std::ptr::from_ref(builtin).cast())
-    }
-
-    /// Odd, unlike the address of a built-in.
-    pub fn numbered(number: u64) -> Self {
-        Self(std::ptr::without_provenance(number as usize * 2 + 1))
-    }
-
-    pub fn bits(self) -> usize {
-        self.0.addr()
     }
 }
 
@@ -294,7 +316,7 @@ impl Vm {
         room: usize,
         make: impl FnOnce() -> T,
     ) -> Result<Ref<T>> {
-        if !class.layout.is::<T>() {
+        if !class.holds::<T>() {
             return Err(class.foreign_layout(self, T::NAME));
         }
         // SAFETY: the class's layout is `T`.

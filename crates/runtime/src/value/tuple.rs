@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use super::inline::{MAX_LEN, after, inline_payload};
 use super::object::Private;
-use super::{Kind, Object, Payload, Raw, Ref, Static, Value};
+use super::{Object, Payload, Raw, Ref, Static, Tag, Value};
 use crate::heap::{Trace, Tracer};
 use crate::types::containers::tuple::TUPLE;
 use crate::{Buf, Error, Result, Type, Vm};
@@ -153,7 +153,8 @@ impl Drop for Tuple {
     }
 }
 
-impl Trace for Tuple {
+// SAFETY: it owns its items.
+unsafe impl Trace for Tuple {
     const HOLDS_VALUES: bool = true;
 
     fn trace(&self, tracer: &mut Tracer) {

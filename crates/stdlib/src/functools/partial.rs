@@ -113,7 +113,7 @@ impl Partial {
             );
         }
         match (self.keywords.get_as::<Dict>().filter(|named| !named.is_empty()), &stored[..]) {
-            (None, [only]) => args.prepended(only, |args| vm.call_with(&function, args)),
+            (None, [only]) => args.prepended(vm, only, |args| vm.call_with(&function, args)),
             (None, _) => {
                 vm.call_with(&function, Named::new(&merge(vm, &stored, args.values())?, args.names()).args())
             }

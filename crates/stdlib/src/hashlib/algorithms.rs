@@ -2,7 +2,7 @@
 
 use sha2::digest::{Digest, ExtendableOutput, Update};
 
-pub trait State {
+pub trait State: Send {
     fn absorb(&mut self, data: &[u8]);
     /// Writes the digest of what has been absorbed so far.
     fn squeeze(&self, digest: &mut [u8]);
@@ -38,8 +38,8 @@ struct Extendable<T>(T);
 
 states! {
     this, data;
-    [T: Digest + Clone + 'static] Fixed<T>: this.0.update(data), data.copy_from_slice(&this.0.clone().finalize());
-    [T: ExtendableOutput + Update + Clone + 'static] Extendable<T>:
+    [T: Digest + Clone + Send + 'static] Fixed<T>: this.0.update(data), data.copy_from_slice(&this.0.clone().finalize());
+    [T: ExtendableOutput + Update + Clone + Send + 'static] Extendable<T>:
         this.0.update(data), this.0.clone().finalize_xof_into(data);
     [] blake2b_simd::State: this.update(data), data.copy_from_slice(this.finalize().as_bytes());
     [] blake2s_simd::State: this.update(data), data.copy_from_slice(this.finalize().as_bytes());

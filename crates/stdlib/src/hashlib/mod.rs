@@ -37,13 +37,14 @@ builtin_type! {
     HASH: Hash = "_hashlib.HASH", members(METHODS);
 }
 
+#[derive(Trace)]
 struct Hash {
+    #[untraced]
     algorithm: Algorithm,
+    #[untraced]
     state: RefCell<Box<dyn State>>,
     _memory: Reservation,
 }
-
-impl Trace for Hash {}
 
 impl Payload for Hash {
     const NAME: &'static str = "_hashlib.HASH";

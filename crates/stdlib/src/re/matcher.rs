@@ -3,7 +3,7 @@
 //! Positions are byte offsets. `WIDE` says that the subject is UTF-8 with more than ASCII in it.
 //! Every change to a register is logged on the stack, so a failed attempt leaves them all as they were.
 
-use vm_runtime::{Buf, Result, Text, Vm, same_bytes};
+use vm_runtime::{Buf, Result, Text, Trace, Vm, same_bytes};
 
 use super::class::{Class, flag, is_word, lower};
 use super::program::{Op, Program};
@@ -18,7 +18,7 @@ pub enum Mode {
     Whole,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Trace)]
 enum Frame {
     Restore {
         register: u32,
@@ -48,7 +48,7 @@ enum Frame {
 }
 
 /// What lasts from one match to the next.
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub struct Memory {
     pub registers: Buf<usize>,
     stack: Buf<Frame>,

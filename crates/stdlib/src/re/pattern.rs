@@ -30,7 +30,6 @@ pub struct Pattern {
     pub names: Ref<Dict>,
     #[untraced]
     pub program: Program,
-    #[untraced]
     pub _program_memory: Reservation,
 }
 
@@ -259,7 +258,6 @@ pub struct Scanner {
     pattern: Ref<Pattern>,
     string: Value,
     /// Let go of at the end, so that a `bytearray` can be resized again.
-    #[untraced]
     search: RefCell<Option<Search>>,
 }
 

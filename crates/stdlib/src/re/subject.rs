@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use vm_runtime::{Borrowed, Buf, Bytes, BytesLike, ClampedIndex, Ref, Result, Str, Text, Value, Vm, raise};
+use vm_runtime::{
+    Borrowed, Buf, Bytes, BytesLike, ClampedIndex, Ref, Result, Str, Text, Trace, Value, Vm, raise,
+};
 
 use super::matcher::{Matcher, Memory, Mode, UNSET};
 use super::pattern::Pattern;
 
+#[derive(Trace)]
 pub enum Subject {
     Text(Ref<Str>),
     Binary(BytesLike),
@@ -105,11 +108,15 @@ pub fn span(registers: &[usize], group: usize) -> Option<Range<usize>> {
         .filter(|span| span.end != UNSET && span.start <= span.end)
 }
 
+#[derive(Trace)]
 pub struct Search {
     pub subject: Subject,
+    #[untraced]
     pub start: Place,
+    #[untraced]
     pub end: Place,
     /// Where the latest match that needed a `Match` object began.
+    #[untraced]
     pub landmark: Place,
     pub memory: Memory,
     next: usize,

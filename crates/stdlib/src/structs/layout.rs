@@ -26,8 +26,10 @@ enum Item {
 }
 
 /// Adjacent items of one kind.
+#[derive(Trace)]
 struct Run {
     code: char,
+    #[untraced]
     item: Item,
     offset: usize,
     size: usize,
@@ -41,7 +43,6 @@ pub struct Layout {
     /// The number of values.
     pub len: usize,
     is_big_endian: bool,
-    #[untraced]
     runs: Buf<Run>,
 }
 

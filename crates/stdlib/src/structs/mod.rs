@@ -247,7 +247,6 @@ impl Struct {
 pub struct Unpacker {
     layout: Ref<Layout>,
     /// Let go of at the end, so that a `bytearray` can be resized again.
-    #[untraced]
     buffer: RefCell<Option<BytesLike>>,
     offset: Cell<usize>,
 }

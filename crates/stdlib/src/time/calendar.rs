@@ -25,9 +25,8 @@ builtin_type! {
     LOCAL_ZONE: LocalZone = "time.local_zone";
 }
 
-struct LocalZone(RefCell<TimeZone>);
-
-impl Trace for LocalZone {}
+#[derive(Trace)]
+struct LocalZone(#[untraced] RefCell<TimeZone>);
 
 impl Payload for LocalZone {
     const NAME: &'static str = "time.local_zone";

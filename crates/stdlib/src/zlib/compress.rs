@@ -17,12 +17,14 @@ builtin_type! {
     COMPRESS: Compress = "zlib.Compress", members(METHODS);
 }
 
+#[derive(Trace)]
 struct Compress {
     /// `None` once finished.
-    stream: RefCell<Option<(Deflate, Reservation)>>,
+    stream: RefCell<Option<Stream>>,
 }
 
-impl Trace for Compress {}
+#[derive(Trace)]
+struct Stream(#[untraced] Deflate, Reservation);
 
 impl Payload for Compress {
     const NAME: &'static str = "zlib.Compress";
@@ -46,7 +48,7 @@ impl Compress {
     fn new(vm: &Vm, config: DeflateConfig) -> Result<Self> {
         let memory = vm.reserve(STATE_SIZE)?;
         vm.charge(1000)?;
-        Ok(Self { stream: RefCell::new(Some((Deflate::new_with_config(config), memory))) })
+        Ok(Self { stream: RefCell::new(Some(Stream(Deflate::new_with_config(config), memory))) })
     }
 
     fn run(&self, vm: &Vm, mut input: &[u8], flush: DeflateFlush) -> Result<Ref<Bytes>> {
@@ -55,7 +57,7 @@ impl Compress {
             failure(vm, &format!("Error -2 while {activity}: inconsistent stream state"))
         };
         let (mut slot, mut output) = (self.stream.borrow_mut(), Buf::new());
-        let (stream, _) = slot.as_mut().ok_or_else(misuse)?;
+        let Stream(stream, _) = slot.as_mut().ok_or_else(misuse)?;
         loop {
             let part = &input[..input.len().min(STRIDE)];
             let flush = if part.len() == input.len() { flush } else { DeflateFlush::NoFlush };
@@ -126,7 +128,7 @@ impl Functions {
             vm,
             config.ok_or_else(|| error!(vm, VALUE_ERROR, "Invalid initialization option"))?,
         )?;
-        if let (Some(words), Some((stream, _))) = (zdict, made.stream.get_mut()) {
+        if let (Some(words), Some(Stream(stream, _))) = (zdict, made.stream.get_mut()) {
             vm.charge_bytes(words.len())?;
             stream
                 .set_dictionary(&words.borrow())

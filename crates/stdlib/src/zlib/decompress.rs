@@ -1,6 +1,6 @@
 //! Decompressing.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use vm_runtime::{
     Buf, Bytes, BytesLike, Payload, Ref, Reservation, Result, Trace, Vm, builtin_type, error, methods, raise,
@@ -17,27 +17,23 @@ builtin_type! {
     DECOMPRESS: Decompress = "zlib.Decompress", members(METHODS);
 }
 
-struct Stream {
-    inflate: Inflate,
+#[derive(Trace)]
+struct Decompress {
+    #[untraced]
+    inflate: RefCell<Inflate>,
     dictionary: Option<Ref<Bytes>>,
-    is_finished: bool,
+    is_finished: Cell<bool>,
     /// The input that a limit on the output left unread, and what came after the end.
-    unconsumed: Buf<u8>,
-    unused: Buf<u8>,
+    unconsumed: RefCell<Buf<u8>>,
+    unused: RefCell<Buf<u8>>,
     _memory: Reservation,
 }
-
-struct Decompress {
-    stream: RefCell<Stream>,
-}
-
-impl Trace for Decompress {}
 
 impl Payload for Decompress {
     const NAME: &'static str = "zlib.Decompress";
 }
 
-impl Stream {
+impl Decompress {
     /// `None` if `window_bits` is out of range, on which the library would panic.
     fn new(vm: &Vm, window_bits: i64, dictionary: Option<Ref<Bytes>>) -> Result<Option<Self>> {
         if !matches!(window_bits, -15..=-8 | 0 | 8..=16 | 24..=32 | 40..=47) {
@@ -48,13 +44,13 @@ impl Stream {
         if let Some(words) = dictionary.as_ref().filter(|_| window_bits < 0) {
             inflate.set_dictionary(words).map_err(|cause| failure(vm, cause.as_str()))?;
         }
-        let (unconsumed, unused) = Default::default();
-        Ok(Some(Self { inflate, dictionary, is_finished: false, unconsumed, unused, _memory }))
+        let (is_finished, unconsumed, unused) = Default::default();
+        Ok(Some(Self { inflate: inflate.into(), dictionary, is_finished, unconsumed, unused, _memory }))
     }
 
-    fn run(&mut self, vm: &Vm, mut input: &[u8], limit: usize) -> Result<Ref<Bytes>> {
-        let (inflate, mut output) = (&mut self.inflate, Buf::new());
-        while !self.is_finished && output.len() < limit {
+    fn run(&self, vm: &Vm, mut input: &[u8], limit: usize) -> Result<Ref<Bytes>> {
+        let (inflate, mut output) = (&mut *self.inflate.borrow_mut(), Buf::new());
+        while !self.is_finished.get() && output.len() < limit {
             let (read, written, most) = (inflate.total_in(), inflate.total_out(), limit - output.len());
             let (is_full, status) = fill_more(vm, &mut output, most, |room| {
                 let status =
@@ -65,7 +61,7 @@ impl Stream {
             vm.charge(read / 16)?;
             input = &input[read..];
             match (status, &self.dictionary) {
-                (Ok(Status::StreamEnd), _) => self.is_finished = true,
+                (Ok(Status::StreamEnd), _) => self.is_finished.set(true),
                 (Ok(_), _) if !is_full && input.is_empty() => break,
                 (Ok(_), _) => {}
                 (Err(InflateError::NeedDict { .. }), Some(words)) => {
@@ -82,8 +78,9 @@ impl Stream {
             }
         }
         vm.charge_bytes(input.len())?;
-        self.unconsumed.clear();
-        if self.is_finished { &mut self.unused } else { &mut self.unconsumed }
+        self.unconsumed.borrow_mut().clear();
+        if self.is_finished.get() { &self.unused } else { &self.unconsumed }
+            .borrow_mut()
             .extend_from_slice(vm, input)?;
         Bytes::new(vm, &output)
     }
@@ -99,7 +96,7 @@ impl Decompress {
             0 => usize::MAX,
             limit => limit as usize,
         };
-        self.stream.borrow_mut().run(vm, &data.borrow(), limit)
+        self.run(vm, &data.borrow(), limit)
     }
 
     /// All the output that the input so far can give.
@@ -108,24 +105,22 @@ impl Decompress {
         if length <= 0 {
             raise!(vm, VALUE_ERROR, "length must be greater than zero");
         }
-        let mut stream = self.stream.borrow_mut();
-        let rest = std::mem::take(&mut stream.unconsumed);
-        stream.run(vm, &rest, usize::MAX)
+        self.run(vm, &self.unconsumed.take(), usize::MAX)
     }
 
     #[getter]
     fn eof(&self) -> bool {
-        self.stream.borrow().is_finished
+        self.is_finished.get()
     }
 
     #[getter]
     fn unconsumed_tail(&self, vm: &Vm) -> Result<Ref<Bytes>> {
-        Bytes::new(vm, &self.stream.borrow().unconsumed)
+        Bytes::new(vm, &self.unconsumed.borrow())
     }
 
     #[getter]
     fn unused_data(&self, vm: &Vm) -> Result<Ref<Bytes>> {
-        Bytes::new(vm, &self.stream.borrow().unused)
+        Bytes::new(vm, &self.unused.borrow())
     }
 }
 
@@ -139,11 +134,11 @@ impl Functions {
         if bufsize < 0 {
             raise!(vm, VALUE_ERROR, "bufsize must be non-negative");
         }
-        let mut stream = Stream::new(vm, wbits, None)?.ok_or_else(|| {
+        let stream = Decompress::new(vm, wbits, None)?.ok_or_else(|| {
             failure(vm, "Error -2 while preparing to decompress data: inconsistent stream state")
         })?;
         let output = stream.run(vm, &data.borrow(), usize::MAX)?;
-        match stream.is_finished {
+        match stream.is_finished.get() {
             true => Ok(output),
             false => Err(failure(vm, "Error -5 while decompressing data: incomplete or truncated stream")),
         }
@@ -152,8 +147,8 @@ impl Functions {
     /// An object that decompresses a stream.
     #[signature("(wbits=15, zdict=...)")]
     fn decompressobj(vm: &Vm, wbits: i64, zdict: Option<BytesLike>) -> Result<Ref<Decompress>> {
-        let stream = Stream::new(vm, wbits, zdict.map(|words| words.to_bytes(vm)).transpose()?)?
+        let stream = Decompress::new(vm, wbits, zdict.map(|words| words.to_bytes(vm)).transpose()?)?
             .ok_or_else(|| error!(vm, VALUE_ERROR, "Invalid initialization option"))?;
-        vm.alloc(&DECOMPRESS, Decompress { stream: RefCell::new(stream) })
+        vm.alloc(&DECOMPRESS, stream)
     }
 }

@@ -26,7 +26,6 @@ builtin_type! {
 
 #[derive(Trace)]
 pub struct Epoll {
-    #[untraced]
     handle: RefCell<Option<Handle>>,
 }
 

@@ -149,14 +149,15 @@ builtin_type! {
     HOST_OBJECT: Instance = "host_object", flags(SUBCLASSABLE, WEAKREF);
 }
 
+#[derive(Trace)]
 pub struct Instance(RefCell<Option<Contents>>);
 
+#[derive(Trace)]
 struct Contents {
+    #[untraced]
     value: Box<dyn Any + Send>,
     _size: Reservation,
 }
-
-impl Trace for Instance {}
 
 impl Payload for Instance {
     const NAME: &'static str = "host_object";

@@ -142,6 +142,8 @@ pub(crate) type Exchange = Option<Vec<(Pending, sched::Reply<Answer>)>>;
 fn guarded<T>(vm: &Vm, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
     vm.check_running()?;
     match sched::pinned(vm, || catch_unwind(AssertUnwindSafe(work))) {
+        // The host caught a panic from its own call back into the script. Returning would run on in the wreck.
+        Ok(_) if limits::is_wrecked(vm) => resume_unwind(Box::new(crate::Error::Wrecked.to_string())),
         Ok(outcome) => vm.check_running().and(outcome),
         Err(payload) if limits::is_wrecked(vm) => resume_unwind(payload),
         Err(payload) => {
@@ -172,9 +174,8 @@ builtin_type! {
     HOST_METHOD: Callable = "host_method", members(METHOD_METHODS, BINDING);
 }
 
-pub struct Callable(Function);
-
-impl Trace for Callable {}
+#[derive(Trace)]
+pub struct Callable(#[untraced] Function);
 
 impl Payload for Callable {
     const NAME: &'static str = "host_function";

@@ -7,16 +7,16 @@ use std::cell::{Cell, OnceCell};
 use std::ptr;
 
 use crate::engine::cursor::{Cache, Cursor};
-use crate::engine::fusion;
+use crate::engine::instruction::CONSUMED;
 use crate::engine::instruction::flag::{CONSUMES_B, KEYWORDS, METHOD};
-use crate::engine::instruction::{CONSUMED, Opcode};
-use crate::object::Shortcut;
+use crate::engine::isa::Opcode;
+use crate::engine::objects::{class_of, header_of};
 use crate::types::callables::descriptor::{ClassMethod, MemberDescriptor, StaticMethod};
 use crate::types::containers::list::LIST;
 use crate::types::support::object::OBJECT;
 use crate::types::support::ty::TYPE;
 use crate::value::{Attributes, flag};
-use crate::{Field, Flags, Kind, Native, Ref, Role, Special, Str, Type, Value, Vm};
+use crate::{Field, Flags, Kind, Native, Ref, Role, Shortcut, Special, Str, Type, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -27,7 +27,7 @@ pub enum Purpose {
 
 /// An opcode, its `y` and its cache.
 #[derive(Clone, Copy)]
-pub struct Plan(pub Opcode, pub u32, pub Cache);
+pub(in crate::engine) struct Plan(pub Opcode, pub u16, pub Cache);
 
 struct Remembered {
     name: Field,
@@ -55,7 +55,7 @@ fn bucket_of(key: usize, name: &Ref<Str>) -> usize {
 /// Whether a plan for this object holds for all of its class. What a type or a `__dict__` has does not.
 #[inline(always)]
 fn is_typical(object: &Value) -> bool {
-    !object.header().is_some_and(|header| header.kind == Kind::TYPE || header.has(flag::DICT))
+    object.kind() != Kind::TYPE && !header_of(object).is_some_and(|header| header.has(flag::DICT))
 }
 
 impl PlanCache {
@@ -70,10 +70,10 @@ impl PlanCache {
     #[inline(always)]
     fn recall(&self, object: &Value, name: &Ref<Str>, purpose: Purpose) -> Option<Plan> {
         let buckets = self.0.get().filter(|_| is_typical(object))?;
-        let key = object.class_version();
+        let key = class_of(object).lookups.version();
         let bucket = &buckets[bucket_of(key, name)];
         let fits = |it: &&Remembered| {
-            it.plan.get().2.key == key && it.name.0.get() == name.raw() && it.purpose.get() == purpose
+            it.plan.get().2.key == key && it.name.raw() == name.raw() && it.purpose.get() == purpose
         };
         bucket.iter().find(fits).map(|entry| entry.plan.get())
     }
@@ -103,7 +103,7 @@ fn fitted(at: Cursor, opcode: Opcode, cache: Cache) -> Opcode {
 fn fused_with_call(at: Cursor, cache: Cache) -> Option<Opcode> {
     use Opcode::*;
     let (read, call) = (at.instruction(), at.skip(2));
-    let is_own_call = call.instruction().is_among(Call, CallRange)
+    let is_own_call = call.instruction().general() == Call
         && call.instruction().flags & (METHOD | CONSUMES_B | KEYWORDS) == METHOD | CONSUMES_B
         && call.instruction().b == read.a;
     let len = Some(usize::from(call.instruction().c)).filter(|len| is_own_call && (1..=3).contains(len))?;
@@ -124,22 +124,23 @@ fn fused_with_call(at: Cursor, cache: Cache) -> Option<Opcode> {
     }
 }
 
-/// The remembered plan for the instruction's object. The instruction takes it up, as the next is often like the last.
+/// Has the instruction follow a plan, as the next object is often like the last. Gives the plan's own opcode.
 #[inline(always)]
-pub fn recall(vm: &Vm, at: Cursor, purpose: Purpose) -> Option<Plan> {
-    let plan @ Plan(opcode, y, cache) = vm.stack.plans.recall(&at.b(), at.name(), purpose)?;
-    let opcode = fitted(at, opcode, cache);
-    at.rewrite(opcode, y, cache);
-    if opcode == Opcode::GetField {
-        fusion::fuse(at, opcode);
-    }
-    Some(plan)
+fn adopt(at: Cursor, Plan(opcode, y, cache): Plan) -> Opcode {
+    at.rewrite(fitted(at, opcode, cache), y, cache);
+    opcode
+}
+
+/// Adopts the remembered plan for the instruction's object, if there is one.
+#[inline(always)]
+pub fn recall(vm: &Vm, at: Cursor, purpose: Purpose) -> Option<Opcode> {
+    Some(adopt(at, vm.caches.plans.recall(&at.b(), at.name(), purpose)?))
 }
 
 /// Points an instruction that calls a function at the one remembered for its object, if that is of another class.
 #[inline(always)]
 pub fn switch_function(vm: &Vm, at: Cursor) -> bool {
-    match vm.stack.plans.recall(&at.b(), at.name(), Purpose::Call) {
+    match vm.caches.plans.recall(&at.b(), at.name(), Purpose::Call) {
         Some(Plan(Opcode::GetMethod, _, cache))
             if cache.key != at.cache().key && cache.value().raw().is_counted() =>
         {
@@ -150,18 +151,15 @@ pub fn switch_function(vm: &Vm, at: Cursor) -> bool {
     }
 }
 
-/// Works out the plan for the instruction's object, and rewrites the instruction to follow it.
+/// Works out the plan for the instruction's object, and adopts it.
 #[inline(never)]
-pub fn specialise(vm: &Vm, at: Cursor, purpose: Purpose) -> Plan {
+pub fn specialise(vm: &Vm, at: Cursor, purpose: Purpose) -> Opcode {
     let (object, name) = (at.b(), at.name());
-    let plan @ Plan(opcode, y, cache) = work_out(vm, &object, &object.class(), name, purpose);
+    let plan = work_out(vm, &object, &object.class(), name, purpose);
     if at.cache().key != usize::MAX && is_typical(&object) {
-        vm.stack.plans.remember(name, purpose, plan);
+        vm.caches.plans.remember(name, purpose, plan);
     }
-    let opcode = fitted(at, opcode, cache);
-    at.rewrite(opcode, y, cache);
-    fusion::fuse(at, opcode);
-    plan
+    adopt(at, plan)
 }
 
 /// The opcode is the general one if nothing better applies.
@@ -170,17 +168,16 @@ fn work_out(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Pur
         .downcast::<Type>()
         .filter(|_| purpose != Purpose::Write && class.inherits(Special::GetAttribute, &TYPE));
     let specialised = match subject {
-        Some(subject) => read_from_type(vm, subject, class, name, purpose)
-            .map(|(opcode, passes_type, data)| (opcode, metaclass_mark(object) | passes_type, data)),
+        Some(subject) => read_from_type(vm, subject, class, name, purpose),
         None if purpose == Purpose::Write => write(vm, object, class, name),
         None => read(vm, object, class, name, purpose),
     };
     let general = if purpose == Purpose::Write { Opcode::SetAttr } else { Opcode::GetAttr };
     let (opcode, y, data) = specialised.unwrap_or((general, 0, ptr::null()));
-    Plan(opcode, y, Cache { key: subject.map_or(class, |subject| subject).version.get().bits(), data })
+    Plan(opcode, y, Cache { key: subject.map_or(class, |subject| subject).lookups.version(), data })
 }
 
-type Specialised = Option<(Opcode, u32, *const ())>;
+type Specialised = Option<(Opcode, u16, *const ())>;
 
 fn borrowed(value: &Value) -> *const () {
     value.raw().pointer().cast_const().cast()
@@ -188,13 +185,15 @@ fn borrowed(value: &Value) -> *const () {
 
 /// The object's attribute block, if all of its class have theirs at one offset.
 fn fixed_block(object: &Value) -> Option<Attributes<'_>> {
-    object.attributes().filter(|it| ![Kind::STR, Kind::BYTES, Kind::TUPLE].contains(&it.header.kind))
+    header_of(object).filter(|header| ![Kind::STR, Kind::BYTES, Kind::TUPLE].contains(&header.kind))?;
+    // SAFETY: it is counted, and the handle keeps it alive.
+    unsafe { Attributes::of(object.raw()) }
 }
 
 /// `y` is the slot's offset in the object, and the data its number.
 fn in_slot(opcode: Opcode, object: &Value, slot: usize) -> Specialised {
     let offset = fixed_block(object)?.slots.as_ptr().wrapping_add(slot).addr() - object.id();
-    Some((opcode, offset as u32, ptr::without_provenance(slot)))
+    Some((opcode, offset.try_into().ok()?, ptr::without_provenance(slot)))
 }
 
 /// For a field or a `__dict__`, `y` is the position where the name is expected, and the data the name.
@@ -206,13 +205,8 @@ fn own(
     name: &Ref<Str>,
     may_be_field: bool,
 ) -> Specialised {
-    if let Some(dict) = object.attributes()?.dict() {
-        let offset = u8::try_from(
-            (ptr::from_ref(fixed_block(object)?.spare).addr() - object.id()) / size_of::<Field>(),
-        )
-        .ok()?;
-        let position = dict.position_of_name(vm, name).filter(|position| position >> 24 == 0)?;
-        return Some((in_dict, u32::from(offset) << 24 | position as u32, borrowed(name.as_value())));
+    if let Some(dict) = fixed_block(object)?.dict() {
+        return Some((in_dict, dict.position_of_name(vm, name)?.try_into().ok()?, borrowed(name.as_value())));
     }
     let slot = class.class.as_ref()?.key_slot(name)?;
     may_be_field
@@ -225,14 +219,14 @@ fn own(
 fn as_field(opcode: Opcode, object: &Value, class: &Type, name: &Ref<Str>, slot: usize) -> Specialised {
     let is_plain =
         object.kind() == Kind::PLAIN && class.reads_plainly() && class.inherits(Special::SetAttr, &OBJECT);
-    class.plain_fields.as_array_of_cells().get(slot).filter(|_| is_plain)?.set(name.raw().bits());
-    Some((opcode, slot as u32, borrowed(name.as_value())))
+    class.lookups.plain_fields.as_array_of_cells().get(slot).filter(|_| is_plain)?.set(name.raw().bits());
+    Some((opcode, slot as u16, borrowed(name.as_value())))
 }
 
 fn member_slot(descriptor: &Value, class: &Type) -> Option<usize> {
     descriptor
         .downcast::<MemberDescriptor>()
-        .filter(|member| class.is_subtype(&member.owner))
+        .filter(|member| class.is_subtype(&member.owner) && member.slot < super::class::INLINE_SLOTS)
         .map(|member| member.slot)
 }
 
@@ -277,12 +271,6 @@ fn unbound(attribute: &Value) -> Option<*const ()> {
         Some(wrapper) => wrapper.function.get().map(|function| borrowed(&function)),
         None => (!attribute.class().has_special(Special::Get)).then(|| borrowed(attribute)),
     }
-}
-
-/// Enough of a type's metaclass's version to notice a change, with the lowest bit clear.
-#[inline(always)]
-pub fn metaclass_mark(class: &Value) -> u32 {
-    class.with_class(|metaclass| metaclass.version.get().bits() as u32 & !1)
 }
 
 /// `y` says whether the type itself is passed as the receiver.

@@ -8,7 +8,7 @@ use crate::engine::cursor::Cursor;
 use crate::engine::generic::awaiting;
 use crate::engine::run::run;
 use crate::engine::{Generator, State};
-use crate::exceptions::STOP_ITERATION;
+use crate::exceptions::{GENERATOR_EXIT, STOP_ITERATION};
 use crate::sched::{housekeeping, limits};
 use crate::{Error, Ref, Result, Value, Vm};
 
@@ -37,15 +37,21 @@ impl Step {
 }
 
 impl Ref<Generator> {
-    /// Links it for a run from Rust, and runs from the cursor that `start` gives.
+    /// Links it for a run from Rust, and gives where it stopped.
     #[inline(always)]
-    fn drive(&self, vm: &Vm, on_return: OnReturn, start: impl FnOnce(Cursor) -> Cursor) -> Result<Step> {
+    fn link_for_rust(&self, vm: &Vm, on_return: OnReturn) -> Result<Cursor> {
         vm.check_stack("")?;
         vm.check_running()?;
         if vm.stack.headroom.get() <= 0 {
             limits::too_deep(vm, "")?;
         }
-        let value = run(vm, start(link_chain(vm, self, vm.stack.current.get(), on_return)))?;
+        Ok(link_chain(vm, self, vm.stack.current.get(), on_return))
+    }
+
+    /// Runs a generator that `link_for_rust` has linked.
+    #[inline(always)]
+    fn run_from(&self, vm: &Vm, at: Cursor) -> Result<Step> {
+        let value = run(vm, at)?;
         if !self.is_finished() {
             return Ok(Step::Yielded(value));
         }
@@ -55,10 +61,15 @@ impl Ref<Generator> {
         Ok(Step::Returned(value))
     }
 
+    #[inline(always)]
+    fn drive(&self, vm: &Vm, on_return: OnReturn, sent: Value) -> Result<Step> {
+        self.run_from(vm, send(vm, self.link_for_rust(vm, on_return)?, sent))
+    }
+
     /// `next()` from Rust, for a generator that `can_be_iterated`.
     #[inline(always)]
     pub(crate) fn advance(&self, vm: &Vm) -> Result<Option<Value>> {
-        self.drive(vm, OnReturn::Exit, |at| send(vm, at, Value::NONE)).map(Step::item)
+        self.drive(vm, OnReturn::Exit, Value::NONE).map(Step::item)
     }
 
     /// Like `advance`, but runs on past each item that `take` accepts. `take` must not run script code.
@@ -68,7 +79,7 @@ impl Ref<Generator> {
             std::mem::transmute::<NonNull<dyn FnMut(&Value) -> bool + '_>, Sink>(NonNull::from_mut(take))
         };
         let outer = vm.stack.sink.replace(Some(sink));
-        let step = self.drive(vm, OnReturn::Feed, |at| send(vm, at, Value::NONE));
+        let step = self.drive(vm, OnReturn::Feed, Value::NONE);
         vm.stack.sink.set(outer);
         step.map(Step::item)
     }
@@ -80,31 +91,69 @@ impl Ref<Generator> {
         if self.state() == State::Finished {
             return Ok(Step::Returned(Value::NONE));
         }
-        self.drive(vm, OnReturn::Exit, |at| send(vm, at, sent))
+        self.drive(vm, OnReturn::Exit, sent)
     }
 
     /// Raises `error` where it is suspended, or in its delegate. `closing` closes the delegate instead.
+    ///
+    /// A chain of delegates may be far deeper than the native stack, so this links them all and then works outwards.
     pub(crate) fn throw(&self, vm: &Vm, error: Error, closing: bool) -> Result<Step> {
         self.check_resumable(vm, &Value::NONE)?;
         if self.state() == State::Finished {
             return Err(error);
         }
+        let (mut current, mut delegate) = (self.clone(), self.link_for_throw(vm)?);
+        let mut outer = Vec::new();
+        while let Some(inner) = delegate.as_ref().and_then(Value::downcast::<Generator>).cloned()
+            && inner.state() == State::Suspended
+            && let Ok(further) = inner.link_for_throw(vm)
+        {
+            outer.push(std::mem::replace(&mut current, inner));
+            delegate = further;
+        }
+        // Each delegate that is closed gets a `GeneratorExit` of its own.
+        let mut error = Some(error);
+        let mut error_for = |is_delegate: bool| {
+            let original = if closing && is_delegate { None } else { error.take() };
+            original.unwrap_or_else(|| vm.error_from(&GENERATOR_EXIT, ()))
+        };
+        let mut passed_on = match (delegate, error_for(!outer.is_empty())) {
+            (Some(delegate), error) => awaiting::throw_into(vm, &delegate, error, closing),
+            (None, error) => Err(error),
+        };
+        loop {
+            let step = current.go_on_after_throw(vm, passed_on);
+            let Some(next) = outer.pop() else { return step };
+            passed_on = match closing {
+                true => {
+                    awaiting::closed(vm, current.flags, step).and_then(|_| Err(error_for(!outer.is_empty())))
+                }
+                false => Ok(step.and_then(|step| step.or_stop(vm))),
+            };
+            current = next;
+        }
+    }
+
+    /// Makes it the running frame, and gives its delegate.
+    fn link_for_throw(&self, vm: &Vm) -> Result<Option<Value>> {
         let delegate = self.delegate();
         self.stand_alone();
-        self.drive(vm, OnReturn::Exit, |at| {
-            at.save(vm);
-            let passed_on = match delegate {
-                Some(delegate) => awaiting::throw_into(vm, &delegate, error, closing),
-                None => Err(error),
-            };
-            let raise_here =
-                |error| at.raise(vm, awaiting::chained_to(vm, error, at.frame_ref().handled().get()));
-            match passed_on {
-                Ok(Err(error)) if !error.matches(&STOP_ITERATION) => raise_here(error),
-                Ok(step) => after_delegate(vm, at, step),
-                Err(error) => raise_here(error),
-            }
-        })
+        self.link_for_rust(vm, OnReturn::Exit)?.save(vm);
+        Ok(delegate)
+    }
+
+    /// `passed_on` is what the delegate's `throw` gave, or else what to raise here.
+    fn go_on_after_throw(&self, vm: &Vm, passed_on: Result<Result<Value>>) -> Result<Step> {
+        let at = self.cursor();
+        at.save(vm);
+        let raise_here =
+            |error| at.raise(vm, awaiting::chained_to(vm, error, at.frame_ref().handled().get()));
+        let start = match passed_on {
+            Ok(Err(error)) if !error.matches(&STOP_ITERATION) => raise_here(error),
+            Ok(step) => after_delegate(vm, at, step),
+            Err(error) => raise_here(error),
+        };
+        self.run_from(vm, start)
     }
 
     /// Sets what `next()` gives if the generator, which is about to be resumed, finishes.

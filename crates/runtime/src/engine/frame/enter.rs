@@ -139,7 +139,7 @@ pub(crate) fn run_in_namespace(vm: &Vm, function: &Ref<Function>, namespace: &Va
     let entered = enter(vm, vm.stack.current.get(), function, Args::new(&[]), OnReturn::Exit)?;
     if !namespace.is(function.globals.as_value()) && !function.code().is_function() {
         // SAFETY: the frame is alive, and the interpreter outlives it.
-        unsafe { (*entered.frame).scope = &raw const vm.stack.no_scope };
+        unsafe { (*entered.frame).scope = &raw const vm.caches.no_scope };
         let object = entered.frame_ref().object(vm).inspect_err(|_| leave(vm, entered.frame))?;
         object.namespace.set(namespace.clone());
     }

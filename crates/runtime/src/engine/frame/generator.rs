@@ -6,15 +6,17 @@ use std::ptr::{self, NonNull};
 
 use vm_bytecode::CodeFlags;
 
+use super::object::FrameObject;
 use super::{Frame, FrameRef, OnReturn, Status};
-use crate::engine::cursor::{Cursor, counted, lend};
-use crate::engine::instruction::Opcode;
+use crate::engine::cursor::Cursor;
+use crate::engine::isa::Opcode;
+use crate::engine::objects::{counted, lend};
 use crate::engine::program::code_of;
 use crate::types::callables::code::Code;
 use crate::types::callables::function::Function;
 use crate::types::iterators::generator::{ASYNC_GENERATOR, COROUTINE, GENERATOR};
 use crate::value::{Object, Raw};
-use crate::{Builtin, Field, Kind, Payload, Ref, Result, Trace, Tracer, Tuple, Value, Vm};
+use crate::{Builtin, Field, Payload, Ref, Result, Tag, Trace, Tracer, Tuple, Value, Vm};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -60,7 +62,7 @@ pub fn generator_of<'a>(frame: *mut Frame) -> &'a Generator {
 
 impl Payload for Generator {
     const NAME: &'static str = "generator";
-    const KIND: Kind = Kind::GENERATOR;
+    const TAG: Tag<Self> = Tag::GENERATOR;
 
     fn needs_finalizer(&self) -> bool {
         match self.state() {
@@ -105,7 +107,7 @@ impl Generator {
     #[inline(always)]
     pub(in crate::engine) unsafe fn create(vm: &Vm, function: &Function) -> Option<(Value, Cursor)> {
         let (entry, flags) = (code_of(function).lazy.entry.get(), code_of(function).bytecode.flags);
-        let closure = lend(function.closure.0.get());
+        let closure = lend(function.closure.raw());
         // SAFETY: a program has at least one word. The object has room for the frame, which is written whole.
         unsafe {
             let cells = match entry.generator_start {
@@ -123,7 +125,7 @@ impl Generator {
                     Self::new(
                         Phase::Created,
                         flags,
-                        Ref::from_raw(function.code.0.get().retain()),
+                        Ref::from_raw(function.code.raw().retain()),
                         Field::empty(),
                     )
                 },
@@ -132,7 +134,7 @@ impl Generator {
             Frame::initialize(frame, function, Status::of_generator(OnReturn::Deliver));
             let at = Cursor { frame, pc: entry.start.add(usize::from(entry.generator_start) - 1) };
             (*frame).pc = at.pc;
-            at.fill((*entry.start).a.into(), cells.iter().cloned());
+            at.fill((*entry.start).y.into(), cells.iter().cloned());
             Some((generator.into(), at))
         }
     }
@@ -157,7 +159,7 @@ impl Generator {
             ((*frame).pc, (*frame).status) = (at.pc, Status::of_generator(OnReturn::Deliver));
             generator.phase.set(Phase::Created);
             if let Some(object) = generator.with_frame(FrameRef::existing_object).flatten() {
-                object.link.0.set(frame);
+                object.link.set(frame);
             }
             Ok(generator)
         }
@@ -219,9 +221,13 @@ impl Generator {
     }
 
     /// `inspect` must not run script code, which could end the frame.
-    pub(crate) fn with_frame<'a, R>(&'a self, inspect: impl FnOnce(FrameRef<'a>) -> R) -> Option<R> {
+    fn with_frame<'a, R>(&'a self, inspect: impl FnOnce(FrameRef<'a>) -> R) -> Option<R> {
         // SAFETY: the frame is alive in every other state.
         (!self.is_finished()).then(|| unsafe { FrameRef::new(self.frame()) })?.map(inspect)
+    }
+
+    pub(crate) fn frame_object(&self, vm: &Vm) -> Result<Option<Ref<FrameObject>>> {
+        self.with_frame(|frame| frame.object(vm)).transpose()
     }
 
     /// Where it stopped. Only for one that is not finished.
@@ -231,9 +237,18 @@ impl Generator {
         Cursor { frame: self.frame(), pc: unsafe { (*self.frame()).pc } }
     }
 
-    /// Where an unfinished asynchronous generator keeps its event loop's finalizer. Empty until its first use.
-    pub(crate) fn finalizer(&self) -> Option<&Field> {
+    /// An unfinished asynchronous generator keeps its event loop's finalizer in its frame, from its first use on.
+    fn finalizer(&self) -> Option<&Field> {
         self.with_frame(FrameRef::held).filter(|_| self.flags.has(CodeFlags::ASYNC_GENERATOR))
+    }
+
+    /// Whether it is an asynchronous generator that has yet to be used.
+    pub(crate) fn lacks_finalizer_hook(&self) -> bool {
+        self.finalizer().is_some_and(Field::is_empty)
+    }
+
+    pub(crate) fn set_finalizer_hook(&self, hook: Value) {
+        self.finalizer().inspect(|place| place.set(hook));
     }
 
     pub(crate) fn finalizer_hook(&self) -> Option<Value> {
@@ -243,7 +258,7 @@ impl Generator {
     /// What it is suspended in `yield from` or `await` on.
     pub fn delegate(&self) -> Option<Value> {
         let is_delegating =
-            self.state() == State::Suspended && self.cursor().instruction().is(Opcode::YieldFrom);
+            self.state() == State::Suspended && self.cursor().instruction().general() == Opcode::YieldFrom;
         is_delegating.then(|| Value::clone(&self.cursor().b()))
     }
 
@@ -273,10 +288,12 @@ impl Generator {
     }
 }
 
-impl Trace for Generator {
+// SAFETY: it owns its code, its names and all that its frame does.
+unsafe impl Trace for Generator {
     const HOLDS_VALUES: bool = true;
 
     fn trace(&self, tracer: &mut Tracer) {
+        self.code.trace(tracer);
         self.names.trace(tracer);
         self.with_frame(|frame| frame.trace(tracer));
     }

@@ -1,10 +1,10 @@
 //! Returns: ending a frame, and passing its result to whatever was waiting for it.
 
 use super::{Frame, FrameRef, OnReturn, Status, resume};
-use crate::engine::cursor::{Cursor, or_else};
+use crate::engine::cursor::Cursor;
 use crate::engine::handlers::operands::Operands;
 use crate::engine::handlers::{arithmetic, compare, iteration};
-use crate::engine::instruction::Opcode;
+use crate::engine::isa::Opcode;
 use crate::protocol::call::check_init_result;
 use crate::{Value, Vm};
 
@@ -74,12 +74,7 @@ pub fn return_quickly(vm: &Vm, at: Operands) -> Option<Cursor> {
 }
 
 #[inline(always)]
-pub fn return_value(vm: &Vm, at: Cursor) -> Cursor {
-    or_else!(return_quickly(vm, at.into()), return_otherwise(vm, at))
-}
-
-#[inline(always)]
-fn return_otherwise(vm: &Vm, at: Cursor) -> Cursor {
+pub fn return_otherwise(vm: &Vm, at: Cursor) -> Cursor {
     // Read afresh, or these tests are merged with the first into a search that does not begin with it.
     // SAFETY: a cursor's frame is alive.
     let status = unsafe { (&raw const (*at.frame).status).read_volatile() };
@@ -170,23 +165,14 @@ pub fn conclude(vm: &Vm, back: Return, held: Option<Value>, result: Value) -> Cu
 #[inline(never)]
 fn conclude_slowly(vm: &Vm, site: Cursor, on_return: OnReturn, result: Value) -> Cursor {
     site.slowly(vm, move || {
-        let is = |opcode| site.instruction().is(opcode);
-        if on_return == OnReturn::Initialized {
+        match (on_return, site.instruction().general()) {
             // The result is not `None`, so this fails.
-            check_init_result(vm, &result).map(|()| site)
-        } else if on_return == OnReturn::Operated {
-            arithmetic::conclude(vm, site, result)
-        } else if is(Opcode::GetIter) {
-            iteration::conclude_iterator(vm, site, result)
-        } else if [Opcode::JumpIfTrue, Opcode::SkipIfTrue, Opcode::SkipIfFalse, Opcode::Not]
-            .into_iter()
-            .any(is)
-        {
-            compare::conclude_truth(vm, site, &result)
-        } else if is(Opcode::In) || is(Opcode::JumpIfIn) {
-            compare::decide(vm, site, vm.truth(&result)?)
-        } else {
-            compare::conclude(vm, site, result)
+            (OnReturn::Initialized, _) => check_init_result(vm, &result).map(|()| site),
+            (OnReturn::Operated, _) => arithmetic::conclude(vm, site, result),
+            (_, Opcode::GetIter) => iteration::conclude_iterator(vm, site, result),
+            (_, Opcode::JumpIfTrue | Opcode::Not) => compare::conclude_truth(vm, site, &result),
+            (_, Opcode::In | Opcode::JumpIfIn) => compare::decide(vm, site, vm.truth(&result)?),
+            _ => compare::conclude(vm, site, result),
         }
     })
 }

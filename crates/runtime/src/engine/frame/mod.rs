@@ -4,23 +4,24 @@ pub mod drive;
 pub mod enter;
 pub mod generator;
 pub mod leave;
+pub mod object;
 pub mod request;
 pub mod resume;
 pub mod stack;
 pub mod unwind;
 
-use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ptr::{self, NonNull};
 
 use super::instruction::Instruction;
 use super::program::{REGISTER_GROUP, code_of};
+use crate::sched::limits;
 use crate::types::callables::code::Code;
 use crate::types::callables::function::Function;
-use crate::types::support::frame::FrameObject;
 use crate::value::{Header, Raw};
 use crate::{Dict, Field, Ref, Result, Trace, Tracer, Value, Vm};
 use generator::{State, generator_of};
+use object::FrameObject;
 
 /// What becomes of a frame's result.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,7 +105,7 @@ impl Frame {
         // SAFETY: there is room for the header and the registers, whose template is a whole number of groups
         // and then an end mark. The caller fills in the header's other fields.
         unsafe {
-            let (code, template) = (function.code.0.get(), code_of(function).lazy.entry.get().template);
+            let (code, template) = (function.code.raw(), code_of(function).lazy.entry.get().template);
             (*frame).function = Raw::counted(NonNull::from_ref(function).cast::<Header>().sub(1));
             (*frame).code = code;
             (*frame).scope = function.globals.raw().pointer().add(1).cast();
@@ -177,7 +178,12 @@ impl<'a> FrameRef<'a> {
         self.header().status.0 & Status::IN_GENERATOR != 0
     }
 
-    pub fn handled(self) -> &'a Field {
+    /// The exception that an `except` or `finally` block of this frame is handling.
+    pub fn handled_exception(self) -> Option<Value> {
+        self.handled().get()
+    }
+
+    pub(in crate::engine) fn handled(self) -> &'a Field {
         &self.header().handled
     }
 
@@ -197,9 +203,9 @@ impl<'a> FrameRef<'a> {
         if is_suspended { None } else { unsafe { Self::new(self.header().caller) } }
     }
 
-    /// This frame and its callers.
-    pub fn chain(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), |frame| frame.caller())
+    /// This frame and its callers. A script chooses how many they are, so each step takes a tick.
+    pub fn chain(self, vm: &Vm) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |frame| frame.caller().inspect(|_| limits::owe(vm, 1)))
     }
 
     #[inline(always)]
@@ -213,17 +219,21 @@ impl<'a> FrameRef<'a> {
         }
     }
 
-    /// Whoever overwrites one must keep the old value alive for as long as the frame lasts.
+    pub fn variable(self, index: usize) -> Option<Value> {
+        self.variables()[index].get()
+    }
+
+    /// Whoever overwrites one that is a register must keep the old value alive for as long as the frame lasts.
     #[inline(always)]
-    pub fn variables(self) -> &'a [Field] {
-        // SAFETY: the variables are the first registers.
-        unsafe { self.registers().get_unchecked(..self.code().program().variable_count) }
+    pub(in crate::engine) fn variables(self) -> &'a [Field] {
+        // SAFETY: the range lies among the registers.
+        unsafe { self.registers().get_unchecked(self.code().program().variables.clone()) }
     }
 
     #[inline(always)]
     pub(super) fn temporaries(self) -> &'a [Field] {
-        // SAFETY: the temporaries are the last registers.
-        unsafe { self.registers().get_unchecked(self.code().program().first_temporary..) }
+        // SAFETY: the range lies among the registers.
+        unsafe { self.registers().get_unchecked(self.code().program().temporaries.clone()) }
     }
 
     #[inline(always)]
@@ -243,8 +253,7 @@ impl<'a> FrameRef<'a> {
     }
 
     fn make_object(self, vm: &Vm) -> Result<Ref<FrameObject>> {
-        let object =
-            FrameObject::new(vm, FrameLink(Cell::new(self.0.as_ptr())), self.function(), self.code())?;
+        let object = FrameObject::new(vm, self)?;
         self.header().object.set(object.clone());
         // SAFETY: the frame is alive, and the header is not borrowed.
         unsafe { (*self.0.as_ptr()).status.0 |= Status::HAS_OBJECT };
@@ -273,42 +282,25 @@ impl<'a> FrameRef<'a> {
         // It is kept to the end, because it may be all that holds the code.
         let object = self.header().object.take();
         if let Some(object) = object.as_ref().and_then(Value::downcast::<FrameObject>) {
-            object.link.0.set(ptr::null_mut());
+            object.cut_link();
             if object.as_value().reference_count() != Some(1) {
                 object.inherit(self.variables(), self.position(), back);
             }
         }
         // SAFETY: the frame owns all of these, and is not used again.
         unsafe {
-            self.for_each_owned(|field| field.0.get().release());
+            self.for_each_owned(|field| field.raw().release());
             self.header().function.release();
         }
     }
 }
 
-/// A frame object's pointer to its frame, which is cut when the frame ends.
-pub(crate) struct FrameLink(pub(super) Cell<*mut Frame>);
-
-impl Trace for FrameLink {}
-
-impl FrameLink {
-    /// `inspect` must not run script code, which could end the frame.
-    pub fn with<R>(&self, inspect: impl FnOnce(FrameRef) -> R) -> Option<R> {
-        // SAFETY: the link is null unless the frame is alive.
-        unsafe { FrameRef::new(self.0.get()) }.map(inspect)
-    }
-}
-
 /// Must come before a function is given other code. Its running frames borrow the old code from it.
-pub(crate) fn secure_code_of(vm: &Vm, function: &Function) -> Result<()> {
-    let mut count = 0;
+pub(in crate::engine) fn secure_code_of(vm: &Vm, function: &Function) -> Result<()> {
     crate::sched::thread::for_each_frame(vm, |_, innermost| {
-        let frames = innermost.chain().inspect(|_| count += 1);
-        frames
-            .filter(|frame| ptr::eq(&raw const **frame.function(), function))
-            .try_for_each(|frame| frame.object(vm).map(drop))
-    })?;
-    vm.charge(count / 4)
+        let mut own = innermost.chain(vm).filter(|frame| ptr::eq(&raw const **frame.function(), function));
+        own.try_for_each(|frame| frame.object(vm).map(drop))
+    })
 }
 
 /// The innermost frame. It outlives the native code that it called, which is who asks.

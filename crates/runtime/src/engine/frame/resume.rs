@@ -11,13 +11,14 @@ use vm_bytecode::{CodeFlags, Op};
 use super::generator::{Phase, generator_of};
 use super::leave::{self, Return};
 use super::{Frame, OnReturn, Status};
-use crate::engine::cursor::{Cursor, Lent, counted};
+use crate::engine::cursor::Cursor;
 use crate::engine::handlers::arithmetic::finish;
 use crate::engine::handlers::iteration::end_loop;
+use crate::engine::objects::{Lent, counted};
 use crate::sched::limits;
 
 use crate::engine::generic::awaiting;
-use crate::engine::instruction::Opcode;
+use crate::engine::isa::Opcode;
 use crate::engine::{Generator, State, Step};
 use crate::exceptions::STOP_ITERATION;
 use crate::types::iterators::generator::asynchronous::Turn;
@@ -102,7 +103,7 @@ pub fn link_chain(vm: &Vm, generator: &Generator, caller: *mut Frame, on_return:
 /// Goes on with a value from where a linked generator stopped.
 #[inline(always)]
 pub fn send(vm: &Vm, at: Cursor, sent: Value) -> Cursor {
-    if at.instruction().is(Opcode::YieldFrom) {
+    if at.instruction().general() == Opcode::YieldFrom {
         return send_down(vm, at, sent);
     }
     at.deliver(sent);
@@ -112,7 +113,7 @@ pub fn send(vm: &Vm, at: Cursor, sent: Value) -> Cursor {
 /// Sends a value on through the generators that the `YieldFrom` at `at` delegates to.
 #[inline(never)]
 fn send_down(vm: &Vm, mut at: Cursor, sent: Value) -> Cursor {
-    while at.instruction().is(Opcode::YieldFrom) {
+    while at.instruction().general() == Opcode::YieldFrom {
         let holder: Lent = at.b();
         let can_join = |inner: &&Generator| inner.state() == State::Suspended && vm.stack.headroom.get() > 0;
         let Some(inner) = counted::<Generator>(&holder).filter(can_join) else {
@@ -280,7 +281,7 @@ pub fn finish_generator(vm: &Vm, at: Cursor, default: Option<Value>) -> Cursor {
     let site = back.call_site();
     if back.on_return == OnReturn::Delegate {
         site.slowly(vm, || Ok(finish(site, result)))
-    } else if site.instruction().is_loop() {
+    } else if site.instruction().general() == Opcode::Loop {
         site.slowly(vm, || Ok(end_loop(site)))
     } else if let Some(default) = default {
         back.deliver(vm, default)

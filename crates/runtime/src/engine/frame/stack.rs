@@ -6,12 +6,11 @@ use std::ptr;
 use super::request::Request;
 use super::resume::Sink;
 use super::{Frame, FrameRef, OnReturn, Status};
-use crate::engine::caches::plan::PlanCache;
 use crate::engine::program::{Entry, MAX_SMALL_FRAME_REGISTERS};
 use crate::sched::limits;
 use crate::types::callables::function::Function;
 use crate::value::Raw;
-use crate::{Buf, Dict, Error, Field, Result, Value, Vm};
+use crate::{Buf, Error, Result, Value, Vm};
 
 const SMALL_FRAME: usize = size_of::<Frame>() + MAX_SMALL_FRAME_REGISTERS * size_of::<Raw>();
 const FIRST_SEGMENT: usize = 8 << 10;
@@ -40,11 +39,6 @@ pub(crate) struct CallStack {
     pub(in crate::engine) request: Cell<Option<Request>>,
     /// What the innermost generator that runs with `OnReturn::Feed` offers its items to.
     pub(in crate::engine) sink: Cell<Option<Sink>>,
-    pub(in crate::engine) plans: PlanCache,
-    /// The built-ins that global caches point into, once one does.
-    pub(in crate::engine) builtins: Field,
-    /// The `scope` of frames whose names cannot be cached.
-    pub(in crate::engine) no_scope: Dict,
 }
 
 impl Default for CallStack {
@@ -63,9 +57,6 @@ impl Default for CallStack {
             outcome: Cell::new(None),
             request: Cell::new(None),
             sink: Cell::new(None),
-            plans: PlanCache::default(),
-            builtins: Field::empty(),
-            no_scope: Dict::default(),
         }
     }
 }
@@ -108,13 +99,16 @@ impl CallStack {
         self.headroom.set(limit - parked.depth.replace(limit - self.headroom.get()));
     }
 
+    /// Hides the frames, which a panic has left in no state to be looked at.
+    pub fn forget_frames(&self) {
+        self.current.set(ptr::null_mut());
+    }
+
     /// Gives up all memory. No frame may be left, and no code may run afterwards.
     pub fn clear(&self) {
         self.segments.take();
         self.size.set(0);
         self.size_for_small.set(0);
-        self.plans.clear();
-        self.builtins.take();
     }
 
     /// Whether `push` can go ahead.

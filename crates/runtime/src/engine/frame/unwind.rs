@@ -8,6 +8,7 @@ use crate::engine::handlers::iteration::end_loop;
 use super::leave::{Return, leave};
 use super::resume::retire_generator;
 use crate::engine::generic::{awaiting, raising};
+use crate::engine::isa::Opcode;
 use crate::exceptions::STOP_ITERATION;
 
 use crate::types::support::traceback::Traceback;
@@ -81,7 +82,7 @@ impl Cursor {
                 return Self::exit(vm, back.caller, Err(error));
             }
             at = back.call_site();
-            if at.instruction().is_loop() && error.matches(&STOP_ITERATION) {
+            if at.instruction().general() == Opcode::Loop && error.matches(&STOP_ITERATION) {
                 drop(error);
                 return at.slowly(vm, || Ok(end_loop(at)));
             }

@@ -3,7 +3,7 @@
 use vm_bytecode::{AwaitContext, CodeFlags};
 
 use super::raising;
-use crate::engine::Generator;
+use crate::engine::{Generator, Step};
 use crate::exceptions::{STOP_ASYNC_ITERATION, STOP_ITERATION};
 use crate::types::iterators::generator::asynchronous::Turn;
 use crate::{Error, Result, Special, Value, Vm, error, names, raise};
@@ -142,4 +142,14 @@ pub fn chained_to(vm: &Vm, error: Error, handled: Option<Value>) -> Error {
     let exception = error.into_exception(vm);
     raising::chain(vm, &exception, handled.into_ref().ok());
     exception.into()
+}
+
+/// What `close` gives, once `GeneratorExit` has been thrown into a generator with these flags.
+pub fn closed(vm: &Vm, flags: CodeFlags, step: Result<Step>) -> Result<Value> {
+    match step {
+        Ok(Step::Yielded(_)) => raise!(vm, RUNTIME_ERROR, "{} ignored GeneratorExit", noun(flags)),
+        Ok(Step::Returned(value)) => Ok(value),
+        Err(error) if error.matches(&crate::exceptions::GENERATOR_EXIT) => Ok(Value::NONE),
+        Err(error) => Err(error),
+    }
 }

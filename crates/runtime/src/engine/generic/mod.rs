@@ -1,11 +1,12 @@
 //! What instructions mean, in safe code. The loop keeps only the fast paths of the commonest.
 
 pub(crate) mod awaiting;
-pub(crate) mod binding;
+pub(super) mod binding;
 mod matching;
 pub(crate) mod names;
 pub(crate) mod raising;
 pub(crate) mod unpacking;
+pub(super) mod variables;
 
 use vm_bytecode::{ContextMethod, Conversion, FunctionAttribute, Intrinsic, Op};
 
@@ -28,7 +29,7 @@ fn expect<'a, T: Payload>(vm: &Vm, operand: &'a Value) -> Result<&'a Ref<T>> {
 
 /// Runs one of the instructions that lowering leaves generic. `operands` are what it pops, deepest first.
 #[inline(always)]
-pub(crate) fn execute(vm: &Vm, frame: FrameRef, op: &Op, operands: &[Value]) -> Result<Value> {
+pub(super) fn execute(vm: &Vm, frame: FrameRef, op: &Op, operands: &[Value]) -> Result<Value> {
     // These come first, where they are spared the rest's large native frame.
     match (op, operands) {
         (Op::PushExcInfo | Op::PopExcept, [exception]) => Ok(raising::set_handled(vm, frame, exception)),
@@ -98,7 +99,7 @@ fn execute_rest(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> Result<
         }
         (Op::ListToTuple, [list]) => Tuple::new(vm, expect::<List>(vm, list)?.items.take()).into_value(vm),
         (Op::UnpackEx { before, after }, [iterable]) => {
-            unpacking::around_star(vm, iterable, before.get(), after.get())
+            Tuple::new(vm, unpacking::around_star(vm, iterable, before.get(), after.get())?).into_value(vm)
         }
         (Op::ConvertValue { conversion: Conversion::Str }, [value]) => vm.str(value).into_value(vm),
         (Op::ConvertValue { conversion: Conversion::Repr }, [value]) => vm.repr(value).into_value(vm),
@@ -152,22 +153,22 @@ fn execute_rest(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> Result<
             matching::class(vm, subject, class, positional.get(), expect::<Tuple>(vm, keywords)?)
                 .into_value(vm)
         }
-        _ => raise!(vm, SYSTEM_ERROR, "an instruction has no generic form"),
+        _ => variables::access(vm, frame, op, operands),
     }
 }
 
 // The commonest of the generic instructions have opcodes of their own, which skip the search above.
 
-pub(crate) fn build_string(vm: &Vm, _: FrameRef, parts: &[Value]) -> Result<Value> {
+pub(super) fn build_string(vm: &Vm, _: FrameRef, parts: &[Value]) -> Result<Value> {
     Str::concatenated(vm, parts.iter().filter_map(|part| Some(&**part.downcast::<Str>()?))).into_value(vm)
 }
 
 #[inline(always)]
-pub(crate) fn format_value(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
+pub(super) fn format_value(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
     vm.format(&operands[0], &Str::empty()).into_value(vm)
 }
 
-pub(crate) fn build_map(vm: &Vm, _: FrameRef, items: &[Value]) -> Result<Value> {
+pub(super) fn build_map(vm: &Vm, _: FrameRef, items: &[Value]) -> Result<Value> {
     let dict = Dict::new(vm)?;
     if items.len() > 8 {
         dict.reserve(vm, items.len() / 2)?;
@@ -181,24 +182,24 @@ pub(crate) fn build_map(vm: &Vm, _: FrameRef, items: &[Value]) -> Result<Value> 
 }
 
 #[inline(always)]
-pub(crate) fn map_add(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
+pub(super) fn map_add(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
     expect::<Dict>(vm, &operands[0])?.set(vm, &operands[1], operands[2].clone()).into_value(vm)
 }
 
 #[inline(always)]
-pub(crate) fn set_add(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
+pub(super) fn set_add(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
     expect::<Set>(vm, &operands[0])?.add(vm, &operands[1]).into_value(vm)
 }
 
 #[inline(always)]
-pub(crate) fn make_function(vm: &Vm, frame: FrameRef, operands: &[Value]) -> Result<Value> {
+pub(super) fn make_function(vm: &Vm, frame: FrameRef, operands: &[Value]) -> Result<Value> {
     let outer = frame.function();
     Function::with_builtins(vm, expect(vm, &operands[0])?, &outer.globals, outer.builtins.clone())
         .into_value(vm)
 }
 
 #[inline(always)]
-pub(crate) fn set_function_attribute(vm: &Vm, frame: FrameRef, operands: &[Value]) -> Result<Value> {
+pub(super) fn set_function_attribute(vm: &Vm, frame: FrameRef, operands: &[Value]) -> Result<Value> {
     let function = expect::<Function>(vm, &operands[1])?;
     if let Op::SetFunctionAttribute { which } = frame.code().bytecode.ops[frame.position()] {
         let field = match which {
@@ -211,6 +212,17 @@ pub(crate) fn set_function_attribute(vm: &Vm, frame: FrameRef, operands: &[Value
         field.set(operands[0].clone());
     }
     Ok(function.to_value())
+}
+
+pub(super) fn unpack_and_gather(vm: &Vm, frame: FrameRef, operands: &[Value]) -> Result<Value> {
+    let mut items = match frame.code().bytecode.ops[frame.position()] {
+        Op::UnpackEx { before, after } => {
+            unpacking::around_star(vm, &operands[0], before.get(), after.get())?
+        }
+        op => unpacking::exactly(vm, &operands[0], op.stack_effect().1 as usize)?,
+    };
+    items.reverse();
+    Tuple::new(vm, items).into_value(vm)
 }
 
 fn intrinsic(vm: &Vm, which: Intrinsic) -> Result<Value> {

@@ -8,7 +8,7 @@ use crate::{Error, Exception, IntoValue, Ref, Result, Tuple, Type, Value, Vm, er
 pub fn handled_exception(vm: &Vm) -> Option<Ref<Exception>> {
     engine::current_frame(vm)
         .filter(|_| vm.stack.handling.get() > 0)?
-        .chain()
+        .chain(vm)
         .find_map(|frame| frame.handled().get_as())
 }
 
@@ -39,7 +39,7 @@ pub fn chain(vm: &Vm, exception: &Ref<Exception>, context: Option<Ref<Exception>
         .zip(slow)
         .enumerate()
         .take_while(|(step, (fast, slow))| *step == 0 || !fast.is(slow))
-        .inspect(|_| vm.heap.ticks.update(|ticks| ticks - 1));
+        .inspect(|_| crate::sched::limits::owe(vm, 1));
     if let Some((_, (link, _))) = links.find(|(_, (link, _))| link.context.or_none().is(exception.as_value()))
     {
         link.context.take();

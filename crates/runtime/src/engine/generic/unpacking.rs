@@ -13,7 +13,7 @@ fn items<'vm>(vm: &'vm Vm, source: &Value) -> Result<crate::Iter<'vm>> {
 pub fn exactly(vm: &Vm, source: &Value, len: usize) -> Result<Buf<Value>> {
     // A named tuple, most often.
     if let Some(tuple) = source.downcast::<Tuple>().filter(|tuple| tuple.len() == len)
-        && source.with_class(|class| class.inherits(Special::Iter, &TUPLE))
+        && source.inherits(Special::Iter, &TUPLE)
     {
         return Buf::from_slice(vm, tuple);
     }
@@ -30,8 +30,8 @@ pub fn exactly(vm: &Vm, source: &Value, len: usize) -> Result<Buf<Value>> {
     Ok(found)
 }
 
-/// A tuple of the first items, a list of the middle ones, and the last items.
-pub fn around_star(vm: &Vm, source: &Value, before: usize, after: usize) -> Result<Value> {
+/// The first items, a list of the middle ones, and the last items.
+pub fn around_star(vm: &Vm, source: &Value, before: usize, after: usize) -> Result<Buf<Value>> {
     let mut found = Buf::try_collect(vm, items(vm, source)?)?;
     if found.len() < before + after {
         raise!(
@@ -45,7 +45,7 @@ pub fn around_star(vm: &Vm, source: &Value, before: usize, after: usize) -> Resu
     let middle = before..found.len() - after;
     let starred = List::new(vm, Buf::from_slice(vm, &found[middle.clone()])?)?;
     found.splice(vm, middle, Buf::collect(vm, [starred.into()])?)?;
-    Tuple::new(vm, found).map(Into::into)
+    Ok(found)
 }
 
 /// How a message names a callee, as in `module.function()`.

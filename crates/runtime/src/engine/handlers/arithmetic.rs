@@ -1,11 +1,13 @@
 //! Handlers for arithmetic.
 
 use super::operands::Operands;
-use super::{attribute, call_function, subscript, variable};
-use crate::engine::cursor::{Cursor, counted, exactly, lend, or_else};
+use super::{attribute, call_function, subscript};
+use crate::engine::caches::global;
+use crate::engine::cursor::{Cursor, or_else};
 use crate::engine::frame::{OnReturn, enter};
-use crate::engine::fusion;
-use crate::engine::instruction::{Opcode, flag};
+use crate::engine::instruction::flag;
+use crate::engine::isa::Opcode;
+use crate::engine::objects::{counted, exactly, header_of, lend};
 use crate::protocol::operator::{by_methods, first_attempt};
 use crate::types::callables::cell::Cell;
 use crate::types::numbers::int::{self, INT, Int};
@@ -95,51 +97,31 @@ fn give(vm: &Vm, at: Cursor, result: Option<Raw>) -> Option<Cursor> {
     Some(at.next())
 }
 
-/// The result of an operator on integers, or of one of those for floats, if its operands are such.
 #[inline(always)]
-pub fn peek(at: Operands, opcode: Opcode) -> Option<Raw> {
-    let (op, left, right) = (opcode.binary_op(), at.b().raw(), at.c().raw());
-    if opcode as u8 >= Opcode::AddFloat as u8 {
-        if !Raw::are_floats(left, right) {
-            return None;
-        }
-        Raw::float(on_floats(op, left.float_value(), right.float_value())?)
-    } else if left.bits() & right.bits() & 1 != 0 {
-        on_integers(op, left, right)
-    } else {
-        None
+pub fn integers(_: &Vm, at: Operands, op: BinaryOp) -> Option<Raw> {
+    let (left, right) = (at.b().raw(), at.c().raw());
+    if left.bits() & right.bits() & 1 != 0 { on_integers(op, left, right) } else { None }
+}
+
+#[inline(always)]
+pub fn floats(_: &Vm, at: Operands, op: BinaryOp) -> Option<Raw> {
+    let (left, right) = (at.b().raw(), at.c().raw());
+    if !Raw::are_floats(left, right) {
+        return None;
     }
+    Raw::float(on_floats(op, left.float_value(), right.float_value())?)
 }
 
+/// An operator that has met only integers so far becomes `for_floats` once it meets a float, and runs again.
 #[inline(always)]
-pub fn quickly(vm: &Vm, at: Operands, opcode: Opcode) -> Option<Cursor> {
-    give(vm, *at, peek(at, opcode))
+pub fn or_floats(vm: &Vm, at: Cursor, for_floats: Opcode) -> Cursor {
+    if at.b().raw().is_float() || at.c().raw().is_float() { at.becoming(for_floats) } else { general(vm, at) }
 }
 
-/// An operator that has met only integers so far.
+/// An operator for floats, on any other operands.
 #[inline(always)]
-pub fn binary(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
-    or_else!(
-        quickly(vm, at.into(), opcode),
-        match opcode.for_floats() {
-            Some(for_floats) if at.b().raw().is_float() || at.c().raw().is_float() => {
-                fusion::fuse(at, for_floats);
-                at
-            }
-            _ => general(vm, at),
-        }
-    )
-}
-
-#[inline(always)]
-pub fn binary_float(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
-    or_else!(
-        quickly(vm, at.into(), opcode),
-        or_else!(
-            give(vm, at, on_immediates(opcode.binary_op(), at.b().raw(), at.c().raw())),
-            general(vm, at)
-        )
-    )
+pub fn mixed(vm: &Vm, at: Cursor, op: BinaryOp) -> Cursor {
+    or_else!(give(vm, at, on_immediates(op, at.b().raw(), at.c().raw())), general(vm, at))
 }
 
 #[inline(never)]
@@ -205,9 +187,9 @@ fn on_objects(vm: &Vm, at: Cursor) -> Cursor {
 #[inline(always)]
 fn enter_own_method(vm: &Vm, at: Cursor) -> Option<Cursor> {
     let (op, left, right) = (operator(at), at.b(), at.c());
-    let header = left.counted_header().filter(|header| header.class.get().is_counted())?;
+    let header = header_of(&left).filter(|header| header.class.get().is_counted())?;
     let is_rival = |other: &Header| other.class.get().is_counted() && other.class != header.class;
-    if right.counted_header().is_some_and(is_rival) {
+    if header_of(&right).is_some_and(is_rival) {
         return None;
     }
     let in_place = Special::in_place(op);
@@ -268,8 +250,7 @@ pub fn finish(at: Cursor, result: Value) -> Cursor {
 #[inline(always)]
 fn is_dying_string(vm: &Vm, at: Cursor, left: &Value) -> bool {
     let (sum, is_temporary) = (at.instruction(), at.has(flag::CONSUMES_B));
-    match left
-        .counted_header()
+    match header_of(left)
         .filter(|header| header.kind == Kind::STR || header.kind == Kind::BYTES)
         .map(|it| it.count.get())
     {
@@ -282,27 +263,20 @@ fn is_dying_string(vm: &Vm, at: Cursor, left: &Value) -> bool {
 /// If the instruction does nothing but store the temporary `source` somewhere, what is there now.
 fn overwritten_by(vm: &Vm, at: Cursor, source: u16) -> Option<Value> {
     let store = at.instruction();
-    if store.is(Opcode::StoreGlobal) && store.b == source {
-        // SAFETY: a current cache points at a live entry.
-        variable::cached_global(at).map(|entry| Value::clone(&lend(unsafe { entry.read() })))
-    } else if store.is(Opcode::StoreCell) && store.c == source {
-        counted::<Cell>(&at.b())?.contents.get()
-    } else if store.is_among(Opcode::SetItem, Opcode::SetNativeItem)
-        && store.a == source
-        && store.b != source
-        && store.c != source
-    {
-        let (container, key) = (at.b(), at.c());
-        match container.downcast_exact::<List>() {
-            Some(list) => {
-                list.get(crate::types::containers::slice::position(key.as_small_int()?, list.len())?)
+    match store.general() {
+        Opcode::StoreGlobal if store.b == source => global::peek(vm, at).map(|old| Value::clone(&lend(old))),
+        Opcode::StoreCell if store.c == source => counted::<Cell>(&at.b())?.contents.get(),
+        Opcode::SetItem if store.a == source && store.b != source && store.c != source => {
+            let (container, key) = (at.b(), at.c());
+            match container.downcast_exact::<List>() {
+                Some(list) => {
+                    list.get(crate::types::containers::slice::position(key.as_small_int()?, list.len())?)
+                }
+                None => subscript::plain_dict(&container, Special::SetItem)?.get_plainly(vm, &key),
             }
-            None => subscript::plain_dict(&container, Special::SetItem)?.get_plainly(vm, &key),
         }
-    } else if store.c == source && store.b != source {
-        attribute::about_to_be_replaced(at)
-    } else {
-        None
+        Opcode::SetAttr if store.c == source && store.b != source => attribute::about_to_be_replaced(vm, at),
+        _ => None,
     }
 }
 
@@ -310,10 +284,10 @@ fn overwritten_by(vm: &Vm, at: Cursor, source: u16) -> Option<Value> {
 pub fn unary(vm: &Vm, at: Cursor) -> Cursor {
     let operand = at.b().raw();
     let result = match at.instruction().y {
-        op if op == UnaryOp::Invert as u32 => {
+        op if op == UnaryOp::Invert as u16 => {
             operand.is_int().then(|| immediate(Raw::immediate(!operand.bits() | 1)))
         }
-        op if op != UnaryOp::Neg as u32 => None,
+        op if op != UnaryOp::Neg as u16 => None,
         _ if operand.is_float() => Value::small_float(-operand.float_value()),
         _ => operand.is_int().then(|| Value::small_int(-operand.int_value())).flatten(),
     };

@@ -2,11 +2,13 @@
 
 use super::call_builtin;
 use super::call_function::{self, arguments, call_binding, entry_of, plain_initializer};
-use crate::engine::cursor::{Cursor, counted, or_else};
+use crate::engine::cursor::{Cursor, or_else};
 use crate::engine::frame::OnReturn;
 use crate::engine::frame::enter::enter;
 use crate::engine::generic::unpacking;
-use crate::engine::instruction::{Opcode, flag};
+use crate::engine::instruction::flag;
+use crate::engine::isa::Opcode;
+use crate::engine::objects::counted;
 use crate::engine::request;
 use crate::protocol::call::{construct, flatten_arguments};
 use crate::types::callables::function::Function;
@@ -180,19 +182,19 @@ fn start_other(vm: &Vm, at: Cursor, callee: &Value, args: Args) -> Result<Starte
     if let Some(native) = callee.downcast::<Native>() {
         return native.call(vm, args).map(Started::Returned);
     } else if let Some(method) = callee.downcast::<Method>() {
-        return args.prepended(&method.receiver, |args| start(vm, at, &method.function, args));
+        return args.prepended(vm, &method.receiver, |args| start(vm, at, &method.function, args));
     } else if let Some(class) = callee.downcast::<Type>() {
         if let Some(init) = plain_initializer(class).and_then(|init| init.downcast::<Function>().cloned()) {
             let instance = Value::from(vm.alloc_instance(class, Plain)?);
-            let entered =
-                args.prepended(&instance, |args| enter(vm, at.frame, &init, args, OnReturn::Initialized))?;
+            let entered = args
+                .prepended(vm, &instance, |args| enter(vm, at.frame, &init, args, OnReturn::Initialized))?;
             return Ok(Started::Entered(entered.holding(instance)));
         } else if callee.is_exactly(&TYPE) {
             return construct(vm, class, args).map(Started::Returned);
         }
     }
     match callee.special(Special::Call).filter(|method| method.kind() == Kind::FUNCTION) {
-        Some(method) => args.prepended(callee, |args| start(vm, at, &method, args)),
+        Some(method) => args.prepended(vm, callee, |args| start(vm, at, &method, args)),
         None => vm.call_with(callee, args).map(Started::Returned),
     }
 }

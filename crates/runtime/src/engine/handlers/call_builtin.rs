@@ -3,11 +3,11 @@
 //! The fast paths give `None`, with nothing done, if the callee is not of their kind.
 
 use super::call_function::{arguments, lacks_receiver};
-use super::collection::{items_of, sequence_items};
 use super::operands::Operands;
-use crate::engine::cursor::{Cursor, Lent, exactly, lend};
-use crate::engine::instruction::{CONSUMED, Opcode, flag};
-use crate::object::Shortcut;
+use crate::engine::cursor::Cursor;
+use crate::engine::instruction::{CONSUMED, flag};
+use crate::engine::isa::Opcode;
+use crate::engine::objects::{Lent, change_items, exactly, lend, sequence_items};
 use crate::protocol::compare::builtin_len;
 use crate::protocol::instance_check::quick_instance_check;
 use crate::types::containers::list::LIST;
@@ -15,7 +15,7 @@ use crate::types::containers::range::{RANGE, RANGE_ITERATOR, RangeIterator};
 use crate::types::support::object::OBJECT;
 use crate::types::support::ty::TYPE;
 use crate::value::Raw;
-use crate::{Args, List, Native, Result, Special, Type, Value, Vm, protocol};
+use crate::{Args, List, Native, Result, Shortcut, Special, Type, Value, Vm, protocol};
 
 #[inline(always)]
 fn opcode_for(at: Cursor, native: &Native) -> Opcode {
@@ -79,9 +79,11 @@ pub fn is_instance(vm: &Vm, at: Cursor) -> Option<Cursor> {
 /// Appends to an exact list that has room, or can get it.
 #[inline(always)]
 fn push(vm: &Vm, list: &Value, item: impl FnOnce() -> Value) -> Option<()> {
-    let items = items_of(exactly::<List>(list, &LIST)?);
-    items.reserve(vm, 1).ok()?;
-    items.push(vm, item()).ok()
+    change_items(
+        exactly::<List>(list, &LIST)?,
+        #[inline(always)]
+        |items| items.reserve(vm, 1).and_then(|()| items.push(vm, item())).ok(),
+    )
 }
 
 #[inline(always)]
@@ -165,8 +167,8 @@ pub fn call_fused<const N: usize>(vm: &Vm, at: Cursor, method: &Value) -> Option
 
 /// Whether the call's result is only iterated over.
 fn is_iterated(at: Cursor) -> bool {
-    let iterate = at.next().instruction();
-    iterate.is(Opcode::GetIter)
+    let iterate = at.after_list().instruction();
+    iterate.general() == Opcode::GetIter
         && iterate.b == at.instruction().a
         && iterate.has(flag::CONSUMES_B)
         && !at.has(flag::DISCARDS | flag::METHOD)
@@ -219,7 +221,7 @@ fn call_after(vm: &Vm, at: Cursor, first: &Value, call: impl FnOnce(&[Value]) ->
     if at.has(flag::CONSUMES_B) {
         drop(at.take(at.instruction().b));
     }
-    at.after_native(vm, result, at.next())
+    at.after_native(vm, result, at.after_list())
 }
 
 /// For a call with at most four operands and no keywords.
@@ -252,7 +254,7 @@ pub fn construct(vm: &Vm, at: Cursor) -> Cursor {
         &callee,
         #[inline(always)]
         |values| {
-            let new = lend(class.specials[Special::New as usize].0.get());
+            let new = lend(class.lookups.raw_special(Special::New));
             match (new.downcast_immortal::<Native>(), values) {
                 (Some(new), _) if class.inherits(Special::Init, &OBJECT) => {
                     (new.function)(vm, new, Args::new(values))

@@ -4,10 +4,12 @@
 
 use super::operands::Operands;
 use crate::engine::Generator;
-use crate::engine::cursor::{Cursor, Lent, counted, lend};
+use crate::engine::cursor::Cursor;
 use crate::engine::frame::OnReturn;
 use crate::engine::frame::leave::leave;
-use crate::engine::instruction::{CONSUMED, Opcode, flag};
+use crate::engine::instruction::{CONSUMED, flag};
+use crate::engine::isa::Opcode;
+use crate::engine::objects::{Lent, counted, header_of, lend};
 use crate::engine::program::{Entry, code_of};
 use crate::types::callables::function::Function;
 use crate::types::callables::method::Method;
@@ -104,7 +106,7 @@ impl Cursor {
     #[inline(always)]
     pub(in crate::engine) fn holding(self, instance: Value) -> Self {
         // SAFETY: a cursor's frame is alive, and a new one holds nothing.
-        unsafe { (*self.frame).held.0.set(instance.into_raw()) };
+        unsafe { (*self.frame).held.fill(instance) };
         self
     }
 }
@@ -115,14 +117,14 @@ pub fn call<const N: usize>(vm: &Vm, at: Operands) -> Option<Cursor> {
     // The pairs that lend the callee read no method.
     if N > 0 && at.lent_b.is_none() && lacks_receiver(*at) {
         std::hint::cold_path();
-        return call_with(vm, at, &at.list(N)[1..]);
+        return call_with(vm, at, &at.list(N)[1..], at.after(N));
     }
-    call_with(vm, at, at.list(N))
+    call_with(vm, at, at.list(N), at.after(N))
 }
 
 /// Inlined, so that the number of operands is a constant.
 #[inline(always)]
-fn call_with(vm: &Vm, at: Operands, operands: &[u16]) -> Option<Cursor> {
+fn call_with(vm: &Vm, at: Operands, operands: &[u16], next: Cursor) -> Option<Cursor> {
     let callee = at.b();
     let function = counted::<Function>(&callee)?;
     if !admits(vm, function, operands.len()) {
@@ -131,7 +133,7 @@ fn call_with(vm: &Vm, at: Operands, operands: &[u16]) -> Option<Cursor> {
     std::mem::forget(at.own_b());
     let entered = push(vm, *at, function, OnReturn::Deliver);
     entered.pass(0, *at, operands);
-    Some(entered.returning_to(at.next()))
+    Some(entered.returning_to(next))
 }
 
 /// Makes the call that follows the method read `at`, whose other `N - 1` operands are not temporaries.
@@ -163,7 +165,7 @@ pub fn call_bound(vm: &Vm, at: Cursor, method: &Method) -> Option<Cursor> {
     entered.put(0, method.receiver.clone());
     entered.pass(1, at, operands);
     at.consume();
-    Some(entered.returning_to(at.next()))
+    Some(entered.returning_to(at.after_list()))
 }
 
 /// Enters a special method of the object with this header, for a one-word instruction. The operands stay where they are.
@@ -176,14 +178,7 @@ pub fn enter_special<const N: usize>(
     args: [&Value; N],
     on_return: OnReturn,
 ) -> Option<Cursor> {
-    enter_directly(
-        vm,
-        at,
-        &lend(header.class().specials[special as usize].0.get()),
-        args,
-        on_return,
-        at.next(),
-    )
+    enter_directly(vm, at, &lend(header.class().lookups.raw_special(special)), args, on_return, at.next())
 }
 
 /// Enters `method`, if it is a function. The operands stay where they are.
@@ -208,12 +203,12 @@ pub fn enter_directly<const N: usize>(
 /// The script's `__init__`, if calling `class` comes down to making a plain instance and running that.
 #[inline(always)]
 pub fn plain_initializer(class: &Ref<Type>) -> Option<Lent> {
-    let init = lend(class.specials[Special::Init as usize].0.get());
+    let init = lend(class.lookups.raw_special(Special::Init));
     let is_plain = counted::<Function>(&init).is_some()
         && class.inherits(Special::New, &OBJECT)
         && std::ptr::eq(class.builtin, &OBJECT)
         && !class.has(Flags::ABSTRACT)
-        && class.as_value().counted_header()?.class().inherits(Special::Call, &TYPE);
+        && header_of(class.as_value())?.class().inherits(Special::Call, &TYPE);
     is_plain.then_some(init)
 }
 
@@ -237,7 +232,7 @@ pub fn construct(vm: &Vm, at: Cursor) -> Option<Cursor> {
         // SAFETY: the temporary owned a reference, and the instance has another.
         unsafe { at.take(at.instruction().b).into_raw().decrement() };
     }
-    Some(entered.holding(instance).returning_to(at.next()))
+    Some(entered.holding(instance).returning_to(at.after_list()))
 }
 
 /// Makes the generator that a call without keywords returns, with no frame on the stack first.
@@ -284,7 +279,7 @@ fn release_names(at: Cursor) {
 pub fn call_in_order(vm: &Vm, at: Cursor) -> Option<Cursor> {
     let (callee, (names, operands)) = (at.b(), split_names(at, arguments(at)));
     let function = counted::<Function>(&callee)?;
-    let (entry, defaults) = (entry_of(function), lend(function.defaults.0.get()));
+    let (entry, defaults) = (entry_of(function), lend(function.defaults.raw()));
     let (names, defaults, count) =
         (items_or_none(&names), items_or_none(&defaults), usize::from(entry.positional));
     let wanted = count.checked_sub(operands.len())?;
@@ -329,7 +324,7 @@ pub fn call_binding(
     on_return: OnReturn,
 ) -> Option<Cursor> {
     let function = counted::<Function>(holder)?;
-    let (code, entry, defaults) = (code_of(function), entry_of(function), lend(function.defaults.0.get()));
+    let (code, entry, defaults) = (code_of(function), entry_of(function), lend(function.defaults.raw()));
     let (count, positional_count) = (usize::from(entry.plain_parameters?), usize::from(entry.positional));
     let (names, operands) = split_names(at, arguments(at));
     let (names, defaults) = (items_or_none(&names), items_or_none(&defaults));
@@ -351,7 +346,7 @@ pub fn call_binding(
     if unfilled & ((1 << first_default) - 1) != 0 || !vm.stack.has_room(entry) || !vm.take_tick() {
         return None;
     }
-    let keyword_defaults = lend(function.keyword_defaults.0.get());
+    let keyword_defaults = lend(function.keyword_defaults.raw());
     let keyword_default =
         |index: usize| counted::<Dict>(&keyword_defaults)?.get_name(vm, &code.variables[index]);
     let entered = push_shared(vm, at, function, on_return);

@@ -1,11 +1,12 @@
 //! Handlers for comparisons and truth tests, as values and as jumps.
 
 use super::arithmetic::finish;
-use super::collection::{items_of, sequence_items};
 use super::operands::Operands;
-use crate::engine::cursor::{Cursor, exactly, or_else};
+use crate::engine::cursor::Cursor;
 use crate::engine::frame::{OnReturn, enter};
-use crate::engine::instruction::{Opcode, flag};
+use crate::engine::instruction::{Role, flag};
+use crate::engine::isa::Opcode;
+use crate::engine::objects::{class_of, exactly, header_of, items_of, sequence_items};
 use crate::protocol::compare::{builtin_len, checked_bool, compare_by_methods, first_attempt};
 use crate::protocol::container::checked_len;
 use crate::types::containers::list::LIST;
@@ -50,11 +51,13 @@ fn on_immediates(op: CompareOp, left: Raw, right: Raw) -> Option<bool> {
 }
 
 #[inline(always)]
-pub fn jump_if(vm: &Vm, at: Cursor, op: CompareOp) -> Cursor {
-    match on_immediates(op, at.b().raw(), at.c().raw()) {
-        Some(holds) => at.branch(vm, holds),
-        None => general(vm, at),
-    }
+pub fn jump(vm: &Vm, at: Cursor) -> Cursor {
+    at.paying(vm, at.target())
+}
+
+#[inline(always)]
+pub fn jump_if(vm: &Vm, at: Cursor, op: CompareOp) -> Option<Cursor> {
+    Some(at.branch(vm, on_immediates(op, at.b().raw(), at.c().raw())?))
 }
 
 /// The truth of a value, if a glance tells it.
@@ -72,40 +75,31 @@ fn plain_truth(value: &Value) -> Option<bool> {
 /// The same for a list, or for an object with no say in the matter.
 #[inline(always)]
 fn truth_of_object(value: &Value) -> Option<bool> {
-    let class = value.counted_header()?.class();
+    let class = header_of(value)?.class();
     match exactly::<List>(value, &LIST) {
-        Some(list) => Some(!items_of(list).is_empty()),
+        Some(list) => Some(!items_of(list)?.is_empty()),
         None => (!class.has_special(Special::Bool) && !class.has_special(Special::Len)).then_some(true),
     }
 }
 
-/// One of the jumps that go forwards, unless its operands need more than a glance.
+/// Skips if the operand's truth is `wanted`, unless that needs more than a glance.
 #[inline(always)]
-pub fn skip_quickly(vm: &Vm, at: Operands, opcode: Opcode) -> Option<Cursor> {
-    let (op, wanted) = match opcode {
-        Opcode::SkipIfTrue | Opcode::SkipIfFalse => {
-            let wanted = opcode == Opcode::SkipIfTrue;
-            if let Some(holds) = plain_truth(&at.b()) {
-                return Some(at.skip_if(holds == wanted));
-            }
-            let holds = truth_of_object(&at.b())?;
-            at.release_b(vm);
-            return Some(at.skip_if(holds == wanted));
-        }
-        Opcode::SkipIfIs => return Some(at.skip_if(are_identical(vm, at))),
-        Opcode::SkipIfIsNot => return Some(at.skip_if(!are_identical(vm, at))),
-        Opcode::SkipIfEq => (CompareOp::Eq, true),
-        Opcode::SkipIfNe => (CompareOp::Ne, true),
-        Opcode::SkipIfLt => (CompareOp::Lt, true),
-        Opcode::SkipIfLe => (CompareOp::Le, true),
-        Opcode::SkipIfGt => (CompareOp::Gt, true),
-        Opcode::SkipIfGe => (CompareOp::Ge, true),
-        Opcode::SkipUnlessLt => (CompareOp::Lt, false),
-        Opcode::SkipUnlessLe => (CompareOp::Le, false),
-        Opcode::SkipUnlessGt => (CompareOp::Gt, false),
-        Opcode::SkipUnlessGe => (CompareOp::Ge, false),
-        _ => return None,
-    };
+pub fn skip_by_truth(vm: &Vm, at: Operands, wanted: bool) -> Option<Cursor> {
+    if let Some(holds) = plain_truth(&at.b()) {
+        return Some(at.skip_if(holds == wanted));
+    }
+    let holds = truth_of_object(&at.b())?;
+    at.release_b(vm);
+    Some(at.skip_if(holds == wanted))
+}
+
+#[inline(always)]
+pub fn skip_by_identity(vm: &Vm, at: Operands, wanted: bool) -> Option<Cursor> {
+    Some(at.skip_if(are_identical(vm, at) == wanted))
+}
+
+#[inline(always)]
+pub fn skip_by(_: &Vm, at: Operands, op: CompareOp, wanted: bool) -> Option<Cursor> {
     Some(at.skip_if(on_immediates(op, at.b().raw(), at.c().raw())? == wanted))
 }
 
@@ -114,20 +108,13 @@ fn equal_texts(left: &Value, right: &Value) -> Option<bool> {
     left.short_texts(right).map(|(mine, theirs)| left.is(right) || same_bytes(mine, theirs))
 }
 
+/// A test of equality whose operands are not numbers.
 #[inline(always)]
-pub fn skip(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
-    or_else!(
-        skip_quickly(vm, at.into(), opcode),
-        match opcode {
-            Opcode::SkipIfTrue | Opcode::SkipIfFalse => truth(vm, at),
-            Opcode::SkipIfEq | Opcode::SkipIfNe if let Some(equal) = equal_texts(&at.b(), &at.c()) => {
-                at.release_b(vm);
-                at.release_c(vm);
-                at.skip_if(equal == (opcode == Opcode::SkipIfEq))
-            }
-            _ => general(vm, at),
-        }
-    )
+pub fn skip_by_text(vm: &Vm, at: Cursor, wanted: bool) -> Cursor {
+    let Some(equal) = equal_texts(&at.b(), &at.c()) else { return general(vm, at) };
+    at.release_b(vm);
+    at.release_c(vm);
+    at.skip_if(equal == wanted)
 }
 
 #[inline(always)]
@@ -149,7 +136,7 @@ pub fn value(vm: &Vm, at: Cursor) -> Cursor {
     };
     // For each operator in turn, three bits say whether it holds for less, equal and greater.
     const HOLDS: u32 = 0b110_100_101_010_011_001;
-    let outcome = 3 * at.instruction().y + u32::from(left >= right) + u32::from(left > right);
+    let outcome = 3 * u32::from(at.instruction().y) + u32::from(left >= right) + u32::from(left > right);
     at.store(vm, (HOLDS.wrapping_shr(outcome) & 1 != 0).into());
     at.next()
 }
@@ -162,7 +149,7 @@ fn value_of_any(vm: &Vm, at: Cursor) -> Cursor {
 }
 
 #[inline(never)]
-fn general(vm: &Vm, at: Cursor) -> Cursor {
+pub fn general(vm: &Vm, at: Cursor) -> Cursor {
     let (op, left, right) = (operator(at), at.b(), at.c());
     if left.downcast_exact::<Set>().is_some() {
         return compare_sets(vm, at);
@@ -199,9 +186,8 @@ fn simple_comparison(op: CompareOp, left: &Value, right: &Value) -> Option<bool>
     if !op.is_equality() {
         return left.simple_order(right).map(|order| op.holds(Some(order)));
     }
-    let compares_by_identity = |value: &Value| {
-        value.with_class(|class| class.inherits(Special::Eq, &OBJECT) && class.inherits(Special::Ne, &OBJECT))
-    };
+    let compares_by_identity =
+        |value: &Value| value.inherits(Special::Eq, &OBJECT) && value.inherits(Special::Ne, &OBJECT);
     let equal = match equal_texts(left, right) {
         Some(equal) => equal,
         _ if left.is_exactly(&TUPLE) && right.is_exactly(&TUPLE) => left.plain_equality(right)?,
@@ -220,7 +206,7 @@ pub fn conclude(vm: &Vm, at: Cursor, mut answer: Value) -> Result<Cursor> {
     if answer.is_not_implemented() {
         answer = compare_by_methods(vm, operator(at), &at.b(), &at.c(), 1)?;
     }
-    if at.instruction().is(Opcode::Compare) {
+    if at.instruction().general() == Opcode::Compare {
         Ok(finish(at, answer))
     } else {
         decide(vm, at, vm.truth(&answer)?)
@@ -231,7 +217,7 @@ pub fn conclude(vm: &Vm, at: Cursor, mut answer: Value) -> Result<Cursor> {
 #[inline(always)]
 pub fn decide(vm: &Vm, at: Cursor, holds: bool) -> Result<Cursor> {
     let holds = holds != at.has(flag::NEGATED);
-    if at.instruction().opcode < Opcode::Jump as u8 {
+    if at.instruction().roles().x != Role::Jump {
         return Ok(finish(at, holds.into()));
     }
     at.consume();
@@ -256,7 +242,7 @@ pub fn truth(vm: &Vm, at: Cursor) -> Cursor {
     let is_always_true =
         |class: &crate::Type| !class.has_special(Special::Bool) && !class.has_special(Special::Len);
     let holds = value.as_bool().or_else(|| builtin_len(&value).map(|len| len != 0));
-    match holds.or_else(|| value.with_class(is_always_true).then_some(true)) {
+    match holds.or_else(|| is_always_true(class_of(&value)).then_some(true)) {
         Some(holds) => decide_quickly(vm, at, holds),
         None => ask_truth(vm, at),
     }
@@ -267,7 +253,7 @@ pub fn truth(vm: &Vm, at: Cursor) -> Cursor {
 fn decide_quickly(vm: &Vm, at: Cursor, holds: bool) -> Cursor {
     at.release_b(vm);
     at.release_c(vm);
-    if at.instruction().opcode >= Opcode::Jump as u8 {
+    if at.instruction().roles().x == Role::Jump {
         return at.branch(vm, holds);
     }
     at.store(vm, (holds != at.has(flag::NEGATED)).into());

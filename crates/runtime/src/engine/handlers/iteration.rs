@@ -1,12 +1,13 @@
 //! Handlers for `for` loops.
 
 use super::arithmetic::finish;
-use super::collection::items_of;
 use super::operands::Operands;
 use crate::engine::Generator;
-use crate::engine::cursor::{Cursor, counted, exactly, or_else};
+use crate::engine::cursor::{Cursor, or_else};
 use crate::engine::frame::{OnReturn, enter, resume};
-use crate::engine::instruction::{Opcode, flag};
+use crate::engine::instruction::flag;
+use crate::engine::isa::Opcode;
+use crate::engine::objects::{counted, exactly, header_of, items_of};
 use crate::protocol::iterate::checked_iterator;
 use crate::types::containers::dict::{DictIterator, Part};
 use crate::types::containers::list::LIST;
@@ -20,8 +21,8 @@ use crate::{Field, Kind, List, Result, Special, Tuple, Value, Vm};
 
 /// Starts on a list or a tuple.
 #[inline(always)]
-pub fn start_quickly(vm: &Vm, at: Operands) -> Option<Cursor> {
-    let class = match at.b().counted_header()?.class.get() {
+pub fn start(vm: &Vm, at: Operands) -> Option<Cursor> {
+    let class = match header_of(&at.b())?.class.get() {
         class if class == LIST.raw() => &LIST_ITERATOR,
         class if class == TUPLE.raw() => &TUPLE_ITERATOR,
         _ => return None,
@@ -39,13 +40,8 @@ pub fn start_quickly(vm: &Vm, at: Operands) -> Option<Cursor> {
     Some(at.next())
 }
 
-#[inline(always)]
-pub fn start(vm: &Vm, at: Cursor) -> Cursor {
-    or_else!(start_quickly(vm, at.into()), start_on_any(vm, at))
-}
-
 #[inline(never)]
-fn start_on_any(vm: &Vm, at: Cursor) -> Cursor {
+pub fn start_on_any(vm: &Vm, at: Cursor) -> Cursor {
     let iterable = at.b();
     if matches!(iterable.kind(), Kind::RANGE_ITERATOR | Kind::SEQUENCE_ITERATOR)
         || iterable.is_exactly(&GENERATOR)
@@ -78,9 +74,9 @@ fn quick_item(iterator: &Value) -> Option<Value> {
 fn quick_source(iterator: &Value) -> Option<(&std::cell::Cell<usize>, &[Value])> {
     let iterator = counted::<SequenceIterator>(iterator)?;
     // SAFETY: a field wraps a word as a value does, and an empty one is not a counted object.
-    let sequence: &Value = unsafe { &*iterator.sequence.0.as_ptr().cast() };
+    let sequence: &Value = unsafe { &*std::ptr::from_ref(&iterator.sequence).cast() };
     let items: &[Value] = match counted::<List>(sequence) {
-        Some(list) => items_of(list),
+        Some(list) => items_of(list)?,
         None => counted::<Tuple>(sequence)?,
     };
     Some((&iterator.position, items))
@@ -182,7 +178,7 @@ fn turn_slowly(vm: &Vm, at: Cursor) -> Cursor {
 #[inline(always)]
 fn unpacks_pair(at: Cursor) -> bool {
     let unpack = at.target().instruction();
-    unpack.is(Opcode::UnpackPair) && unpack.b == at.instruction().a && unpack.has(flag::CONSUMES_B)
+    unpack.own() == Opcode::UnpackPair && unpack.b == at.instruction().a && unpack.has(flag::CONSUMES_B)
 }
 
 /// The next item of `enumerate`, `zip` or `dict.items`, without its tuple. `None` leaves it to the general path.

@@ -8,6 +8,7 @@ pub mod call_function;
 pub mod collection;
 pub mod compare;
 pub mod iteration;
+pub mod listed;
 pub mod operands;
 pub mod slicing;
 pub mod subscript;

@@ -1,6 +1,7 @@
 //! What a fast path that can end a fused pair is written with.
 
-use crate::engine::cursor::{Cursor, Lent, lend};
+use crate::engine::cursor::Cursor;
+use crate::engine::objects::{Lent, lend};
 use crate::value::Raw;
 use crate::{Value, Vm};
 

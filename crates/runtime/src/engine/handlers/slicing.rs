@@ -1,8 +1,7 @@
 //! Handlers for slices, which make no `slice` object for the core sequences.
 
-use super::collection::{items_of, sequence_items};
-use crate::engine::cursor::{Cursor, Lent, exactly};
-use crate::engine::instruction::Instruction;
+use crate::engine::cursor::Cursor;
+use crate::engine::objects::{Lent, exactly, items_of, sequence_items};
 use crate::types::containers::list::LIST;
 use crate::types::containers::slice::{Bounds, Slice, between};
 use crate::{List, Result, Str, Tuple, Value, Vm};
@@ -23,7 +22,7 @@ fn with_slice<const N: usize>(
             apply(&operands[N - 4], [&operands[N - 3], &operands[N - 2], &operands[N - 1]], &operands[0])?;
         at.consume_listed(at.list(N));
         at.deliver(result);
-        Ok(at.skip(Instruction::words_with_list(N)))
+        Ok(at.after(N))
     })
 }
 
@@ -39,7 +38,7 @@ pub fn get_slice(vm: &Vm, at: Cursor) -> Cursor {
         #[inline(always)]
         |container, parts @ [start, stop, step], _| {
             if step.is_none() {
-                if let Some(items) = exactly::<List>(container, &LIST).map(items_of)
+                if let Some(items) = exactly::<List>(container, &LIST).and_then(items_of)
                     && let Some(part) = between(start, stop, items.len())
                         .map(|range| &items[range])
                         .filter(|part| part.len() <= SHORT)
@@ -83,9 +82,9 @@ pub fn set_slice(vm: &Vm, at: Cursor) -> Cursor {
                 && !container.is(value)
                 && source.len() <= SHORT
                 && let Some(range) =
-                    between(start, stop, items_of(list).len()).filter(|range| range.len() == source.len())
+                    between(start, stop, list.len()).filter(|range| range.len() == source.len())
             {
-                items_of(list)[range].clone_from_slice(source);
+                list.items.borrow_mut()[range].clone_from_slice(source);
                 return Ok(Value::NONE);
             }
             set_any_slice(vm, container, parts, value).map(|()| Value::NONE)

@@ -2,12 +2,12 @@
 
 use super::arithmetic::finish;
 use super::call_function;
-use super::collection::items_of;
 use super::operands::Operands;
-use crate::engine::cursor::{Cursor, Lent, counted, exactly, lend, or_else};
+use crate::engine::cursor::Cursor;
 use crate::engine::frame::{OnReturn, enter};
-use crate::engine::fusion;
-use crate::engine::instruction::{Opcode, flag};
+use crate::engine::instruction::flag;
+use crate::engine::isa::Opcode;
+use crate::engine::objects::{Lent, change_items, counted, exactly, header_of, items_of, lend};
 use crate::types::containers::dict::DICT;
 use crate::types::containers::list::LIST;
 use crate::types::containers::slice::position;
@@ -15,32 +15,32 @@ use crate::types::containers::tuple::TUPLE;
 use crate::value::Raw;
 use crate::{Args, Bytes, Dict, Kind, List, Native, Ref, Special, Str, Tuple, Value, Vm};
 
-/// The item that a `GetListItem` or a `GetTupleItem` would read.
 #[inline(always)]
-pub fn peek(at: Operands, opcode: Opcode) -> Option<Raw> {
-    let (container, index) = (at.b(), at.c().as_small_int()?);
-    let items: &[Value] = match opcode {
-        Opcode::GetListItem => items_of(exactly::<List>(&container, &LIST)?),
-        _ => exactly::<Tuple>(&container, &TUPLE)?,
-    };
-    Some(items[position(index, items.len())?].raw())
+fn item(items: &[Value], index: &Value) -> Option<Raw> {
+    Some(items[position(index.as_small_int()?, items.len())?].raw())
 }
 
 #[inline(always)]
-pub fn get_quickly(vm: &Vm, at: Operands, opcode: Opcode) -> Option<Cursor> {
-    at.store_consuming_b(vm, Value::clone(&lend(peek(at, opcode)?)));
+pub fn peek_list(_: &Vm, at: Operands) -> Option<Raw> {
+    item(items_of(exactly::<List>(&at.b(), &LIST)?)?, &at.c())
+}
+
+#[inline(always)]
+pub fn peek_tuple(_: &Vm, at: Operands) -> Option<Raw> {
+    item(exactly::<Tuple>(&at.b(), &TUPLE)?, &at.c())
+}
+
+/// Stores the item that `peek` finds. Its container may be a temporary.
+#[inline(always)]
+pub fn get_with(vm: &Vm, at: Operands, peek: impl FnOnce(&Vm, Operands) -> Option<Raw>) -> Option<Cursor> {
+    at.store_consuming_b(vm, Value::clone(&lend(peek(vm, at)?)));
     Some(at.next())
-}
-
-#[inline(always)]
-pub fn get(vm: &Vm, at: Cursor, opcode: Opcode) -> Cursor {
-    or_else!(get_quickly(vm, at.into(), opcode), get_any(vm, at))
 }
 
 /// A dict whose class has `dict`'s own method.
 #[inline(always)]
 pub fn plain_dict(container: &Value, special: Special) -> Option<&Dict> {
-    counted::<Dict>(container).filter(|_| container.with_class(|class| class.inherits(special, &DICT)))
+    counted::<Dict>(container).filter(|_| container.inherits(special, &DICT))
 }
 
 #[inline(never)]
@@ -59,8 +59,8 @@ pub fn get_from_dict(vm: &Vm, at: Cursor) -> Cursor {
 /// The special method of a built-in type's instance, which needs no checks.
 #[inline(always)]
 fn native_slot<'a>(container: &Value, special: Special) -> Option<&'a Native> {
-    let header = container.counted_header().filter(|header| !header.class.get().is_counted())?;
-    let slot = header.class().specials[special as usize].0.get();
+    let header = header_of(container).filter(|header| !header.class.get().is_counted())?;
+    let slot = header.class().lookups.raw_special(special);
     // SAFETY: a built-in type's slots are empty or hold immortal natives.
     (slot != Raw::UNBOUND).then(|| unsafe { slot.payload() })
 }
@@ -76,8 +76,8 @@ fn call_slot<const N: usize>(vm: &Vm, at: Cursor, special: Special, args: [&Valu
 }
 
 #[inline(always)]
-pub fn get_natively(vm: &Vm, at: Cursor) -> Cursor {
-    or_else!(call_slot(vm, at, Special::GetItem, [&at.b(), &at.c()]), get_any(vm, at))
+pub fn get_natively(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    call_slot(vm, at, Special::GetItem, [&at.b(), &at.c()])
 }
 
 /// An item of ASCII text or of `bytes`, neither of which is counted.
@@ -117,7 +117,7 @@ fn get_character(vm: &Vm, at: Cursor) -> Cursor {
 #[inline(never)]
 pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
     let (container, key) = (at.b(), at.c());
-    if let Some(header) = container.counted_header()
+    if let Some(header) = header_of(&container)
         && let Some(entered) = call_function::enter_special(
             vm,
             at,
@@ -137,10 +137,9 @@ pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
 fn get_slowly(vm: &Vm, at: Cursor) -> Cursor {
     let (container, key) = (at.b(), at.c());
     // Each of these comes back here only if it does not apply, so it is run next only if it does.
-    if peek(at.into(), Opcode::GetListItem).is_some() {
-        fusion::fuse(at, Opcode::GetListItem);
-        return at;
-    } else if peek(at.into(), Opcode::GetTupleItem).is_some() {
+    if peek_list(vm, at.into()).is_some() {
+        return at.becoming(Opcode::GetListItem);
+    } else if peek_tuple(vm, at.into()).is_some() {
         return at.becoming(Opcode::GetTupleItem);
     } else if peek_string(at).is_some() || place_in_text(&container, &key).is_some() {
         return at.becoming(Opcode::GetStringItem);
@@ -161,19 +160,22 @@ fn stored_value(at: Cursor) -> Lent {
 }
 
 #[inline(always)]
-pub fn set_quickly(vm: &Vm, at: Operands) -> Option<Cursor> {
+pub fn set_in_list(vm: &Vm, at: Operands) -> Option<Cursor> {
     let (container, index) = (at.b(), at.c().as_small_int()?);
-    let items = items_of(exactly::<List>(&container, &LIST)?);
-    let position = position(index, items.len())?;
-    let value = at.own(at.instruction().a, at.has(flag::CONSUMES_A));
-    at.release(vm, std::mem::replace(&mut items[position], value));
+    let old = change_items(
+        exactly::<List>(&container, &LIST)?,
+        #[inline(always)]
+        |items| {
+            let position = position(index, items.len())?;
+            Some(std::mem::replace(
+                &mut items[position],
+                at.own(at.instruction().a, at.has(flag::CONSUMES_A)),
+            ))
+        },
+    )?;
+    at.release(vm, old);
     at.release_b(vm);
     Some(at.next())
-}
-
-#[inline(always)]
-pub fn set_in_list(vm: &Vm, at: Cursor) -> Cursor {
-    or_else!(set_quickly(vm, at.into()), set_any(vm, at))
 }
 
 #[inline(never)]
@@ -188,8 +190,8 @@ pub fn set_in_dict(vm: &Vm, at: Cursor) -> Cursor {
 }
 
 #[inline(always)]
-pub fn set_natively(vm: &Vm, at: Cursor) -> Cursor {
-    or_else!(call_slot(vm, at, Special::SetItem, [&at.b(), &at.c(), &stored_value(at)]), set_any(vm, at))
+pub fn set_natively(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    call_slot(vm, at, Special::SetItem, [&at.b(), &at.c(), &stored_value(at)])
 }
 
 #[inline(never)]

@@ -3,13 +3,13 @@
 use vm_bytecode::Op;
 
 use super::operands::Operands;
-use crate::engine::cursor::{Cache, Cursor, counted, lend, or_else};
-use crate::engine::fusion;
-use crate::engine::generic::names;
-use crate::engine::instruction::Opcode;
+use crate::engine::caches::global;
+use crate::engine::cursor::Cursor;
+use crate::engine::generic::{names, variables};
+use crate::engine::objects::{counted, lend};
 use crate::types::callables::cell::Cell;
 use crate::value::Raw;
-use crate::{Dict, Ref, Str, Tuple, Value, Vm, raise};
+use crate::{Tuple, Value, Vm};
 
 #[inline(always)]
 pub fn copy(vm: &Vm, at: Cursor) -> Cursor {
@@ -50,20 +50,13 @@ pub fn check_bound(vm: &Vm, at: Cursor) -> Cursor {
 
 #[cold]
 #[inline(never)]
-fn unbound(vm: &Vm, at: Cursor) -> Cursor {
+pub fn unbound(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || Err(names::unbound_variable(vm, at.frame_ref().code(), at.instruction().b.into())))
 }
 
 #[inline(always)]
-pub fn peek_cell(at: Cursor) -> Option<Raw> {
-    Some(counted::<Cell>(&at.b())?.contents.0.get()).filter(|&value| value != Raw::UNBOUND)
-}
-
-#[inline(always)]
-pub fn load_cell(vm: &Vm, at: Cursor) -> Cursor {
-    let Some(value) = peek_cell(at) else { return unbound(vm, at) };
-    at.store(vm, Value::clone(&lend(value)));
-    at.next()
+pub fn peek_cell(_: &Vm, at: Operands) -> Option<Raw> {
+    Some(counted::<Cell>(&at.b())?.contents.raw()).filter(|&value| value != Raw::UNBOUND)
 }
 
 #[inline(always)]
@@ -87,7 +80,7 @@ pub fn make_cell(vm: &Vm, at: Cursor) -> Cursor {
 
 #[inline(always)]
 pub fn copy_free_variables(vm: &Vm, at: Cursor) -> Cursor {
-    let (first, closure) = (at.instruction().a, lend(at.frame_ref().function().closure.0.get()));
+    let (first, closure) = (at.instruction().y, lend(at.frame_ref().function().closure.raw()));
     let Some(cells) = counted::<Tuple>(&closure).filter(|it| it.len() == at.instruction().c.into()) else {
         return wrong_closure(vm, at);
     };
@@ -98,85 +91,25 @@ pub fn copy_free_variables(vm: &Vm, at: Cursor) -> Cursor {
 #[cold]
 #[inline(never)]
 fn wrong_closure(vm: &Vm, at: Cursor) -> Cursor {
-    let len = at.instruction().c;
-    at.slowly(vm, || raise!(vm, TYPE_ERROR, "code object requires a closure of exactly length {len}"))
-}
-
-/// The dict entry that a global's cache points at, if the frame's globals still have the same keys.
-#[inline(always)]
-pub fn cached_global(at: Cursor) -> Option<*mut Raw> {
-    let cache = at.cache();
-    // SAFETY: the frame's function keeps its scope alive.
-    (unsafe { (*(*at.frame).scope).stamp.get() } == cache.key as u64).then(|| cache.data.cast_mut().cast())
+    at.slowly(vm, || Err(variables::wrong_closure(vm, at.instruction().c.into())))
 }
 
 #[inline(always)]
-pub fn peek_global(at: Cursor) -> Option<Raw> {
-    // SAFETY: entries move only when keys change.
-    Some(unsafe { cached_global(at)?.read() })
+pub fn peek_global(vm: &Vm, at: Operands) -> Option<Raw> {
+    global::peek(vm, *at)
 }
 
 #[inline(always)]
-pub fn peek_builtin(vm: &Vm, at: Cursor) -> Option<Raw> {
-    // SAFETY: the field was filled before any instruction became a `LoadBuiltin`.
-    let builtins = unsafe { &*vm.stack.builtins.0.get().pointer().add(1).cast::<Dict>() };
-    if builtins.stamp.get() == at.instruction().y.into() { peek_global(at) } else { None }
-}
-
-/// Ends a load of a global or a built-in, given what its cache found.
-#[inline(always)]
-pub fn load_global(vm: &Vm, at: Cursor, cached: Option<Raw>) -> Cursor {
-    let Some(value) = cached else { return load_by_name(vm, at) };
-    at.store(vm, Value::clone(&lend(value)));
-    at.skip(2)
+pub fn peek_builtin(vm: &Vm, at: Operands) -> Option<Raw> {
+    global::peek_builtin(vm, *at)
 }
 
 #[inline(always)]
-pub fn store_cached(vm: &Vm, at: Operands) -> Option<Cursor> {
-    let entry = cached_global(*at)?;
-    // SAFETY: entries move only when keys change, and an entry owns its value.
-    at.release(vm, unsafe { Value::from_raw(entry.replace(at.own_b().into_raw())) });
+pub fn store_global(vm: &Vm, at: Operands) -> Option<Cursor> {
+    let place = global::place(vm, *at)?;
+    // SAFETY: it is a live entry's value, which the entry owns.
+    at.release(vm, unsafe { Value::from_raw(place.replace(at.own_b().into_raw())) });
     Some(at.skip(2))
-}
-
-#[inline(always)]
-pub fn store_global(vm: &Vm, at: Cursor) -> Cursor {
-    or_else!(store_cached(vm, at.into()), store_by_name(vm, at))
-}
-
-fn stamp(vm: &Vm, dict: &Dict) -> u64 {
-    if dict.stamp.get() == 0 {
-        dict.stamp.set(vm.next_serial());
-    }
-    dict.stamp.get()
-}
-
-fn entry_address(vm: &Vm, dict: &Dict, name: &Ref<Str>) -> Option<*const ()> {
-    let position = dict.position_of_name(vm, name)?;
-    Some(std::ptr::from_mut(&mut dict.table.borrow_mut().entries[position].value).cast_const().cast())
-}
-
-/// Points the instruction's cache at its name's entry, if the frame's names can be cached.
-fn remember(vm: &Vm, at: Cursor, is_load: bool) -> Option<()> {
-    let function = at.frame_ref().function();
-    let (globals, name) = (function.globals.as_value().downcast_exact::<Dict>()?, at.name());
-    // SAFETY: a cursor's frame is alive.
-    if !std::ptr::eq(unsafe { (*at.frame).scope }, &raw const **globals) {
-        return None;
-    }
-    let key = stamp(vm, globals) as usize;
-    if let Some(data) = entry_address(vm, globals, name) {
-        let opcode = if is_load { Opcode::LoadGlobal } else { Opcode::StoreGlobal };
-        at.rewrite(opcode, 0, Cache { key, data });
-        fusion::fuse(at, opcode);
-    } else if is_load {
-        let builtins = vm.builtins().ok().filter(|builtins| function.builtins.is(builtins.as_value()))?;
-        let (data, version) = (entry_address(vm, &builtins, name)?, stamp(vm, &builtins).try_into().ok()?);
-        vm.stack.builtins.set(builtins);
-        at.rewrite(Opcode::LoadBuiltin, version, Cache { key, data });
-        fusion::fuse(at, Opcode::LoadBuiltin);
-    }
-    Some(())
 }
 
 /// Whether the stack instruction behind this one names a global outright.
@@ -189,7 +122,7 @@ fn is_global(at: Cursor) -> bool {
 #[inline(never)]
 pub fn load_by_name(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
-        remember(vm, at, true);
+        global::remember(vm, at);
         let namespace = if is_global(at) { None } else { Some(names::namespace(at.frame_ref())) };
         at.deliver(names::load(vm, at.frame_ref(), namespace.as_ref(), at.name())?);
         Ok(at.skip(2))
@@ -198,14 +131,14 @@ pub fn load_by_name(vm: &Vm, at: Cursor) -> Cursor {
 
 #[cold]
 #[inline(never)]
-fn store_by_name(vm: &Vm, at: Cursor) -> Cursor {
+pub fn store_by_name(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         if is_global(at) {
             at.frame_ref().function().globals.set(vm, at.name().as_value(), at.own_b())?;
         } else {
             names::store(vm, &names::namespace(at.frame_ref()), at.name(), at.own_b())?;
         }
-        remember(vm, at, false);
+        global::remember(vm, at);
         Ok(at.skip(2))
     })
 }

@@ -25,7 +25,7 @@ impl Bound {
                 self.0 | Self::bit(variable.get())
             }
             Op::DeleteFast { variable } | Op::ClearFast { variable } => self.0 & !Self::bit(variable.get()),
-            Op::CopyFreeVars => (0..code.variables.len())
+            Op::CopyFreeVars => (0..code.variables.len().min(u128::BITS as usize))
                 .filter(|&index| code.variables[index].kind == vm_bytecode::VariableKind::Free)
                 .fold(self.0, |bound, index| bound | Self::bit(index)),
             _ => self.0,
@@ -42,13 +42,14 @@ pub struct Arrival {
     pub is_target: bool,
 }
 
-/// `None` for an instruction that nothing reaches.
-pub fn arrivals(code: &Code) -> Vec<Option<Arrival>> {
+/// Each is `None` for an instruction that nothing reaches. Each pass over the code is paid for.
+pub fn arrivals(code: &Code, pay: &dyn Fn(usize) -> bool) -> Option<Vec<Option<Arrival>>> {
     let mut arrivals: Vec<Option<Arrival>> = vec![None; code.ops.len()];
     let parameters = (0..code.parameter_count()).fold(0, |bound, index| bound | Bound::bit(index));
     arrivals[0] = Some(Arrival { depth: 0, bound: Bound(parameters), is_target: false });
     let mut went_back = true;
     while std::mem::take(&mut went_back) {
+        pay(code.ops.len() / 8).then_some(())?;
         for (index, &op) in code.ops.iter().enumerate() {
             let Some(here) = arrivals[index] else { continue };
             let mut arrive = |target: usize, depth, bound: Bound, is_target| {
@@ -73,7 +74,7 @@ pub fn arrivals(code: &Code) -> Vec<Option<Arrival>> {
             }
         }
     }
-    arrivals
+    Some(arrivals)
 }
 
 /// The constants that get a register each.

@@ -1,31 +1,45 @@
 //! Lowers stack bytecode to register code, at a code object's first run.
 //!
-//! A frame's registers are the code's variables, then its resident constants, then temporaries.
+//! A frame's registers are the code's variables, then its resident constants, then temporaries. Code with more
+//! variables than an instruction can name is *wide*: its temporaries come first, and generic instructions reach its
+//! variables.
 
 mod analysis;
+mod finishing;
 mod listing;
 mod stack;
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use vm_bytecode::{Code, Label, Op};
+use vm_bytecode::{Code, Count, Defect, Label, Op};
 
-use super::instruction::{CONSUMED, Instruction, Opcode, Register, flag};
+use super::instruction::{CONSUMED, Instruction, LIST_START, Register, flag};
+use crate::engine::isa::Opcode;
 use analysis::Arrival;
 pub(crate) use listing::registers;
 use stack::Operand;
 
-pub(crate) struct Lowered {
+/// Code whose variables and stack come to more than this is wide.
+const MAX_NARROW: usize = 30_000;
+
+pub(super) struct Lowered {
     pub words: Vec<Instruction>,
-    /// For each word that starts an instruction, its opcode.
-    pub opcodes: Vec<Option<Opcode>>,
     /// For each word, the stack instruction that it came from.
     pub origins: Vec<u32>,
     /// For each entry of the exception table, the word that its handler starts at.
     pub handler_targets: Vec<u32>,
     /// Which constants follow the variables.
     pub resident_constants: Vec<u32>,
-    pub register_count: usize,
+    pub variables: Range<usize>,
+    pub temporaries: Range<usize>,
+    pub is_wide: bool,
+}
+
+impl Lowered {
+    pub fn register_count(&self) -> usize {
+        self.variables.end.max(self.temporaries.end)
+    }
 }
 
 struct Lowering<'a> {
@@ -48,20 +62,28 @@ struct Lowering<'a> {
     loops: HashMap<usize, (Instruction, usize)>,
 }
 
-/// `None` if the code needs more registers than an operand can name.
-pub(crate) fn lower(code: &Code) -> Option<Lowered> {
-    let resident_constants = analysis::resident_constants(code);
-    let first_temporary = code.variables.len() + resident_constants.len();
+const MAX_DEPTH: u32 = 32_000;
+const UNPAID: Defect = Defect("it takes too long to lower");
+const TOO_DEEP: Defect = Defect("an expression has more than 32,000 values pending at once");
+
+/// The loop trusts the result, so the code is verified here, wherever it came from.
+/// `pay` is asked for ticks as the work goes on, and false stops it.
+pub(super) fn lower(code: &Code, pay: &dyn Fn(usize) -> bool) -> Result<Lowered, Defect> {
+    vm_bytecode::verify_one(code)?;
+    let is_wide = code.variables.len() + code.stack_size as usize > MAX_NARROW;
+    let resident_constants = if is_wide { Vec::new() } else { analysis::resident_constants(code) };
+    let first_temporary = if is_wide { 0 } else { code.variables.len() + resident_constants.len() };
     let mut lowering = Lowering {
         code,
-        arrivals: analysis::arrivals(code),
+        arrivals: analysis::arrivals(code, pay).ok_or(UNPAID)?,
         out: Lowered {
             words: Vec::new(),
-            opcodes: Vec::new(),
             origins: Vec::new(),
             handler_targets: Vec::new(),
             resident_constants,
-            register_count: 0,
+            variables: 0..code.variables.len(),
+            temporaries: 0..0,
+            is_wide,
         },
         index: 0,
         next: 0,
@@ -73,26 +95,22 @@ pub(crate) fn lower(code: &Code) -> Option<Lowered> {
         jumps: Vec::new(),
         loops: HashMap::new(),
     };
-    lowering.run();
+    lowering.run(pay)?;
     let Lowering { mut out, starts, jumps, uses, .. } = lowering;
     for &(word, target) in &jumps {
         out.words[word].x = starts[target.get()] as i32 - word as i32;
     }
-    // Going from the last, each forward jump to a jump finds that one already shortened.
-    for &(word, _) in jumps.iter().rev() {
-        let target = word.wrapping_add_signed(out.words[word].x as isize);
-        match out.opcodes.get(target).copied().flatten() {
-            Some(Opcode::Jump) if target > word => out.words[word].x += out.words[target].x,
-            Some(Opcode::Return) if out.words[word].is(Opcode::Jump) => {
-                (out.words[word], out.opcodes[word], out.origins[word]) =
-                    (out.words[target], out.opcodes[target], out.origins[target]);
-            }
-            _ => {}
-        }
+    if uses.len() >= CONSUMED.into() {
+        return Err(TOO_DEEP);
     }
     out.handler_targets = code.handlers.iter().map(|handler| starts[handler.target.get()]).collect();
-    out.register_count = uses.len();
-    (out.register_count < usize::from(CONSUMED)).then_some(out)
+    out.temporaries = first_temporary..uses.len();
+    if is_wide {
+        out.variables = uses.len()..uses.len() + code.variables.len();
+    }
+    out.thread_jumps(jumps.iter().map(|&(word, _)| word));
+    out.choose_opcodes();
+    Ok(out)
 }
 
 fn unary(opcode: Opcode, b: Operand) -> Instruction {
@@ -110,10 +128,16 @@ impl Instruction {
 }
 
 impl Lowering<'_> {
-    fn run(&mut self) {
+    fn run(&mut self, pay: &dyn Fn(usize) -> bool) -> Result<(), Defect> {
         let mut falls_in = true;
         while let Some(&op) = self.code.ops.get(self.next) {
             let arrival = self.arrivals[self.next];
+            // Some instructions search or move the whole stack.
+            match arrival.map_or(0, |it| it.depth) {
+                ..256 => {}
+                depth if depth > MAX_DEPTH => return Err(TOO_DEEP),
+                depth => pay(depth as usize / 64).then_some(()).ok_or(UNPAID)?,
+            }
             if let Some(Arrival { is_target: true, depth, .. }) = arrival {
                 if falls_in { self.settle(usize::MAX) } else { self.reset(depth as usize) }
             }
@@ -121,37 +145,46 @@ impl Lowering<'_> {
             self.starts[self.index] = self.out.words.len() as u32;
             if let Some(arrival) = arrival {
                 self.settle(self.code.handler_at(self.index).map_or(0, |handler| handler.depth as usize));
-                self.lower(op, arrival);
+                if !self.unpack_and_gather(op) {
+                    if op.stack_effect().1 > MAX_DEPTH {
+                        return Err(TOO_DEEP);
+                    }
+                    self.lower(op, arrival);
+                }
             }
             falls_in = arrival.is_some() && op.flow().falls_through;
         }
+        Ok(())
     }
 
-    fn emit(&mut self, instruction: Instruction) {
-        self.emit_word(instruction, Opcode::ALL.get(usize::from(instruction.opcode)).copied());
-    }
-
-    fn emit_word(&mut self, word: Instruction, opcode: Option<Opcode>) {
+    fn emit_word(&mut self, word: Instruction) {
         self.out.words.push(word);
-        self.out.opcodes.push(opcode);
         self.out.origins.push(self.index as u32);
     }
 
-    fn emit_cached(&mut self, instruction: Instruction) {
-        self.emit(instruction);
-        self.emit_word(Instruction::EMPTY_CACHE, None);
+    fn emit(&mut self, instruction: Instruction) {
+        self.emit_word(instruction);
+        self.emit_cache_of(instruction);
+    }
+
+    fn emit_cache_of(&mut self, instruction: Instruction) {
+        if instruction.roles().width() == 2 {
+            self.emit_word(Instruction::EMPTY_CACHE);
+        }
     }
 
     fn emit_listed(&mut self, instruction: Instruction, list: impl IntoIterator<Item = u16>) {
-        let list: Vec<u16> = [0; 4].into_iter().chain(list).collect();
-        for (index, chunk) in list.chunks(8).enumerate() {
-            let word = Instruction::of_list(std::array::from_fn(|at| chunk.get(at).copied().unwrap_or(0)));
-            if index == 0 {
-                self.emit(Instruction { x: word.x, y: word.y, ..instruction })
+        let numbers: smallvec::SmallVec<[u16; 16]> = [0; LIST_START].into_iter().chain(list).collect();
+        for (index, chunk) in numbers.chunks(8).enumerate() {
+            let word = Instruction::of_numbers(std::array::from_fn(|at| chunk.get(at).copied().unwrap_or(0)));
+            let c = (numbers.len() - LIST_START) as Register;
+            self.emit_word(if index == 0 {
+                Instruction { c, x: word.x, y: word.y, ..instruction }
             } else {
-                self.emit_word(word, None)
-            }
+                word
+            });
         }
+        self.emit_cache_of(instruction);
     }
 
     fn emit_jump(&mut self, instruction: Instruction, to: Label) {
@@ -167,7 +200,7 @@ impl Lowering<'_> {
     /// The variable that the next instruction stores to, which is then fused.
     fn fuse_store(&mut self) -> Option<Register> {
         let Some(Op::StoreFast { variable }) = self.upcoming() else { return None };
-        (!self.is_on_stack(variable.get())).then(|| {
+        (!self.out.is_wide && !self.is_on_stack(variable.get())).then(|| {
             self.next += 1;
             variable.0 as Register
         })
@@ -200,7 +233,7 @@ impl Lowering<'_> {
     /// An instruction that takes its `pops` inputs as a list.
     fn gather(&mut self, opcode: Opcode, (pops, pushes): (u32, u32)) {
         let operands = self.pop_many(pops as usize);
-        let instruction = Instruction { c: pops as Register, ..Instruction::new(opcode) };
+        let instruction = Instruction::new(opcode);
         let instruction =
             if pushes == 0 { instruction.with(flag::DISCARDS, true) } else { self.producing(instruction) };
         self.emit_listed(instruction, operands.into_iter().map(Operand::listed));
@@ -226,7 +259,7 @@ impl Lowering<'_> {
     }
 
     /// A test of two operands: a conditional jump if one follows, and otherwise a value.
-    fn test(&mut self, value: Opcode, jump: Opcode, negated: bool, y: u32) {
+    fn test(&mut self, value: Opcode, jump: Opcode, negated: bool, y: u16) {
         let (when, to) = match self.upcoming() {
             Some(Op::PopJumpIfTrue { to }) => (true, to),
             Some(Op::PopJumpIfFalse { to }) => (false, to),
@@ -245,7 +278,7 @@ impl Lowering<'_> {
         names.inspect(|&names| self.push_constant(names));
         let len = len as usize + usize::from(is_method) + usize::from(names.is_some());
         let operands = self.pop_many(len + 1);
-        let call = Instruction { c: len as Register, ..unary(Opcode::Call, operands[0]) };
+        let call = unary(Opcode::Call, operands[0]);
         let call =
             self.maybe_producing(call.with(flag::METHOD, is_method).with(flag::KEYWORDS, names.is_some()));
         self.emit_listed(call, operands[1..].iter().map(|operand| operand.listed()));
@@ -257,7 +290,22 @@ impl Lowering<'_> {
         let fused = targets.len();
         targets.extend((fused..len as usize).map(|_| self.push_temporary()));
         targets[fused..].reverse();
-        self.emit_listed(Instruction { c: len as Register, ..unary(Opcode::Unpack, source) }, targets);
+        self.emit_listed(unary(Opcode::Unpack, source), targets);
+    }
+
+    /// Lowers an unpacking whose items are at once gathered into a tuple, so that they need no registers.
+    fn unpack_and_gather(&mut self, op: Op) -> bool {
+        let is_gathered = matches!(op, Op::UnpackSequence { .. } | Op::UnpackEx { .. })
+            && self.upcoming() == Some(Op::BuildTuple { len: Count(op.stack_effect().1) });
+        if is_gathered {
+            self.next += 1;
+            let (source, a) = (self.pop(), self.push_temporary());
+            self.emit_listed(
+                Instruction { a, ..Instruction::new(Opcode::UnpackAndGather) },
+                [source.listed()],
+            );
+        }
+        is_gathered
     }
 
     /// Emits the `Loop` of the `ForIter` at `head`, which every turn of the loop ends with too.
@@ -275,6 +323,18 @@ impl Lowering<'_> {
     fn lower(&mut self, op: Op, arrival: Arrival) {
         let new = Instruction::new;
         match op {
+            Op::LoadFast { .. }
+            | Op::StoreFast { .. }
+            | Op::DeleteFast { .. }
+            | Op::ClearFast { .. }
+            | Op::MakeCell { .. }
+            | Op::CopyFreeVars
+            | Op::LoadDeref { .. }
+            | Op::StoreDeref { .. }
+                if self.out.is_wide =>
+            {
+                self.gather(Opcode::Generic, op.stack_effect());
+            }
             Op::PopTop => {
                 if let Operand { register: a, is_consumed: true } = self.pop() {
                     self.emit(Instruction { a, ..new(Opcode::Clear) });
@@ -305,7 +365,7 @@ impl Lowering<'_> {
                 let len =
                     self.code.variables[first..].iter().take_while(|variable| is_free(variable)).count();
                 self.emit(Instruction {
-                    a: first as Register,
+                    y: first as Register,
                     c: len as Register,
                     ..new(Opcode::CopyFreeVars)
                 });
@@ -321,32 +381,31 @@ impl Lowering<'_> {
             }
             Op::LoadName { name } | Op::LoadGlobal { name } => {
                 let load = self.producing(Instruction { x: name.0 as i32, ..new(Opcode::LoadGlobal) });
-                self.emit_cached(load);
+                self.emit(load);
             }
             Op::StoreName { name } | Op::StoreGlobal { name } => {
                 let store = Instruction { x: name.0 as i32, ..unary(Opcode::StoreGlobal, self.pop()) };
-                self.emit_cached(store);
+                self.emit(store);
             }
 
             Op::LoadAttr { name } => {
                 let load = self.unary(Opcode::GetAttr);
-                self.emit_cached(Instruction { x: name.0 as i32, ..load });
+                self.emit(Instruction { x: name.0 as i32, ..load });
             }
             Op::LoadMethod { name } => {
                 let load = unary(Opcode::GetAttr, self.pop()).with(flag::METHOD, true);
                 let (a, c) = (self.push_temporary(), self.push_temporary());
-                self.emit_cached(Instruction { a, c, x: name.0 as i32, ..load });
+                self.emit(Instruction { a, c, x: name.0 as i32, ..load });
             }
             Op::LoadSuperMethod { .. } => {
                 let operands = self.pop_array::<3>().map(Operand::listed);
-                let (a, c) = (self.push_temporary(), self.push_temporary());
-                self.emit_listed(Instruction { a, c, ..new(Opcode::GetSuperMethod) }, operands);
-                self.emit_word(Instruction::EMPTY_CACHE, None);
+                let (a, b) = (self.push_temporary(), self.push_temporary());
+                self.emit_listed(Instruction { a, b, ..new(Opcode::GetSuperMethod) }, operands);
             }
             Op::StoreAttr { name } => {
                 self.rotate(2);
                 let store = Instruction { x: name.0 as i32, ..binary(Opcode::SetAttr, self.pop_array()) };
-                self.emit_cached(store.with(flag::DISCARDS, true));
+                self.emit(store.with(flag::DISCARDS, true));
             }
             Op::BinarySubscr => {
                 let load = self.binary(Opcode::GetItem);
@@ -360,14 +419,13 @@ impl Lowering<'_> {
 
             Op::UnaryOp { op } => {
                 let instruction = self.unary(Opcode::Unary);
-                self.emit(Instruction { y: op as u32, ..instruction });
+                self.emit(Instruction { y: op as u16, ..instruction });
             }
             Op::BinaryOp { op: operator } | Op::InplaceOp { op: operator } => {
-                let instruction =
-                    Instruction { y: operator as u32, ..self.binary(Opcode::of_binary(operator)) };
+                let instruction = Instruction { y: operator as u16, ..self.binary(Opcode::Binary) };
                 self.emit(instruction.with(flag::IN_PLACE, matches!(op, Op::InplaceOp { .. })));
             }
-            Op::CompareOp { op } => self.test(Opcode::Compare, Opcode::jump_if(op), false, op as u32),
+            Op::CompareOp { op } => self.test(Opcode::Compare, Opcode::JumpIf, false, op as u16),
             Op::IsOp { negated } => self.test(Opcode::Is, Opcode::JumpIfIs, negated, 0),
             Op::ContainsOp { negated } => self.test(Opcode::In, Opcode::JumpIfIn, negated, 0),
             Op::UnaryNot => {
@@ -399,7 +457,7 @@ impl Lowering<'_> {
             Op::UnpackEx { .. } => {
                 // The generic form gives one tuple, with the starred list among its items.
                 let (source, a) = (self.pop(), self.push_temporary());
-                self.emit_listed(Instruction { a, c: 1, ..new(Opcode::Generic) }, [source.listed()]);
+                self.emit_listed(Instruction { a, ..new(Opcode::Generic) }, [source.listed()]);
                 self.unpack(op.stack_effect().1);
             }
 
@@ -433,9 +491,12 @@ impl Lowering<'_> {
             Op::CallFunctionEx => self.gather(Opcode::CallUnpacked, op.stack_effect()),
             Op::ReturnValue => {
                 let result = self.pop();
-                let is_owned = result.is_consumed || usize::from(result.register) < self.code.variables.len();
-                let instruction = unary(Opcode::Return, Operand { is_consumed: is_owned, ..result });
-                self.emit(Instruction { x: self.code.variables.len() as i32, ..instruction });
+                // A variable is about to be released anyway, so its reference can be the result's.
+                let is_variable = !self.out.is_wide && self.out.variables.contains(&result.register.into());
+                self.emit(unary(
+                    Opcode::Return,
+                    Operand { is_consumed: result.is_consumed || is_variable, ..result },
+                ));
             }
             Op::ReturnGenerator => self.emit(new(Opcode::ReturnGenerator).with(flag::DISCARDS, true)),
             Op::YieldValue => {

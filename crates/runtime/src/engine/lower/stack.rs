@@ -5,7 +5,8 @@
 //! temporary never holds a reference. Where paths meet, entry `n` is *settled* in temporary `n`.
 
 use super::Lowering;
-use crate::engine::instruction::{CONSUMED, Instruction, Opcode, Register};
+use crate::engine::instruction::{CONSUMED, Instruction, Register};
+use crate::engine::isa::Opcode;
 
 #[derive(Clone, Copy)]
 pub struct Operand {

@@ -33,7 +33,6 @@ pub struct Buffered {
     capacity: Cell<usize>,
     is_writable: Cell<bool>,
     /// Stays taken while the raw stream runs, which keeps other threads out and is how reentry is noticed.
-    #[untraced]
     window: Exclusive<Window>,
 }
 

@@ -5,10 +5,10 @@ use crate::io::base::read_result;
 use crate::io::file::FileIo;
 use crate::types::text::bytearray::ByteArray;
 use crate::types::text::memoryview::{ItemFormat, MemoryView};
-use crate::{Buf, Bytes, Result, Value, Vm, raise};
+use crate::{Buf, Bytes, Result, Trace, Value, Vm, raise};
 
 /// `data[done..]` has been read ahead or, if `is_output`, has yet to be written.
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub(super) struct Window {
     data: Buf<u8>,
     done: usize,

@@ -50,7 +50,6 @@ pub struct TextWrapper {
     seen: Seen,
     pending: RefCell<Buf<u8>>,
     /// Stays borrowed while the binary stream runs, which is how reentry is noticed.
-    #[untraced]
     reader: RefCell<Reader>,
 }
 

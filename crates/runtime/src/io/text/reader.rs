@@ -8,12 +8,14 @@ use crate::codecs::Codec;
 use crate::io::newline::{Newline, Seen};
 use crate::io::{Size, base::read_result};
 use crate::types::text::str::index::{MAX_CHAR_LEN, skip};
-use crate::{Buf, Bytes, BytesLike, Ref, Result, Str, Text, Value, Vm, raise};
+use crate::{Buf, Bytes, BytesLike, Ref, Result, Str, Text, Trace, Value, Vm, raise};
 
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub(super) struct Reader {
     /// The codec as it was at the start of `bytes`, and as it is after the `decoded` ones.
+    #[untraced]
     codec_before: Codec,
+    #[untraced]
     codec: Codec,
     bytes: Buf<u8>,
     decoded: usize,

@@ -1,6 +1,6 @@
 //! The cells that hold captured variables.
 
-use crate::{Field, Kind, Payload, Ref, Result, Trace, Type, Value, Vm, builtin_type, error, methods};
+use crate::{Field, Payload, Ref, Result, Tag, Trace, Type, Value, Vm, builtin_type, error, methods};
 
 builtin_type! {
     /// Holds a variable that several functions share.
@@ -14,7 +14,7 @@ pub struct Cell {
 
 impl Payload for Cell {
     const NAME: &'static str = "cell";
-    const KIND: Kind = Kind::CELL;
+    const TAG: Tag<Self> = Tag::CELL;
 }
 
 impl Cell {

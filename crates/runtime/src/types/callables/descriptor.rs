@@ -2,11 +2,11 @@
 
 use super::method::Method;
 use super::native::descriptor_instance;
-use crate::object::renew_all_classes;
+use crate::engine::class::{INLINE_SLOTS, Wrapped};
 use crate::types::support::object::{CLASSMETHOD_DICT, STATICMETHOD_DICT};
 use crate::{
-    Args, Error, Field, FromValue, Payload, Ref, Result, Str, Trace, Type, Value, Vm, builtin_type, error,
-    methods, names, raise,
+    Args, Dict, Error, Field, FromValue, Payload, Ref, Result, Str, Trace, Type, Value, Vm, builtin_type,
+    error, methods, names, raise,
 };
 
 builtin_type! {
@@ -30,7 +30,7 @@ macro_rules! payloads {
 payloads!(Property "property", ClassMethod "classmethod", StaticMethod "staticmethod", MemberDescriptor "member_descriptor");
 
 fn is_abstract(vm: &Vm, function: &Field) -> Result<bool> {
-    vm.try_get_attr(&function.or_none(), &names::__isabstractmethod__)?
+    vm.try_get_attr(&function.get().unwrap_or_default(), &names::__isabstractmethod__)?
         .map_or(Ok(false), |flag| vm.truth(&flag))
 }
 
@@ -204,46 +204,50 @@ impl Property {
 
 #[derive(Trace)]
 pub struct ClassMethod {
-    pub function: Field,
+    pub(crate) function: Wrapped,
 }
 
 #[derive(Trace)]
 pub struct StaticMethod {
-    pub function: Field,
+    pub(crate) function: Wrapped,
 }
 
 #[methods(CLASSMETHOD_METHODS for CLASSMETHOD)]
 impl ClassMethod {
     fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<Ref<Self>> {
-        vm.alloc_instance(class, Self { function: Field::empty() })
+        vm.alloc_instance(class, Self { function: Wrapped::default() })
     }
 
     #[signature("(self, instance, owner=None, /)")]
     fn __get__(&self, vm: &Vm, instance: &Value, owner: Option<&Value>) -> Result<Value> {
         descriptor_instance(vm, instance, owner)?;
-        Method::wrap(vm, &self.function.or_none(), owner.unwrap_or(instance.class().as_value()))
+        Method::wrap(
+            vm,
+            &self.function.get().unwrap_or_default(),
+            owner.unwrap_or(instance.class().as_value()),
+        )
     }
 }
 
 #[methods(STATICMETHOD_METHODS for STATICMETHOD)]
 impl StaticMethod {
     fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<Ref<Self>> {
-        vm.alloc_instance(class, Self { function: Field::empty() })
+        vm.alloc_instance(class, Self { function: Wrapped::default() })
     }
 
     fn __get__(&self, _instance: &Value, _owner: Option<&Value>) -> Value {
-        self.function.or_none()
+        self.function.get().unwrap_or_default()
     }
 
     fn __call__(&self, vm: &Vm, args: Args) -> Result<Value> {
-        vm.call_with(&self.function.or_none(), args)
+        vm.call_with(&self.function.get().unwrap_or_default(), args)
     }
 }
 
 /// A class method or a static method.
 struct Wrapping<'a> {
     this: &'a Value,
-    function: &'a Field,
+    function: &'a Wrapped,
 }
 
 impl<'a> FromValue<'a> for Wrapping<'a> {
@@ -263,9 +267,7 @@ struct Wrappers;
 #[methods(CLASSMETHOD_WRAPPING for CLASSMETHOD, STATICMETHOD_WRAPPING for STATICMETHOD)]
 impl Wrappers {
     fn __init__(wrapper: Wrapping, vm: &Vm, function: &Value) -> Result<()> {
-        // Inline caches borrow the old function.
-        let old = wrapper.function.replace(Some(function.clone()));
-        old.inspect(|_| renew_all_classes(vm));
+        wrapper.function.set(vm, function.clone())?;
         for name in [names::__module__, names::__name__, names::__qualname__, names::__doc__] {
             vm.try_get_attr(function, &name)?
                 .map_or(Ok(()), |value| vm.set_attr(wrapper.this, &name, &value))?;
@@ -277,26 +279,30 @@ impl Wrappers {
     #[name("__func__")]
     #[name("__wrapped__")]
     fn function(wrapper: Wrapping) -> Value {
-        wrapper.function.or_none()
+        wrapper.function.get().unwrap_or_default()
     }
 
     #[getter]
     fn __annotations__(wrapper: Wrapping, vm: &Vm) -> Result<Value> {
-        vm.get_attr(&wrapper.function.or_none(), &names::__annotations__)
+        vm.get_attr(&wrapper.function.get().unwrap_or_default(), &names::__annotations__)
     }
 
     #[getter]
     fn __annotate__(wrapper: Wrapping, vm: &Vm) -> Result<Value> {
-        vm.get_attr(&wrapper.function.or_none(), &names::__annotate__)
+        vm.get_attr(&wrapper.function.get().unwrap_or_default(), &names::__annotate__)
     }
 
     #[getter]
     fn __isabstractmethod__(wrapper: Wrapping, vm: &Vm) -> Result<bool> {
-        is_abstract(vm, wrapper.function)
+        is_abstract(vm, &wrapper.function.get().into())
     }
 
     fn __repr__(wrapper: Wrapping, vm: &Vm) -> Result<String> {
-        Ok(format!("<{}({})>", wrapper.this.class().builtin.name, vm.repr(&wrapper.function.or_none())?))
+        Ok(format!(
+            "<{}({})>",
+            wrapper.this.class().builtin.name,
+            vm.repr(&wrapper.function.get().unwrap_or_default())?
+        ))
     }
 
     #[classmethod]
@@ -315,10 +321,7 @@ pub struct MemberDescriptor {
 
 impl MemberDescriptor {
     fn place<'a>(&self, vm: &Vm, instance: &'a Value) -> Result<&'a Field> {
-        let slot = instance
-            .attributes()
-            .filter(|_| instance.is_a(&self.owner))
-            .and_then(|it| it.slots.get(self.slot));
+        let slot = instance.inline_slot(self.slot.min(INLINE_SLOTS)).filter(|_| instance.is_a(&self.owner));
         let Self { owner, name, .. } = self;
         slot.ok_or_else(|| {
             error!(
@@ -328,6 +331,27 @@ impl MemberDescriptor {
                 instance.type_name()
             )
         })
+    }
+
+    /// Its key in the dict that holds the slots for which an instance has no room, if it is one of those.
+    fn overflow_key(&self) -> Option<Value> {
+        (self.slot >= INLINE_SLOTS).then(|| Value::from_len(self.slot))
+    }
+
+    fn read(&self, vm: &Vm, instance: &Value) -> Result<Option<Value>> {
+        let place = self.place(vm, instance)?;
+        let Some(key) = self.overflow_key() else { return Ok(place.get()) };
+        place.get_as::<Dict>().map_or(Ok(None), |rest| rest.get(vm, &key))
+    }
+
+    /// Sets or empties the slot, and gives what it held.
+    fn write(&self, vm: &Vm, instance: &Value, value: Option<Value>) -> Result<Option<Value>> {
+        let place = self.place(vm, instance)?;
+        let Some(key) = self.overflow_key() else { return Ok(place.replace(value)) };
+        let rest = place.get_as().map_or_else(|| Dict::new(vm), Ok)?;
+        place.set(rest.clone());
+        let old = rest.remove(vm, &key)?;
+        value.map_or(Ok(()), |value| rest.set(vm, &key, value)).map(|()| old)
     }
 
     fn unset(&self, vm: &Vm, instance: &Value) -> Error {
@@ -346,15 +370,15 @@ impl MemberDescriptor {
     #[signature("(self, instance, owner=None, /)")]
     fn __get__(this: &Ref<Self>, vm: &Vm, instance: &Value, owner: Option<&Value>) -> Result<Value> {
         let Some(instance) = descriptor_instance(vm, instance, owner)? else { return Ok(this.to_value()) };
-        this.place(vm, instance)?.get().ok_or_else(|| this.unset(vm, instance))
+        this.read(vm, instance)?.ok_or_else(|| this.unset(vm, instance))
     }
 
     fn __set__(&self, vm: &Vm, instance: &Value, value: &Value) -> Result<()> {
-        self.place(vm, instance).map(|place| place.set(value.clone()))
+        self.write(vm, instance, Some(value.clone())).map(drop)
     }
 
     fn __delete__(&self, vm: &Vm, instance: &Value) -> Result<()> {
-        self.place(vm, instance)?.take().map(drop).ok_or_else(|| error!(vm, ATTRIBUTE_ERROR, "{}", self.name))
+        self.write(vm, instance, None)?.map(drop).ok_or_else(|| error!(vm, ATTRIBUTE_ERROR, "{}", self.name))
     }
 
     #[getter]

@@ -5,12 +5,12 @@ use vm_bytecode::CodeFlags;
 use super::cell::Cell;
 use super::code::Code;
 use super::method::Method;
-use crate::engine::{self, request};
+use crate::engine::{CodeField, request};
 use crate::types::support::annotations::{checked_annotate, evaluate};
 use crate::types::support::frame::script_frame;
 use crate::types::support::object::FUNCTION_DICT;
 use crate::{
-    Args, Dict, Field, Kind, Module, Payload, Ref, Result, Str, Trace, Tuple, Type, Value, Vm, builtin_type,
+    Args, Dict, Field, Module, Payload, Ref, Result, Str, Tag, Trace, Tuple, Type, Value, Vm, builtin_type,
     methods, names, raise, report,
 };
 
@@ -22,9 +22,7 @@ builtin_type! {
 /// The name, qualified name and docstring are the code's until they are set.
 #[derive(Trace)]
 pub struct Function {
-    /// Never empty, so the collector may not unlink it. Code cannot be part of a cycle.
-    #[untraced]
-    pub(crate) code: Field,
+    pub(crate) code: CodeField,
     pub globals: Ref<Dict>,
     pub builtins: Value,
     pub defaults: Field,
@@ -41,7 +39,7 @@ pub struct Function {
 
 impl Payload for Function {
     const NAME: &'static str = "function";
-    const KIND: Kind = Kind::FUNCTION;
+    const TAG: Tag<Self> = Tag::FUNCTION;
 }
 
 impl Function {
@@ -66,7 +64,7 @@ impl Function {
         let first = globals.entry_at(0).filter(|(key, ..)| key.is(names::__name__.as_value()));
         let module = first.map(|(.., name)| name).or_else(|| globals.get_name(vm, &names::__name__));
         vm.alloc_with(&FUNCTION, || Self {
-            code: Field::new(code.clone()),
+            code: CodeField::new(code.clone()),
             globals: globals.clone(),
             builtins,
             defaults: Field::empty(),
@@ -90,7 +88,7 @@ impl Function {
 
     #[inline]
     pub fn code(&self) -> Ref<Code> {
-        self.code.get_as().expect("a function always has code")
+        self.code.get()
     }
 
     /// Its code with the instructions, which a function of the library lacks until it is first needed.
@@ -100,7 +98,8 @@ impl Function {
         if !code.bytecode.ops.is_empty() {
             return Ok(code);
         }
-        Code::resolve(&code, vm).inspect(|code| self.code.set(code.clone()))
+        let code = Code::resolve(&code, vm)?;
+        self.replace_code(vm, code.clone()).map(|()| code)
     }
 
     /// Gives it `closure`, which must be a tuple with a cell for each of the code's free variables.
@@ -260,12 +259,10 @@ impl Function {
                 code.free_count()
             );
         }
-        engine::secure_code_of(vm, self)?;
         self.name.set(self.name());
         self.qualified_name.set(self.qualified_name());
         self.doc.set(self.__doc__().unwrap_or_default());
-        self.code.set(code.clone());
-        Ok(())
+        self.replace_code(vm, code.clone())
     }
 
     #[getter]

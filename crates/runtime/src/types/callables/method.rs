@@ -3,7 +3,7 @@
 use super::native::{BUILTIN_FUNCTION, METHOD_WRAPPER};
 use crate::protocol::attribute::plain_attribute;
 use crate::{
-    Args, Kind, Native, Payload, Ref, Result, Str, Trace, Type, Value, Vm, builtin_type, format_str, methods,
+    Args, Native, Payload, Ref, Result, Str, Tag, Trace, Type, Value, Vm, builtin_type, format_str, methods,
     names, raise,
 };
 
@@ -20,7 +20,7 @@ pub struct Method {
 
 impl Payload for Method {
     const NAME: &'static str = "method";
-    const KIND: Kind = Kind::METHOD;
+    const TAG: Tag<Self> = Tag::METHOD;
 }
 
 impl Method {

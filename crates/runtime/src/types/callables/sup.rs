@@ -67,8 +67,8 @@ fn implicit_arguments(vm: &Vm) -> Result<(Ref<Type>, Value)> {
     };
     let variables = &frame.code().bytecode.variables;
     let read = |index: usize| match variables[index].kind {
-        VariableKind::Local => frame.variables()[index].get(),
-        _ => frame.variables()[index].get_as::<Cell>()?.contents.get(),
+        VariableKind::Local => frame.variable(index),
+        _ => frame.variable(index)?.downcast::<Cell>()?.contents.get(),
     };
     let Some(object) = read(0) else { raise!(vm, RUNTIME_ERROR, "super(): arg[0] deleted") };
     let cell = variables

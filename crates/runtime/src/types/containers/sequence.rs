@@ -25,7 +25,7 @@ impl Value {
 /// A tuple, or an instance of a subclass that compares as one does, such as a named tuple.
 #[inline(always)]
 fn plain_tuple(value: &Value) -> Option<&Ref<Tuple>> {
-    value.downcast().filter(|_| value.with_class(|class| class.inherits(Special::Eq, &TUPLE)))
+    value.downcast().filter(|_| value.inherits(Special::Eq, &TUPLE))
 }
 
 /// More items than `budget` are left to the general path, which pays for its time and its stack.

@@ -3,8 +3,8 @@
 use std::num::NonZero;
 
 use crate::{
-    BinaryOp, ClampedIndex, CompareOp, FromValue, IntoValue, Kind, Payload, Ref, Result, Special, Str,
-    StrBuilder, Trace, Tuple, Type, Value, Vm, builtin_type, methods, raise,
+    BinaryOp, ClampedIndex, CompareOp, FromValue, IntoValue, Payload, Ref, Result, Special, Str, StrBuilder,
+    Tag, Trace, Tuple, Type, Value, Vm, builtin_type, methods, raise,
 };
 
 builtin_type! {
@@ -21,7 +21,7 @@ pub struct Slice {
 
 impl Payload for Slice {
     const NAME: &'static str = "slice";
-    const KIND: Kind = Kind::SLICE;
+    const TAG: Tag<Self> = Tag::SLICE;
 }
 
 /// A slice whose parts have been turned into integers.

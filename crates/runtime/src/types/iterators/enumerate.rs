@@ -2,7 +2,7 @@
 
 use crate::types::support::generic_alias::GenericAlias;
 use crate::{
-    BinaryOp, Field, Kind, Next, Payload, Ref, Result, Trace, Type, Value, Vm, builtin_type, methods,
+    BinaryOp, Field, Next, Payload, Ref, Result, Tag, Trace, Type, Value, Vm, builtin_type, methods,
 };
 
 builtin_type! {
@@ -19,7 +19,7 @@ pub struct Enumerate {
 
 impl Payload for Enumerate {
     const NAME: &'static str = "enumerate";
-    const KIND: Kind = Kind::ENUMERATE;
+    const TAG: Tag<Self> = Tag::ENUMERATE;
 }
 
 #[methods(METHODS for ENUMERATE)]

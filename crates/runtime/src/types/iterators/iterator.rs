@@ -5,7 +5,7 @@ use std::cell::Cell;
 use crate::exceptions::{INDEX_ERROR, STOP_ITERATION};
 use crate::types::containers::sequence::stored_len;
 use crate::{
-    Buf, Dict, Field, IntoValue, Keywords, Kind, List, Next, Payload, Ref, Result, Special, Trace, Type,
+    Buf, Dict, Field, IntoValue, Keywords, List, Next, Payload, Ref, Result, Special, Tag, Trace, Type,
     Value, Vm, builtin_type, methods, names, raise,
 };
 
@@ -55,7 +55,7 @@ pub struct SequenceIterator {
 
 impl Payload for SequenceIterator {
     const NAME: &'static str = "iterator";
-    const KIND: Kind = Kind::SEQUENCE_ITERATOR;
+    const TAG: Tag<Self> = Tag::SEQUENCE_ITERATOR;
 }
 
 impl SequenceIterator {
@@ -72,7 +72,7 @@ impl SequenceIterator {
     /// The next item. At the end it stays as it is.
     #[inline(always)]
     pub(crate) fn advance_within(&self) -> Option<Value> {
-        let item = self.sequence.lend(|sequence| sequence.sequence_item(self.position.get()))?;
+        let item = self.sequence.get()?.sequence_item(self.position.get())?;
         self.position.update(|position| position + 1);
         Some(item)
     }
@@ -221,7 +221,7 @@ pub struct ReverseIterator {
 
 impl Payload for ReverseIterator {
     const NAME: &'static str = "reversed";
-    const KIND: Kind = Kind::REVERSE_ITERATOR;
+    const TAG: Tag<Self> = Tag::REVERSE_ITERATOR;
 }
 
 impl ReverseIterator {
@@ -234,7 +234,7 @@ impl ReverseIterator {
     #[inline(always)]
     pub(crate) fn advance_quickly(&self) -> Option<Value> {
         let position = self.remaining.get().checked_sub(1).filter(|_| self.over_list)?;
-        self.sequence.with(|list: &Ref<List>| list.get(position)).inspect(|_| self.remaining.set(position))
+        self.sequence.get_as::<List>()?.get(position).inspect(|_| self.remaining.set(position))
     }
 
     fn sequence_len(&self, vm: &Vm) -> Result<usize> {

@@ -1,15 +1,12 @@
 //! Frame objects, which are made only when something asks to see a frame.
 
-use std::cell::{Cell as Mutable, RefCell};
-
 use vm_bytecode::VariableKind;
 
-use crate::engine::{self, FrameLink, FrameRef, Generator, State};
+pub use crate::engine::FrameObject;
+use crate::engine::{self, FrameRef, Generator, State};
 use crate::sched::housekeeping;
-use crate::types::callables::cell::Cell;
 use crate::types::callables::code::Code;
-use crate::types::callables::function::Function;
-use crate::{Buf, Dict, Field, Payload, Ref, Result, Str, Trace, Value, Vm, builtin_type, methods, raise};
+use crate::{Buf, Dict, Payload, Ref, Result, Str, Trace, Value, Vm, builtin_type, methods, raise};
 
 builtin_type! {
     /// A call that is running, is suspended, or has ended.
@@ -18,44 +15,16 @@ builtin_type! {
     LOCALS_PROXY: LocalsProxy = "FrameLocalsProxy", flags(UNHASHABLE, MAPPING), members(PROXY_METHODS);
 }
 
-#[derive(Trace)]
-pub struct FrameObject {
-    pub(crate) link: FrameLink,
-    pub function: Ref<Function>,
-    pub code: Ref<Code>,
-    /// For a module or class body, its locals unless they are the globals. For a function, the
-    /// names added through `f_locals`.
-    pub(crate) namespace: Field,
-    /// What the frame had when it ended.
-    variables: Buf<Field>,
-    position: Mutable<usize>,
-    back: Field,
-    /// Values overwritten through `f_locals`, which an instruction in progress may have on loan.
-    displaced: RefCell<Buf<Value>>,
-    tracer: Field,
-}
-
-impl Payload for FrameObject {
-    const NAME: &'static str = "frame";
-}
-
-/// Its variables go last first, as a running frame's do.
-impl Drop for FrameObject {
-    fn drop(&mut self) {
-        self.variables.iter().rev().for_each(|variable| drop(variable.take()));
-    }
-}
-
 /// The innermost frame that scripts can see.
 pub(crate) fn script_frame(vm: &Vm) -> Option<FrameRef<'_>> {
-    engine::current_frame(vm)?.chain().find(|frame| !frame.code().origin.is_hidden)
+    engine::current_frame(vm)?.chain(vm).find(|frame| !frame.code().origin.is_hidden)
 }
 
 /// `sys._getframe(depth)`.
 pub fn frame_object(vm: &Vm, depth: usize) -> Result<Option<Ref<FrameObject>>> {
     let mut visible = engine::current_frame(vm)
         .into_iter()
-        .flat_map(FrameRef::chain)
+        .flat_map(|frame| frame.chain(vm))
         .filter(|frame| !frame.code().origin.is_hidden);
     visible.nth(depth).map(|frame| frame.object(vm)).transpose()
 }
@@ -66,54 +35,6 @@ pub fn current_globals(vm: &Vm) -> Option<Ref<Dict>> {
 }
 
 impl FrameObject {
-    pub(crate) fn new(
-        vm: &Vm,
-        link: FrameLink,
-        function: &Ref<Function>,
-        code: &Ref<Code>,
-    ) -> Result<Ref<Self>> {
-        // Made now, because a frame can end where allocation is not possible.
-        let variables = Buf::of_exactly(vm, code.variables.iter().map(|_| Field::empty()))?;
-        vm.alloc_with(&FRAME, || Self {
-            link,
-            function: function.clone(),
-            code: code.clone(),
-            namespace: Field::empty(),
-            variables,
-            position: Mutable::new(0),
-            back: Field::empty(),
-            displaced: RefCell::default(),
-            tracer: Field::empty(),
-        })
-    }
-
-    /// Takes over from a frame that is ending.
-    pub(crate) fn inherit(&self, variables: &[Field], position: usize, back: Option<Value>) {
-        self.variables.iter().zip(variables).for_each(|(kept, variable)| _ = kept.replace(variable.take()));
-        if !matches!(self.code.bytecode.ops.get(position), Some(vm_bytecode::Op::Propagate)) {
-            self.position.set(position);
-        }
-        self.back.replace(back);
-    }
-
-    /// Where the frame will seem to have ended, if the exception only passes through tidying code after this.
-    pub(crate) fn note_raise(&self, position: usize) {
-        self.position.set(position);
-    }
-
-    /// Runs `access` on the place where a variable's value is, which may be in a cell.
-    fn with_variable<R>(&self, index: usize, access: impl Fn(&Field) -> R) -> R {
-        let visit = |variable: &Field| match variable.get_as::<Cell>() {
-            Some(cell) if self.code.bytecode.variables[index].kind != VariableKind::Local => {
-                access(&cell.contents)
-            }
-            _ => access(variable),
-        };
-        self.link
-            .with(|frame| visit(&frame.variables()[index]))
-            .unwrap_or_else(|| visit(&self.variables[index]))
-    }
-
     /// The bound variables that scripts can name.
     fn bound_variables(&self) -> impl Iterator<Item = (&Ref<Str>, Value)> {
         let is_own = |index: usize| {
@@ -125,7 +46,7 @@ impl FrameObject {
             .iter()
             .enumerate()
             .filter(move |&(index, name)| is_own(index) && !name.as_bytes().starts_with(b"."));
-        visible.filter_map(|(index, name)| Some((name, self.with_variable(index, Field::get)?)))
+        visible.filter_map(|(index, name)| Some((name, self.variable(index)?)))
     }
 
     fn snapshot(&self, vm: &Vm) -> Result<Ref<Dict>> {
@@ -149,11 +70,6 @@ impl FrameObject {
             return self.snapshot(vm).map(Into::into);
         }
         Ok(self.namespace.get().unwrap_or_else(|| self.function.globals.to_value()))
-    }
-
-    /// The index of the stack instruction in progress.
-    pub fn position(&self) -> usize {
-        self.link.with(|frame| frame.position()).unwrap_or(self.position.get())
     }
 }
 
@@ -196,10 +112,7 @@ impl FrameObject {
 
     #[getter]
     fn f_back(&self, vm: &Vm) -> Result<Option<Value>> {
-        let caller = self
-            .link
-            .with(|frame| Some(frame.chain().skip(1).find(|it| !it.code().origin.is_hidden)?.object(vm)));
-        caller.map_or_else(|| Ok(self.back.get()), |caller| Ok(caller.transpose()?.map(Into::into)))
+        self.caller(vm)
     }
 
     #[getter]
@@ -214,7 +127,7 @@ impl FrameObject {
 
     #[getter]
     fn f_generator(&self) -> Option<Ref<Generator>> {
-        self.link.with(|frame| frame.generator()).flatten()
+        self.generator()
     }
 
     /// Drops the variables of a frame that has ended, or of a generator that has not started.
@@ -222,16 +135,13 @@ impl FrameObject {
         if let Some(generator) = self.f_generator().filter(|it| it.state() == State::Created) {
             housekeeping::finalize(vm, generator.as_value());
         }
-        let is_running = |frame: FrameRef| {
-            engine::current_frame(vm)
-                .into_iter()
-                .flat_map(FrameRef::chain)
-                .any(|it| std::ptr::eq(it.handled(), frame.handled()))
-        };
-        match self.link.with(is_running) {
-            Some(true) => raise!(vm, RUNTIME_ERROR, "cannot clear an executing frame"),
-            Some(false) => raise!(vm, RUNTIME_ERROR, "cannot clear a suspended frame"),
-            None => self.variables.iter().for_each(|variable| _ = variable.take()),
+        if !self.clear_variables() {
+            raise!(
+                vm,
+                RUNTIME_ERROR,
+                "cannot clear {} frame",
+                if self.is_suspended() { "a suspended" } else { "an executing" }
+            );
         }
         Ok(())
     }
@@ -261,9 +171,7 @@ impl LocalsProxy {
         if let Some(index) =
             frame.code.variables.iter().position(|name| name.as_value().simple_equality(key) == Some(true))
         {
-            frame.displaced.borrow_mut().reserve(vm, 1)?;
-            let old = frame.with_variable(index, |place| place.replace(Some(value.clone())));
-            return frame.displaced.borrow_mut().extend(vm, old);
+            return frame.set_variable(vm, index, value.clone());
         }
         if frame.namespace.is_empty() && frame.code.is_function() {
             frame.namespace.set(Dict::new(vm)?);

@@ -1,22 +1,19 @@
 //! `object`.
 
 use super::module::MODULE;
-use crate::object::renew_all_classes;
+use crate::engine::class::assign_class;
 use crate::protocol::attribute::{no_attribute, plain_attribute, write_plain_attribute};
 use crate::types::callables::descriptor::{CLASSMETHOD, STATICMETHOD};
 use crate::types::callables::function::FUNCTION;
 use crate::{
-    Args, Buf, Builtin, CompareOp, Dict, Flags, IntoValue, Kind, List, Payload, Ref, Result, Special, Static,
-    Str, Trace, Type, Value, Vm, methods, names, raise,
+    Args, Buf, CompareOp, Dict, Flags, IntoValue, List, Payload, Ref, Result, Special, Str, Tag, Trace, Type,
+    Value, Vm, builtin_type, methods, names, raise,
 };
 
-/// The root of all types, and so the one with no base.
-pub static OBJECT: Builtin = {
-    static TYPE_OBJECT: Static<Type> = Builtin::type_object(&OBJECT);
-    Builtin::new::<Plain>(&TYPE_OBJECT, "object", "The base of every class.", &[&METHODS])
-        .based_on(None)
-        .flagged(Flags::SUBCLASSABLE)
-};
+builtin_type! {
+    /// The base of every class.
+    OBJECT: Plain = "object", flags(SUBCLASSABLE, ROOT), members(METHODS);
+}
 
 /// The payload of an instance that has nothing but attributes.
 #[derive(Trace)]
@@ -24,7 +21,7 @@ pub struct Plain;
 
 impl Payload for Plain {
     const NAME: &'static str = "object";
-    const KIND: Kind = Kind::PLAIN;
+    const TAG: Tag<Self> = Tag::PLAIN;
 }
 
 impl Value {
@@ -250,13 +247,8 @@ impl Plain {
                 "__class__ assignment only supported for mutable types or ModuleType subclasses"
             );
         }
-        // Inline attributes are named by the old class.
-        if !old.has_layout_of(new) || this.instance_dict(vm).map(|_| !this.replace_class(new))? {
+        if !assign_class(vm, this, new)? {
             raise!(vm, TYPE_ERROR, "__class__ assignment: '{new}' object layout differs from '{old}'");
-        }
-        if new.has_special(Special::Get) || new.has_special(Special::Set) || new.has_special(Special::Delete)
-        {
-            renew_all_classes(vm);
         }
         Ok(())
     }

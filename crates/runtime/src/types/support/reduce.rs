@@ -13,7 +13,7 @@ fn slot_names(vm: &Vm, class: &Type) -> Result<Buf<Value>> {
     }
     let mut names = Buf::new();
     for ancestor in class.ancestry() {
-        let members = ancestor.class.iter().flat_map(|class| class.namespace.items());
+        let members = ancestor.class.iter().flat_map(|class| class.entries());
         names.extend(
             vm,
             members.filter_map(|(_, it)| Some(it.downcast::<MemberDescriptor>()?.name.to_value())),
@@ -103,7 +103,7 @@ pub fn reduce(vm: &Vm, object: &Value, protocol: i64) -> Result<Value> {
         }
         (positional, None) => (
             helper("__newobj__")?,
-            Value::prepended(class.as_value(), &positional, |all| Tuple::from_slice(vm, all))?.into(),
+            Value::prepended(vm, class.as_value(), &positional, |all| Tuple::from_slice(vm, all))?.into(),
         ),
     };
     let items = is_list.then(|| vm.iter(object));

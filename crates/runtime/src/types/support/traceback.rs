@@ -70,6 +70,13 @@ impl Traceback {
     }
 }
 
+fn following(vm: &Vm, next: &Value) -> Result<Option<Ref<Traceback>>> {
+    if next.downcast::<Traceback>().is_none() && !next.is_none() {
+        raise!(vm, TYPE_ERROR, "expected traceback object, got '{}'", next.type_name());
+    }
+    Ok(next.downcast().cloned())
+}
+
 #[methods(METHODS for TRACEBACK)]
 impl Traceback {
     #[signature("(cls, /, tb_next, tb_frame, tb_lasti, tb_lineno)")]
@@ -81,9 +88,8 @@ impl Traceback {
         offset: i64,
         line: i64,
     ) -> Result<Ref<Self>> {
-        let entry =
-            vm.alloc(&TRACEBACK, Self { next: Field::empty(), frame: frame.clone(), offset, line })?;
-        Self::set_tb_next(&entry, vm, next).map(|()| entry)
+        let next = following(vm, next)?.map(Value::from).into();
+        vm.alloc(&TRACEBACK, Self { next, frame: frame.clone(), offset, line })
     }
 
     fn __dir__(&self, vm: &Vm) -> Result<Buf<Value>> {
@@ -97,11 +103,12 @@ impl Traceback {
 
     #[setter]
     fn set_tb_next(this: &Ref<Self>, vm: &Vm, next: &Value) -> Result<()> {
-        let entry = next.downcast::<Self>().cloned();
-        if entry.is_none() && !next.is_none() {
-            raise!(vm, TYPE_ERROR, "expected traceback object, got '{}'", next.type_name());
-        } else if Self::chain(entry.clone()).any(|inner| inner.is(this)) {
-            raise!(vm, VALUE_ERROR, "traceback loop detected");
+        let entry = following(vm, next)?;
+        for inner in Self::chain(entry.clone()) {
+            vm.charge(1)?;
+            if inner.is(this) {
+                raise!(vm, VALUE_ERROR, "traceback loop detected");
+            }
         }
         this.next.replace(entry.map(Into::into));
         Ok(())

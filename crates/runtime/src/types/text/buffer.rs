@@ -160,6 +160,7 @@ impl Loan {
 }
 
 /// A parameter that takes any contiguous buffer. Its length is fixed for as long as it lives.
+#[derive(Trace)]
 pub struct BytesLike {
     memory: Memory,
     range: Range<usize>,

@@ -10,7 +10,7 @@ use vm_bytecode::{CodeFlags, Constant, Encode, Reader, VariableKind};
 use crate::engine::LazyProgram;
 use crate::types::containers::set::{FROZENSET, Set};
 use crate::{
-    Buf, Bytes, Field, IntoValue, Keywords, Kind, Payload, Ref, Reservation, Result, Str, Text, Trace, Tuple,
+    Buf, Bytes, Field, IntoValue, Keywords, Payload, Ref, Reservation, Result, Str, Tag, Text, Trace, Tuple,
     Value, Vm, builtin_type, error, methods,
 };
 
@@ -20,7 +20,7 @@ builtin_type! {
 }
 
 /// Where some code came from.
-#[derive(Clone)]
+#[derive(Clone, Trace)]
 pub struct Origin {
     pub filename: Ref<Str>,
     /// The text of a file, kept so that a traceback shows the lines that ran even if it has changed.
@@ -29,10 +29,11 @@ pub struct Origin {
     pub is_hidden: bool,
 }
 
-/// Constants are immutable and cannot lead back here, so the collector is not shown them.
+#[derive(Trace)]
 #[repr(C)]
 pub struct Code {
     pub(crate) lazy: LazyProgram,
+    #[untraced]
     pub bytecode: Arc<vm_bytecode::Code>,
     pub constants: Ref<Tuple>,
     pub names: Buf<Ref<Str>>,
@@ -45,11 +46,20 @@ pub struct Code {
     _bytecode_size: Reservation,
 }
 
-impl Trace for Code {}
-
 impl Payload for Code {
     const NAME: &'static str = "code";
-    const KIND: Kind = Kind::CODE;
+    const TAG: Tag<Self> = Tag::CODE;
+}
+
+/// The bytes that the bytecode's own copy of a constant takes. A code object among them counts itself.
+fn own_size(constant: &Constant) -> usize {
+    size_of::<Constant>()
+        + match constant {
+            Constant::Str(text) | Constant::Bytes(text) => text.len(),
+            Constant::BigInt(_, digits) => digits.len(),
+            Constant::Tuple(items) | Constant::FrozenSet(items) => size_of_val(&**items),
+            _ => 0,
+        }
 }
 
 /// Makes the objects of one compilation, one for each distinct constant.
@@ -145,7 +155,10 @@ impl Code {
                 extra_bytes
                     + size_of_val(&*bytecode)
                     + size_of_val(&*bytecode.ops)
-                    + size_of_val(&*bytecode.positions),
+                    + size_of_val(&*bytecode.positions)
+                    + size_of_val(&*bytecode.variables)
+                    + size_of_val(&*bytecode.handlers)
+                    + bytecode.constants.iter().map(own_size).sum::<usize>(),
             )?,
             bytecode,
         };

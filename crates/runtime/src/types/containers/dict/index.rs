@@ -3,7 +3,7 @@
 //! A hash's low bits name its first slot, so keys that count up never collide and are met in the order of
 //! memory. The later slots depend on all of its bits, so keys that differ only in the high ones spread out too.
 
-use crate::{Buf, Error, Result, Vm};
+use crate::{Buf, Error, Result, Trace, Vm};
 
 const UNUSED: u32 = 0;
 /// Reads as a position that no entry has.
@@ -13,7 +13,7 @@ const VACATED: u32 = u32::MAX;
 const STEPS_PER_PAYMENT: u32 = 32;
 
 /// A slot holds one more than a position in its low bits, and some bits of the hash in the rest.
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub(super) struct Index {
     /// None, or a power of two. At least half are unused, which ends every search.
     slots: Buf<u32>,

@@ -3,7 +3,9 @@
 use std::cell::Cell;
 
 use super::Dict;
-use crate::{Buf, Field, Next, Payload, Ref, Result, Trace, Tuple, Value, Vm, builtin_type, methods, raise};
+use crate::{
+    Buf, Field, Next, Payload, Ref, Result, Tag, Trace, Tuple, Value, Vm, builtin_type, methods, raise,
+};
 
 builtin_type! {
     KEY_ITERATOR: DictIterator = "dict_keyiterator", members(KEYS);
@@ -37,7 +39,7 @@ pub struct DictIterator {
 
 impl Payload for DictIterator {
     const NAME: &'static str = "dict_iterator";
-    const KIND: crate::Kind = crate::Kind::DICT_ITERATOR;
+    const TAG: Tag<Self> = Tag::DICT_ITERATOR;
 }
 
 impl DictIterator {
@@ -62,16 +64,14 @@ impl DictIterator {
     /// Takes what `pick` makes of the next key and value, if nothing about the step is unusual.
     #[inline(always)]
     pub(crate) fn step_quickly<R>(&self, pick: impl FnOnce(&Value, &Value) -> R) -> Option<R> {
-        self.dict.with(|dict: &Ref<Dict>| {
-            let remaining = self.remaining.get().checked_sub(1)?;
-            if self.is_reversed || self.expected_len.get() != Some(dict.len() as u32) {
-                return None;
-            }
-            dict.with_nearby(self.position.get(), |position, key, value| {
-                self.position.set(position + 1);
-                self.remaining.set(remaining);
-                pick(key, value)
-            })
+        let (dict, remaining) = (self.dict.get_as::<Dict>()?, self.remaining.get().checked_sub(1)?);
+        if self.is_reversed || self.expected_len.get() != Some(dict.len() as u32) {
+            return None;
+        }
+        dict.with_nearby(self.position.get(), |position, key, value| {
+            self.position.set(position + 1);
+            self.remaining.set(remaining);
+            pick(key, value)
         })
     }
 

@@ -1,13 +1,14 @@
 //! A dict's storage: entries in insertion order, and an index of them once there are enough.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use smallvec::SmallVec;
 
 use super::DICT;
 use super::index::Index;
+use crate::heap::Stamped;
 use crate::protocol::compare::hash_as;
-use crate::{Buf, Kind, Payload, Ref, Result, Str, Trace, Tracer, Tuple, Value, Vm, raise};
+use crate::{Buf, Payload, Ref, Result, Str, Tag, Trace, Tuple, Value, Vm, raise};
 
 /// Up to this many entries are searched one by one.
 const MAX_UNINDEXED: usize = 8;
@@ -20,9 +21,10 @@ pub(crate) struct Entry {
     pub value: Value,
 }
 
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub(crate) struct Table {
-    pub entries: Buf<Entry>,
+    /// Its stamp names the present set of keys, for the caches of globals.
+    pub entries: Stamped<Entry>,
     index: Index,
     len: u32,
     /// Where the live entries start, so that a dict used as a queue never walks over the deleted ones.
@@ -32,30 +34,14 @@ pub(crate) struct Table {
 }
 
 /// No borrow of the table is held while script code runs, so a key's `__eq__` may change the dict.
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub struct Dict {
-    /// Names the present set of keys for inline caches. Zero until one asks, and after any change.
-    pub(crate) stamp: Cell<u64>,
     pub(crate) table: RefCell<Table>,
 }
 
 impl Payload for Dict {
     const NAME: &'static str = "dict";
-    const KIND: Kind = Kind::DICT;
-}
-
-impl Trace for Dict {
-    const HOLDS_VALUES: bool = true;
-
-    fn trace(&self, tracer: &mut Tracer) {
-        if let Ok(table) = self.table.try_borrow() {
-            table.entries.trace(tracer);
-        }
-    }
-
-    fn unlink(&self) {
-        self.clear();
-    }
+    const TAG: Tag<Self> = Tag::DICT;
 }
 
 impl Table {
@@ -102,7 +88,8 @@ impl Table {
     fn rebuild(&mut self, vm: &Vm, capacity: usize, gap: usize) -> Result<()> {
         let index =
             if capacity > MAX_UNINDEXED { Index::with_capacity(vm, capacity)? } else { Index::default() };
-        self.entries.reserve(vm, capacity.saturating_sub(self.entries.len()))?;
+        let more = capacity.saturating_sub(self.entries.len());
+        self.entries.reserve(vm, more)?;
         if self.entries.len() != self.len as usize {
             self.entries.retain(|entry| entry.key.is_some());
             if gap == 0 {
@@ -144,7 +131,7 @@ impl Table {
                 0,
             )?;
         } else if self.entries.capacity() == 0 {
-            self.entries = Buf::with_capacity(vm, MAX_UNINDEXED / 2)?;
+            *self.entries = Buf::with_capacity(vm, MAX_UNINDEXED / 2)?;
         }
         let (hash, position) = (entry.hash, self.entries.len());
         self.entries.push(vm, entry)?;
@@ -200,7 +187,6 @@ impl Dict {
     /// Borrows the table in order to add or remove keys.
     #[inline]
     fn reshape(&self) -> std::cell::RefMut<'_, Table> {
-        self.stamp.set(0);
         let mut table = self.table.borrow_mut();
         table.generation = table.generation.wrapping_add(1);
         table
@@ -295,6 +281,28 @@ impl Dict {
         self.position_of_name(vm, name).map(|position| self.value_at(position))
     }
 
+    /// Binds or, given `None`, unbinds a string without running script code. Gives what it was bound to.
+    pub(crate) fn replace_name(
+        &self,
+        vm: &Vm,
+        name: &Ref<Str>,
+        value: Option<Value>,
+    ) -> Result<Option<Value>> {
+        Ok(match (self.position_of_name(vm, name), value) {
+            (Some(position), Some(value)) => Some(std::mem::replace(
+                &mut self.table.borrow_mut().entries.in_place()[position].value,
+                value,
+            )),
+            (Some(position), None) => self.reshape().take(position).map(|(_, value)| value),
+            (None, Some(value)) => {
+                self.reshape()
+                    .append(vm, Entry { hash: name.hash(vm), key: Some(name.to_value()), value })?;
+                None
+            }
+            (None, None) => None,
+        })
+    }
+
     /// Looks a key up, if that plainly needs no script code to run.
     pub(crate) fn get_plainly(&self, vm: &Vm, key: &Value) -> Option<Value> {
         let hash = match key.downcast_exact::<Tuple>() {
@@ -320,7 +328,7 @@ impl Dict {
     #[inline(never)]
     pub fn set_hashed(&self, vm: &Vm, key: &Value, hash: i64, value: Value) -> Result<()> {
         match self.find(vm, key, hash)? {
-            Some(position) => self.table.borrow_mut().entries[position].value = value,
+            Some(position) => self.table.borrow_mut().entries.in_place()[position].value = value,
             None => self.reshape().append(vm, Entry { hash, key: Some(key.clone()), value })?,
         }
         Ok(())
@@ -368,20 +376,21 @@ impl Dict {
         let mut table = self.reshape();
         let old = std::mem::take(&mut *table);
         table.generation = old.generation;
-        // A list drops from the back; a dict's items die in order.
-        drop(old.entries.into_iter());
     }
 
     /// An exact `dict` with the same items. No script code runs.
     pub fn copy(&self, vm: &Vm) -> Result<Ref<Self>> {
-        vm.alloc(&DICT, Self { stamp: Cell::new(0), table: RefCell::new(self.copied_table(vm)?) })
+        vm.alloc(&DICT, Self { table: RefCell::new(self.copied_table(vm)?) })
     }
 
     fn copied_table(&self, vm: &Vm) -> Result<Table> {
         vm.charge(self.end_position() / 4)?;
         let source = self.table.borrow();
-        let mut table =
-            Table { entries: Buf::from_slice(vm, &source.entries)?, len: source.len, ..Table::default() };
+        let mut table = Table {
+            entries: Buf::from_slice(vm, &source.entries)?.into(),
+            len: source.len,
+            ..Table::default()
+        };
         match source.entries.len() == source.len as usize && source.index.size() <= 64 * source.entries.len()
         {
             true => table.index = source.index.duplicate(vm)?,
@@ -495,11 +504,5 @@ impl Dict {
     /// The keys and values in order. The dict may change meanwhile.
     pub fn items(&self) -> impl Iterator<Item = (Value, Value)> {
         self.entries().map(|(key, _, value)| (key, value))
-    }
-}
-
-impl Drop for Dict {
-    fn drop(&mut self) {
-        drop(std::mem::take(&mut self.table.get_mut().entries).into_iter());
     }
 }

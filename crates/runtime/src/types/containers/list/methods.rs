@@ -85,6 +85,7 @@ impl List {
     }
 
     /// Adds one item at the end.
+    #[shortcut(Append)]
     fn append(&self, vm: &Vm, object: &Value) -> Result<()> {
         self.push(vm, object.clone())
     }

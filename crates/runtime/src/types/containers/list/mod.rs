@@ -9,7 +9,7 @@ use std::cell::RefCell;
 use super::sequence::{LIST_COMMON, LIST_ORDER};
 use super::slice::{Bounds, Selection};
 use crate::exceptions::TYPE_ERROR;
-use crate::{Buf, Kind, Payload, Ref, Result, Trace, Value, Vm, builtin_type, raise};
+use crate::{Buf, Payload, Ref, Result, Tag, Trace, Value, Vm, builtin_type, raise};
 
 builtin_type! {
     /// A mutable sequence.
@@ -24,7 +24,7 @@ pub struct List {
 
 impl Payload for List {
     const NAME: &'static str = "list";
-    const KIND: Kind = Kind::LIST;
+    const TAG: Tag<Self> = Tag::LIST;
 }
 
 impl List {

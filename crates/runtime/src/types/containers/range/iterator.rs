@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::Range;
 use crate::BinaryOp::{Add, Mul, Sub};
 use crate::{
-    CompareOp, Field, IntoValue, Kind, Next, Payload, Ref, Result, Trace, Value, Vm, builtin_type, methods,
+    CompareOp, Field, IntoValue, Next, Payload, Ref, Result, Tag, Trace, Value, Vm, builtin_type, methods,
 };
 
 builtin_type! {
@@ -23,7 +23,7 @@ pub struct RangeIterator {
 
 impl Payload for RangeIterator {
     const NAME: &'static str = "range_iterator";
-    const KIND: Kind = Kind::RANGE_ITERATOR;
+    const TAG: Tag<Self> = Tag::RANGE_ITERATOR;
 }
 
 impl RangeIterator {

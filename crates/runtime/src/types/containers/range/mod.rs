@@ -21,6 +21,7 @@ const ZERO: Value = Value::from_i32(0);
 const ONE: Value = Value::from_i32(1);
 
 /// Every field is an exact `int`.
+#[derive(Trace)]
 pub struct Range {
     start: Value,
     stop: Value,
@@ -29,8 +30,6 @@ pub struct Range {
 }
 
 /// Integers cannot be part of a cycle.
-impl Trace for Range {}
-
 impl Payload for Range {
     const NAME: &'static str = "range";
 }

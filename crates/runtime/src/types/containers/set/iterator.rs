@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::Set;
-use crate::{Buf, Field, Next, Payload, Ref, Result, Trace, Value, Vm, builtin_type, methods, raise};
+use crate::{Buf, Field, Next, Payload, Ref, Result, Tag, Trace, Value, Vm, builtin_type, methods, raise};
 
 builtin_type! {
     SET_ITERATOR: SetIterator = "set_iterator", members(METHODS);
@@ -21,7 +21,7 @@ pub struct SetIterator {
 
 impl Payload for SetIterator {
     const NAME: &'static str = "set_iterator";
-    const KIND: crate::Kind = crate::Kind::SET_ITERATOR;
+    const TAG: Tag<Self> = Tag::SET_ITERATOR;
 }
 
 impl SetIterator {
@@ -38,17 +38,12 @@ impl SetIterator {
     /// The next member, if there is one and the table is small.
     #[inline(always)]
     pub(crate) fn advance_quickly(&self) -> Option<Value> {
-        self.set.with(
-            #[inline(always)]
-            |set: &Ref<Set>| {
-                let mut position = self.position.get();
-                let is_usual = self.expected_len.get() == set.len() && set.slot_count() <= 256;
-                let (member, _) = is_usual.then(|| set.next_entry(&mut position))??;
-                self.position.set(position);
-                self.remaining.update(|remaining| remaining.saturating_sub(1));
-                Some(member)
-            },
-        )
+        let (set, mut position) = (self.set.get_as::<Set>()?, self.position.get());
+        let is_usual = self.expected_len.get() == set.len() && set.slot_count() <= 256;
+        let (member, _) = is_usual.then(|| set.next_entry(&mut position))??;
+        self.position.set(position);
+        self.remaining.update(|remaining| remaining.saturating_sub(1));
+        Some(member)
     }
 
     /// No script code runs.

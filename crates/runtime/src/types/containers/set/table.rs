@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
 
 use super::probe::Probe;
-use crate::{Buf, Kind, Payload, Result, Trace, Value, Vm};
+use crate::{Buf, Payload, Result, Tag, Trace, Value, Vm};
 
 const MIN_SLOTS: usize = 8;
 
@@ -47,7 +47,7 @@ pub struct Set {
 
 impl Payload for Set {
     const NAME: &'static str = "set";
-    const KIND: Kind = Kind::SET;
+    const TAG: Tag<Self> = Tag::SET;
 }
 
 enum Place {

@@ -130,7 +130,7 @@ impl Turn {
         let is_closing = self.action == Action::Close;
         if is_closing {
             // One that is being closed does not go back to the event loop for that.
-            self.generator.finalizer().inspect(|finalizer| finalizer.set(Value::NONE));
+            self.generator.set_finalizer_hook(Value::NONE);
         }
         self.is_over.set(step.is_err() || self.generator.delegate().is_none());
         match step {

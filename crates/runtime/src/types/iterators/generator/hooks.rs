@@ -14,11 +14,11 @@ struct Hooks;
 
 /// On a generator's first use, gives it the present finalizer and announces it.
 pub(super) fn announce(vm: &Vm, generator: &Ref<Generator>) -> Result<()> {
-    let Some(finalizer) = generator.finalizer().filter(|finalizer| finalizer.is_empty()) else {
+    if !generator.lacks_finalizer_hook() {
         return Ok(());
-    };
-    let [first_use, current_finalizer] = &vm.sched.locals.generator_hooks;
-    finalizer.set(current_finalizer.or_none());
+    }
+    let [first_use, finalizer] = &vm.sched.locals.generator_hooks;
+    generator.set_finalizer_hook(finalizer.or_none());
     first_use.get().map_or(Ok(()), |hook| vm.call(&hook, [generator.as_value()]).map(drop))
 }
 

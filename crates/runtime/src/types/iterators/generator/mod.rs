@@ -8,16 +8,15 @@ use vm_bytecode::CodeFlags;
 pub use asynchronous::{ASYNC_GENERATOR, anext_with_default};
 
 use crate::engine::generic::{awaiting, raising};
+use crate::engine::{FrameObject, request};
 pub use crate::engine::{Generator, State};
-use crate::engine::{Step, request};
 use crate::exceptions::{DEPRECATION_WARNING, GENERATOR_EXIT, RUNTIME_WARNING};
-use crate::report;
 use crate::types::callables::code::Code;
 use crate::types::callables::function::Function;
-use crate::types::support::frame::FrameObject;
 use crate::types::support::traceback::Traceback;
 use crate::{
     Error, IntoValue, Payload, Ref, Result, Str, Trace, Tuple, Value, Vm, builtin_type, methods, raise,
+    report,
 };
 
 builtin_type! {
@@ -58,10 +57,6 @@ impl Generator {
             .map(from_function)
             .or_else(from_pair)
             .unwrap_or_else(|| [self.code.name.clone(), self.code.qualified_name.clone()])
-    }
-
-    fn frame_object(&self, vm: &Vm) -> Result<Option<Ref<FrameObject>>> {
-        self.with_frame(|frame| frame.object(vm)).transpose()
     }
 }
 
@@ -116,14 +111,7 @@ fn close(vm: &Vm, generator: &Ref<Generator>) -> Result<Value> {
         generator.abandon();
         return Ok(Value::NONE);
     }
-    match generator.throw(vm, vm.error_from(&GENERATOR_EXIT, ()), true) {
-        Ok(Step::Yielded(_)) => {
-            raise!(vm, RUNTIME_ERROR, "{} ignored GeneratorExit", awaiting::noun(generator.flags))
-        }
-        Ok(Step::Returned(value)) => Ok(value),
-        Err(error) if error.matches(&GENERATOR_EXIT) => Ok(Value::NONE),
-        Err(error) => Err(error),
-    }
+    awaiting::closed(vm, generator.flags, generator.throw(vm, vm.error_from(&GENERATOR_EXIT, ()), true))
 }
 
 struct Common;

@@ -9,7 +9,7 @@ pub use arithmetic::{compose, decompose, floor_div, hash, modulo, power};
 pub(crate) use methods::parse;
 pub use methods::to_float;
 
-use crate::{Kind, Payload, Result, Trace, Value, Vm, builtin_type};
+use crate::{Payload, Result, Tag, Trace, Value, Vm, builtin_type};
 
 builtin_type! {
     /// A double-precision floating-point number.
@@ -22,7 +22,7 @@ pub struct Float(pub f64);
 
 impl Payload for Float {
     const NAME: &'static str = "float";
-    const KIND: Kind = Kind::FLOAT;
+    const TAG: Tag<Self> = Tag::FLOAT;
 }
 
 impl Vm {

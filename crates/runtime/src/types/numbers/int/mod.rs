@@ -16,7 +16,7 @@ pub use methods::to_int;
 pub use operand::{Integer, with_index};
 pub use real::{int_from_float, whole_part};
 
-use crate::{Kind, Payload, Reservation, Result, Trace, Value, Vm, builtin_type};
+use crate::{Payload, Reservation, Result, Tag, Trace, Value, Vm, builtin_type};
 
 builtin_type! {
     /// An integer of any size.
@@ -26,16 +26,16 @@ builtin_type! {
 }
 
 /// An `int` too big to be immediate, or an instance of a subclass with any value.
+#[derive(Trace)]
 pub struct Int {
+    #[untraced]
     value: IBig,
     _digits: Reservation,
 }
 
-impl Trace for Int {}
-
 impl Payload for Int {
     const NAME: &'static str = "int";
-    const KIND: Kind = Kind::INT;
+    const TAG: Tag<Self> = Tag::INT;
 }
 
 impl Int {

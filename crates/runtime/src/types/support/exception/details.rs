@@ -37,7 +37,15 @@ pub(super) const fn attribute(class: &'static Builtin, name: &'static str) -> Me
         let (exception, value) = native.receiver::<&Exception>(vm, args)?;
         exception.store_detail(vm, native.name, value.values().first()).map(|()| Value::NONE)
     };
-    Native::member(Owner::Type(class), name, Role::Property(Some(WRITE)), READ, &Parameters::UNDECLARED, "")
+    Native::member(
+        Owner::Type(class),
+        name,
+        Role::Property(Some(WRITE)),
+        READ,
+        &Parameters::UNDECLARED,
+        "",
+        crate::Shortcut::None,
+    )
 }
 
 struct StopIteration;

@@ -11,8 +11,7 @@ use std::cell::{Cell, RefCell};
 
 use self::hierarchy::BASE_EXCEPTION;
 use crate::{
-    Args, Buf, Builtin, Field, Kind, Native, Payload, Ref, Result, Special, Str, Trace, Tuple, Type, Value,
-    Vm,
+    Args, Buf, Builtin, Field, Native, Payload, Ref, Result, Special, Str, Tag, Trace, Tuple, Type, Value, Vm,
 };
 
 /// The payload of every exception, whatever its class.
@@ -30,7 +29,7 @@ pub struct Exception {
 
 impl Payload for Exception {
     const NAME: &'static str = "BaseException";
-    const KIND: Kind = Kind::EXCEPTION;
+    const TAG: Tag<Self> = Tag::EXCEPTION;
 }
 
 impl Exception {
@@ -45,7 +44,7 @@ impl Exception {
         let run_own = |special, receiver: &Value| {
             let method = class.special(special).filter(|_| !class.inherits(special, &BASE_EXCEPTION))?;
             let native = method.downcast::<Native>()?;
-            Some(Args::new(&args).prepended(receiver, |args| (native.function)(vm, native, args)))
+            Some(Args::new(&args).prepended(vm, receiver, |args| (native.function)(vm, native, args)))
         };
         let exception = match run_own(Special::New, class.as_value()).transpose()?.map(Value::into_ref) {
             Some(Ok(exception)) => exception,

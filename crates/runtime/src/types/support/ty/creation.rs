@@ -1,7 +1,6 @@
 //! `type.__new__`: makes a class from a name, bases and a namespace.
 
 use super::{TYPE, order};
-use crate::object::MAX_SLOTS;
 use crate::types::callables::cell::Cell;
 use crate::types::callables::descriptor::{CLASSMETHOD, MEMBER_DESCRIPTOR, MemberDescriptor, STATICMETHOD};
 use crate::types::callables::function::Function;
@@ -62,7 +61,7 @@ pub(super) fn create(vm: &Vm, metaclass: &Ref<Type>, args: Args) -> Result<Value
     }
     let winner = most_derived_metaclass(vm, metaclass, bases)?;
     if !winner.is(metaclass) && !winner.inherits(Special::New, &TYPE) {
-        return args.prepended(winner.as_value(), |args| {
+        return args.prepended(vm, winner.as_value(), |args| {
             vm.call_with(&vm.attr(winner.as_value(), "__new__")?, args)
         });
     }
@@ -70,7 +69,6 @@ pub(super) fn create(vm: &Vm, metaclass: &Ref<Type>, args: Args) -> Result<Value
     let bases = if bases.is_empty() { Tuple::new(vm, [OBJECT.to_value()])? } else { bases.clone() };
     let base = order::best_base(vm, &bases)?;
     let namespace = Dict::new(vm)?;
-    namespace.make_private();
     namespace.update(vm, source.as_value())?;
 
     let layout = Layout::plan(vm, name, &base, &bases, &namespace)?;
@@ -79,7 +77,7 @@ pub(super) fn create(vm: &Vm, metaclass: &Ref<Type>, args: Args) -> Result<Value
         [names::__classcell__, names::__classdictcell__].map(|key| namespace.remove(vm, key.as_value()));
     complete_namespace(vm, &namespace)?;
     check_namespace(vm, name, &namespace)?;
-    let class = layout.build(vm, &winner, name, &base, &namespace)?;
+    let class = layout.build(vm, &winner, name, &base, namespace)?;
     let Some(state) = &class.class else { return Ok(class.into()) };
     state.bases.set(bases);
     match qualified_name.map(Value::into_ref::<Str>) {
@@ -89,7 +87,6 @@ pub(super) fn create(vm: &Vm, metaclass: &Ref<Type>, args: Args) -> Result<Value
         }
         None => {}
     }
-    let view = || crate::types::containers::mapping_proxy::MappingProxy::new(vm, namespace.to_value());
     for (index, cell) in cells.into_iter().enumerate() {
         let Some(cell) = cell? else { continue };
         let Some(cell) = cell.downcast::<Cell>() else {
@@ -100,7 +97,7 @@ pub(super) fn create(vm: &Vm, metaclass: &Ref<Type>, args: Args) -> Result<Value
                 vm.repr(cell.class().as_value())?
             );
         };
-        cell.contents.set(if index == 0 { class.to_value() } else { view()? });
+        cell.contents.set(if index == 0 { class.to_value() } else { state.view(vm)? });
     }
     order::install(vm, &class)?;
 
@@ -116,7 +113,12 @@ pub(super) fn create(vm: &Vm, metaclass: &Ref<Type>, args: Args) -> Result<Value
     if let Some(model) = class.ancestry().find(|ancestor| ancestor.has(collection)) {
         class.set_flags(if model.has(Flags::SEQUENCE) { Flags::SEQUENCE } else { Flags::MAPPING }, true);
     }
-    announce(vm, &class, &namespace, Named::new(&args.values()[3..], args.names()).args())?;
+    announce(
+        vm,
+        &class,
+        Buf::collect(vm, state.entries())?,
+        Named::new(&args.values()[3..], args.names()).args(),
+    )?;
     Ok(class.into())
 }
 
@@ -158,8 +160,8 @@ fn complete_namespace(vm: &Vm, namespace: &Dict) -> Result<()> {
 }
 
 /// Calls `__set_name__` on the class's attributes, then `__init_subclass__` on its parent.
-fn announce(vm: &Vm, class: &Ref<Type>, namespace: &Dict, keywords: Args) -> Result<()> {
-    for (name, value) in namespace.copy(vm)?.items() {
+fn announce(vm: &Vm, class: &Ref<Type>, entries: Buf<(Value, Value)>, keywords: Args) -> Result<()> {
+    for (name, value) in entries {
         if let Err(error) = vm.invoke_named(&names::__set_name__, [&value, class.as_value(), &name]) {
             if let Some(exception) = error.exception() {
                 let note = format_str!(
@@ -192,10 +194,7 @@ struct Layout {
 
 impl Layout {
     fn plan(vm: &Vm, name: &Ref<Str>, base: &Ref<Type>, bases: &[Value], namespace: &Dict) -> Result<Self> {
-        let mut slots = Buf::new();
-        if let Some(class) = &base.class {
-            slots.extend_from_slice(vm, &class.keys.borrow()[..class.slot_count.into()])?;
-        }
+        let slots = Buf::from_slice(vm, base.slots())?;
         let any_base = |flag| bases.iter().filter_map(Value::downcast::<Type>).any(|base| base.has(flag));
         let inherited =
             [Flags::DICT, Flags::WEAKREF, Flags::MATCHES_SELF].into_iter().filter(|&flag| any_base(flag));
@@ -217,14 +216,12 @@ impl Layout {
         if is_sized_by_value && !declared.is_empty() {
             raise!(vm, TYPE_ERROR, "nonempty __slots__ not supported for subtype of '{base}'");
         }
+        vm.charge(4 * declared.len())?;
         for slot in declared {
             let Some(slot) = slot.downcast::<Str>() else {
                 raise!(vm, TYPE_ERROR, "__slots__ items must be strings, not '{}'", slot.type_name())
             };
             layout.declare(vm, name, base, slot, namespace)?;
-        }
-        if layout.slots.len() > MAX_SLOTS {
-            raise!(vm, TYPE_ERROR, "a class and its bases can have at most {MAX_SLOTS} __slots__");
         }
         layout.slots[layout.inherited_slots..].sort_by(|left, right| left.text().cmp(&right.text()));
         Ok(layout)
@@ -268,33 +265,24 @@ impl Layout {
         metaclass: &Ref<Type>,
         name: &Ref<Str>,
         base: &Ref<Type>,
-        namespace: &Ref<Dict>,
+        namespace: Ref<Dict>,
     ) -> Result<Ref<Type>> {
-        let own_slots = Buf::from_slice(vm, &self.slots[self.inherited_slots..])?;
-        let class = Type::new_class(
-            vm,
-            metaclass,
-            name,
-            base,
-            namespace.clone(),
-            self.slots,
-            self.flags.with(self.added),
-        )?;
-        for (slot, name) in (self.inherited_slots..).zip(own_slots) {
-            let descriptor = vm.alloc(
-                &MEMBER_DESCRIPTOR,
-                MemberDescriptor { owner: class.clone(), name: name.clone(), slot },
-            )?;
-            namespace.set(vm, name.as_value(), descriptor.into())?;
-        }
         let defaults = [
             (names::__dict__, self.added.has(Flags::DICT), INSTANCE_DICT[0].constant().to_value()),
             (names::__weakref__, self.added.has(Flags::WEAKREF), INSTANCE_WEAKREF[0].constant().to_value()),
             (names::__doc__, true, Value::NONE),
             (names::__hash__, namespace.get_name(vm, &names::__eq__).is_some(), Value::NONE),
         ];
-        for (name, _, value) in defaults.into_iter().filter(|(_, applies, _)| *applies) {
-            namespace.get_or_insert(vm, name.as_value(), &value)?;
+        let class =
+            Type::new_class(vm, metaclass, name, base, namespace, self.slots, self.flags.with(self.added))?;
+        for (slot, name) in class.slots().iter().enumerate().skip(self.inherited_slots) {
+            let descriptor = MemberDescriptor { owner: class.clone(), name: name.clone(), slot };
+            class.set_class_attribute(vm, name, Some(vm.alloc(&MEMBER_DESCRIPTOR, descriptor)?.into()))?;
+        }
+        for (name, applies, value) in defaults {
+            if applies && class.own_attribute(vm, &name).is_none() {
+                class.set_class_attribute(vm, &name, Some(value))?;
+            }
         }
         Ok(class)
     }

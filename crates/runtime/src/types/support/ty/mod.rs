@@ -6,7 +6,7 @@ mod order;
 pub(crate) use creation::most_derived_metaclass;
 
 use super::annotations::{checked_annotate, evaluate};
-use crate::object::Class;
+use crate::engine::class::Class;
 use crate::protocol::attribute::{no_attribute, type_attribute, write_through};
 use crate::protocol::call::construct;
 use crate::protocol::instance_check::{is_plain_instance, is_plain_subclass};
@@ -71,7 +71,7 @@ impl Type {
     }
 
     fn entry(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
-        self.class.as_ref()?.namespace.get_name(vm, name)
+        self.class.as_ref()?.entry(vm, name)
     }
 }
 
@@ -298,7 +298,7 @@ impl Type {
     #[getter]
     pub(super) fn __dict__(this: &Ref<Self>, vm: &Vm) -> Result<Value> {
         if let Some(class) = &this.class {
-            return MappingProxy::new(vm, class.namespace.to_value());
+            return class.view(vm);
         }
         let namespace = Dict::new(vm)?;
         namespace.set_str(vm, "__doc__", Self::__doc__(this, vm))?;
@@ -314,7 +314,7 @@ impl Type {
     #[getter]
     fn __mro__(&self, vm: &Vm) -> Result<Value> {
         match &self.class {
-            Some(class) => Ok(class.order.or_none()),
+            Some(class) => Ok(class.order().map(Into::into).unwrap_or_default()),
             None => {
                 Tuple::try_collect(vm, self.ancestry().map(|ancestor| Ok(ancestor.into()))).map(Into::into)
             }

@@ -1,41 +1,29 @@
 //! A class's place among its bases: which one lays its instances out, and the C3 order of them all.
 
 use super::TYPE;
-use crate::object::Class;
-use crate::{Buf, Flags, Ref, Result, Tuple, Type, Value, Vm, names, raise};
+use crate::engine::class::Class;
+use crate::{Buf, Flags, Ref, Result, Str, Tuple, Type, Value, Vm, names, raise};
 
 impl Type {
-    fn slot_count(&self) -> u8 {
-        self.class.as_ref().map_or(0, |class| class.slot_count)
+    pub(super) fn slots(&self) -> &[Ref<Str>] {
+        self.class.as_ref().map_or(&[], |class| &class.slots)
     }
 
     /// Whether an instance of one could be taken for an instance of the other.
     pub(crate) fn has_layout_of(&self, other: &Self) -> bool {
-        let slots = |class: &Self| {
-            class
-                .class
-                .iter()
-                .flat_map(|it| {
-                    it.keys.borrow()[..it.slot_count.into()]
-                        .iter()
-                        .map(|key| key.as_value().id())
-                        .collect::<Vec<_>>()
-                })
-                .collect::<Vec<_>>()
-        };
         self.layout.same_as(&other.layout)
             && self.has(Flags::DICT) == other.has(Flags::DICT)
             && (self.has(Flags::WEAKREF) == other.has(Flags::WEAKREF)
                 || self.is_builtin()
                 || other.is_builtin())
-            && slots(self) == slots(other)
+            && self.slots().iter().map(Ref::raw).eq(other.slots().iter().map(Ref::raw))
     }
 }
 
 /// The ancestor that last added to what an instance stores.
 fn layout_owner(class: &Ref<Type>) -> Ref<Type> {
     let adds_nothing = |class: &Ref<Type>, base: &Ref<Type>| {
-        class.layout.same_as(&base.layout) && class.slot_count() == base.slot_count()
+        class.layout.same_as(&base.layout) && class.slots().len() == base.slots().len()
     };
     let chain = std::iter::successors(Some(class.clone()), |class| {
         class.base().filter(|base| adds_nothing(class, base))
@@ -51,6 +39,7 @@ pub(super) fn best_base(vm: &Vm, bases: &[Value]) -> Result<Ref<Type>> {
         if !base.has(Flags::SUBCLASSABLE) {
             raise!(vm, TYPE_ERROR, "type '{base}' is not an acceptable base type");
         }
+        vm.charge(base.ancestry().count() / 4)?;
         let owner = layout_owner(base);
         match &best {
             Some((_, known)) if known.is_subtype(&owner) => {}
@@ -66,11 +55,12 @@ pub(super) fn best_base(vm: &Vm, bases: &[Value]) -> Result<Ref<Type>> {
 /// C3: repeatedly takes the first head of a base's order that is in no order's tail.
 pub(super) fn linearize(vm: &Vm, class: &Ref<Type>) -> Result<Buf<Value>> {
     let bases = class.bases(vm)?;
+    vm.charge(bases.len().saturating_mul(bases.len()) / 16)?;
     let mut orders = Buf::new();
     for (index, base) in bases.iter().filter_map(Value::downcast::<Type>).enumerate() {
         if bases[..index].iter().any(|earlier| earlier.is(base.as_value())) {
             raise!(vm, TYPE_ERROR, "duplicate base class {base}");
-        } else if base.class.as_ref().is_some_and(|class| class.order.is_empty()) {
+        } else if base.class.as_ref().is_some_and(|class| class.order().is_none()) {
             raise!(vm, TYPE_ERROR, "Cannot extend an incomplete type '{base}'");
         }
         orders.push(vm, Buf::collect(vm, base.ancestry().map(Value::from))?)?;
@@ -82,12 +72,15 @@ pub(super) fn linearize(vm: &Vm, class: &Ref<Type>) -> Result<Buf<Value>> {
     let mut remaining: Vec<&[Value]> = orders.iter().map(|order| &order[..]).chain([&bases[..]]).collect();
     loop {
         remaining.retain(|order| !order.is_empty());
-        vm.charge(remaining.iter().map(|order| order.len()).sum())?;
-        let is_blocked =
-            |head: &Value| remaining.iter().any(|order| order[1..].iter().any(|later| later.is(head)));
-        let Some(next) = remaining.iter().map(|order| &order[0]).find(|head| !is_blocked(head)) else {
-            break;
-        };
+        let (total, mut free) = (remaining.iter().map(|order| order.len()).sum::<usize>(), None);
+        for head in remaining.iter().map(|order| &order[0]) {
+            vm.charge(total / 4)?;
+            if !remaining.iter().any(|order| order[1..].iter().any(|later| later.is(head))) {
+                free = Some(head);
+                break;
+            }
+        }
+        let Some(next) = free else { break };
         merged.push(vm, next.clone())?;
         remaining.iter_mut().filter(|order| order[0].is(next)).for_each(|order| *order = &order[1..]);
     }
@@ -117,7 +110,13 @@ pub(super) fn install(vm: &Vm, class: &Ref<Type>) -> Result<()> {
     if order.is_empty() {
         raise!(vm, TYPE_ERROR, "type MRO must not be empty");
     }
+    // Every `isinstance` scans the order, and only repeats could make it longer than this.
+    if order.len() > crate::engine::class::class_count(vm) + 1000 {
+        raise!(vm, TYPE_ERROR, "mro() returned far more entries than there are classes");
+    }
+    let depth = std::iter::successors(Some(class.clone()), |class| class.base()).count();
     for entry in order.iter() {
+        vm.charge(depth)?;
         let Some(entry) = entry.downcast::<Type>() else {
             raise!(vm, TYPE_ERROR, "mro() returned a non-class ('{}')", entry.type_name())
         };
@@ -152,7 +151,7 @@ pub(super) fn replace_bases(vm: &Vm, this: &Ref<Type>, class: &Class, bases: &Va
     let mut affected = this.descendants(vm)?;
     affected.insert(vm, 0, this.clone())?;
     // A class's order is longer than that of any of its bases, which must be redone first.
-    affected.sort_by_key(|class| class.ancestry().count());
+    affected.sort_by_key(|it| it.class.as_ref().and_then(Class::order).map(|order| order.len()));
     let old = (class.base.replace(Some(base.into())), class.bases.replace(Some(bases.clone())));
     let reorder = || affected.iter().try_for_each(|class| install(vm, class));
     reorder().inspect_err(|_| {

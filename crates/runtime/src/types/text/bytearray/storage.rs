@@ -8,7 +8,7 @@ use crate::types::containers::slice::Selection;
 use crate::types::text::strings::fill_with_copies;
 use crate::{Buf, Error, Payload, Ref, Result, Trace, Vm, error};
 
-#[derive(Default)]
+#[derive(Default, Trace)]
 struct Storage {
     buffer: Buf<u8>,
     /// How many bytes at the front have been deleted. Leaving them there makes a queue cheap.
@@ -27,14 +27,12 @@ impl Storage {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Trace)]
 pub struct ByteArray {
     storage: RefCell<Storage>,
     /// How many buffers are lent. While there are any, the length cannot change.
     pub(crate) exports: Cell<usize>,
 }
-
-impl Trace for ByteArray {}
 
 impl Payload for ByteArray {
     const NAME: &'static str = "bytearray";

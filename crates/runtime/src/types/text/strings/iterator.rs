@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::Subject;
 use crate::{
-    Bytes, Field, IntoValue, Next, Payload, Ref, Result, Str, Text, Trace, Tuple, Value, Vm, builtin_type,
+    Bytes, Field, IntoValue, Next, Payload, Result, Str, Tag, Text, Trace, Tuple, Value, Vm, builtin_type,
     methods,
 };
 
@@ -25,7 +25,7 @@ pub struct StringIterator {
 
 impl Payload for StringIterator {
     const NAME: &'static str = "iterator";
-    const KIND: crate::Kind = crate::Kind::STRING_ITERATOR;
+    const TAG: Tag<Self> = Tag::STRING_ITERATOR;
 }
 
 impl StringIterator {
@@ -43,15 +43,13 @@ impl StringIterator {
     /// The next item, if it is an ASCII character or one of a `bytes`.
     #[inline(always)]
     pub(crate) fn advance_quickly(&self) -> Option<Value> {
-        let offset = self.offset.get();
-        let character = |text: &Ref<Str>| {
-            text.as_bytes().get(offset).filter(|it| it.is_ascii()).map(|&it| Str::latin1(it).into())
+        let (string, offset) = (self.string.get()?, self.offset.get());
+        let item = match string.downcast::<Str>() {
+            Some(text) => Str::latin1(*text.as_bytes().get(offset).filter(|it| it.is_ascii())?).into(),
+            None => Value::from_i32((*string.downcast::<Bytes>()?.get(offset)?).into()),
         };
-        let byte = |bytes: &Ref<Bytes>| bytes.get(offset).map(|&byte| Value::from_i32(byte.into()));
-        self.string
-            .with(character)
-            .or_else(|| self.string.with(byte))
-            .inspect(|_| self.offset.set(offset + 1))
+        self.offset.set(offset + 1);
+        Some(item)
     }
 
     #[inline]

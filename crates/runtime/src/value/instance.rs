@@ -4,8 +4,8 @@
 //! for or the slots run out. Slot order normally is insertion order; when it is not, the spare
 //! word records the real order.
 
-use crate::value::{Attributes, flag};
-use crate::{Buf, Bytes, Dict, Flags, Ref, Result, Str, Value, Vm};
+use super::{Attributes, flag};
+use crate::{Buf, Bytes, Dict, Field, Flags, Ref, Result, Str, Value, Vm};
 
 /// In `next_slot`: the spare word holds the order, so every first store takes the slow path.
 const ORDER_RECORDED: u8 = u8::MAX;
@@ -26,7 +26,7 @@ impl Attributes<'_> {
     }
 
     fn slot_count(&self) -> u8 {
-        self.header.class().class.as_ref().map_or(0, |class| class.slot_count)
+        self.header.class().class.as_ref().map_or(0, |class| class.inline_slot_count())
     }
 
     fn fill(&self, vm: &Vm, slot: usize, value: Value) -> Result<()> {
@@ -58,6 +58,12 @@ impl Value {
     #[inline]
     fn open_attributes(&self) -> Option<Attributes<'_>> {
         self.attributes().filter(|attributes| attributes.header.class().has(Flags::DICT))
+    }
+
+    /// The inline slot of that number, if the instance has it.
+    #[inline]
+    pub(crate) fn inline_slot(&self, slot: usize) -> Option<&Field> {
+        self.attributes()?.slots.get(slot)
     }
 
     /// The instance's own attribute of that interned name.
@@ -104,7 +110,7 @@ impl Value {
         let dict = Dict::new(vm)?;
         if let Some(class) = &self.class().class {
             for slot in attributes.order(vm)?.into_iter().map(usize::from) {
-                let name = class.keys.borrow().get(slot).map(Ref::to_value);
+                let name = class.key_of(slot).map(Value::from);
                 dict.set(vm, &name.unwrap_or_default(), attributes.slots[slot].or_none())?;
             }
         }

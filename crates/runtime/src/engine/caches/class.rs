@@ -1,0 +1,416 @@
+//! The one door to a class's namespace and order, and all that depends on them.
+//!
+//! Their fields are private to this file. Each change here renews the versions of the classes that it concerns, and
+//! runs no script code until it has.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use crate::types::containers::mapping_proxy::MappingProxy;
+use crate::types::support::ty::TYPE;
+use crate::value::Raw;
+use crate::{
+    Buf, Builtin, Constant, Dict, Field, Flags, Native, Ref, Result, Special, Str, Trace, Tuple, Type, Value,
+    Vm,
+};
+
+/// The most `__slots__` that lie in an instance itself. One more inline slot holds a dict of the rest.
+pub(crate) const INLINE_SLOTS: usize = 200;
+/// The most other attribute names that a class keeps inline.
+const MAX_SHARED_KEYS: usize = 48;
+const EARLY_INSTANCES: u16 = 500;
+const SPARE_SLOTS: u8 = 4;
+const PLAIN_FIELDS: usize = 16;
+const DESCRIPTOR_METHODS: [Special; 3] = [Special::Get, Special::Set, Special::Delete];
+
+/// What any type, built-in or not, offers to caches.
+#[derive(Trace)]
+#[repr(C)]
+pub(crate) struct Lookups {
+    /// Names one state of one type: the address of a built-in, or an odd number that no other class has had.
+    version: Cell<*const ()>,
+    /// For each of an instance's first slots, the address of its name once a cache has found that
+    /// reading and writing the name mean just that slot. Classes that agree can share a cached site.
+    pub(super) plain_fields: Cell<[usize; PLAIN_FIELDS]>,
+    /// What looking up each special method would find.
+    specials: [Field; Special::COUNT],
+}
+
+impl Lookups {
+    pub const fn of_builtin(
+        builtin: &'static Builtin,
+        specials: [Option<Constant<Native>>; Special::COUNT],
+    ) -> Self {
+        Self {
+            version: Cell::new(std::ptr::from_ref(builtin).cast()),
+            plain_fields: Cell::new([0; PLAIN_FIELDS]),
+            specials: Field::of_constants(specials),
+        }
+    }
+
+    #[inline(always)]
+    pub fn version(&self) -> usize {
+        self.version.get().addr()
+    }
+
+    #[inline(always)]
+    pub fn special(&self, special: Special) -> Option<Value> {
+        self.specials[special as usize].get()
+    }
+
+    /// The special method's word, or `Raw::UNBOUND`.
+    #[inline(always)]
+    pub fn raw_special(&self, special: Special) -> Raw {
+        self.specials[special as usize].raw()
+    }
+}
+
+fn fresh_version(vm: &Vm) -> *const () {
+    std::ptr::without_provenance(vm.heap.next_serial() as usize * 2 + 1)
+}
+
+/// Leads to a class until it is destroyed.
+///
+/// A weak reference would not do. The collector clears those before it runs finalizers, and a finalizer can still
+/// use a dying class, whose caches must go on hearing of changes to its bases.
+#[derive(Clone, Default, Trace)]
+struct Link(Rc<Cell<Option<Raw>>>);
+
+/// Classes that are not kept alive, oldest first.
+#[derive(Default, Trace)]
+pub(super) struct Family(RefCell<Buf<Link>>);
+
+impl Family {
+    fn len(&self) -> usize {
+        self.0.borrow().len()
+    }
+
+    fn add(&self, vm: &Vm, member: &Link) -> Result<()> {
+        let mut links = self.0.borrow_mut();
+        if links.len() == links.capacity() {
+            links.retain(|link| link.0.get().is_some());
+            let len = links.len();
+            links.reserve(vm, len)?;
+        }
+        links.push(vm, member.clone())
+    }
+
+    fn remove(&self, member: &Link) {
+        self.0.borrow_mut().retain(|link| !Rc::ptr_eq(&link.0, &member.0));
+    }
+
+    fn for_each(&self, mut visit: impl FnMut(Ref<Type>)) {
+        // SAFETY: a class cuts its link as it is destroyed.
+        self.0
+            .borrow()
+            .iter()
+            .filter_map(|link| link.0.get())
+            .for_each(|it| visit(unsafe { Ref::from_raw(it.retain()) }));
+    }
+
+    pub fn clear(&self) {
+        self.0.take();
+    }
+}
+
+/// The changeable part of a type that a script made.
+#[derive(Trace)]
+pub(crate) struct Class {
+    pub name: Field,
+    pub qualified_name: Field,
+    pub base: Field,
+    pub bases: Field,
+    /// The `__slots__` of its bases, and then its own.
+    pub slots: Buf<Ref<Str>>,
+    /// The method resolution order, as a tuple.
+    order: Field,
+    /// No script gets hold of it.
+    namespace: Ref<Dict>,
+    link: Link,
+    /// The classes that have this one in their order.
+    dependents: Family,
+    /// The names that the inline slots after the `__slots__` stand for.
+    shared_keys: RefCell<Buf<Ref<Str>>>,
+    /// How many inline slots a new instance gets.
+    capacity: Cell<u8>,
+    /// How many more instances get spare slots, for the attributes that the class has yet to meet.
+    early_instances: Cell<u16>,
+}
+
+impl Drop for Class {
+    fn drop(&mut self) {
+        self.link.0.set(None);
+    }
+}
+
+impl Class {
+    /// What its namespace binds `name` to.
+    #[inline]
+    pub fn entry(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
+        self.namespace.get_name(vm, name)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (Value, Value)> {
+        self.namespace.items()
+    }
+
+    /// `__dict__`.
+    pub fn view(&self, vm: &Vm) -> Result<Value> {
+        MappingProxy::new(vm, self.namespace.to_value())
+    }
+
+    /// `None` while the class is being made.
+    #[inline]
+    pub fn order(&self) -> Option<Ref<Tuple>> {
+        self.order.get_as()
+    }
+
+    /// How many inline slots the `__slots__` take.
+    #[inline]
+    pub fn inline_slot_count(&self) -> u8 {
+        self.slots.len().min(INLINE_SLOTS + 1) as u8
+    }
+
+    /// How many slots the next instance gets.
+    #[inline(always)]
+    pub fn next_capacity(&self) -> u8 {
+        let Some(left) = self.early_instances.get().checked_sub(1) else { return self.capacity.get() };
+        std::hint::cold_path();
+        self.early_instances.set(left);
+        self.capacity.get() + SPARE_SLOTS
+    }
+
+    /// Makes room in new instances for that many attributes besides the `__slots__`.
+    pub fn expect_attributes(&self, count: usize) {
+        self.capacity
+            .update(|capacity| capacity.max(self.inline_slot_count() + count.min(MAX_SHARED_KEYS) as u8));
+    }
+
+    /// The slot for an interned attribute name that is not one of the `__slots__`.
+    #[inline]
+    pub fn key_slot(&self, name: &Ref<Str>) -> Option<usize> {
+        Some(
+            usize::from(self.inline_slot_count())
+                + self.shared_keys.borrow().iter().position(|key| key.is(name))?,
+        )
+    }
+
+    /// The name that `key_slot` gives this slot for.
+    pub fn key_of(&self, slot: usize) -> Option<Ref<Str>> {
+        self.shared_keys.borrow().get(slot.checked_sub(self.inline_slot_count().into())?).cloned()
+    }
+}
+
+impl Type {
+    /// Makes a class that has no order yet. `slots` lists its bases' `__slots__`, then its own.
+    pub(crate) fn new_class(
+        vm: &Vm,
+        metaclass: &Ref<Self>,
+        name: &Ref<Str>,
+        base: &Ref<Self>,
+        namespace: Ref<Dict>,
+        slots: Buf<Ref<Str>>,
+        flags: Flags,
+    ) -> Result<Ref<Self>> {
+        let is_shared = namespace.as_value().reference_count() != Some(1);
+        let namespace = if is_shared { namespace.copy(vm)? } else { namespace };
+        namespace.make_private();
+        let link = Link::default();
+        let class = Class {
+            name: Field::new(name.clone()),
+            qualified_name: Field::new(name.clone()),
+            base: Field::new(base.clone()),
+            bases: Field::empty(),
+            slots,
+            order: Field::empty(),
+            namespace,
+            link: link.clone(),
+            dependents: Family::default(),
+            shared_keys: RefCell::default(),
+            capacity: Cell::new(0),
+            early_instances: Cell::new(if flags.has(Flags::DICT) { EARLY_INSTANCES } else { 0 }),
+        };
+        class.expect_attributes(0);
+        let lookups = Lookups {
+            version: Cell::new(fresh_version(vm)),
+            plain_fields: Cell::default(),
+            specials: [const { Field::empty() }; Special::COUNT],
+        };
+        let (flags, layout, builtin) = (Cell::new(flags), base.layout, base.builtin);
+        let class =
+            vm.alloc_instance(metaclass, Self { lookups, flags, layout, builtin, class: Some(class) })?;
+        link.0.set(Some(class.raw()));
+        vm.caches.classes.add(vm, &link).map(|()| class)
+    }
+
+    /// Makes every cache forget this class.
+    fn renew(&self, vm: &Vm) {
+        if !self.is_builtin() {
+            self.lookups.version.set(fresh_version(vm));
+            self.lookups.plain_fields.take();
+        }
+    }
+
+    /// Gives `name` a slot in this class's instances, if there is one left.
+    pub(crate) fn add_key(&self, vm: &Vm, name: &Ref<Str>) -> Result<Option<usize>> {
+        let Some(class) = &self.class else { return Ok(None) };
+        let shared = class.shared_keys.borrow().len();
+        if shared == MAX_SHARED_KEYS {
+            return Ok(None);
+        }
+        // Method caches rely on the name being absent from instances.
+        self.renew(vm);
+        class.shared_keys.borrow_mut().push(vm, name.clone())?;
+        class.expect_attributes(shared + 1);
+        Ok(Some(usize::from(class.inline_slot_count()) + shared))
+    }
+
+    /// The live classes that derive from this one, directly or not, oldest first. For a built-in, every class.
+    pub(crate) fn descendants(&self, vm: &Vm) -> Result<Buf<Ref<Self>>> {
+        let family = self.class.as_ref().map_or(&vm.caches.classes, |class| &class.dependents);
+        vm.charge(family.len())?;
+        let mut found = Buf::with_capacity(vm, family.len())?;
+        // There is room, so it cannot fail.
+        family.for_each(|class| _ = found.push(vm, class));
+        Ok(found)
+    }
+
+    /// Binds or, given `None`, unbinds an interned name in a class. Returns what it was bound to.
+    ///
+    /// A key that is not a string is never asked whether it equals the name, since its `__eq__` would be script code.
+    pub(crate) fn set_class_attribute(
+        &self,
+        vm: &Vm,
+        name: &Ref<Str>,
+        value: Option<Value>,
+    ) -> Result<Option<Value>> {
+        let Some(class) = &self.class else { return Ok(None) };
+        let special = Special::named(name.as_bytes());
+        // Plans for other classes rely on what is a descriptor, and on nothing in a metaclass coming first.
+        let concerns_all = class.order().is_some()
+            && (special.is_some_and(|it| DESCRIPTOR_METHODS.contains(&it))
+                || self.is_subtype(&TYPE)
+                    && (special == Some(Special::GetAttribute)
+                        || value.as_ref().is_some_and(Value::is_data_descriptor)));
+        vm.charge(class.dependents.len())?;
+        // Renew the versions before the old value is released. Its finalizer may read this attribute,
+        // and a cache that still matched would hand it the object that is being freed.
+        let old = class.namespace.replace_name(vm, name, value)?;
+        let mut searched = 0;
+        let mut refresh = |affected: &Self| {
+            affected.renew(vm);
+            if let Some(special) = special {
+                let mut ancestors = affected.ancestry().inspect(|_| searched += 1);
+                let found = ancestors.find_map(|ancestor| ancestor.own_attribute(vm, name));
+                affected.lookups.specials[special as usize].replace(found);
+            }
+        };
+        refresh(self);
+        class.dependents.for_each(|dependent| refresh(&dependent));
+        if concerns_all {
+            renew_all_classes(vm)?;
+        }
+        vm.charge(searched).map(|()| old)
+    }
+}
+
+/// Makes every cache forget every class. That is done even if paying for it fails.
+pub(crate) fn renew_all_classes(vm: &Vm) -> Result<()> {
+    vm.caches.classes.for_each(|class| class.renew(vm));
+    vm.charge(vm.caches.classes.len())
+}
+
+/// How many classes scripts have made, or more.
+pub(crate) fn class_count(vm: &Vm) -> usize {
+    vm.caches.classes.len()
+}
+
+fn descriptor_methods(class: &Type) -> [bool; 3] {
+    DESCRIPTOR_METHODS.map(|special| class.has_special(special))
+}
+
+/// Assigns `__class__`. False if the two classes lay their instances out differently.
+pub(crate) fn assign_class(vm: &Vm, object: &Value, new: &Ref<Type>) -> Result<bool> {
+    let old = object.class();
+    // Inline attributes are named by the old class, so they move to the `__dict__` first.
+    if !old.has_layout_of(new) || object.instance_dict(vm).map(|_| !object.replace_class(new))? {
+        return Ok(false);
+    }
+    object.downcast::<Type>().inspect(|class| class.renew(vm));
+    if descriptor_methods(&old) != descriptor_methods(new) {
+        renew_all_classes(vm)?;
+    }
+    Ok(true)
+}
+
+impl Ref<Type> {
+    /// Installs a method resolution order, a tuple of types, and fills the special slots from it.
+    pub(crate) fn set_order(&self, vm: &Vm, order: Ref<Tuple>) -> Result<()> {
+        let Some(class) = &self.class else { return Ok(()) };
+        let old = class.order().unwrap_or_else(Tuple::empty);
+        // The families of the classes that only the first order lists.
+        fn only_in<'a>(
+            first: &'a [Value],
+            second: &'a [Value],
+            own: &'a Value,
+        ) -> impl Iterator<Item = &'a Family> {
+            let others =
+                first.iter().filter(move |it| !it.is(own) && !second.iter().any(|known| known.is(it)));
+            others.filter_map(|it| Some(&it.downcast::<Type>()?.class.as_ref()?.dependents))
+        }
+        let classes = order.iter().filter_map(|it| it.downcast::<Type>()?.class.as_ref());
+        vm.charge(classes.map(|it| 1 + it.namespace.len() / 4 + old.len() / 8).sum())?;
+        vm.charge(only_in(&old, &order, self.as_value()).map(Family::len).sum())?;
+        only_in(&order, &old, self.as_value()).try_for_each(|family| family.add(vm, &class.link))?;
+        only_in(&old, &order, self.as_value()).for_each(|family| family.remove(&class.link));
+
+        let was_descriptor = descriptor_methods(self);
+        self.renew(vm);
+        class.order.set(order.clone());
+        self.fill_specials(&order);
+        if !old.is_empty() && (was_descriptor != descriptor_methods(self) || self.is_subtype(&TYPE)) {
+            renew_all_classes(vm)?;
+        }
+        Ok(())
+    }
+
+    /// Walking each ancestor's own names costs less than looking every special name up.
+    fn fill_specials(&self, order: &[Value]) {
+        let specials = &self.lookups.specials;
+        specials.iter().for_each(|slot| _ = slot.take());
+        for ancestor in order.iter().rev().filter_map(Value::downcast::<Type>) {
+            if let Some(class) = &ancestor.class {
+                for (name, value) in class.entries() {
+                    if let Some(special) =
+                        name.downcast::<Str>().and_then(|name| Special::named(name.as_bytes()))
+                    {
+                        specials[special as usize].set(value);
+                    }
+                }
+                continue;
+            }
+            for member in ancestor.builtin.own_members() {
+                if let Some(special) = member.get().special {
+                    specials[special as usize].set(member.constant().handle());
+                }
+            }
+            if ancestor.has(Flags::UNHASHABLE) {
+                specials[Special::Hash as usize].set(Value::NONE);
+            }
+        }
+    }
+}
+
+/// The function of a `classmethod` or a `staticmethod`, which plans borrow as if it were the class's own attribute.
+#[derive(Default, Trace)]
+pub(crate) struct Wrapped(Field);
+
+impl Wrapped {
+    pub fn get(&self) -> Option<Value> {
+        self.0.get()
+    }
+
+    pub fn set(&self, vm: &Vm, function: Value) -> Result<()> {
+        self.0.replace(Some(function)).map_or(Ok(()), |_old| renew_all_classes(vm))
+    }
+}
