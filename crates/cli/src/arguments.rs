@@ -8,7 +8,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use vm::View;
 
 pub enum Task {
-    Run(Run),
+    Run(Box<Run>),
     Check(Vec<PathBuf>),
     Compile { source: PathBuf, output: PathBuf },
     Show(PathBuf, View),
@@ -27,14 +27,40 @@ pub struct Run {
     pub script: Script,
     pub args: Vec<OsString>,
     pub then_prompt: bool,
-    pub caches_imports: bool,
+    /// The letters of those of `python`'s flags that were given or are implied.
+    pub letters: String,
+    pub warning_filters: Vec<String>,
+    pub extensions: Vec<String>,
     pub prints_statistics: bool,
     pub timeout: Option<Duration>,
     pub fuel: Option<u64>,
     pub memory: Option<usize>,
-    /// The folders to read and those to write, if the script is kept to them.
-    pub sandbox: Option<[Vec<PathBuf>; 2]>,
+    pub sandbox: Option<Sandbox>,
 }
+
+/// What a script in the sandbox is granted.
+pub struct Sandbox {
+    pub readable: Vec<PathBuf>,
+    pub writable: Vec<PathBuf>,
+    pub programs: Vec<PathBuf>,
+    pub remote: Vec<(String, u16)>,
+    pub local: Vec<(String, u16)>,
+}
+
+/// Those of `python`'s flags that take no value: the letter, the letters that it implies, and the help.
+const LETTERS: [(&str, &str, &str); 9] = [
+    ("i", "", "Go on to the prompt after the script"),
+    ("B", "", "Neither read nor write __pycache__"),
+    ("u", "", "Write standard output at once, without a buffer"),
+    ("E", "", "Ignore the PYTHON* environment variables"),
+    ("P", "", "Leave the script's folder out of sys.path"),
+    ("I", "EPs", "Isolate the script: -E and -P"),
+    ("q", "", "Start the prompt without its banner"),
+    ("s", "", "Add no folder of the user's to sys.path, which is always so"),
+    ("S", "", "Add no site-packages to sys.path, which is always so"),
+];
+
+const GRANTS: [&str; 5] = ["allow-read", "allow-write", "allow-run", "allow-connect", "allow-listen"];
 
 fn flag(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).help(help).action(ArgAction::SetTrue)
@@ -53,8 +79,22 @@ fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).value_name(value).help(help)
 }
 
-fn folders(name: &'static str, help: &'static str) -> Arg {
-    option(name, "DIR", help).action(ArgAction::Append).value_parser(value_parser!(PathBuf))
+fn paths(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    option(name, value, help).action(ArgAction::Append).value_parser(value_parser!(PathBuf))
+}
+
+fn endpoints(name: &'static str, help: &'static str) -> Arg {
+    option(name, "HOST:PORT", help).action(ArgAction::Append).value_parser(endpoint)
+}
+
+fn endpoint(text: &str) -> Result<(String, u16), &'static str> {
+    let parts = text.rsplit_once(':').filter(|(host, _)| !host.is_empty());
+    let endpoint = parts.and_then(|(host, port)| Some((host.to_owned(), port.parse().ok()?)));
+    endpoint.ok_or("expected a host and a port, such as localhost:8000")
+}
+
+fn repeated(letter: char, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(value).short(letter).help(help).action(ArgAction::Append)
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -68,10 +108,12 @@ fn size(text: &str) -> Result<usize, &'static str> {
     size.and_then(|size| size.try_into().ok()).filter(|&size| size > 0).ok_or("expected a size, such as 64MB")
 }
 
-fn run_options() -> [Arg; 9] {
-    [
-        flag("prompt", "Go on to the prompt after the script").short('i'),
-        flag("no-cache", "Neither read nor write __pycache__").short('B'),
+fn run_options() -> impl Iterator<Item = Arg> {
+    let letters = LETTERS
+        .map(|(letter, _, help)| flag(letter, help).short(letter.chars().next()).action(ArgAction::Count));
+    letters.into_iter().chain([
+        repeated('W', "FILTER", "Filter warnings, by action:message:category:module:line"),
+        repeated('X', "OPTION", "Put an option in sys._xoptions"),
         flag("stats", "Print live objects, interned strings and collections to stderr at the end")
             .long("stats"),
         option("timeout", "SECONDS", "Stop the script after this long").value_parser(seconds),
@@ -80,9 +122,12 @@ fn run_options() -> [Arg; 9] {
         option("fuel", "N", "Stop the script after about this many calls and turns of loops")
             .value_parser(value_parser!(u64)),
         flag("sandbox", "Give the script no files and no environment, and 256MB of memory").long("sandbox"),
-        folders("allow-read", "Use the sandbox, and let the script read under this folder"),
-        folders("allow-write", "Use the sandbox, and let the script read and write under this folder"),
-    ]
+        paths("allow-read", "DIR", "Use the sandbox, and let the script read under this folder"),
+        paths("allow-write", "DIR", "Use the sandbox, and let the script read and write under this folder"),
+        paths("allow-run", "PROGRAM", "Use the sandbox, and let the script start this program"),
+        endpoints("allow-connect", "Use the sandbox, and let the script connect to this port"),
+        endpoints("allow-listen", "Use the sandbox, and let the script accept connections at this port"),
+    ])
 }
 
 fn with_script(command: Command) -> Command {
@@ -128,6 +173,21 @@ fn command() -> Command {
         ])
 }
 
+fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Vec<T> {
+    matches.get_many(name).into_iter().flatten().cloned().collect()
+}
+
+fn sandbox(matches: &ArgMatches) -> Option<Sandbox> {
+    let [readable, writable, programs, remote, local] = GRANTS;
+    (matches.get_flag("sandbox") || GRANTS.iter().any(|name| matches.contains_id(name))).then(|| Sandbox {
+        readable: all(matches, readable),
+        writable: all(matches, writable),
+        programs: all(matches, programs),
+        remote: all(matches, remote),
+        local: all(matches, local),
+    })
+}
+
 fn run(matches: &ArgMatches) -> Run {
     let given =
         |name| Some((name, matches.try_get_many::<OsString>(name).ok()??.cloned().collect::<Vec<_>>()));
@@ -140,17 +200,21 @@ fn run(matches: &ArgMatches) -> Run {
         Some(dash) if dash == "-" => Script::Input,
         Some(path) => Script::File(path.into()),
     };
-    let grants: [Vec<PathBuf>; 2] = ["allow-read", "allow-write"]
-        .map(|name| matches.get_many(name).into_iter().flatten().cloned().collect());
+    let given = |(letter, implied, _): (&str, &str, _)| {
+        [letter, implied].concat().repeat(matches.get_count(letter).into())
+    };
+    let letters = LETTERS.map(given).concat();
     Run {
         timeout: matches.get_one("timeout").copied(),
         fuel: matches.get_one("fuel").copied(),
         memory: matches.get_one("max-memory").copied(),
-        sandbox: (matches.get_flag("sandbox") || grants.iter().any(|it| !it.is_empty())).then_some(grants),
-        then_prompt: matches.get_flag("prompt") || matches!(script, Script::None),
+        sandbox: sandbox(matches),
+        then_prompt: letters.contains('i') || matches!(script, Script::None),
         script,
         args: words.collect(),
-        caches_imports: !matches.get_flag("no-cache"),
+        letters,
+        warning_filters: all(matches, "FILTER"),
+        extensions: all(matches, "OPTION"),
         prints_statistics: matches.get_flag("stats"),
     }
 }
@@ -158,10 +222,10 @@ fn run(matches: &ArgMatches) -> Run {
 /// Exits with a message if the arguments are wrong, or ask only for help or the version.
 pub fn parse() -> Task {
     let matches = command().get_matches();
-    let Some((name, matches)) = matches.subcommand() else { return Task::Run(run(&matches)) };
+    let Some((name, matches)) = matches.subcommand() else { return Task::Run(run(&matches).into()) };
     let path = |name| matches.get_one::<PathBuf>(name).cloned();
     match name {
-        "check" => Task::Check(matches.get_many("FILE").into_iter().flatten().cloned().collect()),
+        "check" => Task::Check(all(matches, "FILE")),
         "compile" => {
             let source = path("FILE").unwrap_or_default();
             Task::Compile { output: path("OUTPUT").unwrap_or_else(|| source.with_extension("vmc")), source }
@@ -176,6 +240,6 @@ pub fn parse() -> Task {
                 chosen.map_or(View::Bytecode { source }, |(_, view)| view),
             )
         }
-        _ => Task::Run(run(matches)),
+        _ => Task::Run(run(matches).into()),
     }
 }

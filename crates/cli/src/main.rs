@@ -4,16 +4,16 @@ mod arguments;
 mod output;
 mod repl;
 
+use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
 use corosensei::stack::DefaultStack;
-use vm::host::Host;
-use vm::{Builder, Error, Interpreter, Limits, Program, System};
+use vm::{Builder, Error, Interpreter, Limits, Options, Program};
 
-use arguments::{Run, Script, Task};
+use arguments::{Run, Sandbox, Script, Task};
 use output::{UNUSABLE, complain, status};
 
 /// Scripts run on a stack of their own, so it is this big whatever the system's default. A thread would start later.
@@ -26,7 +26,7 @@ fn limits() -> Limits {
 }
 
 fn build(builder: Builder) -> Result<Interpreter, Error> {
-    let mut interpreter = builder.inherit_streams().buffer_output().build()?;
+    let mut interpreter = builder.inherit_streams().build()?;
     if output::wants_colour(&io::stderr()) {
         interpreter.use_colour()?;
     }
@@ -38,23 +38,43 @@ fn compiler() -> Result<Interpreter, Error> {
     build(Interpreter::builder().limits(limits()))
 }
 
+/// A variable such as `PYTHONPATH`, unless it is empty or the script is kept from the environment.
+fn setting(run: &Run, name: &str) -> Option<OsString> {
+    std::env::var_os(name)
+        .filter(|value| !value.is_empty() && run.sandbox.is_none() && !run.letters.contains('E'))
+}
+
 /// What the script may see of the world.
 fn grants(run: &Run) -> Builder {
-    let builder = Interpreter::builder();
-    if let Some([readable, writable]) = &run.sandbox {
-        let builder = readable.iter().fold(builder.allow_clock().allow_entropy(), Builder::allow_read);
-        return writable.iter().fold(builder, Builder::allow_write);
+    let mut builder = Interpreter::builder();
+    if let Some(Sandbox { readable, writable, programs, remote, local }) = &run.sandbox {
+        builder = readable.iter().fold(builder.allow_clock().allow_entropy(), Builder::allow_read);
+        builder = writable.iter().fold(builder, Builder::allow_write);
+        builder = programs.iter().fold(builder, Builder::allow_program);
+        builder = remote.iter().fold(builder, |builder, (host, port)| builder.allow_connect(host, *port));
+        return local.iter().fold(builder, |builder, (host, port)| builder.allow_listen(host, *port));
     }
-    let is_set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-    let builder = is_set("PYTHONPATH")
-        .iter()
-        .flat_map(std::env::split_paths)
-        .fold(builder.allow_everything(), Builder::import_from);
-    if run.caches_imports && is_set("PYTHONDONTWRITEBYTECODE").is_none() {
-        builder.cache_imports()
-    } else {
-        builder
+    let folders = setting(run, "PYTHONPATH");
+    builder =
+        folders.iter().flat_map(std::env::split_paths).fold(builder.own_process(), Builder::import_from);
+    let refuses_cache = run.letters.contains('B') || setting(run, "PYTHONDONTWRITEBYTECODE").is_some();
+    if refuses_cache { builder } else { builder.cache_imports() }
+}
+
+fn options(run: &Run) -> Options {
+    let mut options = Options::default();
+    options.letters = run.letters.clone() + setting(run, "PYTHONSAFEPATH").map_or("", |_| "P");
+    let filters = setting(run, "PYTHONWARNINGS").unwrap_or_default();
+    options
+        .warning_filters
+        .extend(filters.to_string_lossy().split_terminator(',').map(|it| it.trim().to_owned()));
+    options.warning_filters.extend_from_slice(&run.warning_filters);
+    options.extensions.clone_from(&run.extensions);
+    if run.sandbox.is_none() {
+        options.executable = std::env::current_exe().unwrap_or_default().into();
+        options.command_line = std::env::args_os().collect();
     }
+    options
 }
 
 fn run(run: &Run) -> Result<u8, Error> {
@@ -73,7 +93,10 @@ fn run(run: &Run) -> Result<u8, Error> {
     };
     let memory = run.memory.or(Limits::default().memory.filter(|_| run.sandbox.is_some()));
     let limits = Limits { time: run.timeout, fuel: run.fuel, memory, ..limits() };
-    let mut builder = grants(run).limits(limits.clone());
+    let mut builder = grants(run).options(options(run)).limits(limits.clone());
+    if !run.letters.contains('u') && setting(run, "PYTHONUNBUFFERED").is_none() {
+        builder = builder.buffer_output();
+    }
     let input = run.then_prompt.then(|| builder.share_input());
     let (mut interpreter, started) = (build(builder)?, Instant::now());
     #[cfg(target_os = "linux")]
@@ -85,7 +108,11 @@ fn run(run: &Run) -> Result<u8, Error> {
     // A failure is reported before finalizers print anything, which they do when the interpreter is closed.
     let mut status = status(interpreter.run(program, &run.args).map(|()| 0));
     if let Some(input) = input {
-        status = repl::run(&mut interpreter, &input, matches!(run.script, Script::None));
+        status = repl::run(
+            &mut interpreter,
+            &input,
+            matches!(run.script, Script::None) && !run.letters.contains('q'),
+        );
     } else {
         // The finalizers have what the script has left.
         let time = limits.time.map(|time| time.saturating_sub(started.elapsed()));
@@ -107,7 +134,7 @@ fn compile(source: &Path, output: &Path) -> Result<u8, Error> {
     let written = if is_source(output) {
         Err(io::Error::other("it is the source file"))
     } else {
-        System::default().replace_file(output, &contents)
+        output::save(output, &contents, source)
     };
     Ok(written.map_or_else(
         |cause| {
@@ -132,6 +159,7 @@ fn perform(task: &Task) -> Result<u8, Error> {
 
 fn main() -> ExitCode {
     let task = arguments::parse();
+    output::survive_size_limit();
     ExitCode::from(match DefaultStack::new(STACK_SIZE) {
         Ok(stack) => corosensei::on_stack(stack, || status(perform(&task))),
         Err(cause) => {

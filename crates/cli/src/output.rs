@@ -1,8 +1,11 @@
 //! What the command itself prints, and the status that each failure exits with.
 
+use std::fs;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
-use vm::Error;
+use vm::host::Host;
+use vm::{Error, System};
 
 pub const FAILED: u8 = 1;
 /// Bad usage, or a file that cannot be used.
@@ -36,11 +39,48 @@ pub fn print(text: &str) -> u8 {
     }
 }
 
+/// Writes a compiled file, which holds the text of `source`. A link is followed, and a pipe or a device written to.
+pub fn save(path: &Path, contents: &[u8], source: &Path) -> io::Result<()> {
+    const MAX_LINKS: usize = 40;
+    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, contents);
+    }
+    let follow = |link: &std::path::PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let target =
+        std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default();
+    if target.is_symlink() {
+        return Err(io::Error::other("it is a loop of symbolic links"));
+    }
+    (&System::default() as &dyn Host).replace_derived_file(&target, contents, source)
+}
+
+/// Makes a write past the limit on the size of files fail, instead of ending the process.
+pub fn survive_size_limit() {
+    // Unlike ignoring the signal, catching it does not carry over to other programs.
+    #[cfg(unix)]
+    drop(signal_hook::flag::register(signal_hook::consts::SIGXFSZ, <_>::default()));
+}
+
+/// Whether standard output is a pipe or a socket that nothing reads any more.
+#[cfg(unix)]
+fn has_lost_reader() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let output = io::stdout();
+    poll(&mut [PollFd::new(&output, PollFlags::empty())], Some(&Timespec::default())) == Ok(1)
+}
+
+#[cfg(not(unix))]
+fn has_lost_reader() -> bool {
+    true
+}
+
 /// Prints what the user should know about `error`, and gives the exit status.
 pub fn report(error: &Error) -> u8 {
     let (prefix, status) = match error {
         Error::Exit { status, message: None } => return *status as u8,
-        Error::Exception(exception) if exception.class == "BrokenPipeError" => return PIPE_CLOSED,
+        Error::Exception(exception) if exception.class == "BrokenPipeError" && has_lost_reader() => {
+            return PIPE_CLOSED;
+        }
         Error::Exception(exception) if exception.class == "KeyboardInterrupt" => ("", INTERRUPTED),
         Error::Syntax(_) | Error::Exception(_) | Error::Exit { .. } => ("", FAILED),
         Error::Limit { .. } => ("vm: ", LIMIT_REACHED),

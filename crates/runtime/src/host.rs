@@ -160,6 +160,8 @@ pub trait File: Send {
     fn leave_open(&mut self) {}
 }
 
+pub type Opening = Box<dyn FnOnce() -> io::Result<Box<dyn File>> + Send>;
+
 fn refused<T>() -> io::Result<T> {
     Err(ErrorKind::PermissionDenied.into())
 }
@@ -174,8 +176,18 @@ pub trait Host: Send {
         refused()
     }
 
+    /// If `open` would wait, as for the other end of a named pipe, a job that does its work on another thread.
+    fn slow_opening(&self, _path: &Path, _access: Access) -> Option<Opening> {
+        None
+    }
+
     /// Gives `path` these contents in one step, so that no reader sees part of them. Makes its folder if need be.
     fn replace_file(&self, _path: &Path, _contents: &[u8]) -> io::Result<()> {
+        refused()
+    }
+
+    /// Like `replace_file`, for contents that only this user may read.
+    fn replace_private_file(&self, _path: &Path, _contents: &[u8]) -> io::Result<()> {
         refused()
     }
 
@@ -234,7 +246,8 @@ pub trait Host: Send {
         refused()
     }
 
-    /// The variables that `os.environ` starts with. A script's changes stay in its interpreter.
+    /// The variables that `os.environ` starts with. A script's changes stay in its interpreter, unless it
+    /// acts as the process.
     fn environment(&self) -> Vec<(OsString, OsString)> {
         Vec::new()
     }
@@ -308,6 +321,16 @@ impl dyn Host + '_ {
     /// Whether scripts act as the process itself.
     pub fn is_process(&self) -> bool {
         self.permit(Request::Process).is_ok()
+    }
+
+    /// Writes what was made from the file at `source`, for no more readers than that has.
+    pub fn replace_derived_file(&self, path: &Path, contents: &[u8], source: &Path) -> io::Result<()> {
+        // The new file's group may not be the source's, so only what everyone may read is shared.
+        if self.metadata(source, true)?.permissions & 0o044 == 0o044 {
+            self.replace_file(path, contents)
+        } else {
+            self.replace_private_file(path, contents)
+        }
     }
 
     /// What `path` leads to, if anything that may be seen.

@@ -45,7 +45,7 @@ pub use object::{
 pub use protocol::{ClampedIndex, Iter, ReprGuard};
 pub use sched::collection::{Stage, collect_garbage, stress};
 pub use sched::limits::{Halt, Interrupt, Limits};
-pub use sys::flush_standard_streams;
+pub use sys::{Options, flush_standard_streams};
 pub use text::{StrBuilder, Text, same_bytes};
 pub use types::containers::dict::Dict;
 pub use types::containers::list::List;

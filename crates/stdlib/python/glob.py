@@ -2,8 +2,11 @@
 
 import os
 import re
+import stat
 from fnmatch import fnmatchcase
 from fnmatch import translate as _translate_name
+
+from _os import _file_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +30,8 @@ def escape(pathname: Any) -> Any:
 class _Search:
     """Matches the parts of a pattern against a tree. `pathlib` uses it too."""
 
+    dir_fd: int | None = None
+
     def __init__(
         self, root: str, hidden: bool, recursive: bool, follows: bool = True, cased: bool | None = None
     ) -> None:
@@ -41,19 +46,34 @@ class _Search:
     def place(self, path: str) -> str:
         return os.path.join(self.root, path) or "."
 
+    def kind(self, path: str, follows: bool) -> int:
+        """The bits of a file's mode that give its type, or zero if there is none."""
+        if self.dir_fd is None:
+            return _file_type(self.place(path), follows)
+        try:
+            return stat.S_IFMT(os.stat(self.place(path), dir_fd=self.dir_fd, follow_symlinks=follows).st_mode)
+        except OSError, ValueError:
+            return 0
+
     def names(self, folder: str, shows_hidden: bool) -> list[str]:
         try:
-            return [name for name in os.listdir(self.place(folder)) if shows_hidden or name[0] != "."]
+            if self.dir_fd is None:
+                names = os.listdir(self.place(folder))
+            else:
+                fd = os.open(self.place(folder), os.O_RDONLY | os.O_DIRECTORY, dir_fd=self.dir_fd)
+                try:
+                    names = os.listdir(fd)
+                finally:
+                    os.close(fd)
         except OSError, ValueError:
             return []
+        return [name for name in names if shows_hidden or name[0] != "."]
 
     def below(self, folder: str, only_folders: bool) -> Iterator[str]:
         pending = [folder + name for name in reversed(self.names(folder, self.hidden))]
         while pending:
             path = pending.pop()
-            enters = os.path.isdir(self.place(path)) and (
-                self.follows or not os.path.islink(self.place(path))
-            )
+            enters = self.kind(path, self.follows) == stat.S_IFDIR
             if enters or not only_folders:
                 yield path + "/" * only_folders
             if enters:
@@ -63,7 +83,7 @@ class _Search:
         """`folder` is empty or ends in a slash."""
         part, *rest = parts
         if part == "**" and self.recursive:
-            if not os.path.isdir(self.place(folder)):
+            if self.kind(folder, True) != stat.S_IFDIR:
                 return
             for inner in [folder], self.below(folder, bool(rest)):
                 for path in inner:
@@ -74,7 +94,7 @@ class _Search:
             names = self.names(folder, self.hidden or part[0] == ".")
             found = [folder + name for name in names if fnmatchcase(fold(name), fold(part))]
         else:
-            found = [folder + part] if rest and not part or os.path.lexists(self.place(folder + part)) else []
+            found = [folder + part] if rest and not part or self.kind(folder + part, False) else []
         for path in found:
             yield from self.matches(path + "/", rest) if rest else [path]
 
@@ -83,14 +103,13 @@ def iglob(
     pathname: Any,
     *,
     root_dir: Any = None,
-    dir_fd: None = None,
+    dir_fd: int | None = None,
     recursive: bool = False,
     include_hidden: bool = False,
 ) -> Iterator[Any]:
     """Yields the paths that match. If `recursive`, `**` stands for any number of folders."""
-    if dir_fd is not None:
-        raise NotImplementedError("dir_fd is not supported")
     search = _Search("" if root_dir is None else os.fsdecode(root_dir), include_hidden, recursive)
+    search.dir_fd = dir_fd
     found = filter(None, search.matches("", os.fsdecode(pathname).split("/")))
     return found if isinstance(os.fspath(pathname), str) else map(os.fsencode, found)
 

@@ -405,3 +405,28 @@ class deprecated:
         target.__new__ = staticmethod(_stand_in(__new__, create))
         target.__init_subclass__ = classmethod(__init_subclass__)
         return [__new__, __init_subclass__]
+
+
+def _apply_option(option: str) -> None:
+    """Adds the filter that a `-W` option describes."""
+    import re
+
+    action, message, name, module, line = (part.strip() for part in (*option.split(":", 4), *[""] * 4)[:5])
+    fitting = [known for known in ("default", *_ACTIONS) if known.startswith(action)]
+    if not fitting:
+        raise ValueError(f"invalid action: {action!r}")
+    home, _, leaf = (name or "Warning").rpartition(".")
+    try:
+        category = getattr(__import__(home or "builtins", fromlist=[leaf]), leaf)
+    except ImportError, AttributeError:
+        raise ValueError(f"unknown warning category: {name!r}") from None
+    filterwarnings(
+        fitting[0], re.escape(message), category, module and re.escape(module) + r"\z", int(line or 0)
+    )
+
+
+for _option in sys.warnoptions:
+    try:
+        _apply_option(_option)
+    except (TypeError, ValueError) as _error:
+        print("Invalid -W option ignored:", _error, file=sys.stderr)

@@ -19,7 +19,7 @@ mod json;
 mod marshal;
 mod math;
 mod operator;
-mod os;
+pub mod os;
 mod random;
 mod re;
 mod structs;

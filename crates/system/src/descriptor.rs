@@ -1,9 +1,15 @@
 //! From the number that a script has for an open file to the one that the system has.
 
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, RawFd};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 
+use vm_runtime::exceptions::RUNTIME_WARNING;
+use vm_runtime::host::Request;
 use vm_runtime::io::descriptors::{Handle, bad_descriptor};
-use vm_runtime::{FromValue, Result, Special, Value, Vm, error, raise};
+use vm_runtime::io::with_spare_descriptor;
+use vm_runtime::{FromValue, Result, Special, Value, Vm, error, raise, report};
+
+use crate::call::{OrRaise, permit};
 
 /// An open file of the system's. As a parameter it takes a number, or an object with a `fileno` method.
 pub struct Descriptor {
@@ -29,12 +35,36 @@ impl Descriptor {
     pub fn of(vm: &Vm, handle: &Handle) -> Result<Self> {
         let number = handle.with(vm, |file| Ok(file.system_number()))?;
         let system_number = number.filter(|&it| it >= 0).ok_or_else(|| bad_descriptor(vm))?;
-        Ok(Self { system_number, _share: Some(handle.duplicate()) })
+        Ok(Self { system_number, _share: (!vm.host().is_process()).then(|| handle.duplicate()) })
     }
+
+    /// Refuses to have the mode of one of the host's own standard streams changed.
+    pub fn permit_change(&self, vm: &Vm) -> Result<()> {
+        if self.system_number > libc::STDERR_FILENO { Ok(()) } else { permit(vm, Request::Process) }
+    }
+}
+
+/// Makes a pipe or a socket the script's. It has no number until one is asked for.
+pub fn adopt(vm: &Vm, mut make: impl FnMut() -> io::Result<OwnedFd>) -> Result<Handle> {
+    with_spare_descriptor(vm, || vm.host().adopt(make()?)).map(Handle::new).or_raise(vm)
+}
+
+pub fn adopt_pair(
+    vm: &Vm,
+    mut make: impl FnMut() -> io::Result<(OwnedFd, OwnedFd)>,
+) -> Result<(Handle, Handle)> {
+    let pair = with_spare_descriptor(vm, || {
+        let (first, second) = make()?;
+        Ok((vm.host().adopt(first)?, vm.host().adopt(second)?))
+    });
+    pair.map(|(first, second)| (Handle::new(first), Handle::new(second))).or_raise(vm)
 }
 
 /// The script's own number for a file that it gives as a number or as an object with a `fileno` method.
 pub fn script_number(vm: &Vm, file: &Value) -> Result<i64> {
+    if file.as_bool().is_some() {
+        report::warn(vm, &RUNTIME_WARNING, "bool is used as a file descriptor")?;
+    }
     if file.class().has_special(Special::Index) {
         return vm.to_i64(file);
     }

@@ -4,21 +4,33 @@
 #![cfg(target_os = "linux")]
 
 pub mod call;
+mod clocks;
 pub mod descriptor;
+mod mmap;
 pub mod poller;
+mod posix;
+mod process;
+#[allow(unsafe_code)]
+mod raw;
 mod select;
 pub mod signal;
+pub mod socket;
 
 use vm_runtime::NativeModule;
 
 /// The modules that any interpreter may import.
 pub static MODULES: &[&NativeModule] = &[
     // Sorted, one to a line.
+    &process::MODULE,
     &select::MODULE,
+    &socket::MODULE,
 ];
 
 /// The modules that act on the whole process. They exist only for a host that permits `Request::Process`.
 pub static PROCESS_MODULES: &[&NativeModule] = &[
     // Sorted, one to a line.
+    &clocks::MODULE,
+    &mmap::MODULE,
+    &posix::MODULE,
     &signal::MODULE,
 ];

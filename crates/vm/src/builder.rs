@@ -8,11 +8,12 @@ use std::time::Duration;
 
 use vm_runtime::{Config, OwnedVm};
 
+use crate::grants::{Endpoint, Program};
 use crate::host::{Host, Stream};
 use crate::program::add_to_path;
 use crate::sandbox::{Grant, Sandbox};
 use crate::streams::{End, Redirection};
-use crate::{Error, Halt, Interpreter, Limits, Result, System};
+use crate::{Error, Halt, Interpreter, Limits, Options, Result, System};
 
 /// Sets up an [`Interpreter`]. Whatever is not granted here is refused with `PermissionError`.
 ///
@@ -39,11 +40,13 @@ pub struct Builder {
     /// The folders, each with whether it may be changed.
     folders: Vec<(PathBuf, bool)>,
     import_folders: Vec<PathBuf>,
+    programs: Vec<PathBuf>,
     inherits_streams: bool,
     buffers_output: bool,
     caches_imports: bool,
     allows_everything: bool,
     host: Option<Box<dyn Host>>,
+    options: Option<Options>,
 }
 
 impl Builder {
@@ -120,9 +123,45 @@ impl Builder {
         self
     }
 
-    /// Grants all files, the environment, the clocks and entropy, as `python` does.
+    /// Grants all files, the environment, the clocks and entropy, but neither processes nor the network.
     pub fn allow_everything(mut self) -> Self {
         self.allows_everything = true;
+        self
+    }
+
+    /// Lets scripts start a program, with any arguments. A bare name is looked for on this process's `PATH`.
+    ///
+    /// The program is not confined: it can do whatever this process can.
+    pub fn allow_program(mut self, program: impl Into<PathBuf>) -> Self {
+        self.programs.push(program.into());
+        self
+    }
+
+    /// Lets scripts look up a host, given by name or by address, and connect to one of its ports with TCP.
+    pub fn allow_connect(mut self, host: &str, port: u16) -> Self {
+        self.sandbox.system.grants.remote.push(Endpoint::new(host, port));
+        self
+    }
+
+    /// Lets scripts accept TCP connections at a local address. With port 0, the system picks a free one.
+    pub fn allow_listen(mut self, host: &str, port: u16) -> Self {
+        self.sandbox.system.grants.local.push(Endpoint::new(host, port));
+        self
+    }
+
+    /// Hands scripts the whole process, as `python` does: all of [`allow_everything`](Self::allow_everything), its
+    /// streams, descriptors, environment and signals, other processes and the network.
+    ///
+    /// A script can then close or replace any file of yours, fork, or end the process. It is for a program that does
+    /// nothing but run scripts that it trusts, on one thread.
+    pub fn own_process(mut self) -> Self {
+        self.sandbox.system.grants.whole_process = cfg!(all(feature = "system", target_os = "linux"));
+        self.allow_everything().inherit_streams()
+    }
+
+    /// Sets what `python` takes from its command line.
+    pub fn options(mut self, options: Options) -> Self {
+        self.options = Some(options);
         self
     }
 
@@ -189,7 +228,7 @@ impl Builder {
         self
     }
 
-    /// Fails if a folder cannot be opened.
+    /// Fails if a folder cannot be opened, or a program cannot be found.
     pub fn build(self) -> Result<Interpreter> {
         let Self { limits, mut sandbox, buffers_output, .. } = self;
         for redirection in sandbox.system.redirections.iter_mut().filter(|_| !self.inherits_streams) {
@@ -201,6 +240,12 @@ impl Builder {
         // The order of a set of strings steers a script, so equal fuel needs equal hashes.
         let is_seeded = (sandbox.has_entropy || self.allows_everything) && limits.fuel.is_none();
         let hash_seed = if is_seeded { RandomState::new().hash_one(0) } else { 0 };
+        let grants = &mut sandbox.system.grants;
+        for path in self.programs {
+            grants.programs.push(Program::find(&path).map_err(|cause| Error::Unreadable { path, cause })?);
+        }
+        let given = sandbox.environment.iter().map(|(name, _)| name.clone());
+        grants.variables = (!self.allows_everything).then(|| given.collect());
         let host: Box<dyn Host> = match self.host {
             Some(host) => host,
             None if self.allows_everything => Box::<System>::new(sandbox.system),
@@ -222,6 +267,9 @@ impl Builder {
             .map_err(|_| Error::Limit { limit: Halt::Memory, frames: Vec::new() })?;
         vm.caches_imports.set(self.caches_imports);
         let interpreter = Interpreter { vm, outputs, inputs: 0 };
+        if let Some(options) = self.options {
+            interpreter.enter(|vm| options.apply(vm))?;
+        }
         for folder in self.import_folders {
             interpreter.enter(|vm| add_to_path(vm, i64::MAX, &crate::program::absolute(&folder)))?;
         }

@@ -33,7 +33,7 @@ pub enum Error {
     Limit { limit: Halt, frames: Vec<Place> },
     /// The script raised `SystemExit`. `message` is its argument, if that was not a status.
     Exit { status: i32, message: Option<String> },
-    /// A script's file, or a folder to be granted, could not be opened.
+    /// A script's file, or a folder or a program to be granted, could not be opened.
     Unreadable { path: PathBuf, cause: std::io::Error },
     /// A compiled file is cut short or altered.
     Damaged { path: PathBuf, reason: &'static str },

@@ -17,6 +17,7 @@ mod convert;
 mod error;
 mod extend;
 mod files;
+mod grants;
 mod interactive;
 mod interpreter;
 mod library;
@@ -39,8 +40,9 @@ pub use object::Object;
 pub use pausing::Progress;
 pub use program::{Program, View};
 pub use script::{Script, Source};
-pub use system::{Input, System};
-pub use vm_runtime::{Halt, Interrupt, Limits, Place, host};
+pub use streams::Input;
+pub use system::System;
+pub use vm_runtime::{Halt, Interrupt, Limits, Options, Place, host};
 
 /// A result whose error is still a script's exception.
 use vm_runtime::Result as Outcome;

@@ -7,7 +7,7 @@ use crate::context::main_namespace;
 use crate::host::Access;
 use crate::object::Bridge;
 use crate::script::source_of;
-use crate::{Error, Interpreter, Outcome, files, source};
+use crate::{Error, Interpreter, Options, Outcome, files, source};
 use vm_bytecode::container;
 use vm_runtime::compile::{self, Request, Source};
 use vm_runtime::exceptions::SYSTEM_EXIT;
@@ -144,14 +144,19 @@ impl Interpreter {
             let argv =
                 List::new(vm, Buf::try_collect(vm, words.map(|word| text(vm, word).map(Value::from)))?)?;
             vm.sys()?.set_str(vm, "argv", &argv)?;
-            let mut original = vm.collect(argv.as_value())?;
-            if let Program::Module(operand) | Program::Command(operand) = program {
-                original.insert(vm, 1, Str::new(vm, operand)?.into())?;
+            if !Options::has_command_line(vm) {
+                let mut original = vm.collect(argv.as_value())?;
+                if let Program::Module(operand) | Program::Command(operand) = program {
+                    original.insert(vm, 1, Str::new(vm, operand)?.into())?;
+                }
+                // In the place of `sys.executable`.
+                original.insert(vm, 0, Str::empty().into())?;
+                vm.sys()?.set_str(vm, "orig_argv", original)?;
             }
-            // In the place of `sys.executable`.
-            original.insert(vm, 0, Str::empty().into())?;
-            vm.sys()?.set_str(vm, "orig_argv", original)?;
-            add_to_path(vm, 0, &folder).map(|()| argv)
+            if Options::count(vm, 'P') == 0 {
+                add_to_path(vm, 0, &folder)?;
+            }
+            Ok(argv)
         })?;
         let compile =
             |vm: &Vm, source, name| compile::to_code(vm, source, Request::file(Str::new(vm, name)?));

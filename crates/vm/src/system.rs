@@ -1,163 +1,81 @@
-//! The host that grants everything, as `python` does.
+//! The host that grants all files, as `python` does.
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
+use std::io::{self, Write};
+use std::net::IpAddr;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use crate::files;
-use crate::host::{Access, File, Host, Identity, Metadata, Stream};
-use crate::streams::Redirection;
+use crate::grants::Grants;
+use crate::host::{Access, EntryKind, File, Host, Identity, Metadata, Opening, Request, Stream};
+use crate::streams::{Input, Redirection};
 
-/// Gives scripts this process's files, environment, clocks and standard streams.
+/// Gives scripts this process's files, environment, clocks and standard streams, but no processes and no network.
 pub struct System {
     started: Instant,
-    input: Input,
+    /// Standard input, if a prompt reads it too.
+    input: Option<Input>,
     /// What stands in for each standard stream, if anything does.
     pub(crate) redirections: [Option<Redirection>; 3],
+    pub(crate) grants: Grants,
 }
 
 impl Default for System {
     fn default() -> Self {
-        Self { started: Instant::now(), input: Input::default(), redirections: <_>::default() }
+        Self { started: Instant::now(), input: None, redirections: <_>::default(), grants: <_>::default() }
     }
 }
 
 impl System {
     /// A reader of standard input that takes turns with the scripts, which then read a line at a time.
     pub(crate) fn share_input(&mut self) -> Input {
-        self.input.is_shared = true;
-        self.input.clone()
+        self.input.get_or_insert_default().clone()
+    }
+
+    /// What scripts get in place of one of the process's own streams.
+    fn stand_in(&self, stream: Stream) -> Option<Box<dyn File>> {
+        match (&self.redirections[stream as usize], &self.input) {
+            (Some(redirection), _) => Some(Box::new(redirection.clone())),
+            (None, Some(input)) if stream == Stream::Input => Some(Box::new(input.clone())),
+            _ => None,
+        }
     }
 }
 
-/// Standard input without the standard library's buffer, whose contents cannot be asked about.
-struct Unbuffered;
-
-impl Read for Unbuffered {
-    /// Gives up every so often, which lets the interpreter look at its interrupt flag and its deadline.
+fn replace_file(path: &Path, contents: &[u8], permissions: u32) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let draft =
+        path.with_added_extension(format!("{:x}.tmp", getrandom::u64().unwrap_or(std::process::id().into())));
+    let mut options = fs::OpenOptions::new();
     #[cfg(unix)]
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        use rustix::event::{PollFd, PollFlags, Timespec, poll};
-        let stdin = io::stdin();
-        match poll(
-            &mut [PollFd::new(&stdin, PollFlags::IN)],
-            Some(&Timespec { tv_sec: 0, tv_nsec: 50_000_000 }),
-        )? {
-            0 => Err(io::ErrorKind::Interrupted.into()),
-            _ => Ok(rustix::io::read(&stdin, buffer)?),
-        }
-    }
-
-    #[cfg(not(unix))]
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        io::stdin().read(buffer)
-    }
-}
-
-/// This process's standard input.
-#[derive(Clone, Default)]
-pub struct Input {
-    reader: Arc<Mutex<Option<BufReader<Unbuffered>>>>,
-    is_shared: bool,
-}
-
-impl Input {
-    fn with<R>(&self, access: impl FnOnce(&mut BufReader<Unbuffered>) -> R) -> R {
-        let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
-        access(reader.get_or_insert_with(|| BufReader::with_capacity(64 << 10, Unbuffered)))
-    }
-
-    /// The next line with its ending, or nothing at the end.
-    pub fn read_line(&self) -> io::Result<Vec<u8>> {
-        let mut line = Vec::new();
-        self.with(|reader| reader.read_until(b'\n', &mut line)).map(|_| line)
-    }
-
-    /// Looks at what has arrived but has not been read, without waiting for more.
-    pub fn peek<R>(&self, inspect: impl FnOnce(&[u8]) -> R) -> R {
-        self.with(|reader| inspect(reader.buffer()))
-    }
-}
-
-impl File for Input {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.with(|reader| {
-            let line_end = self
-                .is_shared
-                .then(|| reader.fill_buf())
-                .transpose()?
-                .and_then(|it| it.iter().position(|&byte| byte == b'\n'));
-            let len = line_end.map_or(buffer.len(), |end| buffer.len().min(end + 1));
-            reader.read(&mut buffer[..len])
-        })
-    }
-
-    fn is_terminal(&self) -> bool {
-        io::stdin().is_terminal()
-    }
-
-    fn terminal_size(&self) -> Option<(u16, u16)> {
-        files::terminal_size(io::stdin())
-    }
-
-    fn metadata(&self) -> io::Result<Metadata> {
-        files::stream_metadata(io::stdin())
-    }
-}
-
-struct Standard(Stream);
-
-impl File for Standard {
-    fn write(&mut self, data: &[u8]) -> io::Result<usize> {
-        let sink: &mut dyn Write =
-            if self.0 == Stream::Error { &mut io::stderr() } else { &mut io::stdout() };
-        sink.write_all(data).and_then(|()| sink.flush()).map(|()| data.len())
-    }
-
-    fn is_terminal(&self) -> bool {
-        if self.0 == Stream::Error { io::stderr().is_terminal() } else { io::stdout().is_terminal() }
-    }
-
-    fn terminal_size(&self) -> Option<(u16, u16)> {
-        if self.0 == Stream::Error {
-            files::terminal_size(io::stderr())
-        } else {
-            files::terminal_size(io::stdout())
-        }
-    }
-
-    fn metadata(&self) -> io::Result<Metadata> {
-        if self.0 == Stream::Error {
-            files::stream_metadata(io::stderr())
-        } else {
-            files::stream_metadata(io::stdout())
-        }
-    }
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, permissions);
+    let written = options.write(true).create_new(true).open(&draft)?.write_all(contents);
+    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
 impl Host for System {
     fn stream(&self, stream: Stream) -> Option<Box<dyn File>> {
-        Some(match &self.redirections[stream as usize] {
-            Some(redirection) => Box::new(redirection.clone()),
-            None if stream == Stream::Input => Box::new(self.input.clone()),
-            None => Box::new(Standard(stream)),
-        })
+        self.stand_in(stream).or_else(|| Some(files::standard(stream)))
     }
 
     fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn File>> {
         files::open(path, access)
     }
 
+    fn slow_opening(&self, path: &Path, access: Access) -> Option<Opening> {
+        let is_pipe = !access.exclusive && self.metadata(path, true).ok()?.kind == EntryKind::Pipe;
+        let path = is_pipe.then(|| path.to_owned())?;
+        Some(Box::new(move || files::open(&path, access)))
+    }
+
     fn replace_file(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let draft = path
-            .with_added_extension(format!("{:x}.tmp", getrandom::u64().unwrap_or(std::process::id().into())));
-        fs::write(&draft, contents)
-            .and_then(|()| fs::rename(&draft, path))
-            .inspect_err(|_| _ = fs::remove_file(&draft))
+        replace_file(path, contents, 0o666)
+    }
+
+    fn replace_private_file(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
+        replace_file(path, contents, 0o600)
     }
 
     fn list_folder(&self, path: &Path) -> io::Result<Vec<OsString>> {
@@ -203,7 +121,31 @@ impl Host for System {
     }
 
     fn set_times(&self, path: &Path, accessed: SystemTime, modified: SystemTime) -> io::Result<()> {
-        filetime::set_file_times(path, accessed.into(), modified.into())
+        files::set_times(path, accessed, modified)
+    }
+
+    fn permit(&self, request: Request) -> io::Result<()> {
+        self.grants.permit(request)
+    }
+
+    fn program(&self, name: &Path) -> io::Result<PathBuf> {
+        self.grants.program(name)
+    }
+
+    fn learn_addresses(&self, name: &str, addresses: &[IpAddr]) {
+        self.grants.learn_addresses(name, addresses);
+    }
+
+    #[cfg(unix)]
+    fn adopt(&self, descriptor: std::os::fd::OwnedFd) -> io::Result<Box<dyn File>> {
+        Ok(files::owned(descriptor, None))
+    }
+
+    #[cfg(unix)]
+    fn descriptor(&self, number: i32) -> io::Result<Box<dyn File>> {
+        self.permit(Request::Process)?;
+        let stream = [Stream::Input, Stream::Output, Stream::Error].get(number as usize).copied();
+        stream.and_then(|stream| self.stand_in(stream)).map_or_else(|| files::numbered(number), Ok)
     }
 
     fn current_folder(&self) -> io::Result<PathBuf> {
@@ -245,6 +187,12 @@ impl Host for System {
     }
 
     fn monotonic_clock(&self) -> io::Result<Duration> {
+        // Processes compare their readings. Other scripts need not learn how long the machine has been up.
+        #[cfg(unix)]
+        if self.grants.whole_process {
+            let now = rustix::time::clock_gettime(rustix::time::ClockId::Monotonic);
+            return Ok(Duration::new(now.tv_sec as u64, now.tv_nsec as u32));
+        }
         Ok(self.started.elapsed())
     }
 

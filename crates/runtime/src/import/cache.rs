@@ -31,7 +31,7 @@ pub(super) fn compile_module(vm: &Vm, path: &Path, source: &[u8], filename: Ref<
     let code = compile::to_code(vm, Source::Bytes(source), Request::file(filename))?;
     let refusal = vm.sys_attribute(&vm.intern("dont_write_bytecode")?)?;
     if !refusal.map_or(Ok(false), |refusal| vm.truth(&refusal))? {
-        _ = vm.host().replace_file(&cache, &write_cache(source, &code.bytecode));
+        _ = vm.host().replace_derived_file(&cache, &write_cache(source, &code.bytecode), path);
     }
     Ok(code)
 }

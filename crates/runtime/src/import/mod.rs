@@ -294,7 +294,8 @@ pub fn run_module(vm: &Vm, code: &Ref<Code>, namespace: &Ref<Dict>) -> Result<Va
 
 /// The whole of a file, read through the host into counted memory.
 pub fn read_file(vm: &Vm, path: &Path) -> std::io::Result<Buf<u8>> {
-    read_whole(vm, vm.host().open(path, Access { read: true, ..Access::default() })?)
+    let access = Access { read: true, ..Access::default() };
+    read_whole(vm, crate::io::with_spare_descriptor(vm, || vm.host().open(path, access))?)
 }
 
 pub fn read_whole(vm: &Vm, mut file: Box<dyn crate::host::File>) -> std::io::Result<Buf<u8>> {

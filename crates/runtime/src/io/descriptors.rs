@@ -1,15 +1,16 @@
-//! File descriptors. Each interpreter numbers its own, so a script can name no file but those that its
-//! host gave it.
+//! File descriptors. Each interpreter numbers its own, so a script can name no file but those that its host gave
+//! it. Only a script that acts as the process uses the system's numbers, and then there is no table.
 
 use std::cell::RefCell;
 use std::io::{self, ErrorKind};
 use std::rc::{Rc, Weak};
 
 use crate::host::{Access, File, Stream};
-use crate::sched::limits;
+use crate::sched;
 use crate::{Error, Payload, Ref, Result, Trace, Vm, builtin_type};
 
 const MAX_DESCRIPTORS: usize = 4096;
+const CLOSE_ON_EXEC: i32 = 0o2000000;
 
 /// The flags of `os.open` that mean something to a host, with their values on Linux.
 pub const FLAGS: [(&str, i32); 7] = [
@@ -32,7 +33,7 @@ pub fn access_for(flags: i32) -> Access {
 pub(super) fn flags_for(access: Access) -> i32 {
     let Access { read, write, append, create, truncate, exclusive, refuses_link, .. } = access;
     let wanted = [write && !read, write && read, create, exclusive, truncate, append, refuses_link];
-    FLAGS.iter().zip(wanted).map(|((_, bit), is_set)| bit * i32::from(is_set)).sum()
+    CLOSE_ON_EXEC + FLAGS.iter().zip(wanted).map(|((_, bit), is_set)| bit * i32::from(is_set)).sum::<i32>()
 }
 
 /// Stands in for a standard stream that the host withholds.
@@ -52,7 +53,7 @@ impl File for Void {
 type Target = RefCell<Option<Rc<Shared>>>;
 
 #[derive(Trace)]
-struct Shared(#[untraced] RefCell<Box<dyn File>>);
+pub(super) struct Shared(#[untraced] pub RefCell<Box<dyn File>>);
 
 /// A descriptor. It gets its number only when a script asks for that.
 #[derive(Clone, Trace)]
@@ -106,7 +107,20 @@ impl Handle {
         Self(Rc::new(RefCell::new(Some(Rc::new(Shared(RefCell::new(file)))))))
     }
 
+    /// Takes charge of the system's descriptor with that number.
+    fn of_process(vm: &Vm, number: i64) -> Result<Self> {
+        let Ok(number) = i32::try_from(number) else {
+            crate::raise!(vm, OVERFLOW_ERROR, "Python int too large to convert to C int");
+        };
+        vm.host().descriptor(number).map(Self::new).map_err(|cause| vm.os_error(&cause, None))
+    }
+
     pub fn numbered(vm: &Vm, number: i64) -> Result<Self> {
+        if vm.host().is_process() {
+            let handle = Self::of_process(vm, number)?;
+            handle.file(vm)?.0.borrow_mut().leave_open();
+            return Ok(handle);
+        }
         table(vm)?
             .slots
             .borrow()
@@ -117,6 +131,9 @@ impl Handle {
 
     /// Like `numbered`, but the descriptor now closes when the handle is dropped.
     pub fn adopt(vm: &Vm, number: i64) -> Result<Self> {
+        if vm.host().is_process() {
+            return Self::of_process(vm, number);
+        }
         let handle = Self::numbered(vm, number)?;
         table(vm)?.slots.borrow_mut()[number as usize].keeper = None;
         Ok(handle)
@@ -124,6 +141,10 @@ impl Handle {
 
     /// Its number, which is the lowest free one if it had none.
     pub fn number(&self, vm: &Vm) -> Result<usize> {
+        if vm.host().is_process() {
+            let number = self.file(vm)?.0.borrow().system_number();
+            return number.and_then(|it| it.try_into().ok()).ok_or_else(|| bad_descriptor(vm));
+        }
         let table = table(vm)?;
         let mut slots = table.slots.borrow_mut();
         vm.charge(slots.len())?;
@@ -143,11 +164,15 @@ impl Handle {
     /// Gives it a number, and leaves it open until it is closed by that.
     pub fn keep(self, vm: &Vm) -> Result<usize> {
         let number = self.number(vm)?;
-        table(vm)?.slots.borrow_mut()[number].keeper = Some(self);
+        if vm.host().is_process() {
+            self.file(vm)?.0.borrow_mut().leave_open();
+        } else {
+            table(vm)?.slots.borrow_mut()[number].keeper = Some(self);
+        }
         Ok(number)
     }
 
-    /// Another descriptor for the same file and position.
+    /// Another descriptor for the same file and position, where numbers are private.
     pub fn duplicate(&self) -> Self {
         Self(Rc::new(RefCell::clone(&self.0)))
     }
@@ -172,16 +197,21 @@ impl Handle {
     }
 
     pub fn close(&self, vm: &Vm) -> Result<()> {
-        self.0.take().map(drop).ok_or_else(|| bad_descriptor(vm))
+        let file = self.0.take().ok_or_else(|| bad_descriptor(vm))?;
+        let closed = if vm.host().is_process() { file.0.borrow_mut().close() } else { Ok(()) };
+        closed.map_err(|cause| vm.os_error(&cause, None))
+    }
+
+    pub(super) fn file(&self, vm: &Vm) -> Result<Rc<Shared>> {
+        self.0.borrow().clone().ok_or_else(|| bad_descriptor(vm))
     }
 
     /// Runs `operation`, again if a signal gets in its way.
     pub fn with<T>(&self, vm: &Vm, mut operation: impl FnMut(&mut dyn File) -> io::Result<T>) -> Result<T> {
         loop {
-            let result =
-                operation(&mut **self.0.borrow().as_ref().ok_or_else(|| bad_descriptor(vm))?.0.borrow_mut());
+            let result = operation(&mut **self.file(vm)?.0.borrow_mut());
             match result {
-                Err(cause) if cause.kind() == ErrorKind::Interrupted => limits::check_clock(vm)?,
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => sched::run_signal_handlers(vm)?,
                 other => return other.map_err(|cause| vm.os_error(&cause, None)),
             }
         }

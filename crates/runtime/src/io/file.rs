@@ -8,11 +8,12 @@ use super::descriptors::{self, Handle};
 use super::open::{fspath, to_path};
 use super::{DEFAULT_BUFFER_SIZE, Size, flush, unsupported};
 use crate::host::{Access, EntryKind, File};
-use crate::sched::limits;
 use crate::{
     Args, Buf, Bytes, BytesLike, Error, Field, Payload, Ref, Result, Special, Str, Trace, Type, Value, Vm,
     builtin_type, error, format_str, methods, raise,
 };
+
+const BAD_DESCRIPTOR: i32 = 9;
 
 builtin_type! {
     /// An open file, read and written as bytes without buffering.
@@ -70,7 +71,7 @@ fn by_opener(vm: &Vm, opener: &Value, name: &Value, access: Access) -> Result<Ha
 }
 
 fn by_name(vm: &Vm, name: &Value, access: Access) -> Result<Handle> {
-    match vm.host().open(&to_path(vm, name)?, access) {
+    match super::open_file(vm, &to_path(vm, name)?, access)? {
         Ok(file) => Ok(Handle::new(file)),
         Err(cause) => Err(vm.os_error(&cause, Some(&fspath(vm, name)?))),
     }
@@ -89,36 +90,36 @@ impl FileIo {
         self.handle(vm)?.with(vm, operation)
     }
 
-    /// One read of at most `size` bytes, which go on the end of `data`.
-    pub(super) fn read_onto(&self, vm: &Vm, data: &mut Buf<u8>, size: usize) -> Result<usize> {
-        let start = data.len();
+    /// One read of at most `size` bytes, which go on the end of `data`. `None` if it must not wait for them.
+    pub(super) fn read_onto(&self, vm: &Vm, data: &mut Buf<u8>, size: usize) -> Result<Option<usize>> {
+        let (handle, start) = (self.to_read(vm)?, data.len());
         data.resize(vm, start.saturating_add(size), 0)?;
-        let count = self.read_some(vm, &mut data[start..]);
-        data.truncate(start + *count.as_ref().unwrap_or(&0));
+        let count = handle.read(vm, &mut data[start..]);
+        data.truncate(start + count.as_ref().map_or(0, |count| count.unwrap_or(0)));
         count
     }
 
-    fn read_some(&self, vm: &Vm, room: &mut [u8]) -> Result<usize> {
-        if !self.readable(vm)? {
-            return Err(unsupported(vm, "File not open for reading"));
-        }
-        // The host may have to wait, and fuel does not measure that.
-        limits::check_clock(vm)?;
-        Ok(self.with(vm, |file| file.read(room))?.min(room.len()))
+    fn to_read(&self, vm: &Vm) -> Result<Handle> {
+        if self.readable(vm)? { self.handle(vm) } else { Err(unsupported(vm, "File not open for reading")) }
     }
 
-    pub(super) fn write_some(&self, vm: &Vm, data: &[u8]) -> Result<usize> {
+    pub(super) fn write_some(&self, vm: &Vm, data: &[u8]) -> Result<Option<usize>> {
         self.check_writable(vm)?;
-        Ok(self.with(vm, |file| file.write(data))?.min(data.len()))
+        self.handle(vm)?.write_some(vm, data)
     }
 
     fn check_writable(&self, vm: &Vm) -> Result<()> {
         if self.writable(vm)? { Ok(()) } else { Err(unsupported(vm, "File not open for writing")) }
     }
 
-    pub(super) fn read_rest_onto(&self, vm: &Vm, data: &mut Buf<u8>) -> Result<()> {
-        while self.read_onto(vm, data, data.len().clamp(4096, DEFAULT_BUFFER_SIZE))? > 0 {}
-        Ok(())
+    /// False if it stopped short of the end, so as not to wait.
+    pub(super) fn read_rest_onto(&self, vm: &Vm, data: &mut Buf<u8>) -> Result<bool> {
+        loop {
+            match self.read_onto(vm, data, data.len().clamp(4096, DEFAULT_BUFFER_SIZE))? {
+                Some(1..) => {}
+                end => return Ok(end.is_some()),
+            }
+        }
     }
 }
 
@@ -138,21 +139,26 @@ impl FileIo {
         opener: Option<&Value>,
     ) -> Result<()> {
         let access = parse_mode(vm, mode)?;
-        let handle = match opener {
-            _ if file.class().has_special(Special::Index) => match vm.to_i64(file)? {
-                ..0 => raise!(vm, VALUE_ERROR, "negative file descriptor"),
-                number if closefd => Handle::adopt(vm, number)?,
-                number => Handle::numbered(vm, number)?,
-            },
+        let given = file.class().has_special(Special::Index).then(|| vm.to_i64(file)).transpose()?;
+        let mut handle = match (given, opener) {
+            (Some(..0), _) => raise!(vm, VALUE_ERROR, "negative file descriptor"),
+            (Some(number), _) => Handle::numbered(vm, number)?,
             _ if !closefd => raise!(vm, VALUE_ERROR, "Cannot use closefd=False with file name"),
-            Some(opener) => by_opener(vm, opener, file, access)?,
-            None => by_name(vm, file, access)?,
+            (_, Some(opener)) => by_opener(vm, opener, file, access)?,
+            (_, None) => by_name(vm, file, access)?,
         };
-        let is_folder =
-            |file: &mut dyn File| Ok(file.metadata().is_ok_and(|it| it.kind == EntryKind::Folder));
-        if !access.write && handle.with(vm, is_folder)? {
+        let is_folder = handle.with(vm, |file| match file.metadata() {
+            Err(cause) if cause.raw_os_error() == Some(BAD_DESCRIPTOR) => Err(cause),
+            found => Ok(found.is_ok_and(|it| it.kind == EntryKind::Folder)),
+        })?;
+        if is_folder {
             return Err(vm.os_error(&ErrorKind::IsADirectory.into(), Some(file)));
-        } else if access.append {
+        }
+        // Only now, since a descriptor that is refused stays the caller's.
+        if let Some(number) = given.filter(|_| closefd) {
+            handle = Handle::adopt(vm, number)?;
+        }
+        if access.append {
             // A pipe can be appended to, although it has no end to move to.
             _ = handle.with(vm, |file| file.seek(SeekFrom::End(0)));
         }
@@ -178,29 +184,30 @@ impl FileIo {
 
     /// What one attempt to read `size` bytes gives, or everything if that is negative.
     #[signature("(self, size=None, /)")]
-    fn read(&self, vm: &Vm, size: Option<Size>) -> Result<Ref<Bytes>> {
+    fn read(&self, vm: &Vm, size: Option<Size>) -> Result<Option<Ref<Bytes>>> {
         let mut data = Buf::new();
-        match Size::or_all(size) {
+        let is_ready = match Size::or_all(size) {
             Size::ALL => self.read_rest_onto(vm, &mut data)?,
-            size => _ = self.read_onto(vm, &mut data, size)?,
-        }
-        Bytes::new(vm, &data)
+            size => self.read_onto(vm, &mut data, size)?.is_some(),
+        };
+        (is_ready || !data.is_empty()).then(|| Bytes::new(vm, &data)).transpose()
     }
 
     /// Everything up to the end.
-    fn readall(&self, vm: &Vm) -> Result<Ref<Bytes>> {
+    fn readall(&self, vm: &Vm) -> Result<Option<Ref<Bytes>>> {
         self.read(vm, None)
     }
 
     /// Makes one attempt to fill `buffer`, and returns how many bytes came.
-    fn readinto(&self, vm: &Vm, buffer: &Value) -> Result<usize> {
-        self.read_some(vm, &mut BytesLike::writable(vm, buffer, "readinto")?.borrow_mut(vm)?)
+    fn readinto(&self, vm: &Vm, buffer: &Value) -> Result<Option<usize>> {
+        self.to_read(vm)?.read_into(vm, &BytesLike::writable(vm, buffer, "readinto")?)
     }
 
     /// Makes one attempt to write `data`, and returns how many bytes went.
-    fn write(&self, vm: &Vm, data: BytesLike) -> Result<usize> {
+    fn write(&self, vm: &Vm, data: BytesLike) -> Result<Option<usize>> {
         vm.charge(100 + data.len() / 64)?;
-        self.write_some(vm, &data.borrow())
+        self.check_writable(vm)?;
+        self.handle(vm)?.write(vm, &data)
     }
 
     /// Moves to `offset` from the start, the present position or the end, for `whence` 0, 1 or 2.

@@ -14,8 +14,10 @@ mod newline;
 pub(crate) mod open;
 mod string_io;
 mod text;
+mod transfer;
 
 pub use open::{fspath, standard_stream, to_path};
+pub use transfer::{open as open_file, too_many_files, with_spare_descriptor};
 
 use self::buffered::Buffered;
 use self::file::FileIo;

@@ -1,5 +1,6 @@
 //! The attributes of `sys` that describe the interpreter. Each is made when it is first read.
 
+use super::options::{self, Options};
 use crate::types::containers::set::FROZENSET;
 use crate::types::numbers::int;
 use crate::types::support::module::native_module_names;
@@ -97,10 +98,18 @@ fn prefix(vm: &Vm) -> Result<Value> {
     "/usr/local".into_value(vm)
 }
 
+fn flags(vm: &Vm) -> Result<Value> {
+    let [prompt, no_environment, quiet, isolated, safe_path] =
+        ['i', 'E', 'q', 'I', 'P'].map(|letter| Options::count(vm, letter).min(1));
+    let no_cache = i32::from(!vm.caches_imports.get());
+    record!(vm, FLAGS: 0, prompt, prompt, 0, no_cache, 1, 1, no_environment, 0, 0, quiet, 1, isolated, false, 1, 0,
+        safe_path > 0, int::DEFAULT_MAX_STR_DIGITS)
+}
+
 type Make = fn(&Vm) -> Result<Value>;
 
 pub(super) static FACTS: &[(&str, Make)] = &[
-    ("_xoptions", |vm| crate::Dict::new(vm).into_value(vm)),
+    ("_xoptions", options::extensions),
     ("abiflags", |vm| "".into_value(vm)),
     ("base_exec_prefix", prefix),
     ("base_prefix", prefix),
@@ -108,22 +117,19 @@ pub(super) static FACTS: &[(&str, Make)] = &[
     ("prefix", prefix),
     ("platlibdir", |vm| "lib".into_value(vm)),
     ("pycache_prefix", |_| Ok(Value::NONE)),
-    ("orig_argv", |vm| Buf::new().into_value(vm)),
+    ("orig_argv", options::command_line),
     ("thread_info", |vm| record!(vm, THREAD: "green", (), ())),
     ("builtin_module_names", |vm| sorted_names(vm, native_module_names(vm))),
     ("byteorder", |vm| if cfg!(target_endian = "big") { "big" } else { "little" }.into_value(vm)),
     ("dont_write_bytecode", |vm| Ok((!vm.caches_imports.get()).into())),
-    // No program here takes CPython's command line, and empty is how that is said.
-    ("executable", |vm| "".into_value(vm)),
+    ("executable", options::executable),
+    ("_base_executable", options::executable),
     ("meta_path", |vm| {
         vm.collect(&vm.attr(&vm.import("importlib.machinery")?, "_STANDARD_FINDERS")?).into_value(vm)
     }),
     ("path_hooks", |vm| Buf::new().into_value(vm)),
     ("path_importer_cache", |vm| crate::Dict::new(vm).into_value(vm)),
-    (
-        "flags",
-        |vm| record!(vm, FLAGS: 0, 0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 1, 0, false, 1, 0, false, int::DEFAULT_MAX_STR_DIGITS),
-    ),
+    ("flags", flags),
     ("float_info", |vm| {
         record!(vm, FLOAT: f64::MAX, f64::MAX_EXP, f64::MAX_10_EXP, f64::MIN_POSITIVE, f64::MIN_EXP,
             f64::MIN_10_EXP, f64::DIGITS, f64::MANTISSA_DIGITS, f64::EPSILON, f64::RADIX, 1)
@@ -137,5 +143,5 @@ pub(super) static FACTS: &[(&str, Make)] = &[
     ("stdlib_module_names", library_names),
     ("version", |vm| concat!("3.14.0 (vm ", env!("CARGO_PKG_VERSION"), ")").into_value(vm)),
     ("version_info", version),
-    ("warnoptions", |vm| Buf::<Value>::new().into_value(vm)),
+    ("warnoptions", options::warning_filters),
 ];

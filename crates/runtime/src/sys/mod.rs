@@ -3,8 +3,10 @@
 mod audit;
 mod facts;
 mod hooks;
+mod options;
 mod settings;
 
+pub use self::options::Options;
 use self::{facts::FACTS, hooks::HOOKS, settings::SETTINGS};
 use crate::engine::generic::raising;
 use crate::host::Stream;

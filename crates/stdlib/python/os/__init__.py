@@ -1,4 +1,4 @@
-"""Files, folders and the environment, as far as the host grants them. Other processes are out of reach."""
+"""Files, folders, the environment and processes, as far as the host grants them."""
 
 # The checker takes `_os` for the whole of its own `os`.
 # mypy: disable-error-code="misc, no-redef"
@@ -10,10 +10,11 @@ from posixpath import altsep, curdir, defpath, devnull, extsep, pardir, pathsep,
 import _os
 from _lazy_names import exports
 from _os import *
+from _os import _entries, _set_times
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any
 
 sys.modules["os.path"] = path
 
@@ -25,30 +26,39 @@ EX_OK = 0
 EX_USAGE, EX_DATAERR, EX_NOINPUT, EX_NOUSER, EX_NOHOST, EX_UNAVAILABLE, EX_SOFTWARE, EX_OSERR = range(64, 72)
 EX_OSFILE, EX_CANTCREAT, EX_IOERR, EX_TEMPFAIL, EX_PROTOCOL, EX_NOPERM, EX_CONFIG = range(72, 79)
 
-supports_bytes_environ = False
+WNOHANG, WUNTRACED, WCONTINUED = 1, 2, 8
+P_WAIT, P_NOWAIT, P_NOWAITO = 0, 1, 1
+POSIX_SPAWN_OPEN, POSIX_SPAWN_CLOSE, POSIX_SPAWN_DUP2, POSIX_SPAWN_CLOSEFROM = range(4)
+
+supports_bytes_environ = True
 supports_dir_fd: set[Any] = set()
 supports_effective_ids: set[Any] = set()
-supports_fd, supports_follow_symlinks = {_os.stat}, {_os.stat}
+supports_fd: set[Any] = {_os.stat}
+supports_follow_symlinks: set[Any] = {_os.stat, _os.link}
 
 # What would slow every import of this module down is loaded from these when it is first used.
 _HOMES = {
-    "os._environ": "environ getenv putenv unsetenv reload_environ get_exec_path _Environ",
+    "os._environ": "environ environb getenv getenvb reload_environ get_exec_path _Environ",
     "os._folders": "DirEntry scandir walk makedirs removedirs renames",
     "os._records": "PathLike terminal_size get_terminal_size times times_result uname uname_result",
+    "os._children": "WCOREDUMP WEXITSTATUS WIFCONTINUED WIFEXITED WIFSIGNALED WIFSTOPPED WSTOPSIG WTERMSIG "
+    "execl execle execlp execlpe execv execve execvp execvpe fork forkpty popen posix_spawn posix_spawnp "
+    "spawnl "
+    "spawnle spawnlp spawnlpe spawnv spawnve spawnvp spawnvpe system wait waitstatus_to_exitcode",
 }
 _load, __dir__ = exports(globals(), _HOMES)
-_NEED_PROCESSES = [
-    "abort", "execl", "execle", "execlp", "execlpe", "execv", "execve", "execvp", "execvpe", "fork",
-    "forkpty", "kill", "killpg", "pipe", "popen", "posix_spawn", "spawnl", "spawnv", "spawnve", "system",
-    "wait", "waitpid", "_exit",
-]  # fmt: skip
+_fork_hooks: dict[str, list[Any]] = {"before": [], "after_in_child": [], "after_in_parent": []}
+
+
+def _refuse(*args: object, **kwargs: object) -> Any:
+    """Raises `PermissionError`, because the host keeps the process to itself."""
+    raise PermissionError(13, "Permission denied")
 
 
 def __getattr__(wanted: str) -> Any:
-    def refuse(*args: object, **kwargs: object) -> NoReturn:
-        raise NotImplementedError(f"os.{wanted}() is not supported: a script cannot control processes")
-
-    return refuse if wanted in _NEED_PROCESSES else _load(wanted)
+    if wanted in ("abort", "_exit", "kill", "killpg", "pipe", "waitpid"):
+        return _refuse
+    return _load(wanted)
 
 
 def fsencode(filename: Any) -> bytes:
@@ -80,73 +90,83 @@ def fdopen(
     return io.open(fd, mode, buffering, encoding, *args, **kwargs)  # noqa: UP020
 
 
-def closerange(fd_low: int, fd_high: int, /) -> None:
-    """Closes those descriptors in the range that are open."""
-    for fd in range(max(fd_low, 0), min(fd_high, 4096)):
-        try:
-            _os.close(fd)
-        except OSError:
-            pass
-
-
-def truncate(path: Any, length: int) -> None:
-    """Makes a file `length` bytes long."""
-    fd = _os.dup(path) if isinstance(path, int) else _os.open(path, _os.O_WRONLY)
-    try:
-        _os.ftruncate(fd, length)
-    finally:
-        _os.close(fd)
-
-
-def access(path: Any, mode: int, *, effective_ids: bool = False, follow_symlinks: bool = True) -> bool:
-    """Whether the file exists, and its permission bits allow this user all that `mode` asks."""
-    try:
-        found = _os.stat(path, follow_symlinks=follow_symlinks)
-    except OSError:
-        return False
-    bits, user = found.st_mode, _os.getuid()
-    if user == 0:
-        allowed = R_OK | W_OK | (X_OK if bits & 0o111 or bits >> 12 == 4 else 0)
-    else:
-        allowed = bits >> (6 if found.st_uid == user else 3 if found.st_gid == _os.getgid() else 0) & 7
-    return mode & ~allowed == 0
-
-
-def utime(path: Any, times: Any = None, *, ns: Any = None, follow_symlinks: bool = True) -> None:
+def utime(
+    path: Any, times: Any = None, *, ns: Any = ..., dir_fd: int | None = None, follow_symlinks: bool = True
+) -> None:
     """Sets when a file was last read and last changed, in seconds or in nanoseconds, or else to now."""
-    if times is not None and ns is not None:
+    parts: list[int] = []
+    if times is not None and ns is not ...:
         raise ValueError("utime: you may specify either 'times' or 'ns' but not both")
-    if not follow_symlinks and _os._file_type(path, False) == 0o120000:
-        raise NotImplementedError("utime: follow_symlinks unavailable on this platform")
     if times is not None:
         if not isinstance(times, tuple) or len(times) != 2:
             raise TypeError("utime: 'times' must be either a tuple of two ints or None")
-        ns = [int(whole) * 10**9 + int(fraction * 1e9) for whole, fraction in (divmod(t, 1) for t in times)]
-    elif ns is None:
-        import time
-
-        ns = [time.time_ns()] * 2
-    elif not isinstance(ns, tuple) or len(ns) != 2:
-        raise TypeError("utime: 'ns' must be a tuple of two ints")
-    _os._set_times(path, *ns)
-
-
-def readinto(fd: int, buffer: Any, /) -> int:
-    """Reads into a buffer, and returns how many bytes came."""
-    view = memoryview(buffer).cast("B")
-    data = _os.read(fd, len(view))
-    view[: len(data)] = data
-    return len(data)
+        for time in times:
+            whole, fraction = divmod(time if isinstance(time, float) else range(time).stop, 1)
+            parts += int(whole), min(int(fraction * 1e9), 999_999_999)
+    elif ns is not ...:
+        if not isinstance(ns, tuple) or len(ns) != 2:
+            raise TypeError("utime: 'ns' must be a tuple of two ints")
+        for time in ns:
+            if not isinstance(split := divmod(time, 10**9), tuple) or len(split) != 2:
+                raise TypeError(f"{type(time).__name__}.__divmod__() must return a 2-tuple")
+            parts += split
+    _set_times(path, dir_fd, follow_symlinks, *parts)
 
 
 def device_encoding(fd: int) -> str | None:
     """The encoding of a terminal, or None for any other file."""
-    return "UTF-8" if _os.isatty(fd) else None
+    return "utf-8" if _os.isatty(fd) else None
 
 
-def register_at_fork(*, before: Any = None, after_in_child: Any = None, after_in_parent: Any = None) -> None:
-    """Accepts functions to call around a fork, which never happens."""
+def register_at_fork(**hooks: Any) -> None:
+    """Has functions called around each fork: `before` it, `after_in_child` or `after_in_parent`."""
+    if not hooks:
+        raise TypeError("At least one argument is required.")
+    for moment, hook in hooks.items():
+        if moment not in _fork_hooks:
+            raise TypeError(f"register_at_fork() got an unexpected keyword argument {moment!r}")
+        if not callable(hook):
+            raise TypeError(f"{moment!r} must be callable, not {type(hook).__name__}")
+    for moment, hook in hooks.items():
+        _fork_hooks[moment].append(hook)
 
+
+try:
+    from _process import get_blocking, kill, killpg, pipe, set_blocking, waitpid  # noqa: F401
+except ImportError:
+    pass
+
+if _os._is_process():
+    import _posix
+    from _posix import *
+    from _posix import _entries, _exit, _set_times  # noqa: F401
+
+    def dup2(fd: int, fd2: int, inheritable: bool = True) -> int:
+        """Makes `fd2` a descriptor for the open file of `fd`."""
+        if fd == fd2 and inheritable:
+            _posix.get_inheritable(fd)
+            return fd2
+        return _posix._dup3(fd, fd2, 0 if inheritable else O_CLOEXEC)  # type: ignore[no-any-return]
+
+    supports_dir_fd = {access, chmod, chown, link, lstat, mkdir, mkfifo, mknod, open, readlink, rename, rmdir}
+    supports_dir_fd |= {stat, symlink, unlink, utime}
+    supports_effective_ids = {access}
+    # It names functions that are loaded late.
+    del supports_fd
+    supports_follow_symlinks = {access, chown, link, stat, utime}
+    _HOMES["os._unix"] = (
+        "NGROUPS_MAX confstr confstr_names ctermid eventfd eventfd_read eventfd_write fpathconf fstatvfs "
+        "fwalk "
+        "getlogin lockf major makedev minor openpty pathconf pathconf_names posix_openpt preadv pwritev "
+        "readv "
+        "sched_getaffinity sched_getparam sched_param sched_setparam sched_setscheduler setns setpgrp "
+        "statvfs "
+        "statvfs_result supports_fd sysconf sysconf_names timerfd_create timerfd_gettime timerfd_settime "
+        "wait3 wait4 waitid "
+        "waitid_result writev"
+    )
+else:
+    _HOMES["os._private"] = "access closerange putenv truncate unsetenv"
 
 __all__ = [key for key in globals() if key[0] != "_" and key not in ("sys", "TYPE_CHECKING", "exports")]
 __all__ += [key for key in " ".join(_HOMES.values()).split() if key[0] != "_"]

@@ -4,7 +4,7 @@ import os
 from posixpath import exists, isdir, islink, join, split
 from stat import S_IFDIR, S_IFLNK, S_IFREG
 
-from _os import _file_type, fspath
+from _os import fspath
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,13 +16,23 @@ class DirEntry:
     """A name in a folder, which remembers what it learns about its file."""
 
     __module__ = "os"
-    __slots__ = "_stats", "_type", "name", "path"
+    __slots__ = "_folder", "_inode", "_own", "_reached", "_type", "name", "path"
     __class_getitem__: Any = classmethod(type(list[int]))
+    name: Any
+    path: Any
+    _type: int
+    _inode: int
+    # The descriptor that `path` is relative to, and what `stat` has found of the name and of what it leads
+    # to.
+    _folder: int | None
+    _own: os.stat_result | None
+    _reached: os.stat_result | None
 
-    def __init__(self, folder: Any, name: Any) -> None:
-        self.name, self.path = name, join(folder, name)
-        self._type = _file_type(self.path, False)
-        self._stats: dict[bool, os.stat_result] = {}
+    def __init__(self, *args: object) -> None:
+        raise TypeError("cannot create 'posix.DirEntry' instances")
+
+    def __reduce__(self) -> Any:
+        raise TypeError("cannot pickle 'posix.DirEntry' object")
 
     def __repr__(self) -> str:
         return f"<DirEntry {self.name!r}>"
@@ -31,7 +41,12 @@ class DirEntry:
         return self.path
 
     def _type_reached(self, follows: bool) -> int:
-        return _file_type(self.path, True) if follows and self._type == S_IFLNK else self._type
+        if self._type and not (follows and self._type == S_IFLNK):
+            return self._type
+        try:
+            return self.stat(follow_symlinks=follows).st_mode & 0o170000
+        except FileNotFoundError:
+            return 0
 
     def is_dir(self, *, follow_symlinks: bool = True) -> bool:
         return self._type_reached(follow_symlinks) == S_IFDIR
@@ -40,24 +55,39 @@ class DirEntry:
         return self._type_reached(follow_symlinks) == S_IFREG
 
     def is_symlink(self) -> bool:
-        return self._type == S_IFLNK
+        return self._type_reached(False) == S_IFLNK
 
     def is_junction(self) -> bool:
         return False
 
     def stat(self, *, follow_symlinks: bool = True) -> os.stat_result:
-        follows = bool(follow_symlinks) and self._type == S_IFLNK
-        if follows not in self._stats:
-            self._stats[follows] = os.stat(self.path, follow_symlinks=follows)
-        return self._stats[follows]
+        if follow_symlinks and self.is_symlink():
+            self._reached = self._reached or os.stat(self.path, dir_fd=self._folder)
+            return self._reached
+        self._own = self._own or os.lstat(self.path, dir_fd=self._folder)
+        return self._own
 
     def inode(self) -> int:
-        return self.stat(follow_symlinks=False).st_ino
+        return self._inode
+
+
+def _make_entries(found: list[tuple[Any, int, int]], prefix: Any, folder: int | None) -> Iterator[DirEntry]:
+    for name, kind, inode in found:
+        entry = object.__new__(DirEntry)
+        entry.name, entry.path, entry._type, entry._inode = name, prefix + name, kind, inode
+        entry._folder, entry._own, entry._reached = folder, None, None
+        yield entry
 
 
 class ScandirIterator:
+    """The folder is read at once, so this holds no descriptor."""
+
     def __init__(self, folder: Any) -> None:
-        self._folder, self._names = folder, iter(os.listdir(folder))
+        found = os._entries(folder)  # type: ignore[attr-defined]
+        if isinstance(folder, int):
+            self._entries = _make_entries(found, "", folder)
+        else:
+            self._entries = _make_entries(found, join(folder, folder[:0]), None)
 
     def __iter__(self) -> Self:
         return self
@@ -65,18 +95,35 @@ class ScandirIterator:
     __enter__ = __iter__
 
     def __next__(self) -> DirEntry:
-        return DirEntry(self._folder, next(self._names))
+        return next(self._entries)
 
     def __exit__(self, *details: object) -> None:
         self.close()
 
+    def __reduce__(self) -> Any:
+        raise TypeError("cannot pickle 'posix.ScandirIterator' object")
+
     def close(self) -> None:
-        self._names = iter([])
+        self._entries = iter([])
 
 
 def scandir(path: Any = None) -> ScandirIterator:
     """An iterator of a `DirEntry` for each name in a folder."""
-    return ScandirIterator("." if path is None else fspath(path))
+    return ScandirIterator("." if path is None else path if isinstance(path, int) else fspath(path))
+
+
+def _sort_names(folder: Any, links_are_files: bool) -> tuple[list[Any], list[Any]]:
+    """The names of the folders in a folder, and those of the rest."""
+    folders: list[Any] = []
+    files: list[Any] = []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            try:
+                is_folder = entry.is_dir(follow_symlinks=not links_are_files)
+            except OSError:
+                is_folder = False
+            (folders if is_folder else files).append(entry.name)
+    return folders, files
 
 
 def _walk(top: Any, topdown: bool, onerror: Any, follows: bool, links_are_files: bool) -> Iterator[Any]:
@@ -87,14 +134,8 @@ def _walk(top: Any, topdown: bool, onerror: Any, follows: bool, links_are_files:
         if isinstance(folder, tuple):
             yield folder
             continue
-        folders: list[Any] = []
-        files: list[Any] = []
         try:
-            with os.scandir(folder) as entries:
-                for entry in entries:
-                    (folders if entry.is_dir(follow_symlinks=not links_are_files) else files).append(
-                        entry.name
-                    )
+            folders, files = _sort_names(folder, links_are_files)
         except OSError as error:
             if onerror is not None:
                 onerror(error)

@@ -1,9 +1,9 @@
 """The small classes of `os`."""
 
 from abc import ABC, abstractmethod
-from collections import namedtuple
 
-from _os import _terminal_size
+from _os import _is_process, _terminal_size
+from _records import record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,21 +26,9 @@ class PathLike(ABC):
         return cls is PathLike and getattr(subclass, "__fspath__", None) is not None or NotImplemented
 
 
-def _record(name: str, fields: str) -> Any:
-    """A named tuple that is made from one sequence."""
-    base: Any = namedtuple(name, fields)  # type: ignore[misc]
-    members = {
-        "__slots__": (),
-        "__module__": "os",
-        "__new__": lambda cls, sequence: base.__new__(cls, *sequence),
-        "__getnewargs__": lambda self: (tuple(self),),
-        "__repr__": lambda self: "os." + base.__repr__(self),
-    }
-    return type(name, (base,), members)
-
-
-terminal_size = _record("terminal_size", "columns lines")
-times_result = _record("times_result", "user system children_user children_system elapsed")
+terminal_size = record("os.terminal_size", "columns lines")
+times_result = record("os.times_result", "user system children_user children_system elapsed")
+uname_result = record("os.uname_result", "sysname nodename release version machine")
 
 
 def get_terminal_size(fd: int = 1, /) -> Any:
@@ -52,19 +40,22 @@ def get_terminal_size(fd: int = 1, /) -> Any:
 
 
 def times() -> Any:
-    """The processor time used, all counted as the user's, and the time on a steady clock."""
+    """The processor time used by this process and by its children, and the time on a steady clock."""
     import time
 
-    return times_result((time.process_time(), 0.0, 0.0, 0.0, time.monotonic()))
+    if not _is_process():
+        return times_result((time.process_time(), 0.0, 0.0, 0.0, time.monotonic()))
+    from _posix import _usage
 
-
-uname_result = _record("uname_result", "sysname nodename release version machine")
+    return times_result((*_usage(0)[:2], *_usage(-1)[:2], time.monotonic()))
 
 
 def uname() -> Any:
     """The names of the system and the machine, as far as the host tells them."""
+    if _is_process():
+        from _posix import _uname
+
+        return uname_result(_uname())
     import platform
 
-    return uname_result(
-        [platform.system(), platform.node(), platform.release(), platform.version(), platform.machine()]
-    )
+    return uname_result(platform.uname()[:5])

@@ -2,9 +2,10 @@
 
 import os
 import stat
-import sys
 
 from _lazy_names import exports
+
+from ._removal import rmtree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,6 +50,18 @@ def copyfileobj(fsrc: Any, fdst: Any, length: int = 0) -> None:
         fdst.write(data)
 
 
+def _copy_in_kernel(source: int, target: int) -> bool:
+    """False if nothing has been copied, as for a file whose contents are made up as it is read."""
+    has_begun = False
+    try:
+        while hasattr(os, "sendfile") and os.sendfile(target, source, None, 1 << 30):
+            has_begun = True
+    except OSError:
+        if has_begun:
+            raise
+    return has_begun
+
+
 def copyfile(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
     """Copies a file's contents, and returns `dst`."""
     if _same_file(src, dst):
@@ -62,7 +75,8 @@ def copyfile(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
         if os.fsdecode(dst).endswith("/") and os.path.exists(src) and not os.path.exists(dst):
             raise FileNotFoundError(f"Directory does not exist: {dst}")
         with open(src, "rb") as source, open(dst, "wb") as copy:
-            copyfileobj(source, copy)
+            if not _copy_in_kernel(source.fileno(), copy.fileno()):
+                copyfileobj(source, copy)
     return dst
 
 
@@ -77,11 +91,32 @@ def copymode(src: Any, dst: Any, *, follow_symlinks: bool = True) -> None:
 
 
 def copystat(src: Any, dst: Any, *, follow_symlinks: bool = True) -> None:
-    """Copies a file's times and permission bits."""
-    if not _are_links(src, dst, follow_symlinks):
-        found = os.stat(src)
-        os.utime(dst, ns=(found.st_atime_ns, found.st_mtime_ns))
+    """Copies a file's times, extended attributes and permission bits."""
+    follows = not _are_links(src, dst, follow_symlinks)
+    found = os.stat(src, follow_symlinks=follows)
+    if follows or os.utime in os.supports_follow_symlinks:
+        os.utime(dst, ns=(found.st_atime_ns, found.st_mtime_ns), follow_symlinks=follows)
+    if hasattr(os, "listxattr"):
+        _copy_attributes(src, dst, follows)
+    if follows:
         os.chmod(dst, stat.S_IMODE(found.st_mode))
+
+
+def _copy_attributes(src: Any, dst: Any, follows: bool) -> None:
+    """Leaves out those that this user may not set, or that the file system does not have."""
+
+    def attempt(call: Any, *args: Any) -> Any:
+        try:
+            return call(*args, follow_symlinks=follows)
+        except OSError as error:
+            from errno import EACCES, EINVAL, ENODATA, ENOTSUP, EPERM
+
+            if error.errno not in (EACCES, EINVAL, ENODATA, ENOTSUP, EPERM):
+                raise
+
+    for name in attempt(os.listxattr, src) or ():
+        if (value := attempt(os.getxattr, src, name)) is not None:
+            attempt(os.setxattr, dst, name, value)
 
 
 def _destination(src: Any, dst: Any) -> Any:
@@ -128,6 +163,7 @@ def copytree(
         try:
             if symlinks and os.path.islink(source):
                 os.symlink(os.readlink(source), target)
+                copystat(source, target, follow_symlinks=False)
             elif os.path.isdir(source):
                 copytree(
                     source, target, symlinks, ignore, copy_function, ignore_dangling_symlinks, dirs_exist_ok
@@ -143,49 +179,6 @@ def copytree(
     if failures:
         raise Error(failures)
     return dst
-
-
-def rmtree(
-    path: Any, ignore_errors: bool = False, onerror: Any = None, *, onexc: Any = None, dir_fd: None = None
-) -> None:
-    """Removes a tree. `onexc` is told the function, the path and the exception of each failure."""
-    if dir_fd is not None:
-        raise NotImplementedError("dir_fd is not supported")
-    top = os.fspath(path)
-
-    def attempt(function: Any, target: Any) -> Any:
-        try:
-            if function is os.path.islink:
-                raise OSError("Cannot call rmtree on a symbolic link")
-            return function(target)
-        except OSError as error:
-            # Something inside that has gone by itself is no failure.
-            if ignore_errors or isinstance(error, FileNotFoundError) and target is not top:
-                return None
-            if not (onexc or onerror):
-                raise
-            (onexc or onerror)(
-                function, path if target is top else target, error if onexc else sys.exc_info()
-            )
-
-    if os.path.islink(top):
-        attempt(os.path.islink, top)
-        return
-    pending = [(top, False)] if attempt(os.lstat, top) else []
-    while pending:
-        folder, is_emptied = pending.pop()
-        if is_emptied:
-            attempt(os.rmdir, folder)
-            continue
-        pending.append((folder, True))
-        for entry in attempt(os.scandir, folder) or ():
-            if entry.is_dir(follow_symlinks=False):
-                pending.append((entry.path, False))
-            else:
-                attempt(os.unlink, entry.path)
-
-
-rmtree.avoids_symlink_attacks = False  # type: ignore[attr-defined]
 
 
 def move(src: Any, dst: Any, copy_function: Any = copy2) -> Any:
@@ -236,14 +229,40 @@ def get_terminal_size(fallback: tuple[int, int] = (80, 24)) -> os.terminal_size:
     return os.terminal_size((size[0] or measured[0] or fallback[0], size[1] or measured[1] or fallback[1]))
 
 
-def chown(path: Any, user: Any = None, group: Any = None, **options: Any) -> None:
-    """Raises `NotImplementedError`."""
-    raise NotImplementedError("shutil.chown() is not supported")
+def _system_call(name: str) -> Any:
+    return getattr(os, name, os._refuse)  # type: ignore[attr-defined]
+
+
+def _account(given: Any, kind: str) -> Any:
+    if not isinstance(given, str):
+        return -1 if given is None else given
+    try:
+        return (__import__("pwd").getpwnam if kind == "user" else __import__("grp").getgrnam)(given)[2]
+    except ImportError, KeyError:
+        raise LookupError(f"no such {kind}: {given!r}") from None
+
+
+def chown(
+    path: Any, user: Any = None, group: Any = None, *, dir_fd: int | None = None, follow_symlinks: bool = True
+) -> None:
+    """Sets a file's owner, its group or both, by name or by number."""
+    if user is None and group is None:
+        raise ValueError("user and/or group must be set")
+    owners = _account(user, "user"), _account(group, "group")
+    _system_call("chown")(path, *owners, dir_fd=dir_fd, follow_symlinks=follow_symlinks)
 
 
 def disk_usage(path: Any) -> Any:
-    """Raises `NotImplementedError`."""
-    raise NotImplementedError("shutil.disk_usage() is not supported")
+    """The `total`, `used` and `free` bytes of the file system at a path."""
+    from ._usage import usage
+
+    found = _system_call("statvfs")(path)
+    return usage(
+        *(
+            found.f_frsize * blocks
+            for blocks in (found.f_blocks, found.f_blocks - found.f_bfree, found.f_bavail)
+        )
+    )
 
 
 _ARCHIVING = (

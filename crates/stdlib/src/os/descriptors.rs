@@ -4,8 +4,9 @@ use std::io::{ErrorKind, SeekFrom};
 
 use vm_runtime::host::{Access, EntryKind};
 use vm_runtime::io::descriptors::{Handle, access_for};
+use vm_runtime::io::open_file;
 use vm_runtime::sched::limits;
-use vm_runtime::{Buf, Bytes, BytesLike, Ref, Result, Value, Vm, methods};
+use vm_runtime::{Buf, Bytes, BytesLike, Ref, Result, Value, Vm, methods, raise};
 
 use super::{CALL_COST, FolderDescriptor, Location};
 
@@ -13,6 +14,10 @@ const O_DIRECTORY: i64 = 0o200000;
 
 fn natural<T: TryFrom<i64>>(vm: &Vm, number: i64) -> Result<T> {
     T::try_from(number).map_err(|_| vm.os_error(&ErrorKind::InvalidInput.into(), None))
+}
+
+fn unless_blocked(vm: &Vm, count: Option<usize>) -> Result<usize> {
+    count.ok_or_else(|| vm.os_error(&ErrorKind::WouldBlock.into(), None))
 }
 
 struct Functions;
@@ -31,10 +36,10 @@ impl Functions {
         if flags & O_DIRECTORY != 0
             && vm.host().entry_kind(&path.path).is_some_and(|kind| kind != EntryKind::Folder)
         {
-            return path.check(vm, Err(ErrorKind::NotADirectory.into()));
+            return path.check(vm, Err(ErrorKind::NotADirectory));
         }
         let access = Access { permissions: Some(mode as u32 & 0o7777), ..access_for(flags as i32) };
-        Handle::new(path.check(vm, vm.host().open(&path.path, access))?).keep(vm)
+        Handle::new(path.check(vm, open_file(vm, &path.path, access)?)?).keep(vm)
     }
 
     /// Closes a descriptor.
@@ -59,17 +64,22 @@ impl Functions {
         let (handle, mut data) = (Handle::numbered(vm, fd)?, Buf::new());
         data.resize(vm, natural(vm, length)?, 0)?;
         vm.charge_bytes(data.len())?;
-        // The host may have to wait, and fuel does not measure that.
-        limits::check_clock(vm)?;
-        let count = handle.with(vm, |file| file.read(&mut data))?;
+        let count = unless_blocked(vm, handle.read(vm, &mut data)?)?;
         data.truncate(count);
         Bytes::new(vm, &data)
+    }
+
+    /// Makes one attempt to fill `buffer`, and returns how many bytes came.
+    fn readinto(vm: &Vm, fd: i64, buffer: &Value) -> Result<usize> {
+        let room = BytesLike::writable(vm, buffer, "readinto")?;
+        vm.charge(CALL_COST + room.len() / 64)?;
+        unless_blocked(vm, Handle::numbered(vm, fd)?.read_into(vm, &room)?)
     }
 
     /// Makes one attempt to write `data`, and returns how many bytes went.
     fn write(vm: &Vm, fd: i64, data: BytesLike) -> Result<usize> {
         vm.charge(CALL_COST + data.len() / 64)?;
-        Handle::numbered(vm, fd)?.with(vm, |file| file.write(&data.borrow()))
+        unless_blocked(vm, Handle::numbered(vm, fd)?.write(vm, &data)?)
     }
 
     /// Moves to `position` from the start, the present position or the end, for `whence` 0, 1 or 2.
@@ -94,7 +104,11 @@ impl Functions {
     #[signature("(fd)")]
     fn fsync(vm: &Vm, fd: &Value) -> Result<()> {
         let number = vm.try_attr(fd, "fileno")?.map_or(Ok(fd.clone()), |method| vm.call(&method, []))?;
-        Handle::numbered(vm, vm.to_i64(&number)?)?.with(vm, |file| file.sync())?;
+        let number = vm.to_i64(&number)?;
+        if number < 0 {
+            raise!(vm, VALUE_ERROR, "file descriptor cannot be a negative integer ({number})");
+        }
+        Handle::numbered(vm, number)?.with(vm, |file| file.sync())?;
         limits::check_clock(vm)
     }
 

@@ -2,7 +2,7 @@
 
 mod descriptors;
 mod paths;
-mod status;
+pub mod status;
 
 use std::ffi::OsStr;
 use std::io;
@@ -29,10 +29,10 @@ pub static MODULE: NativeModule = NativeModule {
 const CALL_COST: usize = 200;
 
 /// A path argument.
-struct Location {
+pub struct Location {
     /// The `str` or `bytes` that errors show.
-    name: Value,
-    path: PathBuf,
+    pub name: Value,
+    pub path: PathBuf,
 }
 
 impl FromValue<'_> for Location {
@@ -44,26 +44,31 @@ impl FromValue<'_> for Location {
 }
 
 impl Location {
-    fn new(vm: &Vm, value: &Value) -> Result<Self> {
+    pub fn new(vm: &Vm, value: &Value) -> Result<Self> {
         let name = fspath(vm, value)?;
         let path = to_path(vm, &name)?;
         vm.charge(CALL_COST + path.as_os_str().len() / 64)?;
         Ok(Self { name, path })
     }
 
-    fn check<T>(&self, vm: &Vm, outcome: io::Result<T>) -> Result<T> {
-        outcome.map_err(|cause| vm.os_error(&cause, Some(&self.name)))
+    pub fn check<T>(&self, vm: &Vm, outcome: Result<T, impl Into<io::Error>>) -> Result<T> {
+        outcome.map_err(|cause| vm.os_error(&cause.into(), Some(&self.name)))
     }
 
     /// Like `check`, for an operation on two paths.
-    fn check_with(&self, vm: &Vm, second: &Self, outcome: io::Result<()>) -> Result<()> {
+    pub fn check_with(
+        &self,
+        vm: &Vm,
+        second: &Self,
+        outcome: Result<(), impl Into<io::Error>>,
+    ) -> Result<()> {
         let Err(error) = self.check(vm, outcome) else { return Ok(()) };
         error.exception().map_or(Ok(()), |it| it.store_detail(vm, "filename2", Some(&second.name)))?;
         Err(error)
     }
 
     /// A name from the host, as `bytes` if this was given so.
-    fn alike(&self, vm: &Vm, name: impl AsRef<OsStr>) -> Result<Value> {
+    pub fn alike(&self, vm: &Vm, name: impl AsRef<OsStr>) -> Result<Value> {
         match self.name.downcast::<Bytes>() {
             Some(_) => Bytes::new(vm, name.as_ref().as_encoded_bytes()).into_value(vm),
             None => text(vm, name),
@@ -78,11 +83,11 @@ impl FromValue<'_> for FolderDescriptor {
     const EXPECTED: &'static str = "None";
 
     fn from_value(vm: &Vm, _: &Value) -> Result<Option<Self>> {
-        raise!(vm, NOT_IMPLEMENTED_ERROR, "dir_fd is not supported")
+        raise!(vm, NOT_IMPLEMENTED_ERROR, "dir_fd unavailable on this platform")
     }
 }
 
-fn text(vm: &Vm, name: impl AsRef<OsStr>) -> Result<Value> {
+pub fn text(vm: &Vm, name: impl AsRef<OsStr>) -> Result<Value> {
     codecs::decode(vm, name.as_ref().as_encoded_bytes(), None, Some("surrogateescape")).into_value(vm)
 }
 
@@ -100,6 +105,11 @@ impl Functions {
     fn _environment(vm: &Vm) -> Result<Buf<Value>> {
         let pairs = vm.host().environment().into_iter();
         Buf::try_collect(vm, pairs.map(|(name, value)| (text(vm, name), text(vm, value)).into_value(vm)))
+    }
+
+    /// Whether scripts act as the process itself, in which case `_posix` has the system's own functions.
+    fn _is_process(vm: &Vm) -> bool {
+        vm.host().is_process()
     }
 
     /// The number of this process.

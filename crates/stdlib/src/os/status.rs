@@ -23,8 +23,8 @@ const ITEMS: [&str; 10] = [
     "st_ctime",
 ];
 /// These are kept in the instance's dictionary.
-const EXACT_TIMES: [&str; 3] = ["st_atime_ns", "st_mtime_ns", "st_ctime_ns"];
-const BILLION: i128 = 1_000_000_000;
+const EXTRAS: [&str; 6] = ["st_atime_ns", "st_mtime_ns", "st_ctime_ns", "st_blksize", "st_blocks", "st_rdev"];
+pub const BILLION: i128 = 1_000_000_000;
 
 fn nanoseconds(time: Option<SystemTime>) -> i128 {
     match time.unwrap_or(UNIX_EPOCH).duration_since(UNIX_EPOCH) {
@@ -37,21 +37,31 @@ fn mode(found: Metadata) -> u32 {
     (found.kind as u32) << 12 | found.permissions
 }
 
-fn stat_result(vm: &Vm, found: Metadata) -> Result<Ref<Tuple>> {
-    let Metadata { inode, device, links, user, group, len, .. } = found;
-    let times = [found.accessed, found.modified, found.changed].map(nanoseconds);
-    let numbers = [mode(found).into(), inode, device, links, user.into(), group.into(), len].map(i128::from);
+/// `numbers` are the first seven items, `times` are in nanoseconds, and `blocks` are the last three extras.
+pub fn new(vm: &Vm, numbers: [i128; 7], times: [i128; 3], blocks: [i128; 3]) -> Result<Ref<Tuple>> {
     let numbers = numbers.into_iter().chain(times.map(|time| time.div_euclid(BILLION)));
     let made =
         Tuple::instance(vm, &STAT_RESULT, &Tuple::try_collect(vm, numbers.map(|it| it.into_value(vm)))?)?;
-    for (name, time) in EXACT_TIMES.into_iter().zip(times) {
-        made.as_value().set_own_attribute(vm, &vm.intern(name)?, time.into_value(vm)?)?;
+    for (name, number) in EXTRAS.into_iter().zip(times.into_iter().chain(blocks)) {
+        made.as_value().set_own_attribute(vm, &vm.intern(name)?, number.into_value(vm)?)?;
     }
     Ok(made)
 }
 
+fn stat_result(vm: &Vm, found: Metadata) -> Result<Ref<Tuple>> {
+    let Metadata { inode, device, links, user, group, len, .. } = found;
+    let numbers = [mode(found).into(), inode, device, links, user.into(), group.into(), len].map(i128::from);
+    // A host does not say how its files are stored, so these are what is usual.
+    let blocks = [4096, len.div_ceil(512).into(), 0];
+    new(vm, numbers, [found.accessed, found.modified, found.changed].map(nanoseconds), blocks)
+}
+
+fn extra(vm: &Vm, status: &Value, which: usize) -> Result<Option<Value>> {
+    Ok(status.own_attribute(vm, &vm.intern(EXTRAS[which])?))
+}
+
 fn seconds(vm: &Vm, status: &Ref<Tuple>, which: usize) -> Result<Option<Value>> {
-    match status.as_value().own_attribute(vm, &vm.intern(EXACT_TIMES[which])?).and_then(|it| it.as_i64()) {
+    match extra(vm, status.as_value(), which)?.and_then(|it| it.as_i64()) {
         Some(exact) => {
             let [whole, fraction] = [exact.div_euclid(BILLION as i64), exact.rem_euclid(BILLION as i64)];
             vm.float(whole as f64 + fraction as f64 * 1e-9).map(Some)
@@ -61,18 +71,22 @@ fn seconds(vm: &Vm, status: &Ref<Tuple>, which: usize) -> Result<Option<Value>> 
 }
 
 macro_rules! stat_result_methods {
-    ($($item:ident $index:literal)*; $($time:ident $which:literal)*) => {
+    ($($item:ident $index:literal)*; $($time:ident $which:literal)*; $($extra:ident $place:literal)*) => {
         struct StatResult;
 
         #[methods(METHODS for STAT_RESULT)]
         impl StatResult {
-            fn __new__(_: &Ref<Type>, vm: &Vm, sequence: &Value) -> Result<Ref<Tuple>> {
+            fn __new__(_: &Ref<Type>, vm: &Vm, sequence: &Value, extras: Option<&Ref<Dict>>) -> Result<Ref<Tuple>> {
                 let items = vm.collect(sequence)?;
                 let given = items.len();
-                match items.get(..ITEMS.len()) {
-                    Some(items) => Tuple::instance(vm, &STAT_RESULT, items),
+                let made = match items.get(..ITEMS.len()) {
+                    Some(items) => Tuple::instance(vm, &STAT_RESULT, items)?,
                     None => raise!(vm, TYPE_ERROR, "os.stat_result() takes an at least 10-sequence ({given}-sequence given)"),
+                };
+                if let Some((own, extras)) = made.as_value().instance_dict(vm)?.zip(extras) {
+                    own.merge(vm, extras)?;
                 }
+                Ok(made)
             }
 
             fn __repr__(this: &Tuple, vm: &Vm) -> Result<Ref<Str>> {
@@ -85,8 +99,8 @@ macro_rules! stat_result_methods {
             }
 
             fn __reduce__(this: &Ref<Tuple>, vm: &Vm) -> Result<Value> {
-                let times = this.as_value().instance_dict(vm)?;
-                (STAT_RESULT.to_value(), (Tuple::from_slice(vm, this)?,), times).into_value(vm)
+                let extras = this.as_value().instance_dict(vm)?;
+                (STAT_RESULT.to_value(), (Tuple::from_slice(vm, this)?, extras)).into_value(vm)
             }
             $(
                 #[getter]
@@ -100,11 +114,18 @@ macro_rules! stat_result_methods {
                     seconds(vm, this, $which)
                 }
             )*
+            $(
+                #[getter]
+                fn $extra(this: &Value, vm: &Vm) -> Result<Option<Value>> {
+                    extra(vm, this, $place)
+                }
+            )*
         }
     };
 }
 
-stat_result_methods!(st_mode 0 st_ino 1 st_dev 2 st_nlink 3 st_uid 4 st_gid 5 st_size 6; st_atime 0 st_mtime 1 st_ctime 2);
+stat_result_methods!(st_mode 0 st_ino 1 st_dev 2 st_nlink 3 st_uid 4 st_gid 5 st_size 6; st_atime 0 st_mtime 1 st_ctime 2;
+    st_atime_ns 0 st_mtime_ns 1 st_ctime_ns 2 st_blksize 3 st_blocks 4 st_rdev 5);
 
 /// What the host says about a path or a descriptor.
 fn metadata(vm: &Vm, subject: &Value, follows_link: bool) -> Result<Metadata> {

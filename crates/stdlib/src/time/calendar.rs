@@ -46,7 +46,10 @@ fn find_zone(vm: &Vm, setting: Option<&str>) -> TimeZone {
     let found = match setting.map(|name| name.trim_start_matches(':')) {
         None => read_zone(vm, Path::new("/etc/localtime")),
         Some(name) => {
-            read_zone(vm, &Path::new("/usr/share/zoneinfo").join(name)).or_else(|| TimeZone::posix(name).ok())
+            read_zone(vm, &Path::new("/usr/share/zoneinfo").join(name)).or_else(|| {
+                // Where a daylight zone comes without its dates, C libraries take those of the United States.
+                TimeZone::posix(name).or_else(|_| TimeZone::posix(&format!("{name},M3.2.0,M11.1.0"))).ok()
+            })
         }
     };
     found.unwrap_or(TimeZone::UTC)

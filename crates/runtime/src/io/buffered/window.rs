@@ -5,7 +5,7 @@ use crate::io::base::read_result;
 use crate::io::file::FileIo;
 use crate::types::text::bytearray::ByteArray;
 use crate::types::text::memoryview::{ItemFormat, MemoryView};
-use crate::{Buf, Bytes, Result, Trace, Value, Vm, raise};
+use crate::{Buf, Bytes, Error, Result, Trace, Value, Vm, raise};
 
 /// `data[done..]` has been read ahead or, if `is_output`, has yet to be written.
 #[derive(Default, Trace)]
@@ -36,14 +36,17 @@ fn transfer(vm: &Vm, raw: &Value, method: &str, memory: &Value, len: usize) -> R
 }
 
 fn write_some(vm: &Vm, raw: &Value, data: &[u8]) -> Result<usize> {
-    const TRY_AGAIN: i32 = 11;
     let written = match raw.downcast_exact::<FileIo>() {
-        Some(file) => Some(file.write_some(vm, data)?).filter(|&count| count > 0),
+        Some(file) => file.write_some(vm, data)?.filter(|&count| count > 0),
         None => transfer(vm, raw, "write", Bytes::new(vm, data)?.as_value(), data.len())?,
     };
-    written.ok_or_else(|| {
-        vm.error_from(&BLOCKING_IO_ERROR, (TRY_AGAIN, "write could not complete without blocking", 0))
-    })
+    written.ok_or_else(|| would_block(vm, 0))
+}
+
+/// `taken` is how many of the caller's bytes have been written or are held.
+fn would_block(vm: &Vm, taken: usize) -> Error {
+    const TRY_AGAIN: i32 = 11;
+    vm.error_from(&BLOCKING_IO_ERROR, (TRY_AGAIN, "write could not complete without blocking", taken))
 }
 
 impl Window {
@@ -101,7 +104,24 @@ impl Window {
     }
 
     #[inline]
-    pub fn write(&mut self, vm: &Vm, raw: &Value, mut data: &[u8], capacity: usize) -> Result<()> {
+    pub fn write(&mut self, vm: &Vm, raw: &Value, data: &[u8], capacity: usize) -> Result<()> {
+        let mut rest = data;
+        match self.pass_on(vm, raw, &mut rest, capacity) {
+            Err(error) if error.matches(&BLOCKING_IO_ERROR) && (self.is_output || self.data.is_empty()) => {
+                // The raw stream must not wait, so as much as fits is held for it.
+                self.data.splice(vm, 0..std::mem::take(&mut self.done), Buf::new())?;
+                let (held, left) = rest.split_at(rest.len().min(capacity.saturating_sub(self.data.len())));
+                self.data.extend_from_slice(vm, held)?;
+                self.is_output = true;
+                if left.is_empty() { Ok(()) } else { Err(would_block(vm, data.len() - left.len())) }
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// If this fails, `data` is left as what has been neither written nor held.
+    #[inline]
+    fn pass_on(&mut self, vm: &Vm, raw: &Value, data: &mut &[u8], capacity: usize) -> Result<()> {
         if !self.is_output || self.data.len() + data.len() > capacity {
             self.settle(vm, raw)?;
         }
@@ -112,7 +132,7 @@ impl Window {
         }
         self.drain(vm, raw)?;
         while !data.is_empty() {
-            data = &data[write_some(vm, raw, data)?..];
+            *data = &data[write_some(vm, raw, data)?..];
         }
         Ok(())
     }
@@ -122,7 +142,7 @@ impl Window {
         self.drain(vm, raw)?;
         self.data.splice(vm, 0..std::mem::take(&mut self.done), Buf::new())?;
         if let Some(file) = raw.downcast_exact::<FileIo>() {
-            return file.read_onto(vm, &mut self.data, size).map(Some);
+            return file.read_onto(vm, &mut self.data, size);
         }
         let room = ByteArray::zeroed(vm, size)?;
         let count = transfer(vm, raw, "readinto", room.as_value(), size)?;
@@ -134,7 +154,7 @@ impl Window {
     pub fn fill_to_end(&mut self, vm: &Vm, raw: &Value) -> Result<bool> {
         self.drain(vm, raw)?;
         if let Some(file) = raw.downcast_exact::<FileIo>() {
-            return file.read_rest_onto(vm, &mut self.data).map(|()| true);
+            return file.read_rest_onto(vm, &mut self.data);
         }
         let method = if vm.try_attr(raw, "readall")?.is_some() { "readall" } else { "read" };
         let rest = read_result(vm, vm.call_method(raw, method, [])?, method)?;

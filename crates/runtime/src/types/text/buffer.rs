@@ -1,13 +1,14 @@
 //! The buffer protocol: lending the bytes of one object to another, or to a built-in.
 //!
-//! All lent memory is that of a `bytes` or a `bytearray`. Any other exporter, built-in or not, has a
-//! `__buffer__` method that returns a `memoryview` of one.
+//! All lent memory is that of a `bytes`, a `bytearray` or a `Foreign`. Any other exporter, built-in or not,
+//! has a `__buffer__` method that returns a `memoryview` of one.
 
 use std::cell::{self, RefMut};
 use std::ops::{Deref, Range};
 
 use super::bytearray::ByteArray;
 use super::memoryview::{Layout, MemoryView};
+use super::region::Foreign;
 use crate::{
     Bytes, Field, FromValue, Native, Payload, Ref, Result, Trace, Value, Vm, builtin_type, methods, names,
     raise, report,
@@ -57,17 +58,22 @@ impl Memory {
         if let Some(bytes) = self.0.downcast::<Bytes>() {
             return Borrowed::Fixed(bytes.get(range).unwrap_or_default());
         }
-        self.0.downcast::<ByteArray>().map_or(Borrowed::Fixed(&[]), |array| {
-            Borrowed::Mutable(cell::Ref::map(array.read(), |all| all.get(range).unwrap_or_default()))
-        })
+        let all = match (self.0.downcast::<ByteArray>(), self.0.downcast::<Foreign>()) {
+            (Some(array), _) => array.read(),
+            (_, Some(foreign)) => foreign.read(),
+            _ => return Borrowed::Fixed(&[]),
+        };
+        Borrowed::Mutable(cell::Ref::map(all, |all| all.get(range).unwrap_or_default()))
     }
 
     #[inline]
     pub fn write(&self, vm: &Vm, range: Range<usize>) -> Result<RefMut<'_, [u8]>> {
-        let Some(array) = self.0.downcast::<ByteArray>() else {
-            raise!(vm, TYPE_ERROR, "cannot modify read-only memory");
+        let all = match (self.0.downcast::<ByteArray>(), self.0.downcast::<Foreign>()) {
+            (Some(array), _) => array.write(vm)?,
+            (_, Some(foreign)) => foreign.write(vm)?,
+            _ => raise!(vm, TYPE_ERROR, "cannot modify read-only memory"),
         };
-        Ok(RefMut::map(array.write(vm)?, |all| all.get_mut(range).unwrap_or_default()))
+        Ok(RefMut::map(all, |all| all.get_mut(range).unwrap_or_default()))
     }
 }
 

@@ -4,5 +4,6 @@ pub mod buffer;
 pub mod bytearray;
 pub mod bytes;
 pub mod memoryview;
+pub mod region;
 pub mod str;
 pub mod strings;

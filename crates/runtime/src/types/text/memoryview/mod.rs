@@ -41,10 +41,15 @@ impl MemoryView {
         vm.alloc(&MEMORYVIEW, Self { export: RefCell::new(Some(export)), layout, hash: Cell::new(None) })
     }
 
-    /// What a built-in `exporter`'s `__buffer__` returns: a view of all of a `bytes` or `bytearray`.
+    /// What a built-in `exporter`'s `__buffer__` returns: a view of all of a `bytes`, `bytearray` or `Foreign`.
     pub fn over(vm: &Vm, exporter: &Value, memory: &Value, format: ItemFormat) -> Result<Ref<Self>> {
-        let len = Subject::of(memory).map_or(0, |memory| memory.borrow().len()) / format.size();
-        let layout = Layout::packed(format, [len].into(), 0, memory.downcast::<Bytes>().is_some());
+        let (len, is_read_only) = match memory.downcast::<super::region::Foreign>() {
+            Some(foreign) => (foreign.len(), foreign.is_read_only()),
+            None => {
+                (Subject::of(memory).map_or(0, |it| it.borrow().len()), memory.downcast::<Bytes>().is_some())
+            }
+        };
+        let layout = Layout::packed(format, [len / format.size()].into(), 0, is_read_only);
         Self::new(vm, Export { memory: Memory::pin(memory), exporter: exporter.clone(), loan: None }, layout)
     }
 

@@ -1,67 +1,29 @@
 //! The host that grants only what it is told to.
 //!
-//! A path is matched against the granted folders as text. What is left of it is then resolved by cap-std,
-//! which follows no `..` and no symbolic link out of the folder.
+//! A path is matched against the granted folders by name. What is left of it is then resolved by cap-std, which
+//! follows no `..` and no symbolic link out of the folder.
+
+mod entries;
+mod paths;
 
 use std::cell::RefCell;
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
-use std::path::{Component, Path, PathBuf};
+use std::net::IpAddr;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, OpenOptions};
 
-use crate::host::{Access, EntryKind, File, Host, Metadata, Stream};
+pub(crate) use self::paths::Grant;
+use crate::grants::permit;
+use crate::host::{Access, EntryKind, File, Host, Metadata, Request, Stream};
 use crate::{System, files};
 
 /// The process has only so many descriptors, and the host needs its share.
 const MAX_OPEN_FILES: usize = 128;
-
-pub(crate) struct Grant {
-    /// Its absolute path as it was given, and with links resolved.
-    names: [PathBuf; 2],
-    folder: Dir,
-    is_writable: bool,
-}
-
-/// `path` without its `.` and `..`, going by the text alone.
-fn flattened(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), step)
-}
-
-fn step(mut path: PathBuf, component: Component) -> PathBuf {
-    match component {
-        Component::ParentDir => _ = path.pop(),
-        Component::CurDir => {}
-        other => path.push(other),
-    }
-    path
-}
-
-impl Grant {
-    pub fn open(path: &Path, is_writable: bool) -> io::Result<Self> {
-        let folder = Dir::open_ambient_dir(path, cap_std::ambient_authority())?;
-        Ok(Self {
-            names: [flattened(&std::path::absolute(path)?), path.canonicalize()?],
-            folder,
-            is_writable,
-        })
-    }
-
-    /// What follows the last point at which an absolute path is at this folder.
-    fn remainder<'a>(&self, path: &'a Path) -> Option<&'a Path> {
-        let (mut components, mut reached, mut remainder) = (path.components(), PathBuf::new(), None);
-        while let Some(component) = components.next() {
-            reached = step(reached, component);
-            if self.names.contains(&reached) {
-                remainder = Some(components.as_path());
-            }
-        }
-        remainder
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Sandbox {
@@ -81,10 +43,6 @@ pub(crate) struct Sandbox {
 enum Need {
     Read,
     Write,
-}
-
-fn permit(is_granted: bool) -> io::Result<()> {
-    if is_granted { Ok(()) } else { Err(ErrorKind::PermissionDenied.into()) }
 }
 
 fn describe(found: &cap_std::fs::Metadata) -> Metadata {
@@ -118,10 +76,34 @@ fn describe(found: &cap_std::fs::Metadata) -> Metadata {
 
 impl Sandbox {
     pub fn grant(&mut self, grant: Grant) {
-        self.current_folder.replace(std::env::current_dir().ok().or_else(|| Some(grant.names[1].clone())));
+        self.current_folder.replace(std::env::current_dir().ok().or_else(|| Some(grant.path.clone())));
         self.grants.push(grant);
         // The outermost folder that holds a path can follow the most links.
-        self.grants.sort_by_key(|grant| grant.names[1].components().count());
+        self.grants.sort_by_key(|grant| grant.path.components().count());
+    }
+
+    fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
+        let absolute = self.current_folder()?.join(path);
+        if path.as_os_str().is_empty() {
+            Err(ErrorKind::NotFound.into())
+        } else {
+            paths::resolve(&self.grants, &absolute)
+        }
+    }
+
+    /// A place among the open files.
+    fn share(&self) -> io::Result<Option<Arc<()>>> {
+        let is_full = Arc::strong_count(&self.open_files) > MAX_OPEN_FILES;
+        if is_full { Err(vm_runtime::io::too_many_files()) } else { Ok(Some(self.open_files.clone())) }
+    }
+
+    /// Makes, removes or renames the last name in `path`.
+    fn at_entry(&self, path: &Path, mut act: impl FnMut(&Dir, &Path) -> io::Result<()>) -> io::Result<()> {
+        #[cfg(unix)]
+        let act = |folder: &Dir, rest: &Path| {
+            paths::entry(folder, rest).and_then(|(parent, name)| act(&parent, name))
+        };
+        self.at(path, Need::Write, act)
     }
 
     /// Does something at `path`, through the first granted folder that it does not lead out of.
@@ -131,12 +113,13 @@ impl Sandbox {
         need: Need,
         mut act: impl FnMut(&Dir, &Path) -> io::Result<T>,
     ) -> io::Result<T> {
-        let absolute = self.current_folder()?.join(path);
-        if path.as_os_str().is_empty() {
-            return Err(ErrorKind::NotFound.into());
-        }
+        let resolved = self.resolve(path)?;
+        let mut act = |folder, mut rest: PathBuf| {
+            rest.as_mut_os_string().push(paths::ending(path));
+            act(folder, &rest)
+        };
         for grant in self.grants.iter().filter(|grant| grant.is_writable || need == Need::Read) {
-            match grant.remainder(&absolute).map(|rest| act(&grant.folder, &Path::new(".").join(rest))) {
+            match grant.remainder(&resolved).map(|rest| act(&grant.folder, rest)) {
                 Some(Err(cause)) if cause.kind() == ErrorKind::PermissionDenied => {}
                 Some(outcome) => return outcome,
                 None => {}
@@ -152,9 +135,7 @@ impl Sandbox {
         to: &Path,
         act: fn(&Dir, &Path, &Dir, &Path) -> io::Result<()>,
     ) -> io::Result<()> {
-        self.at(from, Need::Write, |source, from| {
-            self.at(to, Need::Write, |target, to| act(source, from, target, to))
-        })
+        self.at_entry(from, |source, from| self.at_entry(to, |target, to| act(source, from, target, to)))
     }
 }
 
@@ -165,9 +146,7 @@ impl Host for Sandbox {
 
     fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn File>> {
         let Access { read, write, append, create, truncate, exclusive, refuses_link, permissions } = access;
-        if Arc::strong_count(&self.open_files) > MAX_OPEN_FILES {
-            return Err(io::Error::new(ErrorKind::QuotaExceeded, "Too many open files"));
-        }
+        let share = self.share()?;
         let mut options = OpenOptions::new();
         options
             .read(read)
@@ -184,7 +163,7 @@ impl Host for Sandbox {
         let file = self.at(path, need, |folder, rest| folder.open_with(rest, &options))?.into_std();
         // A device or a pipe leads somewhere else.
         permit(file.metadata().is_ok_and(|found| found.is_file() || found.is_dir()))?;
-        Ok(files::counted(file, self.open_files.clone()))
+        Ok(files::owned(file, share))
     }
 
     fn list_folder(&self, path: &Path) -> io::Result<Vec<OsString>> {
@@ -194,6 +173,7 @@ impl Host for Sandbox {
     }
 
     fn metadata(&self, path: &Path, follows_link: bool) -> io::Result<Metadata> {
+        let follows_link = follows_link || !paths::ending(path).is_empty();
         let found = |folder: &Dir, rest: &Path| {
             if follows_link { folder.metadata(rest) } else { folder.symlink_metadata(rest) }
         };
@@ -201,29 +181,33 @@ impl Host for Sandbox {
     }
 
     fn create_folder(&self, path: &Path, permissions: u32) -> io::Result<()> {
-        let mut builder = cap_std::fs::DirBuilder::new();
-        #[cfg(unix)]
-        cap_std::fs::DirBuilderExt::mode(&mut builder, permissions & 0o777);
-        self.at(path, Need::Write, |folder, rest| folder.create_dir_with(rest, &builder))
+        self.at_entry(path, |folder, name| entries::create_folder(folder, name, permissions & 0o777))
     }
 
     fn remove_folder(&self, path: &Path) -> io::Result<()> {
-        self.at(path, Need::Write, |folder, rest| folder.remove_dir(rest))
+        self.at_entry(path, entries::remove_folder)
     }
 
     fn remove_file(&self, path: &Path) -> io::Result<()> {
-        self.at(path, Need::Write, |folder, rest| folder.remove_file(rest))
+        self.at_entry(path, entries::remove_file)
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        self.between(from, to, |source, from, target, to| source.rename(from, target, to))
+        self.between(from, to, entries::rename)
     }
 
     fn hard_link(&self, target: &Path, link: &Path) -> io::Result<()> {
-        self.between(target, link, |source, from, target, to| source.hard_link(from, target, to))
+        if !paths::ending(target).is_empty() {
+            // The system would follow a link here, and could find only a folder, which cannot have two names.
+            return self.metadata(target, true).and_then(|_| permit(false));
+        }
+        self.between(target, link, entries::hard_link)
     }
 
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
+        if !paths::ending(path).is_empty() {
+            return self.metadata(path, true).and(Err(ErrorKind::InvalidInput.into()));
+        }
         self.at(path, Need::Read, |folder, rest| folder.read_link(rest))
     }
 
@@ -235,7 +219,11 @@ impl Host for Sandbox {
 
     fn set_times(&self, path: &Path, accessed: SystemTime, modified: SystemTime) -> io::Result<()> {
         let given = |time| Some(cap_std::time::SystemTime::from_std(time).into());
-        self.at(path, Need::Write, |folder, rest| folder.set_times(rest, given(accessed), given(modified)))
+        // Following the link first spares cap-std from opening the file, which may be a pipe.
+        self.at(path, Need::Write, |folder, rest| {
+            folder.metadata(rest)?;
+            folder.set_symlink_times(folder.canonicalize(rest)?, given(accessed), given(modified))
+        })
     }
 
     fn current_folder(&self) -> io::Result<PathBuf> {
@@ -244,8 +232,25 @@ impl Host for Sandbox {
 
     fn set_current_folder(&self, path: &Path) -> io::Result<()> {
         self.at(path, Need::Read, |folder, rest| folder.open_dir(rest))?;
-        self.current_folder.replace(Some(flattened(&self.current_folder()?.join(path))));
+        self.current_folder.replace(Some(paths::real_folder(&self.grants, self.resolve(path)?)?));
         Ok(())
+    }
+
+    fn permit(&self, request: Request) -> io::Result<()> {
+        self.system.permit(request)
+    }
+
+    fn program(&self, name: &Path) -> io::Result<PathBuf> {
+        self.system.program(name)
+    }
+
+    fn learn_addresses(&self, name: &str, addresses: &[IpAddr]) {
+        self.system.learn_addresses(name, addresses);
+    }
+
+    #[cfg(unix)]
+    fn adopt(&self, descriptor: std::os::fd::OwnedFd) -> io::Result<Box<dyn File>> {
+        self.share().map(|share| files::owned(descriptor, share))
     }
 
     fn environment(&self) -> Vec<(OsString, OsString)> {

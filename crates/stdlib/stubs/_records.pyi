@@ -1,0 +1,3 @@
+from typing import Any
+
+def record(title: str, items: str, extras: str = "") -> Any: ...

@@ -1,0 +1,14 @@
+//! The system calls that have no safe wrapper, or none that takes what a script may pass. All of this crate's
+//! unsafe code is here, apart from lending a descriptor.
+
+pub mod calls;
+pub mod integers;
+pub mod mapping;
+pub mod spawn;
+
+use std::io;
+
+/// The outcome of a C function that fails by returning -1.
+fn checked<T: PartialEq + From<i8>>(returned: T) -> io::Result<T> {
+    if returned == T::from(-1) { Err(io::Error::last_os_error()) } else { Ok(returned) }
+}
