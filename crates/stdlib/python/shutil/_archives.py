@@ -1,103 +1,93 @@
-"""Packing a tree into an archive, and unpacking one. The formats themselves are in `_tar` and `_zip`."""
+"""Packing a tree into an archive, and unpacking one."""
 
-import gzip
 import os
-import zlib
+from functools import partial
+from importlib.util import find_spec
 
-from . import ReadError, RegistryError, _tar, _zip
+from . import ReadError, RegistryError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
 
-def _tree(root: str, base: str, archive: str) -> Iterator[tuple[str, str]]:
-    """The path and the stored name of all under `base` but the archive, each folder before its contents."""
-    pending = [base]
-    while pending:
-        name = pending.pop()
-        if os.path.abspath(path := os.path.join(root, name)) != archive:
-            yield path, name
-        if os.path.isdir(path) and (name == base or not os.path.islink(path)):
-            pending += [os.path.join(name, inner) for inner in sorted(os.listdir(path), reverse=True)]
+def _write_tar(method: str, archive: str, root: str, base: str, owner: Any, group: Any) -> None:
+    import tarfile
+
+    def reassign(info: Any) -> Any:
+        if owner is not None:
+            info.uid, info.uname = __import__("pwd").getpwnam(owner)[2], owner
+        if group is not None:
+            info.gid, info.gname = __import__("grp").getgrnam(group)[2], group
+        return info
+
+    mode: Any = f"w:{method}"
+    with tarfile.open(archive, mode) as file:
+        file.add(os.path.join(root, base), base, filter=reassign)
 
 
-def _packer(extension: str, open_file: Any, write: Any) -> Any:
+def _write_zip(archive: str, root: str, base: str, owner: Any, group: Any) -> None:
+    import zipfile
+
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as file:
+        pending = [os.path.normpath(base)]
+        while pending:
+            path = os.path.join(root, name := pending.pop())
+            is_wanted = os.path.isdir(path) or os.path.isfile(path)
+            if is_wanted and name != "." and os.path.abspath(path) != os.path.abspath(archive):
+                file.write(path, name)
+            if os.path.isdir(path) and (name == os.path.normpath(base) or not os.path.islink(path)):
+                pending += [os.path.join(name, inner) for inner in sorted(os.listdir(path), reverse=True)]
+
+
+def _packer(extension: str, write: Any) -> Any:
     def pack(
         base_name: str, base_dir: str, *, root_dir: Any = None, dry_run: Any = False, **options: Any
     ) -> str:
-        if options.get("owner") or options.get("group"):
-            raise NotImplementedError("choosing the owner of archived files is not supported")
-        archive = os.fspath(base_name) + extension
+        archive, root = os.fspath(base_name) + extension, os.fspath(root_dir or "")
         if not dry_run:
-            os.lstat(os.path.join(root_dir or "", base_dir))
+            os.lstat(os.path.join(root, base_dir))
             os.makedirs(os.path.dirname(archive) or ".", exist_ok=True)
-            with open_file(archive, "wb") as file:
-                write(file, _tree(os.fspath(root_dir or ""), os.fspath(base_dir), os.path.abspath(archive)))
+            write(archive, root, os.fspath(base_dir), options.get("owner"), options.get("group"))
         return archive if root_dir is None else os.path.abspath(archive)
 
     pack.supports_root_dir = True  # type: ignore[attr-defined]
     return pack
 
 
-def _inside(root: str, path: str) -> str:
-    found = os.path.realpath(os.path.join(root, path))
-    if os.path.commonpath([root, found]) != root:
-        raise ReadError(f"{path!r} leads to {found!r}, which is outside the destination")
-    return found
+def _untar(filename: str, extract_dir: str, *, filter: Any = None) -> None:
+    import tarfile
+
+    try:
+        file = tarfile.open(filename)  # noqa: SIM115
+    except tarfile.TarError as error:
+        raise ReadError(f"{filename} is not a compressed or uncompressed tar file") from error
+    with file:
+        file.extractall(extract_dir, filter=filter)
 
 
-def _extract(root: str, name: str, kind: str, content: Any, mode: Any = None, modified: Any = None) -> None:
-    """Makes one entry, whose content is a file's pieces or a link's target. None may lead out of `root`."""
-    folder, last = os.path.split(name.strip("/"))
-    path = _inside(root, os.path.join(folder, last))
-    os.makedirs(path if kind == "folder" else _inside(root, folder), exist_ok=True)
-    if kind == "file":
-        with open(path, "wb") as file:
-            file.writelines(content)
-        if mode is not None:
-            os.chmod(path, mode & (0o755 if mode & 0o100 else 0o644) | 0o600)
-            os.utime(path, (modified, modified))
-    elif kind != "folder":
-        path = os.path.join(_inside(root, folder), last)
-        target = _inside(root, os.path.join(folder, content) if kind == "symlink" else content)
-        if os.path.lexists(path):
-            os.unlink(path)
-        if kind == "link":
-            os.link(target, path)
-        else:
-            # A later link could change where an inner ".." leads.
-            is_direct = content.rstrip("/") == os.path.normpath(content)
-            os.symlink(content if is_direct else os.path.relpath(target, os.path.dirname(path)), path)
+def _unzip(filename: str, extract_dir: str) -> None:
+    import zipfile
+
+    if not zipfile.is_zipfile(filename):
+        raise ReadError(f"{filename} is not a zip file")
+    with zipfile.ZipFile(filename) as file:
+        file.extractall(
+            extract_dir, [it for it in file.namelist() if it[:1] != "/" and ".." not in it.split("/")]
+        )
 
 
-def _unpacker(noun: str, read: Any) -> Any:
-    def unpack(filename: str, extract_dir: str, *, filter: Any = None) -> None:
-        if filter not in (None, "data"):
-            raise NotImplementedError("only the 'data' filter is supported")
-        with open(filename, "rb") as file:
-            is_gzip = read is _tar.read and file.peek(2)[:2] == b"\x1f\x8b"
-            try:
-                for entry in read(gzip.open(file) if is_gzip else file):  # noqa: SIM115
-                    _extract(os.path.realpath(extract_dir), *entry)
-            except (ValueError, EOFError, zlib.error, gzip.BadGzipFile) as error:
-                raise ReadError(f"{filename} is not {noun}") from error
-
-    return unpack
-
-
-_untar = _unpacker("a compressed or uncompressed tar file", _tar.read)
-_packers: dict[str, Any] = {
-    "gztar": (_packer(".tar.gz", gzip.open, _tar.write), [], "gzip'ed tar-file"),
-    "tar": (_packer(".tar", open, _tar.write), [], "uncompressed tar file"),
-    "zip": (_packer(".zip", open, _zip.write), [], "ZIP file"),
-}
-_unpackers: dict[str, Any] = {
-    "gztar": ([".tar.gz", ".tgz"], _untar, [], "gzip'ed tar-file"),
-    "tar": ([".tar"], _untar, [], "uncompressed tar file"),
-    "zip": ([".zip"], _unpacker("a zip file", _zip.read), [], "ZIP file"),
-}
+_packers: dict[str, Any] = {"zip": (_packer(".zip", _write_zip), [], "ZIP file")}
+_unpackers: dict[str, Any] = {"zip": ([".zip"], _unzip, [], "ZIP file")}
+for _name, _module, _method, _extensions, _description in (
+    ("tar", "os", "", [".tar"], "uncompressed tar file"),
+    ("gztar", "gzip", "gz", [".tar.gz", ".tgz"], "gzip'ed tar-file"),
+    ("bztar", "bz2", "bz2", [".tar.bz2", ".tbz2"], "bzip2'ed tar-file"),
+    ("xztar", "lzma", "xz", [".tar.xz", ".txz"], "xz'ed tar-file"),
+):
+    if find_spec(_module):
+        _packers[_name] = _packer(_extensions[0], partial(_write_tar, _method)), [], _description
+        _unpackers[_name] = _extensions, _untar, [], _description
 
 
 def make_archive(
