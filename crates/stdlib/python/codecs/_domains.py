@@ -84,13 +84,18 @@ def _from_punycode(data: Any) -> str:
     return "".join(output)
 
 
+def prepare(label: str) -> str:
+    """A label in the form in which labels are compared."""
+    return unicodedata.normalize("NFKC", label.translate(_INVISIBLE).casefold())
+
+
 def _label_to_ascii(label: str) -> bytes:
     def refuse(reason: str) -> UnicodeEncodeError:
         return UnicodeEncodeError("idna", label, 0, max(len(label), 1), reason)
 
     if len(label) > 1024:
         raise refuse("label too long")
-    name = label if label.isascii() else unicodedata.normalize("NFKC", label.translate(_INVISIBLE).casefold())
+    name = label if label.isascii() else prepare(label)
     for character in name:
         if not character.isascii() and not character.isprintable():
             raise refuse(f"Invalid character {character!r}")
