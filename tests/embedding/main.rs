@@ -1,6 +1,8 @@
 //! The `vm` crate, used as a host uses it.
 
 mod bounds;
+#[cfg(all(feature = "sqlite", target_os = "linux"))]
+mod databases;
 mod extending;
 mod footprint;
 mod limits;

@@ -15,6 +15,10 @@ mod raw;
 mod select;
 pub mod signal;
 pub mod socket;
+#[cfg(feature = "sqlite")]
+mod sqlite;
+#[cfg(feature = "tls")]
+mod tls;
 
 use vm_runtime::NativeModule;
 
@@ -24,6 +28,10 @@ pub static MODULES: &[&NativeModule] = &[
     &process::MODULE,
     &select::MODULE,
     &socket::MODULE,
+    #[cfg(feature = "sqlite")]
+    &sqlite::MODULE,
+    #[cfg(feature = "tls")]
+    &tls::MODULE,
 ];
 
 /// The modules that act on the whole process. They exist only for a host that permits `Request::Process`.
