@@ -39,7 +39,7 @@ ThreadError = RuntimeError
 __excepthook__ = excepthook
 
 for _value in [*globals().values()]:
-    if isinstance(_value, type) and _value.__module__.startswith("threading."):
+    if callable(_value) and _value.__module__.startswith("threading."):
         _value.__module__ = __name__
 
 

@@ -1,6 +1,7 @@
 """Conditions, events, semaphores and barriers."""
 
 from _thread import RLock, _Condition, _Event, allocate_lock  # type: ignore[attr-defined]
+from time import monotonic
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,28 +19,21 @@ def _describe(owner: object, detail: str) -> str:
     return f"<{type(owner).__module__}.{type(owner).__qualname__} at {id(owner):#x}: {detail}>"
 
 
-def _now() -> float | None:
-    from time import monotonic
+class Countdown:
+    """What is left of a timeout that spans several waits. Without a clock, each wait has all of it."""
 
-    try:
-        return monotonic()
-    except PermissionError:
-        return None
+    def __init__(self, timeout: float | None) -> None:
+        self._timeout, self._end = timeout, None
+        if timeout is not None and timeout > 0:
+            try:
+                self._end = monotonic() + timeout
+            except PermissionError:
+                return
 
-
-def wait_until(condition: Any, predicate: Callable[[], Any], timeout: float | None) -> Any:
-    """`Condition.wait_for`. Without a clock, each notification starts the timeout afresh."""
-    result = predicate()
-    start = None if result or timeout is None else _now()
-    left = timeout
-    while not result:
-        was_notified = condition.wait(left)
-        result = predicate()
-        if timeout is not None:
-            left = timeout if start is None else timeout - ((_now() or start) - start)
-            if not was_notified or left <= 0:
-                break
-    return result
+    def left(self) -> float | None:
+        if self._end is None:
+            return self._timeout and max(self._timeout, 0)
+        return max(self._end - monotonic(), 0)
 
 
 class Condition(_Condition):  # type: ignore[misc]
@@ -56,7 +50,15 @@ class Condition(_Condition):  # type: ignore[misc]
 
     def wait_for(self, predicate: Callable[[], Any], timeout: float | None = None) -> Any:
         """Waits for a predicate to hold, and returns its last result."""
-        return wait_until(self, predicate, timeout)
+        if timeout is None:
+            while not (result := predicate()):
+                self.wait()
+            return result
+        countdown = Countdown(timeout)
+        while not (result := predicate()):
+            if not self.wait(countdown.left()):
+                return predicate()
+        return result
 
     def notifyAll(self) -> None:
         """The deprecated name of `notify_all`."""
@@ -100,7 +102,7 @@ class Semaphore:
         if timeout is not None and not blocking:
             raise ValueError("can't specify timeout for non-blocking acquire")
         with self._raised:
-            if self._value or (blocking and wait_until(self._raised, lambda: self._value, timeout)):
+            if self._value or (blocking and self._raised.wait_for(lambda: self._value, timeout)):
                 self._value -= 1
                 return True
             return False
@@ -178,7 +180,7 @@ class Barrier:
     def _arrive(self, mine: _Round, timeout: float | None) -> None:
         mine.arrivals += 1
         if mine.arrivals < self._parties:
-            wait_until(self._ended, lambda: mine.is_over, timeout)
+            self._ended.wait_for(lambda: mine.is_over, timeout)
             return
         if self._action:
             self._action()

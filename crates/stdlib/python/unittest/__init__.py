@@ -38,7 +38,13 @@ __all__ += [
     "skipIf",
     "skipUnless",
 ]
-__all__ += ["IsolatedAsyncioTestCase"]
+__all__ += ["IsolatedAsyncioTestCase", "installHandler", "registerResult", "removeHandler", "removeResult"]
 
 
-__getattr__, __dir__ = exports(globals(), {"unittest.async_case": "IsolatedAsyncioTestCase"})
+__getattr__, __dir__ = exports(
+    globals(),
+    {
+        "unittest.async_case": "IsolatedAsyncioTestCase",
+        "unittest.signals": "installHandler registerResult removeHandler removeResult signals",
+    },
+)

@@ -46,8 +46,7 @@ class TestProgram:
         tb_locals: bool = False,
         durations: Any = None,
     ) -> None:
-        if catchbreak:
-            raise NotImplementedError("catchbreak needs signal handlers, which are not supported")
+        self.catchbreak = bool(catchbreak)
         self.module = _import(module) if isinstance(module, str) else module
         self.defaultTest, self.testRunner, self.testLoader, self.exit = (
             defaultTest,
@@ -73,6 +72,7 @@ class TestProgram:
         add("--locals", dest="tb_locals", action="store_true", help="show variables in tracebacks")
         add("--durations", type=int, metavar="N", help="list the N slowest tests, or with 0 all")
         add("-f", "--failfast", action="store_true", help="stop at the first failure")
+        add("-c", "--catch", dest="catchbreak", action="store_true", help="report so far at Ctrl-C")
         add("-b", "--buffer", action="store_true", help="show a test's output only if it fails")
         add(
             "-k",
@@ -114,6 +114,10 @@ class TestProgram:
 
     def runTests(self) -> None:
         """Runs them, and leaves the outcome in `result`."""
+        if self.catchbreak:
+            from .signals import installHandler
+
+            installHandler()
         runner = self.testRunner or TextTestRunner
         if isinstance(runner, type):
             from inspect import signature

@@ -155,6 +155,8 @@ class TextTestRunner:
     def run(self, test: Any) -> Any:
         """Runs, reports, and returns the result."""
         result = self._makeResult()
+        if signals := sys.modules.get("unittest.signals"):
+            signals.registerResult(result)
         result.failfast, result.buffer, result.tb_locals = self.failfast, self.buffer, self.tb_locals
         result.durations, start = self.durations, time.perf_counter()
         with warnings.catch_warnings(action=self.warnings or None):

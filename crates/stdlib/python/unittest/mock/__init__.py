@@ -7,10 +7,11 @@ from ._kinds import AsyncMock, MagicMock, Mock, NonCallableMagicMock, PropertyMo
 from ._kinds import Calling as CallableMixin  # noqa: F401
 from ._mock import InvalidSpecError, NonCallableMock, seal
 from ._patching import _patch, patch  # noqa: F401
+from ._threads import ThreadingMock
 
 __all__ = ["ANY", "DEFAULT", "FILTER_DIR", "AsyncMock", "InvalidSpecError", "MagicMock", "Mock"]
 __all__ += ["NonCallableMagicMock", "NonCallableMock", "PropertyMock", "call", "create_autospec", "mock_open"]
-__all__ += ["patch", "seal", "sentinel"]
+__all__ += ["ThreadingMock", "patch", "seal", "sentinel"]
 
 # Whether `dir` of a mock leaves out private names.
 FILTER_DIR = True
