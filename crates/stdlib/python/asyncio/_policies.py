@@ -1,5 +1,7 @@
 """Event loop policies, which are deprecated: objects that make loops and keep the current one."""
 
+from _thread import _local
+
 from . import events
 
 TYPE_CHECKING = False
@@ -33,22 +35,25 @@ class AbstractEventLoopPolicy:
 class DefaultEventLoopPolicy(AbstractEventLoopPolicy):
     """Makes the standard loop."""
 
-    _loop: Any = None
+    def __init__(self) -> None:
+        self._local = _local()
 
     def get_event_loop(self) -> Any:
-        if self._loop is None:
-            raise RuntimeError("There is no current event loop in thread 'MainThread'.")
-        return self._loop
+        if (loop := getattr(self._local, "loop", None)) is None:
+            from threading import current_thread
+
+            raise RuntimeError(f"There is no current event loop in thread {current_thread().name!r}.")
+        return loop
 
     def set_event_loop(self, loop: Any) -> None:
         if not isinstance(loop, events.AbstractEventLoop | None):
             raise TypeError(
                 f"loop must be an instance of AbstractEventLoop or None, not '{type(loop).__name__}'"
             )
-        self._loop = loop
+        self._local.loop = loop
 
     def new_event_loop(self) -> Any:
-        from .base_events import EventLoop
+        from .selector_events import EventLoop
 
         return EventLoop()
 

@@ -1,40 +1,50 @@
-"""The event loop."""
+"""The part of the event loop that runs callbacks."""
 
 import sys
 import time
 from _collections import deque
 from _heapq import heapify, heappop, heappush
+from _thread import _doze, _get_running_loop, _nudge, _set_running_loop, get_ident  # type: ignore[attr-defined]
 from _weakref import ref
 
 from . import events
-from ._absent import refusals
 from ._waiting import gather
+from .coroutines import iscoroutine
 from .events import Handle, TimerHandle
-from .futures import Future, isfuture
+from .futures import Future, call_if_open, isfuture, release, wrap_future
 from .tasks import Task, ensure_future
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["BaseEventLoop", "EventLoop", "SelectorEventLoop"]
+__all__ = ["BaseEventLoop"]
 
 _LONGEST_SLEEP = 86400
 # Cancelled timers are swept out whenever the heap has doubled, but not while it is smaller than this.
 _FEW_TIMERS = 128
-_Refusals: Any = type(
-    "_Refusals",
-    (),
-    refusals(
-        sockets="""add_reader add_writer connect_accepted_socket create_connection create_datagram_endpoint
-        create_server create_unix_connection create_unix_server getaddrinfo getnameinfo remove_reader
-        remove_writer sendfile sock_accept sock_connect sock_recv sock_recv_into sock_recvfrom
-        sock_recvfrom_into sock_sendall sock_sendfile sock_sendto start_tls""",
-        subprocesses="connect_read_pipe connect_write_pipe subprocess_exec subprocess_shell",
-        threads="run_in_executor set_default_executor",
-        signals="add_signal_handler remove_signal_handler",
-    ),
-)
+
+
+def _wants_debugging() -> bool:
+    from _os import _environment
+
+    variables = os.environ if (os := sys.modules.get("os")) else dict(_environment())
+    return sys.flags.dev_mode or bool(variables.get("PYTHONASYNCIODEBUG"))
+
+
+def check_plain_callable(callback: Any, method: str) -> None:
+    from inspect import iscoroutinefunction
+
+    if iscoroutine(callback) or iscoroutinefunction(callback):
+        raise TypeError(f"coroutines cannot be used with {method}()")
+    if not callable(callback):
+        raise TypeError(f"a callable object was expected by {method}(), got {callback!r}")
+
+
+def _run_until_complete_cb(future: Any) -> None:
+    # An exception may have ended the wait while this was in the queue. anyio looks for this name.
+    if (loop := future.get_loop())._awaited is future:
+        loop.stop()
 
 
 def _check_callable(function: Any, role: str) -> Any:
@@ -43,18 +53,28 @@ def _check_callable(function: Any, role: str) -> Any:
     return function
 
 
-class BaseEventLoop(events.AbstractEventLoop, _Refusals):  # type: ignore[misc]
+class BaseEventLoop(events.AbstractEventLoop):
     """Runs callbacks in the order in which they become due, and sleeps while none is."""
 
     slow_callback_duration = 0.1
     _is_closed = _is_stopping = _is_debugging = _has_closed_generators = False
     _task_factory: Any = None
     _exception_handler: Any = None
+    _default_executor: Any = None
+    # What `run_until_complete` is waiting for.
+    _awaited: Any = None
+    _has_closed_executor = False
+    # The thread that runs it, and whether that is waiting.
+    _thread_id: int | None = None
+    _is_asleep = False
+    # Whether `_poll` has any descriptor to look at.
+    _is_watching = False
 
     def __init__(self) -> None:
         self._ready: Any = deque()
         self._timers: list[Any] = []
         self._generators: dict[int, Any] = {}
+        self._is_debugging = _wants_debugging()
         self._timer_count, self._sweep_at = 0, _FEW_TIMERS
 
     def __repr__(self) -> str:
@@ -67,12 +87,32 @@ class BaseEventLoop(events.AbstractEventLoop, _Refusals):  # type: ignore[misc]
 
     def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Handle:
         """Has a callback called after those that are already waiting."""
-        if self._is_closed:
-            self._check_open()
+        if self._is_closed or self._is_debugging:
+            self._check_call(callback, "call_soon")
         self._ready.append(handle := Handle(callback, args, self, context))
         return handle
 
-    call_soon_threadsafe = call_soon
+    def call_soon_threadsafe(self, callback: Any, *args: Any, context: Any = None) -> Handle:
+        """Like `call_soon`, from another thread or a signal handler."""
+        self._check_call(callback, "call_soon_threadsafe")
+        self._hand_in(handle := Handle(callback, args, self, context))
+        return handle
+
+    def _hand_in(self, handle: Handle) -> None:
+        self._ready.append(handle)
+        if self._is_asleep:
+            self._is_asleep = False
+            _nudge(self._thread_id, True)
+
+    def _check_call(self, callback: Any, method: str) -> None:
+        self._check_open()
+        if not self._is_debugging:
+            return
+        if method in ("call_soon", "call_at") and self._thread_id not in (None, get_ident()):
+            raise RuntimeError(
+                "Non-thread-safe operation invoked on an event loop other than the current one"
+            )
+        check_plain_callable(callback, method)
 
     def call_later(self, delay: Any, callback: Any, *args: Any, context: Any = None) -> TimerHandle:
         """Has a callback called after some seconds."""
@@ -84,7 +124,7 @@ class BaseEventLoop(events.AbstractEventLoop, _Refusals):  # type: ignore[misc]
         """Has a callback called at a time on the loop's clock."""
         if when is None:
             raise TypeError("when cannot be None")
-        self._check_open()
+        self._check_call(callback, "call_at")
         if len(self._timers) > self._sweep_at:
             self._timers[:] = [it for it in self._timers if not it[2].cancelled()]
             heapify(self._timers)
@@ -123,17 +163,31 @@ class BaseEventLoop(events.AbstractEventLoop, _Refusals):  # type: ignore[misc]
         self._check_open()
         if self.is_running():
             raise RuntimeError("This event loop is already running")
-        if events._running is not None:
+        if _get_running_loop() is not None:
             raise RuntimeError("Cannot run the event loop while another loop is running")
+
+    def _poll(self, timeout: float | None) -> None:
+        """Waits for at most so long, or until nudged, and adds the callbacks of ready descriptors."""
+        _doze(timeout)
+
+    def _sleep(self, timeout: float | None) -> None:
+        self._is_asleep = True
+        try:
+            # Another thread may have handed something in just before it could see the flag.
+            self._poll(0 if self._ready else timeout)
+        finally:
+            if not self._is_asleep:
+                _nudge(self._thread_id, False)
+            self._is_asleep = False
 
     def _turn(self) -> None:
         ready, timers = self._ready, self._timers
         while timers and timers[0][2]._callback is None:
             heappop(timers)
         if not (ready or self._is_stopping):
-            if not timers:
-                raise RuntimeError("the event loop would wait forever: nothing is ready and no timer is set")
-            time.sleep(min(max(timers[0][0] - self.time(), 0), _LONGEST_SLEEP))
+            self._sleep(min(max(timers[0][0] - self.time(), 0), _LONGEST_SLEEP) if timers else None)
+        elif self._is_watching:
+            self._poll(0)
         if timers:
             now = self.time() + 1e-9
             while timers and timers[0][0] < now:
@@ -156,30 +210,27 @@ class BaseEventLoop(events.AbstractEventLoop, _Refusals):  # type: ignore[misc]
         self._check_startable()
         hooks = sys.get_asyncgen_hooks()
         sys.set_asyncgen_hooks(self._generator_started, self._generator_dropped)
-        events._running = self
+        self._thread_id = get_ident()
+        _set_running_loop(self)
         try:
             self._turn()
             while not self._is_stopping:
                 self._turn()
         finally:
-            events._running, self._is_stopping = None, False
+            self._thread_id, self._is_stopping = None, False
+            _set_running_loop(None)
             sys.set_asyncgen_hooks(*hooks)
 
     def run_until_complete(self, future: Any) -> Any:
         """Runs until an awaitable is done, and returns its result."""
         self._check_startable()
-        awaited, is_waiting = ensure_future(future, loop=self), True
-
-        def stop(_: Any) -> None:
-            if is_waiting:
-                self.stop()
-
-        awaited.add_done_callback(stop)
+        self._awaited = awaited = ensure_future(future, loop=self)
+        awaited.add_done_callback(_run_until_complete_cb)
         try:
             self.run_forever()
         finally:
-            is_waiting = False
-            awaited.remove_done_callback(stop)
+            self._awaited = None
+            awaited.remove_done_callback(_run_until_complete_cb)
             if awaited is not future:
                 # The caller cannot reach this task, and gets an exception in any case.
                 awaited._is_unheeded = awaited._must_finish = False
@@ -193,7 +244,7 @@ class BaseEventLoop(events.AbstractEventLoop, _Refusals):  # type: ignore[misc]
 
     def is_running(self) -> bool:
         """Whether the loop is running."""
-        return events._running is self
+        return self._thread_id is not None
 
     def is_closed(self) -> bool:
         """Whether the loop is closed."""
@@ -206,6 +257,9 @@ class BaseEventLoop(events.AbstractEventLoop, _Refusals):  # type: ignore[misc]
         self._is_closed = True
         self._ready.clear()
         self._timers.clear()
+        executor, self._default_executor, self._has_closed_executor = self._default_executor, None, True
+        if executor is not None:
+            executor.shutdown(wait=False)
 
     def _generator_started(self, generator: Any) -> None:
         if self._has_closed_generators:
@@ -221,7 +275,7 @@ class BaseEventLoop(events.AbstractEventLoop, _Refusals):  # type: ignore[misc]
     def _generator_dropped(self, generator: Any) -> None:
         self._generators.pop(id(generator), None)
         if not self._is_closed:
-            self.call_soon(self.create_task, generator.aclose())
+            self.call_soon_threadsafe(self.create_task, generator.aclose())
 
     async def shutdown_asyncgens(self) -> None:
         """Closes the asynchronous generators that were left unfinished."""
@@ -236,8 +290,48 @@ class BaseEventLoop(events.AbstractEventLoop, _Refusals):  # type: ignore[misc]
                 message = f"an error occurred during closing of asynchronous generator {generator!r}"
                 self.call_exception_handler({"message": message, "exception": result, "asyncgen": generator})
 
+    def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Any:
+        """A future for a call that an executor makes. None stands for the loop's own pool of threads."""
+        self._check_call(func, "run_in_executor")
+        if executor is None:
+            if self._has_closed_executor:
+                raise RuntimeError("Executor shutdown has been called")
+            if self._default_executor is None:
+                from concurrent.futures import ThreadPoolExecutor
+
+                self._default_executor = ThreadPoolExecutor(thread_name_prefix="asyncio")
+            executor = self._default_executor
+        return wrap_future(executor.submit(func, *args), loop=self)
+
+    def set_default_executor(self, executor: Any) -> None:
+        """Sets the loop's own pool of threads."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        if not isinstance(executor, ThreadPoolExecutor):
+            raise TypeError("executor must be ThreadPoolExecutor instance")
+        self._default_executor = executor
+
     async def shutdown_default_executor(self, timeout: Any = None) -> None:
-        """Returns at once, because no executor can have been started."""
+        """Waits for the loop's own pool of threads to end."""
+        self._has_closed_executor = True
+        if (executor := self._default_executor) is None:
+            return
+        from threading import Thread
+
+        outcome = self.create_future()
+
+        def watch() -> None:
+            joiner.join(timeout)
+            call_if_open(self, release, outcome, joiner.is_alive())
+
+        # The timeout is a thread's, because the loop's timers need a clock that the host may withhold.
+        (joiner := Thread(target=executor.shutdown)).start()
+        Thread(target=watch).start()
+        if await outcome:
+            import warnings
+
+            message = f"The executor did not finishing joining its threads within {timeout} seconds."
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
 
     def get_exception_handler(self) -> Any:
         """What is told of errors that have nowhere else to go, or None for the default."""
@@ -275,18 +369,23 @@ class BaseEventLoop(events.AbstractEventLoop, _Refusals):  # type: ignore[misc]
             _logger().exception("Exception in default exception handler")
 
     def get_debug(self) -> bool:
-        """Whether slow callbacks are logged."""
+        """Whether slow callbacks are logged, and calls are checked."""
         return self._is_debugging
 
     def set_debug(self, enabled: bool) -> None:
-        """Sets whether slow callbacks are logged."""
+        """Sets what `get_debug` gives."""
         self._is_debugging = enabled
 
 
 def _logger() -> Any:
-    import logging
+    from .log import logger
 
-    return logging.getLogger("asyncio")
+    return logger
 
 
-EventLoop = SelectorEventLoop = BaseEventLoop
+def __getattr__(name: str) -> Any:
+    if name == "Server":
+        from ._server import Server
+
+        return Server
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

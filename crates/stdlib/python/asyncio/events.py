@@ -1,6 +1,7 @@
 """The current loop, and handles on the callbacks that it has been given."""
 
-from contextvars import copy_context
+from _contextvars import copy_context
+from _thread import _get_running_loop, _set_running_loop  # type: ignore[attr-defined]  # noqa: F401
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,35 +15,67 @@ __all__ = [
     "get_running_loop",
     "new_event_loop",
 ]
-__all__ += ["set_event_loop"]
+__all__ += ["AbstractServer", "set_event_loop"]
 
-_running: Any = None
 _policy: Any = None
+
+
+def _abstract(self: Any, *args: Any, **kwargs: Any) -> Any:
+    """An operation, which a subclass must supply."""
+    raise NotImplementedError
+
+
+async def _abstract_coroutine(self: Any, *args: Any, **kwargs: Any) -> Any:
+    """An operation to await, which a subclass must supply."""
+    raise NotImplementedError
 
 
 class AbstractEventLoop:
     """What every event loop derives from."""
 
+    # The task that is taking a step.
+    _current_task: Any = None
 
-def _get_running_loop() -> Any:
-    return _running
+    run_forever = run_until_complete = stop = is_running = is_closed = close = _abstract
+    call_soon = call_soon_threadsafe = call_later = call_at = time = _abstract
+    create_future = create_task = get_task_factory = set_task_factory = _abstract
+    run_in_executor = set_default_executor = get_debug = set_debug = _abstract
+    add_reader = remove_reader = add_writer = remove_writer = _abstract
+    add_signal_handler = remove_signal_handler = get_exception_handler = set_exception_handler = _abstract
+    default_exception_handler = call_exception_handler = _abstract
+    shutdown_asyncgens = shutdown_default_executor = getaddrinfo = getnameinfo = _abstract_coroutine
+    create_connection = create_server = create_unix_connection = create_unix_server = _abstract_coroutine
+    create_datagram_endpoint = connect_accepted_socket = sendfile = start_tls = _abstract_coroutine
+    connect_read_pipe = connect_write_pipe = subprocess_exec = subprocess_shell = _abstract_coroutine
+    sock_recv = sock_recv_into = sock_recvfrom = sock_recvfrom_into = sock_sendall = _abstract_coroutine
+    sock_sendto = sock_connect = sock_accept = sock_sendfile = _abstract_coroutine
 
 
-def _set_running_loop(loop: Any) -> None:
-    global _running
-    _running = loop
+class AbstractServer:
+    """What every server derives from."""
+
+    close = close_clients = abort_clients = get_loop = is_serving = _abstract
+    start_serving = serve_forever = wait_closed = _abstract_coroutine
+
+    async def __aenter__(self) -> Any:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        self.close()
+        await self.wait_closed()
 
 
 def get_running_loop() -> Any:
-    """The loop that is running now."""
-    if _running is None:
+    """The loop that is running in this thread."""
+    if (loop := _get_running_loop()) is None:
         raise RuntimeError("no running event loop")
-    return _running
+    return loop
 
 
 def get_event_loop() -> Any:
-    """The running loop, or else the one that was set."""
-    return _policy.get_event_loop() if _running is None else _running
+    """The running loop, or else the one that was set for this thread."""
+    loop = _get_running_loop()
+    return _policy.get_event_loop() if loop is None else loop
 
 
 def set_event_loop(loop: Any) -> None:
@@ -83,12 +116,13 @@ class Handle:
         return self._callback is None
 
     def _run(self) -> None:
+        callback = self._callback
         try:
-            self._context.run(self._callback, *self._args)
+            self._context.run(callback, *self._args)
         except SystemExit, KeyboardInterrupt:
             raise
         except BaseException as error:  # noqa: BLE001
-            message = f"Exception in callback {describe_call(self._callback)}"
+            message = f"Exception in callback {describe_call(callback)}"
             self._loop.call_exception_handler({"message": message, "exception": error, "handle": self})
 
     def __repr__(self) -> str:

@@ -3,7 +3,7 @@
 from builtins import TimeoutError
 
 __all__ = ["BrokenBarrierError", "CancelledError", "IncompleteReadError", "InvalidStateError"]
-__all__ += ["LimitOverrunError", "TimeoutError"]
+__all__ += ["LimitOverrunError", "SendfileNotAvailableError", "TimeoutError"]
 
 
 class CancelledError(BaseException):
@@ -12,6 +12,10 @@ class CancelledError(BaseException):
 
 class InvalidStateError(Exception):
     """A future is done when it should not be, or the reverse."""
+
+
+class SendfileNotAvailableError(RuntimeError):
+    """The system cannot send that file by itself."""
 
 
 class BrokenBarrierError(RuntimeError):
@@ -26,6 +30,9 @@ class IncompleteReadError(EOFError):
         super().__init__(f"{len(partial)} bytes read on a total of {total} expected bytes")
         self.partial, self.expected = partial, expected
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), (self.partial, self.expected)
+
 
 class LimitOverrunError(Exception):
     """A stream's buffer filled before a separator came."""
@@ -33,3 +40,6 @@ class LimitOverrunError(Exception):
     def __init__(self, message: str, consumed: int) -> None:
         super().__init__(message)
         self.consumed = consumed
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), (self.args[0], self.consumed)

@@ -1,7 +1,7 @@
 """Results that are yet to come."""
 
+from _contextvars import copy_context
 from _weakref import ref
-from contextvars import copy_context
 
 from .events import describe_call, get_event_loop
 from .exceptions import CancelledError, InvalidStateError
@@ -180,20 +180,35 @@ class Future:
 _being_shown: set[int] = set()
 
 
+def copy_outcome(source: Any, target: Any) -> None:
+    """Gives one future the outcome of another. One of the two is from `concurrent.futures`."""
+    if source.cancelled():
+        target.cancel()
+    if target.cancelled() if isfuture(target) else not target.set_running_or_notify_cancel():
+        return
+    if (error := source.exception()) is None:
+        target.set_result(source.result())
+        return
+    from concurrent import futures
+
+    counterparts: Any = {futures.CancelledError: CancelledError, futures.InvalidStateError: InvalidStateError}
+    if counterpart := counterparts.get(type(error)):
+        error = counterpart(*error.args).with_traceback(error.__traceback__)
+    target.set_exception(error)
+
+
+def call_if_open(loop: Any, callback: Any, *args: Any) -> None:
+    """`call_soon_threadsafe`, unless the loop is closed, so that nothing can be waiting for the call."""
+    if not loop.is_closed():
+        loop.call_soon_threadsafe(callback, *args)
+
+
 def wrap_future(future: Any, *, loop: Any = None) -> Any:
     """A future that follows one of `concurrent.futures`, and cancels it if it is cancelled itself."""
     if isfuture(future):
         return future
-    follower = (loop or get_event_loop()).create_future()
-
-    def follow() -> None:
-        if future.cancelled() or follower.cancelled():
-            follower.cancel()
-        elif future.exception() is None:
-            follower.set_result(future.result())
-        else:
-            follower.set_exception(future.exception())
-
-    future.add_done_callback(lambda _: follower.get_loop().call_soon(follow))
-    follower.add_done_callback(lambda _: future.cancel())
+    loop = loop or get_event_loop()
+    follower = loop.create_future()
+    follower.add_done_callback(lambda done: done.cancelled() and future.cancel())
+    future.add_done_callback(lambda done: call_if_open(loop, copy_outcome, done, follower))
     return follower

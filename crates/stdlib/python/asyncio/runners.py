@@ -1,10 +1,12 @@
 """Running coroutines from ordinary code."""
 
-from contextvars import copy_context
+from _contextvars import copy_context
+from _thread import _get_running_loop  # type: ignore[attr-defined]
 
 from ._waiting import gather
 from .coroutines import iscoroutine
-from .events import _get_running_loop, new_event_loop, set_event_loop
+from .events import new_event_loop, set_event_loop
+from .exceptions import CancelledError
 from .tasks import _wrap_awaitable, tasks_in_order
 
 TYPE_CHECKING = False
@@ -12,6 +14,45 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = ["Runner", "run"]
+
+_SIGINT = 2
+_EXECUTOR_PATIENCE = 300
+
+# `signal` itself is slower to import.
+_signal: Any
+try:
+    import _signal  # type: ignore[import-not-found, no-redef]
+except ImportError:
+    _signal = None
+
+
+class _Interruption:
+    """Has the first Ctrl-C cancel a task, so that it can tidy up, unless the program handles that itself."""
+
+    has_come = False
+
+    def __init__(self, task: Any) -> None:
+        self._task = task
+        self._replace(_Interruption, self)
+
+    def uninstall(self) -> None:
+        self._replace(self, _Interruption)
+
+    def _replace(self, old: Any, new: Any) -> None:
+        # The class stands for the default handler.
+        if _signal and _signal.get_handler(_SIGINT, _Interruption) is old:
+            try:
+                _signal.set_handler(_SIGINT, new, _Interruption)
+            except ValueError:
+                # This is not the main thread.
+                return
+
+    def __call__(self, *details: object) -> None:
+        if self.has_come or self._task.done():
+            raise KeyboardInterrupt
+        self.has_come = True
+        self._task.cancel()
+        self._task.get_loop().call_soon_threadsafe(int)
 
 
 class Runner:
@@ -52,9 +93,15 @@ class Runner:
                 raise TypeError("An asyncio.Future, a coroutine or an awaitable is required")
             coro = _wrap_awaitable(coro)
         task = loop.create_task(coro, context=self._context if context is None else context)
+        interruption = _Interruption(task)
         try:
             return loop.run_until_complete(task)
+        except CancelledError:
+            if interruption.has_come and not task.uncancel():
+                raise KeyboardInterrupt from None
+            raise
         finally:
+            interruption.uninstall()
             task._is_unheeded = False
 
     def close(self) -> None:
@@ -71,7 +118,7 @@ class Runner:
                         {"message": message, "exception": task.exception(), "task": task}
                     )
             loop.run_until_complete(loop.shutdown_asyncgens())
-            loop.run_until_complete(loop.shutdown_default_executor())
+            loop.run_until_complete(loop.shutdown_default_executor(_EXECUTOR_PATIENCE))
         finally:
             self._loop, self._is_closed = None, True
             if not self._loop_factory:

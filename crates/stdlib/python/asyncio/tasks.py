@@ -2,8 +2,8 @@
 
 import atexit
 import types
+from _contextvars import copy_context
 from _weakref import ref
-from contextvars import copy_context
 from itertools import count
 
 from .coroutines import iscoroutine
@@ -26,15 +26,13 @@ __all__ = [
 __all__ += ["ensure_future", "sleep"]
 
 _numbers = count(1)
-_current: Any = None
 # Weak references to the tasks that are not done, the oldest first.
 _unfinished: dict[int, Any] = {}
 
 
 def current_task(loop: Any = None) -> Any:
     """The task that is running, or None in a plain callback."""
-    loop = loop or get_running_loop()
-    return _current if _current is not None and _current._loop is loop else None
+    return (loop or get_running_loop())._current_task
 
 
 def all_tasks(loop: Any = None) -> set[Any]:
@@ -111,10 +109,11 @@ class Task(Future):
         return self._cancel_requests
 
     def _step(self, error: Any = None) -> None:
-        global _current
+        loop = self._loop
         if self._must_cancel:
             error = error if isinstance(error, CancelledError) else self._make_cancelled_error()
-        outer, _current, self._fut_waiter, self._must_cancel = _current, self, None, False
+        outer, loop._current_task = loop._current_task, self
+        self._fut_waiter, self._must_cancel = None, False
         try:
             awaited = self._coro.send(None) if error is None else self._coro.throw(error)
         except StopIteration as end:
@@ -134,7 +133,7 @@ class Task(Future):
         else:
             self._suspend(awaited)
         finally:
-            _current = outer
+            loop._current_task = outer
             if self._state is not PENDING:
                 del _unfinished[id(self)]
             del self, outer, error
