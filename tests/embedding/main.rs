@@ -10,6 +10,7 @@ mod metering;
 mod pausing;
 mod sandbox;
 mod soundness;
+mod threads;
 mod values;
 
 use vm::{Interpreter, Result};

@@ -289,6 +289,11 @@ pub trait Host: Send {
         Err(ErrorKind::Unsupported.into())
     }
 
+    /// A host with the same grants, for an interpreter that a script makes with `concurrent.interpreters`.
+    fn for_another_interpreter(&self) -> io::Result<Box<dyn Host>> {
+        refused()
+    }
+
     fn fill_with_entropy(&self, _buffer: &mut [u8]) -> io::Result<()> {
         refused()
     }

@@ -14,6 +14,7 @@ mod functools;
 mod gc;
 mod hashlib;
 mod heapq;
+mod interpreters;
 mod itertools;
 mod json;
 mod marshal;
@@ -59,6 +60,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &gc::MODULE,
     &hashlib::MODULE,
     &heapq::MODULE,
+    &interpreters::MODULE,
     &itertools::MODULE,
     &json::MODULE,
     &marshal::MODULE,

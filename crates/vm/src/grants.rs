@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::host::Request;
 
@@ -16,17 +16,18 @@ pub(crate) fn permit(is_granted: bool) -> io::Result<()> {
 }
 
 /// A host and a port.
+#[derive(Clone)]
 pub(crate) struct Endpoint {
     name: String,
     port: u16,
     /// What the name spells, or has been found to stand for.
-    addresses: Mutex<Vec<IpAddr>>,
+    addresses: Arc<Mutex<Vec<IpAddr>>>,
 }
 
 impl Endpoint {
     pub fn new(name: &str, port: u16) -> Self {
         let spelled = name.trim_matches(['[', ']']).parse::<IpAddr>();
-        let addresses = Mutex::new(spelled.iter().map(IpAddr::to_canonical).collect());
+        let addresses = Arc::new(Mutex::new(spelled.iter().map(IpAddr::to_canonical).collect()));
         Self { name: name.to_owned(), port, addresses }
     }
 
@@ -43,6 +44,7 @@ impl Endpoint {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Program {
     name: PathBuf,
     /// Found once, so that neither the script's `PATH` nor its current folder has a say.
@@ -65,7 +67,7 @@ fn is_program(path: &Path) -> bool {
     path.is_file() && path.metadata().is_ok_and(|it| crate::files::describe(it).permissions & 0o111 != 0)
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Grants {
     pub whole_process: bool,
     pub programs: Vec<Program>,

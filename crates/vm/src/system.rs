@@ -13,6 +13,7 @@ use crate::host::{Access, EntryKind, File, Host, Identity, Metadata, Opening, Re
 use crate::streams::{Input, Redirection};
 
 /// Gives scripts this process's files, environment, clocks and standard streams, but no processes and no network.
+#[derive(Clone)]
 pub struct System {
     started: Instant,
     /// Standard input, if a prompt reads it too.
@@ -212,6 +213,10 @@ impl Host for System {
     #[cfg(all(feature = "system", target_os = "linux"))]
     fn poller(&self) -> io::Result<Box<dyn crate::host::Poller>> {
         vm_system::poller::SystemPoller::boxed()
+    }
+
+    fn for_another_interpreter(&self) -> io::Result<Box<dyn Host>> {
+        Ok(Box::new(self.clone()))
     }
 
     fn fill_with_entropy(&self, buffer: &mut [u8]) -> io::Result<()> {

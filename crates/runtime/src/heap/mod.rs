@@ -20,9 +20,11 @@ mod stamped;
 mod trace;
 mod weak;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ptr::NonNull;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use allocator_api2::alloc::{AllocError, Allocator, Layout};
 
@@ -65,6 +67,8 @@ pub(crate) struct Heap {
     /// The most that may be in use now: `ceiling`, less what is kept in reserve.
     limit: Cell<usize>,
     ceiling: Cell<Option<usize>>,
+    /// What a family of interpreters holds in all, if the limit is theirs together.
+    family_total: OnceCell<Arc<AtomicUsize>>,
     pub halted: Cell<Option<Halt>>,
     /// The use of memory at which the collector next runs.
     collect_at: Cell<usize>,
@@ -90,6 +94,7 @@ impl Heap {
             used: Cell::new(0),
             limit: Cell::new(MAX_MEMORY),
             ceiling: Cell::new(None),
+            family_total: OnceCell::new(),
             halted: Cell::new(None),
             collect_at: Cell::new(MIN_COLLECTION_STEP),
             collect_all_at: Cell::new(4 * MIN_COLLECTION_STEP),
@@ -109,7 +114,25 @@ impl Heap {
 
     /// How many more bytes may be used.
     pub fn headroom(&self) -> usize {
-        self.limit.get().saturating_sub(self.used())
+        self.limit.get().saturating_sub(self.counted())
+    }
+
+    /// What counts against the limit.
+    #[inline]
+    fn counted(&self) -> usize {
+        self.family_total.get().map_or(self.used(), |total| total.load(Ordering::Relaxed))
+    }
+
+    /// From now on, counts in `total` together with the other heaps that do. Without a limit there is no need.
+    pub fn share_limit(&self, total: &Arc<AtomicUsize>) {
+        if self.ceiling.get().is_some() && self.family_total.set(total.clone()).is_ok() {
+            total.fetch_add(self.used(), Ordering::Relaxed);
+        }
+    }
+
+    /// For a heap that is about to be dropped.
+    fn leave_family(&mut self) {
+        self.family_total.take().inspect(|total| _ = total.fetch_sub(self.used(), Ordering::Relaxed));
     }
 
     /// A number that has not been handed out before, and never zero.
@@ -129,6 +152,10 @@ impl Heap {
         Error::HALT
     }
 
+    pub fn ceiling(&self) -> Option<usize> {
+        self.ceiling.get()
+    }
+
     pub fn set_limit(&self, bytes: Option<usize>) {
         self.ceiling.set(bytes.map(|bytes| bytes.min(MAX_MEMORY)));
         self.open_reserve(false);
@@ -141,7 +168,7 @@ impl Heap {
     pub fn open_reserve(&self, fully: bool) {
         self.limit.set(self.ceiling.get().map_or(MAX_MEMORY, |ceiling| {
             let reserve = if fully { 0 } else { (ceiling / 8).min(MAX_RESERVE) };
-            (self.used() + reserve / 4).clamp(ceiling - reserve, ceiling)
+            (self.counted() + reserve / 4).clamp(ceiling - reserve, ceiling)
         }));
     }
 
@@ -154,6 +181,11 @@ impl Heap {
         let used = self.used.get().saturating_add(bytes);
         if used > self.limit.get() {
             return Err(self.refuse());
+        } else if let Some(total) = self.family_total.get()
+            && total.fetch_add(bytes, Ordering::Relaxed) + bytes > self.limit.get()
+        {
+            total.fetch_sub(bytes, Ordering::Relaxed);
+            return Err(self.refuse());
         }
         self.used.set(used);
         if used > self.collect_at.get() {
@@ -164,6 +196,7 @@ impl Heap {
 
     fn unreserve(&self, bytes: usize) {
         self.used.set(self.used.get() - bytes);
+        self.family_total.get().inspect(|total| _ = total.fetch_sub(bytes, Ordering::Relaxed));
     }
 
     /// Memory for an object, and the flags that its header starts with.

@@ -47,7 +47,7 @@ impl Drop for OwnedVm {
         if !crate::sched::limits::is_wrecked(self) {
             lifecycle::shut_down(self);
             // SAFETY: the allocation came from a box, and is not used again.
-            drop(unsafe { Box::from_raw(self.0.as_ptr()) });
+            unsafe { Box::from_raw(self.0.as_ptr()) }.heap.leave_family();
         }
     }
 }

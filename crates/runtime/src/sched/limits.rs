@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{fiber, scheduler, signals};
+use super::{family, fiber, scheduler, signals};
 use crate::engine::stack;
 use crate::sched::{housekeeping, pause};
 use crate::{Error, Place, Reservation, Result, Vm, raise};
@@ -224,6 +224,12 @@ pub fn set(vm: &Vm, limits: &Limits) {
     stack::set_depth_limit(vm, limits.depth);
 }
 
+/// The limits for a call to an interpreter that this one has made. Memory and fuel are counted together.
+pub(super) fn for_child(vm: &Vm) -> Limits {
+    let (fuel, memory, depth) = (vm.meter.fuel.get(), vm.heap.ceiling(), stack::depth_limit(vm));
+    Limits { time: time_left(vm), fuel, memory, depth, ..Limits::default() }
+}
+
 /// Starts the clock and the fuel afresh, and ends a halt.
 #[inline]
 pub fn begin_call(vm: &Vm) {
@@ -231,8 +237,11 @@ pub fn begin_call(vm: &Vm) {
     if vm.heap.halted.take().is_some() {
         meter.trail.take();
         vm.sched.halts.update(|halts| halts + 1);
+        // The loop had no chance to say that it has stopped.
+        vm.sched.locals.event_loop.take();
     }
     meter.deadline.set(meter.time.get().and_then(|time| Instant::now().checked_add(time)));
+    family::begin_call(vm);
     meter.grace.set(GRACE);
     meter.granted.set(0);
     vm.heap.ticks.set(0);
@@ -358,7 +367,7 @@ pub(crate) fn check(vm: &Vm, is_safe_point: bool) -> Result<()> {
         return Ok(());
     }
     let used = fuel_used(vm);
-    if meter.fuel.get().is_some_and(|fuel| used > fuel) {
+    if meter.fuel.get().is_some_and(|fuel| family::total_fuel(vm, used) > fuel) {
         return Err(vm.halt(Halt::Fuel));
     }
     grant(vm, used);

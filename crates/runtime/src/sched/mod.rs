@@ -4,6 +4,7 @@
 //! could have run anyway. So nothing else in the runtime needs a lock.
 
 pub(crate) mod collection;
+pub mod family;
 #[allow(unsafe_code)]
 mod fiber;
 pub mod housekeeping;

@@ -9,6 +9,7 @@ use std::mem::ManuallyDrop;
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::family::Membership;
 use super::fiber::{self, Fibers, Reason};
 use super::idle::{self, Clock};
 use super::outside::Outside;
@@ -53,6 +54,7 @@ pub(crate) struct Scheduler {
     /// Unless it is zero, threads switch at every chance, in an order that this decides.
     stress_seed: Cell<u64>,
     pub(super) fibers: Fibers,
+    pub(super) membership: Membership,
     pub(super) clock: Clock,
     pub(super) outside: Outside,
     pub(crate) signals: Signals,
@@ -82,6 +84,7 @@ impl Default for Scheduler {
             switch_interval: Cell::new(0.005),
             stress_seed: Cell::new(0),
             fibers: Fibers::default(),
+            membership: Membership::default(),
             clock: Clock::default(),
             outside: Outside::default(),
             signals: Signals::default(),

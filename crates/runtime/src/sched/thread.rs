@@ -150,7 +150,7 @@ fn end_forked_process(vm: &Vm) -> Result<Value> {
 /// Waits for a thread to end. False at the deadline.
 pub fn join(vm: &Vm, ident: Ident, deadline: Option<Deadline>) -> Result<bool> {
     if ident == current_ident(vm) {
-        raise!(vm, RUNTIME_ERROR, "cannot join current thread");
+        raise!(vm, RUNTIME_ERROR, "Cannot join current thread");
     }
     scheduler::find(vm, ident).map_or(Ok(true), |thread| thread.joiners.wait(vm, deadline))
 }
@@ -177,6 +177,7 @@ pub(crate) fn stop_all(vm: &Vm) {
             .iter()
             .filter(|thread| thread.ident != ROOT)
             .for_each(|thread| _ = scheduler::run(vm, thread));
+        sched.ready.borrow_mut().retain(|thread| thread.ident == ROOT);
         housekeeping::run_finalizers(vm);
         sched.halts.update(|halts| halts + 1);
         vm.meter.trail.replace(trail);

@@ -25,7 +25,7 @@ use crate::{System, files};
 /// The process has only so many descriptors, and the host needs its share.
 const MAX_OPEN_FILES: usize = 128;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Sandbox {
     /// Serves the streams, and the clocks and entropy if those are granted.
     pub system: System,
@@ -279,6 +279,10 @@ impl Host for Sandbox {
 
     fn poller(&self) -> io::Result<Box<dyn crate::host::Poller>> {
         self.system.poller()
+    }
+
+    fn for_another_interpreter(&self) -> io::Result<Box<dyn Host>> {
+        Ok(Box::new(self.clone()))
     }
 
     fn fill_with_entropy(&self, buffer: &mut [u8]) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use cap_std::fs::Dir;
 
@@ -10,18 +11,19 @@ const MAX_PATH_LEN: usize = 4095;
 /// How often one path may come back up from a name. Each time, the folder that it has reached is looked up.
 const MAX_RETURNS: usize = 64;
 
+#[derive(Clone)]
 pub(crate) struct Grant {
     /// Its absolute path as it was given.
     alias: PathBuf,
     /// Its absolute path with links resolved.
     pub path: PathBuf,
-    pub folder: Dir,
+    pub folder: Arc<Dir>,
     pub is_writable: bool,
 }
 
 impl Grant {
     pub fn open(path: &Path, is_writable: bool) -> io::Result<Self> {
-        let folder = Dir::open_ambient_dir(path, cap_std::ambient_authority())?;
+        let folder = Arc::new(Dir::open_ambient_dir(path, cap_std::ambient_authority())?);
         let alias = resolve(&[], &std::path::absolute(path)?)?;
         Ok(Self { alias, path: path.canonicalize()?, folder, is_writable })
     }

@@ -206,6 +206,10 @@ pub fn set_recursion_limit(vm: &Vm, limit: i64) {
     vm.stack.recursion_limit.set(limit);
 }
 
+pub(crate) fn depth_limit(vm: &Vm) -> Option<u32> {
+    vm.stack.depth_limit.get().map(|limit| limit as u32)
+}
+
 pub(crate) fn set_depth_limit(vm: &Vm, depth: Option<u32>) {
     let depth = depth.map(i64::from);
     if vm.stack.depth_limit.replace(depth) != depth {
