@@ -124,13 +124,11 @@ const OPERATIONS: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "Base = type('Base', (), {}); family = [type('Child', (Base,), {}) for _ in range(n)]; wrapper = staticmethod(len)",
+        "Base = type('Base', (), {}); family = [type('Child', (Base,), {}) for _ in range(n)]",
         &[
-            "Base.size = 1",
             "Base.__len__ = len",
             "Base.__subclasses__()",
             "object.__subclasses__()",
-            "wrapper.__init__(abs)",
             "Base.__bases__ = (object,)",
             "type('Wide', (), {'__slots__': [f's{i}' for i in range(n)]})",
         ],
@@ -204,6 +202,14 @@ fn an_operation_costs_more_fuel_on_larger_input() {
         unmetered.extend(costs.filter(|(_, (small, large))| *large < small + 100));
     }
     assert!(unmetered.is_empty(), "{unmetered:#?}");
+}
+
+#[test]
+fn making_subclasses_takes_linear_fuel_even_if_each_changes_other_classes() {
+    let set_up = "class Base:\n    count = 0\n    def __init_subclass__(child): Base.count += child.count * 0 + 1; child.__get__ = len";
+    let [small, large] =
+        [200, 2000].map(|n| fuel_at(n, set_up, &["[type('Child', (Base,), {}) for _ in range(n)]"])[0]);
+    assert!(large < 12 * small, "{small} and {large}");
 }
 
 #[test]

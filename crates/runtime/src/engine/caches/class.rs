@@ -76,17 +76,30 @@ fn fresh_version(vm: &Vm) -> *const () {
 #[derive(Clone, Default, Trace)]
 struct Link(Rc<Cell<Option<Raw>>>);
 
-/// Classes that are not kept alive, oldest first.
+impl Link {
+    fn class(&self) -> Option<Ref<Type>> {
+        // SAFETY: a class cuts its link as it is destroyed.
+        self.0.get().map(|class| unsafe { Ref::from_raw(class.retain()) })
+    }
+}
+
+/// Classes that are not kept alive.
 #[derive(Default, Trace)]
-pub(super) struct Family(RefCell<Buf<Link>>);
+pub(super) struct Family {
+    /// Oldest first.
+    members: RefCell<Buf<Link>>,
+    /// At least those that have anything cached. Only they need new versions, so a base class that counts its
+    /// subclasses in an attribute does not make creating them quadratic.
+    watchers: RefCell<Vec<Link>>,
+}
 
 impl Family {
     fn len(&self) -> usize {
-        self.0.borrow().len()
+        self.members.borrow().len()
     }
 
     fn add(&self, vm: &Vm, member: &Link) -> Result<()> {
-        let mut links = self.0.borrow_mut();
+        let mut links = self.members.borrow_mut();
         if links.len() == links.capacity() {
             links.retain(|link| link.0.get().is_some());
             let len = links.len();
@@ -96,20 +109,35 @@ impl Family {
     }
 
     fn remove(&self, member: &Link) {
-        self.0.borrow_mut().retain(|link| !Rc::ptr_eq(&link.0, &member.0));
+        self.members.borrow_mut().retain(|link| !Rc::ptr_eq(&link.0, &member.0));
     }
 
-    fn for_each(&self, mut visit: impl FnMut(Ref<Type>)) {
-        // SAFETY: a class cuts its link as it is destroyed.
-        self.0
-            .borrow()
-            .iter()
-            .filter_map(|link| link.0.get())
-            .for_each(|it| visit(unsafe { Ref::from_raw(it.retain()) }));
+    fn for_each(&self, visit: impl FnMut(Ref<Type>)) {
+        self.members.borrow().iter().filter_map(Link::class).for_each(visit);
+    }
+
+    fn add_watcher(&self, member: &Link) {
+        let mut watchers = self.watchers.borrow_mut();
+        // A class comes again whenever some other family has renewed it. Listing each member once bounds that.
+        if watchers.len() > 2 * self.len() {
+            *watchers = self.members.borrow().to_vec();
+        }
+        watchers.push(member.clone());
+    }
+
+    /// Makes every cache forget these classes, and tells how much work that was.
+    fn renew(&self, vm: &Vm) -> usize {
+        let mut watchers = self.watchers.borrow_mut();
+        let count = watchers.len();
+        watchers
+            .drain(..)
+            .filter_map(|link| link.class())
+            .for_each(|class| class.renew_and_stop_watching(vm));
+        count
     }
 
     pub fn clear(&self) {
-        self.0.take();
+        self.members.take();
     }
 }
 
@@ -129,6 +157,8 @@ pub(crate) struct Class {
     link: Link,
     /// The classes that have this one in their order.
     dependents: Family,
+    /// Whether it is among the watchers of every family that it belongs to.
+    is_watching: Cell<bool>,
     /// The names that the inline slots after the `__slots__` stand for.
     shared_keys: RefCell<Buf<Ref<Str>>>,
     /// How many inline slots a new instance gets.
@@ -226,6 +256,7 @@ impl Type {
             namespace,
             link: link.clone(),
             dependents: Family::default(),
+            is_watching: Cell::new(false),
             shared_keys: RefCell::default(),
             capacity: Cell::new(0),
             early_instances: Cell::new(if flags.has(Flags::DICT) { EARLY_INSTANCES } else { 0 }),
@@ -248,6 +279,22 @@ impl Type {
         if !self.is_builtin() {
             self.lookups.version.set(fresh_version(vm));
             self.lookups.plain_fields.take();
+        }
+    }
+
+    fn renew_and_stop_watching(&self, vm: &Vm) {
+        self.renew(vm);
+        self.class.as_ref().inspect(|class| class.is_watching.set(false));
+    }
+
+    /// Must come before anything is cached under the class's version. `lookup` sees to that.
+    pub(in crate::engine) fn watch(&self, vm: &Vm) {
+        let Some(class) = self.class.as_ref().filter(|class| !class.is_watching.replace(true)) else {
+            return;
+        };
+        vm.caches.classes.add_watcher(&class.link);
+        for ancestor in self.ancestry().filter(|ancestor| !std::ptr::eq(&raw const **ancestor, self)) {
+            ancestor.class.as_ref().inspect(|ancestor| ancestor.dependents.add_watcher(&class.link));
         }
     }
 
@@ -292,32 +339,32 @@ impl Type {
                 || self.is_subtype(&TYPE)
                     && (special == Some(Special::GetAttribute)
                         || value.as_ref().is_some_and(Value::is_data_descriptor)));
-        vm.charge(class.dependents.len())?;
         // Renew the versions before the old value is released. Its finalizer may read this attribute,
         // and a cache that still matched would hand it the object that is being freed.
         let old = class.namespace.replace_name(vm, name, value)?;
-        let mut searched = 0;
-        let mut refresh = |affected: &Self| {
-            affected.renew(vm);
-            if let Some(special) = special {
-                let mut ancestors = affected.ancestry().inspect(|_| searched += 1);
+        self.renew(vm);
+        let mut work = class.dependents.renew(vm);
+        if let Some(special) = special {
+            let mut refresh = |affected: &Self| {
+                let mut ancestors = affected.ancestry().inspect(|_| work += 1);
                 let found = ancestors.find_map(|ancestor| ancestor.own_attribute(vm, name));
                 affected.lookups.specials[special as usize].replace(found);
-            }
-        };
-        refresh(self);
-        class.dependents.for_each(|dependent| refresh(&dependent));
+                // A plan that was refused because of the old method has looked nothing up, and so is not watching.
+                affected.renew(vm);
+            };
+            refresh(self);
+            class.dependents.for_each(|dependent| refresh(&dependent));
+        }
         if concerns_all {
             renew_all_classes(vm)?;
         }
-        vm.charge(searched).map(|()| old)
+        vm.charge(work).map(|()| old)
     }
 }
 
 /// Makes every cache forget every class. That is done even if paying for it fails.
 pub(crate) fn renew_all_classes(vm: &Vm) -> Result<()> {
-    vm.caches.classes.for_each(|class| class.renew(vm));
-    vm.charge(vm.caches.classes.len())
+    vm.charge(vm.caches.classes.renew(vm))
 }
 
 /// How many classes scripts have made, or more.
@@ -365,7 +412,7 @@ impl Ref<Type> {
         only_in(&old, &order, self.as_value()).for_each(|family| family.remove(&class.link));
 
         let was_descriptor = descriptor_methods(self);
-        self.renew(vm);
+        self.renew_and_stop_watching(vm);
         class.order.set(order.clone());
         self.fill_specials(&order);
         if !old.is_empty() && (was_descriptor != descriptor_methods(self) || self.is_subtype(&TYPE)) {

@@ -47,6 +47,7 @@ impl Type {
             // SAFETY: the version is current, so the namespace still holds the value.
             return entry.found.get().map(|raw| unsafe { Value::from_raw(raw.retain()) });
         }
+        self.watch(vm);
         let found = self.search(vm, name);
         entry.version.set(version);
         entry.name.set(name.clone());

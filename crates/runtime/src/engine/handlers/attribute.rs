@@ -332,6 +332,7 @@ fn super_method(
     let method = Super::find(vm, class, &actual, name)
         .filter(|method| method.is_plain_method() && instance.kind() != Kind::TYPE)?;
     if let Some(key) = key {
+        actual.watch(vm);
         at.refill(Cache { key, data: method.raw().pointer().cast_const().cast() });
     }
     Some(method)
