@@ -107,7 +107,7 @@ fn a_value_for_serde_nests_128_deep() {
     with_deep_stack(|python| {
         python.exec(HELPERS).unwrap();
         let nested =
-            |depth: usize| python.eval::<Serde<Nest>>(format!("nest({}, lambda it: [it], [])", depth - 1));
+            |depth: usize| python.eval::<Serde<Nest>>(format!("nest({}, lambda it: [it], [])", depth));
         assert!(nested(128).is_ok());
         assert!(failure(nested(129)).starts_with("RecursionError"));
     });

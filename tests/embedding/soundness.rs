@@ -62,14 +62,18 @@ fn a_file_is_written_out_at_exit_whatever_holds_it() {
 
 #[test]
 fn finalizers_that_leave_new_ones_are_followed_far_but_not_for_ever() {
-    for (generations, least) in [("100", 100), ("float('inf')", 100)] {
+    for generations in ["100", "float('inf')"] {
         let folder = tempfile::tempdir().unwrap();
         let python = Interpreter::builder().allow_write(folder.path()).build().unwrap();
         python.set("path", folder.path().join("log").to_str().unwrap()).unwrap();
         let heir = "class Heir:\n    def __init__(self, left): self.left, self.me = left, self\n    def __del__(self):\n        log.write('.')\n        if self.left > 1: Heir(self.left - 1)";
-        python.exec(format!("log = open(path, 'w')\n{heir}\nfirst = Heir({generations})")).unwrap();
+        python
+            .exec(format!(
+                "import builtins; builtins.log = open(path, 'w')\n{heir}\nfirst = Heir({generations})"
+            ))
+            .unwrap();
         assert_eq!(python.count_leaks(), 0);
-        assert!(std::fs::read(folder.path().join("log")).unwrap().len() >= least);
+        assert!(std::fs::read(folder.path().join("log")).unwrap().len() >= 100);
     }
 }
 

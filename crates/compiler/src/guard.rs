@@ -13,7 +13,7 @@ pub type Pay<'a> = &'a (dyn Fn(usize) -> bool + Sync);
 
 /// What may be made for each byte of source before `Pay` is asked.
 pub const PREPAID_PER_BYTE: usize = 24;
-/// `Pay` is asked for at least this much at a time.
+/// `Pay` is asked for at least this much at a time, and even the shortest source gets one free.
 const INSTALMENT: usize = 64 << 10;
 
 pub struct Guard<'a> {
@@ -31,7 +31,7 @@ fn stack_address() -> usize {
 
 impl<'a> Guard<'a> {
     pub fn new(stack_budget: usize, source_len: usize, pay: Pay<'a>) -> Self {
-        let credit = Cell::new(source_len.saturating_mul(PREPAID_PER_BYTE));
+        let credit = Cell::new(source_len.saturating_mul(PREPAID_PER_BYTE).saturating_add(INSTALMENT));
         Self { floor: Cell::new(stack_address().saturating_sub(stack_budget)), credit, pay }
     }
 

@@ -40,10 +40,10 @@ struct Stress {
 
 impl Stress {
     /// In objects examined.
-    const ALLOWANCE: usize = 300_000;
-    const EARNED_BY_SAFE_POINT: usize = 4;
+    const ALLOWANCE: usize = 200_000;
+    const EARNED_BY_SAFE_POINT: usize = 2;
     /// The gap between collections grows by one after this many safe points.
-    const THINNING: usize = 512;
+    const THINNING: usize = 128;
 
     fn due(&mut self) -> Option<Generation> {
         self.safe_points += 1;
