@@ -159,7 +159,8 @@ class Reader:
         self.defects.append(InvalidHeaderDefect("addr-spec local part with no domain"))
         return local, ""
 
-    def _angled(self) -> tuple[str, str]:
+    def angled(self) -> tuple[str, str]:
+        """A local part and a domain, after an opening angle bracket."""
         if self.accept(">"):
             self.defects.append(InvalidHeaderDefect("null addr-spec in angle-addr"))
             return "", ""
@@ -179,7 +180,7 @@ class Reader:
         start, known = self.at, len(self.defects)
         name = self._name()
         if self.accept("<"):
-            fields = name, *self._angled()
+            fields = name, *self.angled()
         else:
             self.at, self.defects[known:] = start, []
             fields = "", *self.addr_spec()
@@ -238,19 +239,3 @@ def foldable(tokens: list[Token]) -> list[Any]:
             name = []
     members[-1].append(name)
     return members
-
-
-def get_mailbox(value: str) -> tuple[Any, str]:
-    """The first mailbox in a value, and the text after it. Django checks addresses with this."""
-    from types import SimpleNamespace
-
-    reader = Reader(value)
-    found = reader.mailbox()
-    reader.peek()
-    fields = {
-        "display_name": found.display_name or None,
-        "local_part": found.username,
-        "domain": found.domain or None,
-    }
-    rest = "".join(it.text for it in reader.tokens[reader.at :])
-    return SimpleNamespace(**fields, addr_spec=found.addr_spec, all_defects=reader.defects), rest

@@ -3,6 +3,7 @@
 from types import MappingProxyType
 
 from . import _addresses, _words, errors, utils
+from . import _header_value_parser as parser  # noqa: F401
 from ._addresses import Address, Group
 from ._folding import ParsedValue, text_tokens
 from ._parameters import read_parameters
@@ -13,7 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-parser = _addresses
 Address.__module__ = Group.__module__ = __name__
 
 

@@ -3,6 +3,7 @@
 import atexit
 import os
 import sys
+import weakref  # noqa: F401  (It is an attribute of this module on CPython too.)
 
 from ._formatters import (
     BASIC_FORMAT,
@@ -14,13 +15,15 @@ from ._formatters import (
     StringTemplateStyle,
 )
 from ._loggers import Logger, LoggerAdapter, RootLogger
-from ._output import (
+from ._output import (  # noqa: F401
     FileHandler,
     Filter,
     Filterer,
     Handler,
     NullHandler,
     StreamHandler,
+    _handlerList,
+    _handlers,
     getHandlerByName,
     getHandlerNames,
     shutdown,

@@ -3,7 +3,7 @@
 import logging
 import sys
 from _thread import RLock
-from _weakref import ref
+from weakref import WeakValueDictionary, ref
 
 from ._formatters import DEFAULT_FORMATTER
 from ._records import NOTSET, LogRecord, _checkLevel, _lock, getLevelName
@@ -12,8 +12,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Weak references to every handler, the oldest first.
-living: dict[int, Any] = {}
+# Packages save and clear these by name: the handlers that have names, and weak references to all, oldest first.
+_handlers: Any = WeakValueDictionary()
+_handlerList: list[Any] = []
+
+
+def _forget(reference: Any, references: list[Any] = _handlerList) -> None:
+    try:
+        references.remove(reference)
+    except ValueError:
+        pass
 
 
 class Filter:
@@ -61,8 +69,8 @@ class Handler(Filterer):
 
     def __init__(self, level: Any = NOTSET) -> None:
         Filterer.__init__(self)
-        self.level, key, registry = _checkLevel(level), id(self), living
-        registry[key] = ref(self, lambda _: registry.pop(key, None))
+        self.level = _checkLevel(level)
+        _handlerList.append(ref(self, _forget))
         self.createLock()
 
     def get_name(self) -> Any:
@@ -71,7 +79,11 @@ class Handler(Filterer):
 
     def set_name(self, name: Any) -> None:
         """Sets that name."""
-        self._name = name
+        with _lock:
+            _handlers.pop(self._name, None)
+            self._name = name
+            if name:
+                _handlers[name] = self
 
     name = property(get_name, set_name)
 
@@ -121,6 +133,9 @@ class Handler(Filterer):
     def close(self) -> None:
         """Gives up whatever the handler holds."""
         self._closed = True
+        with _lock:
+            if _handlers.get(self._name) is self:
+                del _handlers[self._name]
 
     def handleError(self, record: Any) -> None:
         """Reports the exception that stopped `emit`, unless `logging.raiseExceptions` is off."""
@@ -259,17 +274,17 @@ class FileHandler(StreamHandler):
 
 
 def _newest_first() -> list[Any]:
-    return [handler for it in [*living.values()][::-1] if (handler := it()) is not None]
+    return [handler for it in _handlerList[::-1] if (handler := it()) is not None]
 
 
 def getHandlerByName(name: str) -> Any:
     """The open handler with a name, or None."""
-    return next((it for it in _newest_first() if name and it._name == name and not it._closed), None)
+    return _handlers.get(name)
 
 
 def getHandlerNames() -> frozenset[str]:
     """The names of the open handlers."""
-    return frozenset(it._name for it in _newest_first() if it._name and not it._closed)
+    return frozenset(_handlers)
 
 
 def shutdown(handlerList: Any = None) -> None:

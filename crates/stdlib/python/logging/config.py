@@ -19,7 +19,8 @@ class _Unready(Exception):
 
 def _forget_handlers() -> None:
     logging.shutdown()
-    _output.living.clear()
+    _output._handlers.clear()
+    _output._handlerList.clear()
 
 
 def _reset_unnamed_loggers(existing: Any, named: Any, disable: Any) -> None:
