@@ -34,10 +34,10 @@ fn a_write_that_fails_at_exit_is_reported() {
 }
 
 #[test]
-fn descriptors_name_only_what_the_script_opened() {
+fn in_the_sandbox_descriptors_name_only_what_the_script_opened() {
     let source =
         "import os\nfor fd in range(3, 64):\n try: os.fstat(fd)\n except OSError: continue\n print(fd)";
-    let (output, _) = run(&[], source);
+    let (output, _) = run(&["--sandbox"], source);
     assert!(output.status.success() && output.stdout.is_empty());
 }
 

@@ -221,3 +221,25 @@ fn an_interrupt_that_the_parent_ignored_stays_ignored() {
     shell.args(["-c", r#"trap '' INT; exec "$0" -c "$1""#, env!("CARGO_BIN_EXE_vm"), source]);
     assert_eq!(shell.output().unwrap().stdout, b"unmoved\n");
 }
+
+#[test]
+fn a_host_without_a_poller_can_still_hand_out_a_pipe() {
+    use vm::host::{Access, File, Host};
+
+    struct OnlyOpens;
+
+    impl Host for OnlyOpens {
+        fn open(&self, path: &std::path::Path, access: Access) -> std::io::Result<Box<dyn File>> {
+            vm::System::default().open(path, access)
+        }
+    }
+
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    let python = vm::Interpreter::builder().host(OnlyOpens).build().unwrap();
+    python.set("path", format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&reader))).unwrap();
+    python.exec("source = open(path, 'rb')").unwrap();
+    // More than a pipe holds, so that the reader finds it empty at times.
+    let sender = std::thread::spawn(move || writer.write_all(&[0; 1 << 20]).unwrap());
+    assert_eq!(python.eval::<usize>("len(source.read())").unwrap(), 1 << 20);
+    sender.join().unwrap();
+}

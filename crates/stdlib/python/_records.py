@@ -15,8 +15,11 @@ class _Record(tuple):  # type: ignore[type-arg]
         if not shown <= len(items) <= cls.n_fields:
             raise TypeError(f"{cls._title()}() takes a {shown}-sequence ({len(items)}-sequence given)")
         made = super().__new__(cls, items[:shown])
-        made._extras = items[shown:] + (None,) * (cls.n_fields - len(items))
+        vars(made)["_extras"] = items[shown:] + (None,) * (cls.n_fields - len(items))
         return made
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("readonly attribute")
 
     @classmethod
     def _title(cls) -> str:

@@ -6,8 +6,6 @@ import stat
 from fnmatch import fnmatchcase
 from fnmatch import translate as _translate_name
 
-from _os import _file_type
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -25,6 +23,11 @@ def escape(pathname: Any) -> Any:
     """A pattern that matches only this path."""
     escaped = re.sub(r"[*?[]", r"[\g<0>]", os.fsdecode(pathname))
     return escaped if isinstance(os.fspath(pathname), str) else os.fsencode(escaped)
+
+
+def _names_in(folder: str | int) -> list[str]:
+    with os.scandir(folder) as entries:
+        return [entry.name for entry in entries]
 
 
 class _Search:
@@ -49,7 +52,7 @@ class _Search:
     def kind(self, path: str, follows: bool) -> int:
         """The bits of a file's mode that give its type, or zero if there is none."""
         if self.dir_fd is None:
-            return _file_type(self.place(path), follows)
+            return os.path._file_type(self.place(path), follows)  # type: ignore[attr-defined, no-any-return]
         try:
             return stat.S_IFMT(os.stat(self.place(path), dir_fd=self.dir_fd, follow_symlinks=follows).st_mode)
         except OSError, ValueError:
@@ -58,11 +61,11 @@ class _Search:
     def names(self, folder: str, shows_hidden: bool) -> list[str]:
         try:
             if self.dir_fd is None:
-                names = os.listdir(self.place(folder))
+                names = _names_in(self.place(folder))
             else:
                 fd = os.open(self.place(folder), os.O_RDONLY | os.O_DIRECTORY, dir_fd=self.dir_fd)
                 try:
-                    names = os.listdir(fd)
+                    names = _names_in(fd)
                 finally:
                     os.close(fd)
         except OSError, ValueError:

@@ -1,19 +1,7 @@
 """The system's calls, which programs reach through `os`."""
 
 import os
+from os import *
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-environ = dict(os.environb)
-
-
-def __getattr__(name: str) -> Any:
-    if name.startswith("__") and name != "__all__":
-        raise AttributeError(f"module 'posix' has no attribute {name!r}")
-    return getattr(os, name)
-
-
-def __dir__() -> list[str]:
-    return dir(os)
+environ = dict(os.environb)  # type: ignore[assignment]
+_exit = os._exit

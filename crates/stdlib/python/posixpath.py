@@ -3,7 +3,7 @@
 import sys
 
 import _os
-from _os import _file_type, fspath, fstat, getcwdb, lstat, readlink, stat
+from _os import fspath, getcwdb
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -165,11 +165,11 @@ def realpath(filename: Any, *, strict: object = False) -> Any:
         elif part and part != ".":
             candidate = f"{resolved}/{part}"
             try:
-                kind = lstat(_like(filename, candidate)).st_mode >> 12
+                kind = os.lstat(_like(filename, candidate)).st_mode >> 12
                 if kind == 10 and (candidate in inside or followed > _MAX_LINKS**2):
                     raise OSError(40, "Too many levels of symbolic links", _like(filename, candidate))
                 if kind == 10:
-                    target, followed = readlink(candidate), followed + 1
+                    target, followed = os.readlink(candidate), followed + 1
                     pending += [(part, (*inside, candidate)) for part in reversed(target.split("/"))]
                     candidate = "" if target.startswith("/") else resolved
                 elif kind != 4 and pending:
@@ -216,17 +216,26 @@ def commonpath(paths: Iterable[Any]) -> Any:
 
 
 def _home_of(user: str) -> str | None:
-    import os
-
     if not user and "HOME" in os.environ:
         return os.environ["HOME"]
+    found = _account("passwd", user or os.getuid())
+    return found[5] if len(found) > 5 else None
+
+
+def _account(table: str, key: str | int) -> Any:
+    """The fields of a user or a group, by name or by number. They are none if it is not known."""
     try:
-        with open("/etc/passwd", errors="surrogateescape") as accounts:
-            rows = [line.split(":") for line in accounts]
-    except OSError:
-        return None
-    column, wanted = (0, user) if user else (2, str(os.getuid()))
-    return next((row[5] for row in rows if len(row) > 5 and row[column] == wanted), None)
+        if _os._is_process():
+            import _posix
+
+            rows = (_posix._users if table == "passwd" else _posix._groups)(key)
+        else:
+            with open(f"/etc/{table}", errors="surrogateescape") as lines:
+                rows = [line.split(":") for line in lines]
+            rows = [row for row in rows if len(row) > 2 and row[0 if isinstance(key, str) else 2] == str(key)]
+    except OSError, ValueError:
+        return ()
+    return rows[0] if rows else ()
 
 
 def expanduser(path: Any) -> Any:
@@ -238,13 +247,26 @@ def expanduser(path: Any) -> Any:
 
 def expandvars(path: Any) -> Any:
     """The path with each `$name` or `${name}` replaced by that variable, if it is set."""
-    import os
     import re
 
     def value(found: re.Match[str]) -> str:
         return os.environ.get(found[1] or found[2] or "", found[0])
 
     return _like(path, re.sub(r"(?a)\$(?:(\w+)|\{([^}]*)\}|\{[^}]*)", value, _as_text(path)))
+
+
+def _file_type(path: Any, follows: bool) -> int:
+    """The bits of a file's mode that give its type, or zero if it cannot be examined."""
+    examine: Any = os.stat if follows else os.lstat
+    # The short way raises nothing and builds nothing, but a test may have put its own function in the long
+    # one's place.
+    if type(examine) is type(fspath):
+        return _os._file_type(path, follows)
+    try:
+        mode = examine(path).st_mode
+    except OSError, ValueError:
+        return 0
+    return mode & 0o170000 or -1
 
 
 def exists(path: Any) -> bool:
@@ -285,7 +307,7 @@ def ismount(path: Any) -> bool:
     """Whether the path is the root of a file system."""
     if _file_type(path, False) != 0o040000:
         return False
-    own, parent = lstat(path), lstat(realpath(join(path, _like(path, ".."))))
+    own, parent = os.lstat(path), os.lstat(realpath(join(path, _like(path, ".."))))
     return own.st_dev != parent.st_dev or own.st_ino == parent.st_ino
 
 
@@ -296,29 +318,33 @@ def samestat(s1: Any, s2: Any) -> bool:
 
 def samefile(f1: Any, f2: Any) -> bool:
     """Whether two paths lead to one file."""
-    return samestat(stat(f1), stat(f2))
+    return samestat(os.stat(f1), os.stat(f2))
 
 
 def sameopenfile(fp1: int, fp2: int) -> bool:
     """Whether two descriptors are open on one file."""
-    return samestat(fstat(fp1), fstat(fp2))
+    return samestat(os.fstat(fp1), os.fstat(fp2))
 
 
 def getsize(filename: Any) -> int:
     """The length of a file, in bytes."""
-    return stat(filename).st_size
+    return os.stat(filename).st_size
 
 
 def getmtime(filename: Any) -> float:
     """When a file's contents last changed."""
-    return stat(filename).st_mtime
+    return os.stat(filename).st_mtime
 
 
 def getatime(filename: Any) -> float:
     """When a file was last read."""
-    return stat(filename).st_atime
+    return os.stat(filename).st_atime
 
 
 def getctime(filename: Any) -> float:
     """When a file's metadata last changed."""
-    return stat(filename).st_ctime
+    return os.stat(filename).st_ctime
+
+
+# Last, because `os` takes the names above as it loads.
+import os  # noqa: E402

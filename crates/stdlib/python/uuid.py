@@ -2,9 +2,9 @@
 
 import builtins
 import operator
+import os
+import time
 from enum import Enum
-from os import urandom
-from time import time_ns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -174,7 +174,7 @@ class UUID:
 
 
 def _random(width: int, given: int | None = None) -> int:
-    return (int.from_bytes(urandom(-(-width // 8))) if given is None else given) & (1 << width) - 1
+    return (int.from_bytes(os.urandom(-(-width // 8))) if given is None else given) & (1 << width) - 1
 
 
 _node: int | None = None
@@ -190,7 +190,7 @@ def getnode() -> int:
 
 def _next_tick() -> int:
     global _last_tick
-    _last_tick = max(time_ns() // 100 + _GREGORIAN_TICKS, _last_tick + 1)
+    _last_tick = max(time.time_ns() // 100 + _GREGORIAN_TICKS, _last_tick + 1)
     return _last_tick
 
 
@@ -243,7 +243,7 @@ def uuid6(node: int | None = None, clock_seq: int | None = None) -> UUID:
 def uuid7() -> UUID:
     """From the time in milliseconds, a 42-bit counter that keeps them in order, and random bits."""
     global _last_sequence
-    now = time_ns() // 10**6
+    now = time.time_ns() // 10**6
     sequence = _last_sequence = now << 42 | _random(41) if now > _last_sequence >> 42 else _last_sequence + 1
     return UUID(
         int=sequence >> 42 << 80 | (sequence >> 30 & 0xFFF) << 64 | sequence % 2**30 << 32 | _random(32),

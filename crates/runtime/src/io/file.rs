@@ -139,6 +139,13 @@ impl FileIo {
         opener: Option<&Value>,
     ) -> Result<()> {
         let access = parse_mode(vm, mode)?;
+        if file.as_bool().is_some() {
+            crate::report::warn(
+                vm,
+                &crate::exceptions::RUNTIME_WARNING,
+                "bool is used as a file descriptor",
+            )?;
+        }
         let given = file.class().has_special(Special::Index).then(|| vm.to_i64(file)).transpose()?;
         let mut handle = match (given, opener) {
             (Some(..0), _) => raise!(vm, VALUE_ERROR, "negative file descriptor"),

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::descriptors::{Handle, bad_descriptor};
+use crate::exceptions::OS_ERROR;
 use crate::host::{Access, File};
 use crate::sched::{self, Interest, limits};
 use crate::{BytesLike, Generation, Result, Vm, collect_garbage};
@@ -40,6 +41,18 @@ pub fn open(vm: &Vm, path: &Path, access: Access) -> Result<io::Result<Box<dyn F
     }
 }
 
+fn wait(vm: &Vm, number: i32, interest: Interest) -> Result<()> {
+    let lacks_poller = || vm.host().poller().is_err_and(|cause| cause.kind() == ErrorKind::Unsupported);
+    match sched::wait_ready(vm, number, interest, None) {
+        // A host that hands out the system's files need not have a poller. Then the file is simply tried again.
+        Err(error) if error.matches(&OS_ERROR) && lacks_poller() => {
+            std::thread::sleep(Duration::from_millis(1));
+            sched::yield_now(vm).and_then(|()| sched::run_signal_handlers(vm))
+        }
+        outcome => outcome.map(drop),
+    }
+}
+
 type Attempt<'a> = &'a mut dyn FnMut(&mut dyn File) -> Result<io::Result<Option<usize>>>;
 
 impl Handle {
@@ -57,7 +70,7 @@ impl Handle {
                 }
                 Ok(None) => {
                     let number = shared.0.borrow().system_number().ok_or_else(|| bad_descriptor(vm))?;
-                    sched::wait_ready(vm, number, interest, None)?;
+                    wait(vm, number, interest)?;
                 }
                 Err(cause) if cause.kind() == ErrorKind::WouldBlock => return Ok(None),
                 Err(cause) if cause.kind() == ErrorKind::Interrupted => sched::run_signal_handlers(vm)?,

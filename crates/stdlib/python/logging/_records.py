@@ -1,11 +1,10 @@
 """Levels, and the record of one event."""
 
 import logging
+import os
 import sys
 import time
 from _thread import RLock, get_ident
-
-from _os import getpid
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -111,7 +110,7 @@ class LogRecord:
             thread = sys.modules["threading"].current_thread() if "threading" in sys.modules else None
             self.thread, self.threadName = get_ident(), thread.name if thread else "MainThread"
         self.processName = _process_name() if settings["logMultiprocessing"] else None
-        self.process = getpid() if settings["logProcesses"] else None
+        self.process = os.getpid() if settings["logProcesses"] else None
         self.taskName = _task_name() if settings["logAsyncioTasks"] and "asyncio" in sys.modules else None
 
     def getMessage(self) -> str:

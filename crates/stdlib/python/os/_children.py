@@ -21,6 +21,23 @@ RESTORE_SIGNALS = "default_signals", (_SIGPIPE, _SIGXFSZ)
 HIGHEST_DESCRIPTOR = 2**31 - 1
 
 
+class _AsBuiltIn:
+    """A function that does not become a method when it is kept in a class, as those that CPython has in C."""
+
+    def __init__(self, function: Any) -> None:
+        self.__wrapped__, self.__doc__, self.__module__ = function, function.__doc__, "os"
+        self.__name__ = self.__qualname__ = function.__name__
+
+    def __call__(self, /, *args: Any, **options: Any) -> Any:
+        return self.__wrapped__(*args, **options)
+
+    def __reduce__(self) -> Any:
+        return self.__name__
+
+    def __repr__(self) -> str:
+        return f"<built-in function {self.__name__}>"
+
+
 def _native() -> Any:
     return __import__("_posix") if _is_process() else os._refuse()  # type: ignore[attr-defined]
 
@@ -63,11 +80,13 @@ def _checked(function: str, argv: Any) -> list[Any]:
     return list(argv)
 
 
+@_AsBuiltIn
 def execv(path: Any, argv: Any, /) -> None:
     """Replaces this process with a program."""
     _native()._become(path, [path], _checked("execv", argv), None, ())
 
 
+@_AsBuiltIn
 def execve(path: Any, argv: Any, env: Any) -> None:
     """Like `execv`, with an environment. `path` may be a descriptor."""
     program = f"/proc/self/fd/{path}" if isinstance(path, int) else path
@@ -145,6 +164,7 @@ def fork() -> int:
     return pid
 
 
+@_AsBuiltIn
 def forkpty() -> tuple[int, int]:
     """Like `fork`, with a new terminal for the child. Also returns the descriptor of its other end."""
     _native()
@@ -205,11 +225,13 @@ def _spawn(
     )
 
 
+@_AsBuiltIn
 def posix_spawn(path: Any, argv: Any, env: Any, /, **options: Any) -> int:
     """Starts a program, and returns the new process's number."""
     return _spawn(path, [path], argv, env, **options)
 
 
+@_AsBuiltIn
 def posix_spawnp(path: Any, argv: Any, env: Any, /, **options: Any) -> int:
     """Like `posix_spawn`, but looks for the program on `PATH`."""
     return _spawn(path, candidates(path, None), argv, env, **options)
@@ -269,6 +291,7 @@ def _as_status(code: int) -> int:
     return -code if code < 0 else code << 8
 
 
+@_AsBuiltIn
 def system(command: Any) -> int:
     """Runs a command in the shell, and returns its status as `wait` would."""
     import subprocess
@@ -315,6 +338,7 @@ def popen(cmd: str, mode: str = "r", buffering: int = -1) -> _Pipe:
     return _Pipe(getattr(process, stream), process)
 
 
+@_AsBuiltIn
 def wait() -> tuple[int, int]:
     """Waits for any child to end, and returns its number and its status."""
     return os.waitpid(-1, 0)

@@ -293,9 +293,9 @@ def fwalk(
         except OSError as error:
             if fd is not None:
                 os.close(fd)
-            if not opened and not isinstance(error, NotADirectoryError):
+            if not opened and (follow_symlinks or not isinstance(error, NotADirectoryError)):
                 raise
-            if onerror is not None:
+            if opened and onerror is not None:
                 onerror(error)
             return
         if fd is not None:

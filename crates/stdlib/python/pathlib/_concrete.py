@@ -3,8 +3,7 @@
 import io
 import os
 import stat
-
-from _os import _file_type
+from posixpath import _file_type  # type: ignore[attr-defined]
 
 from ._pure import PLAIN_CLASSES, PurePath, PurePosixPath, PureWindowsPath
 
@@ -48,14 +47,17 @@ class _Info:
 def _type_test(kind: int) -> Callable[..., bool]:
     def test(self: Path, *, follow_symlinks: bool = True) -> bool:
         """Whether the path leads to a file of this type."""
-        return _file_type(self, follow_symlinks) == kind
+        if follow_symlinks and kind in (stat.S_IFDIR, stat.S_IFREG):
+            return os.path.isdir(self) if kind == stat.S_IFDIR else os.path.isfile(self)
+        return bool(_file_type(self, follow_symlinks) == kind)
 
     return test
 
 
 def _account_name(table: str, number: int) -> str:
-    with open(table, errors="surrogateescape") as rows:
-        return {int(row[2]): row[0] for row in (line.split(":") for line in rows) if len(row) > 2}[number]
+    if not (found := os.path._account(table, number)):  # type: ignore[attr-defined]
+        raise KeyError(number)
+    return found[0]  # type: ignore[no-any-return]
 
 
 class Path(PurePath):
@@ -124,7 +126,7 @@ class Path(PurePath):
     is_block_device, is_char_device = _type_test(stat.S_IFBLK), _type_test(stat.S_IFCHR)
 
     def exists(self, *, follow_symlinks: bool = True) -> bool:
-        return _file_type(self, follow_symlinks) != 0
+        return os.path.exists(self) if follow_symlinks else os.path.lexists(self)
 
     def is_symlink(self) -> bool:
         return os.path.islink(self)
@@ -145,10 +147,10 @@ class Path(PurePath):
         return os.lstat(self)
 
     def owner(self, *, follow_symlinks: bool = True) -> str:
-        return _account_name("/etc/passwd", self.stat(follow_symlinks=follow_symlinks).st_uid)
+        return _account_name("passwd", self.stat(follow_symlinks=follow_symlinks).st_uid)
 
     def group(self, *, follow_symlinks: bool = True) -> str:
-        return _account_name("/etc/group", self.stat(follow_symlinks=follow_symlinks).st_gid)
+        return _account_name("group", self.stat(follow_symlinks=follow_symlinks).st_gid)
 
     def chmod(self, mode: int, *, follow_symlinks: bool = True) -> None:
         os.chmod(self, mode, follow_symlinks=follow_symlinks)

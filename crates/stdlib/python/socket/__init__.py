@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from typing import Any, Self
 
 error, timeout, SocketType, has_ipv6 = OSError, TimeoutError, _socket.socket, True
+# Most messages are short, and a buffer is cleared before each read.
+_BUFFER_SIZE = 16 << 10
 # Stands for no timeout being given, where None would mean waiting for ever.
 _GLOBAL_DEFAULT_TIMEOUT: Any = object()
 
@@ -105,7 +107,7 @@ class socket(_socket.socket):
         stream: Any = SocketIO(self, "r" * reads + "w" * writes)
         self._io_refs += 1
         if buffering != 0:
-            size = io.DEFAULT_BUFFER_SIZE if buffering is None or buffering < 0 else buffering
+            size = _BUFFER_SIZE if buffering is None or buffering < 0 else buffering
             if reads and writes:
                 stream = io.BufferedRWPair(stream, stream, size)
             else:

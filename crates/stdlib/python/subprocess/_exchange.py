@@ -1,5 +1,6 @@
 """Writing to a child and reading from it at once, so that neither is left waiting for the other."""
 
+import io
 import os
 import time
 
@@ -42,8 +43,8 @@ class Exchange:
 
     def __init__(self, stdin: Any, data: Any, *outputs: Any) -> None:
         self._stdin, self._outputs = stdin, outputs
-        if stdin and data and hasattr(stdin, "encoding"):
-            data = data.encode(stdin.encoding, stdin.errors)
+        if stdin and data and isinstance(stdin, io.TextIOWrapper):
+            data = data.encode(stdin.encoding, stdin.errors or "strict")
         self._unsent = memoryview(data if stdin and data else b"").cast("B")
         self._parts: list[list[bytes]] = [[] for _ in outputs]
         if stdin and not stdin.closed:
@@ -106,8 +107,9 @@ class Exchange:
         """What has come from each output, as text if it is read so, or None if it is no pipe."""
 
         def finish(stream: Any, data: Any) -> Any:
-            if isinstance(data, bytes) and hasattr(stream, "encoding"):
-                return data.decode(stream.encoding, stream.errors).replace("\r\n", "\n").replace("\r", "\n")
+            if isinstance(data, bytes) and isinstance(stream, io.TextIOWrapper):
+                text = data.decode(stream.encoding, stream.errors or "strict")
+                return text.replace("\r\n", "\n").replace("\r", "\n")
             return data if stream else None
 
         return tuple(map(finish, self._outputs, self.received(), strict=True))

@@ -10,7 +10,8 @@ use std::path::PathBuf;
 
 use vm_runtime::io::{fspath, to_path};
 use vm_runtime::{
-    Buf, Bytes, Dict, FromValue, IntoValue, NativeModule, Ref, Result, Value, Vm, codecs, methods, raise,
+    Buf, Bytes, Dict, FromValue, IntoValue, NativeModule, Ref, Result, Str, Value, Vm, codecs, methods,
+    names, raise,
 };
 
 pub static MODULE: NativeModule = NativeModule {
@@ -39,7 +40,7 @@ impl FromValue<'_> for Location {
     const EXPECTED: &'static str = "str, bytes or os.PathLike";
 
     fn from_value(vm: &Vm, value: &Value) -> Result<Option<Self>> {
-        Self::new(vm, value).map(Some)
+        Self::of_argument(vm, value, "string, bytes or os.PathLike").map(Some)
     }
 }
 
@@ -49,6 +50,15 @@ impl Location {
         let path = to_path(vm, &name)?;
         vm.charge(CALL_COST + path.as_os_str().len() / 64)?;
         Ok(Self { name, path })
+    }
+
+    /// `expected` lists all that the parameter takes.
+    pub fn of_argument(vm: &Vm, value: &Value, expected: &str) -> Result<Self> {
+        let is_name = value.downcast::<Str>().is_some() || value.downcast::<Bytes>().is_some();
+        if !is_name && value.class().lookup(vm, &names::__fspath__).is_none_or(|method| method.is_none()) {
+            raise!(vm, TYPE_ERROR, "path should be {expected}, not {}", value.type_name());
+        }
+        Self::new(vm, value)
     }
 
     pub fn check<T>(&self, vm: &Vm, outcome: Result<T, impl Into<io::Error>>) -> Result<T> {

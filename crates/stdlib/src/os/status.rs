@@ -83,9 +83,7 @@ macro_rules! stat_result_methods {
                     Some(items) => Tuple::instance(vm, &STAT_RESULT, items)?,
                     None => raise!(vm, TYPE_ERROR, "os.stat_result() takes an at least 10-sequence ({given}-sequence given)"),
                 };
-                if let Some((own, extras)) = made.as_value().instance_dict(vm)?.zip(extras) {
-                    own.merge(vm, extras)?;
-                }
+                extras.map_or(Ok(()), |extras| Self::__setstate__(made.as_value(), vm, extras))?;
                 Ok(made)
             }
 
@@ -96,6 +94,15 @@ macro_rules! stat_result_methods {
             #[getter]
             fn __dict__(this: &Value, vm: &Vm) -> Result<Option<Ref<Dict>>> {
                 this.instance_dict(vm)
+            }
+
+            fn __setattr__(_this: &Value, vm: &Vm, _name: &Value, _value: &Value) -> Result<()> {
+                raise!(vm, ATTRIBUTE_ERROR, "readonly attribute")
+            }
+
+            /// Earlier releases pickled the exact times as its state.
+            fn __setstate__(this: &Value, vm: &Vm, extras: &Ref<Dict>) -> Result<()> {
+                this.instance_dict(vm)?.map_or(Ok(()), |own| own.merge(vm, extras))
             }
 
             fn __reduce__(this: &Ref<Tuple>, vm: &Vm) -> Result<Value> {

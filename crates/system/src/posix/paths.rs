@@ -37,7 +37,7 @@ impl FromValue<'_> for Target {
     fn from_value(vm: &Vm, value: &Value) -> Result<Option<Self>> {
         Ok(match value.class().has_special(Special::Index) {
             true => Descriptor::from_value(vm, value)?.map(|file| File(file, value.clone())),
-            false => Some(Path(Location::new(vm, value)?)),
+            false => Some(Path(Location::of_argument(vm, value, Self::EXPECTED)?)),
         })
     }
 }

@@ -5,6 +5,7 @@ use std::io;
 use std::mem::zeroed;
 use std::os::fd::{AsRawFd, RawFd};
 use std::ptr::{null, null_mut};
+use std::sync::Mutex;
 
 use nix::errno::Errno;
 use nix::unistd::{Group, User};
@@ -14,8 +15,9 @@ use super::checked;
 
 /// Zero in the child.
 pub fn fork() -> io::Result<i32> {
-    // SAFETY: the child has only this system thread. The scheduler's workers touch no object and are disowned by
-    // the caller, the C library keeps its own locks usable, and a host that gives scripts the process runs no others.
+    // SAFETY: the child has only this system thread. No other touches this interpreter's objects: the scheduler's
+    // workers are disowned by the caller, and other interpreters have their own heaps. The C library keeps its locks
+    // usable, and a host that gives scripts the process runs no threads of its own.
     checked(unsafe { libc::fork() })
 }
 
@@ -31,8 +33,9 @@ pub fn kill(pid: i32, signal: i32) -> io::Result<()> {
 
 /// `name` is not empty, and has no `=`. Neither has a zero byte.
 pub fn set_variable(name: &OsStr, value: Option<&OsStr>) {
-    // SAFETY: only a script that owns the process gets here, and its host runs no other thread. The one reader
-    // outside the standard library's lock is a name lookup on a worker, which the caller's lock keeps out.
+    // SAFETY: only a script that owns the process gets here, and its host runs no threads of its own. Rust code reads
+    // under the standard library's lock, and the caller's keeps name lookups out. C code in another interpreter that
+    // the script has started is the script's to keep out, as it is under `python`.
     unsafe { value.map_or_else(|| std::env::remove_var(name), |value| std::env::set_var(name, value)) }
 }
 
@@ -121,8 +124,12 @@ pub fn configuration_text(name: i32) -> io::Result<Option<String>> {
     }
 }
 
+/// The C library keeps its place in each list in a static.
+static LISTING: Mutex<()> = Mutex::new(());
+
 pub fn all_users() -> Vec<User> {
-    // SAFETY: each entry is copied before the next call, and only the process's one interpreter makes these.
+    let _turn = LISTING.lock();
+    // SAFETY: each entry is copied before the next call, and the lock keeps other interpreters out.
     unsafe {
         libc::setpwent();
         let all = std::iter::from_fn(|| libc::getpwent().as_ref().map(User::from)).collect();
@@ -132,6 +139,7 @@ pub fn all_users() -> Vec<User> {
 }
 
 pub fn all_groups() -> Vec<Group> {
+    let _turn = LISTING.lock();
     // SAFETY: as for users.
     unsafe {
         libc::setgrent();

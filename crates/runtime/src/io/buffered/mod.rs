@@ -177,7 +177,8 @@ impl Buffered {
         let (raw, mut window) = self.begin(vm, "read of")?;
         let mut is_ready = size != Size::ALL || window.fill_to_end(vm, &raw)?;
         while size != Size::ALL && window.ahead().len() < size {
-            let count = window.fill(vm, &raw, self.capacity.get())?;
+            let wanted = (size - window.ahead().len()).min(DEFAULT_BUFFER_SIZE);
+            let count = window.fill(vm, &raw, wanted.max(self.capacity.get()))?;
             is_ready = count.is_some();
             if count.unwrap_or(0) == 0 {
                 break;
