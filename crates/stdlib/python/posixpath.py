@@ -1,9 +1,7 @@
 """Taking paths apart and putting them together. This is `os.path`."""
 
-import sys
-
 import _os
-from _os import fspath, getcwdb
+from _os import fspath
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,11 +39,6 @@ ALLOW_MISSING = _AllowMissing()
 def _as_text(path: Any) -> str:
     path = fspath(path)
     return path if isinstance(path, str) else path.decode("utf-8", "surrogateescape")
-
-
-def _current_folder() -> Any:
-    # Tests often replace `os.getcwd`.
-    return sys.modules.get("os", _os).getcwd()
 
 
 def _like(path: Any, text: str) -> Any:
@@ -146,7 +139,7 @@ def abspath(path: Any) -> Any:
     """The normalized path from the root."""
     path = fspath(path)
     return normpath(
-        path if isabs(path) else join(_current_folder() if isinstance(path, str) else getcwdb(), path)
+        path if isabs(path) else join(os.getcwd() if isinstance(path, str) else os.getcwdb(), path)
     )
 
 
@@ -154,7 +147,7 @@ def realpath(filename: Any, *, strict: object = False) -> Any:
     """The path from the root, with every symbolic link followed."""
     tolerated = FileNotFoundError if strict is ALLOW_MISSING else () if strict else OSError
     text = _as_text(filename)
-    resolved = "" if text.startswith("/") else _current_folder().rstrip("/")
+    resolved = "" if text.startswith("/") else os.getcwd().rstrip("/")
     # Each part still to come, with the links that it came out of.
     pending: list[tuple[str, tuple[str, ...]]] = [(part, ()) for part in reversed(text.split("/"))]
     followed = 0

@@ -9,12 +9,29 @@ if TYPE_CHECKING:
 __all__ = ["run_module", "run_path"]
 
 
+def _import_parent(package: str, name: str) -> None:
+    """What its own code raises is passed on as it is. That it is missing is left for the search to say."""
+    try:
+        __import__(package)
+    except ImportError as failure:
+        if failure.name is None or not f"{package}.".startswith(f"{failure.name}."):
+            raise
+    if name in sys.modules and not hasattr(sys.modules[name], "__path__"):
+        import warnings
+
+        found = f"{name!r} found in sys.modules after import of package {package!r}"
+        risk = f"but prior to execution of {name!r}; this may result in unpredictable behaviour"
+        warnings.warn(f"{found}, {risk}", RuntimeWarning, stacklevel=2)
+
+
 def _find(name: str) -> tuple[Any, Any]:
     """The spec and the code of a module, or of a package's `__main__`."""
     from importlib.util import find_spec
 
     if name.startswith("."):
         raise ImportError("Relative module names not supported")
+    if package := name.rpartition(".")[0]:
+        _import_parent(package, name)
     try:
         spec = find_spec(name)
     except (AttributeError, ImportError, TypeError, ValueError) as cause:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -186,7 +187,10 @@ def TemporaryFile(
 
 
 def _forwarded(name: str) -> Any:
-    return property(lambda self: getattr(self._file, name))
+    if name in ("closed", "encoding", "errors", "newlines"):
+        return property(lambda self: getattr(self._file, name))
+    # A method that the script keeps must reach the real file once there is one.
+    return lambda self, *args, **options: getattr(self._file, name)(*args, **options)
 
 
 class SpooledTemporaryFile(io.IOBase):
@@ -289,7 +293,12 @@ class TemporaryDirectory:
         if self._is_due:
             self.cleanup()
 
-    __del__ = __exit__
+    def __del__(self) -> None:
+        if self._is_due:
+            self.cleanup()
+            # Until that module is loaded, this kind of warning is ignored.
+            if warnings := sys.modules.get("warnings"):
+                warnings.warn(f"Implicitly cleaning up {self!r}", ResourceWarning)
 
     def cleanup(self) -> None:
         """Removes the folder now."""

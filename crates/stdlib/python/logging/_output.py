@@ -12,7 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Packages save and clear these by name: the handlers that have names, and weak references to all, oldest first.
+# Packages save and clear these by name: the handlers that have names, and weak references to all, oldest
+# first.
 _handlers: Any = WeakValueDictionary()
 _handlerList: list[Any] = []
 

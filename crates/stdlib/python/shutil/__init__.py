@@ -72,7 +72,7 @@ def copyfile(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
     if not follow_symlinks and os.path.islink(src):
         os.symlink(os.readlink(src), dst)
     else:
-        if os.fsdecode(dst).endswith("/") and os.path.exists(src) and not os.path.exists(dst):
+        if os.fsdecode(dst).endswith("/") and os.path.isfile(src) and not os.path.exists(dst):
             raise FileNotFoundError(f"Directory does not exist: {dst}")
         with open(src, "rb") as source, open(dst, "wb") as copy:
             if not _copy_in_kernel(source.fileno(), copy.fileno()):

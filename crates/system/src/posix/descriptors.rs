@@ -47,6 +47,9 @@ fn copy(
         }
         let has_data = poll(&mut [PollFd::new(from, PollFlags::IN)], Some(&Timespec::default())) == Ok(1);
         let (file, interest) = if has_data { (to, Interest::Write) } else { (from, Interest::Read) };
+        if fs::fcntl_getfl(file).or_raise(vm)?.contains(fs::OFlags::NONBLOCK) {
+            return Err(Errno::AGAIN).or_raise(vm);
+        }
         sched::wait_ready(vm, file.as_raw_fd(), interest, None)?;
     }
 }

@@ -70,7 +70,8 @@ impl Target {
         let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
         let open = || match self {
             Path(it) => Ok(fs::Dir::new(fs::open(&it.path, flags, Mode::empty())?)?),
-            File(file, _) => Ok(fs::Dir::new(fs::openat(file, c".", flags, Mode::empty())?)?),
+            // Opening it again would need the right to search it, which listing does not.
+            File(file, _) => Ok(fs::Dir::new(file.as_fd().try_clone_to_owned()?).map(rewound)?),
         };
         let mut all = Buf::new();
         for entry in self.check(vm, with_spare_descriptor(vm, open))? {
@@ -84,6 +85,11 @@ impl Target {
         }
         Ok(all)
     }
+}
+
+fn rewound(mut folder: fs::Dir) -> fs::Dir {
+    folder.rewind();
+    folder
 }
 
 fn at(folder: &Option<Descriptor>) -> BorrowedFd<'_> {

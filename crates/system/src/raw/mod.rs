@@ -1,5 +1,5 @@
-//! The system calls that have no safe wrapper, or none that takes what a script may pass. All of this crate's
-//! unsafe code is here, apart from lending a descriptor.
+//! The system calls that have no safe wrapper, or none that takes what a script may pass. They serve
+//! `os`, processes, sockets and `mmap`, which have no unsafe code of their own.
 
 pub mod calls;
 pub mod integers;

@@ -1,5 +1,7 @@
 //! `mmap`.
 
+mod stream;
+
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
@@ -8,8 +10,8 @@ use vm_runtime::io::with_spare_descriptor;
 use vm_runtime::types::text::memoryview::{ItemFormat, MemoryView};
 use vm_runtime::types::text::region::Foreign;
 use vm_runtime::{
-    Args, Bytes, BytesLike, ClampedIndex, Field, IntoValue, NativeModule, Payload, Ref, Reservation, Result,
-    Special, Trace, Type, Value, Vm, builtin_type, error, exceptions, methods, raise,
+    Args, Bytes, BytesLike, Field, IntoValue, NativeModule, Payload, Ref, Reservation, Result, Special,
+    Trace, Type, Value, Vm, builtin_type, error, exceptions, methods, raise,
 };
 
 use crate::call::OrRaise;
@@ -42,7 +44,7 @@ const COPY: i64 = 3;
 
 builtin_type! {
     /// A file, or fresh memory if `fileno` is -1, that can be used both as a bytearray and as a binary file.
-    MMAP: Mmap = "mmap.mmap", flags(SUBCLASSABLE, WEAKREF), members(METHODS);
+    MMAP: Mmap = "mmap.mmap", flags(SUBCLASSABLE, WEAKREF), members(METHODS, stream::METHODS);
 }
 
 #[derive(Trace)]
@@ -116,44 +118,6 @@ impl Mmap {
 
     fn is_lent(&self) -> bool {
         self.memory.get().is_some_and(|memory| memory.reference_count() > Some(2))
-    }
-
-    /// Takes as much from the position on as `choose` says of what is left.
-    fn take(&self, vm: &Vm, choose: impl FnOnce(&[u8]) -> usize) -> Result<Ref<Bytes>> {
-        let memory = self.memory(vm)?;
-        let all = memory.read();
-        let rest = all.get(self.position.get()..).unwrap_or_default();
-        let taken = Bytes::new(vm, &rest[..choose(rest).min(rest.len())])?;
-        self.position.update(|position| position + taken.len());
-        drop(all);
-        vm.charge_bytes(taken.len()).map(|()| taken)
-    }
-
-    fn put(&self, vm: &Vm, data: &[u8], complaint: &str) -> Result<()> {
-        let (memory, start) = (self.to_change(vm)?, self.position.get());
-        match memory.write(vm)?.get_mut(start..start + data.len()) {
-            Some(room) => room.copy_from_slice(data),
-            None => raise!(vm, VALUE_ERROR, "{complaint} out of range"),
-        }
-        self.position.set(start + data.len());
-        vm.charge_bytes(data.len())
-    }
-
-    fn search(
-        &self,
-        vm: &Vm,
-        bounds: [Option<ClampedIndex>; 2],
-        find: impl Fn(&[u8]) -> Option<usize>,
-    ) -> Result<i64> {
-        let memory = self.memory(vm)?;
-        let len = memory.read().len() as i64;
-        let place =
-            |index: ClampedIndex| (if index.0 < 0 { index.0 + len } else { index.0 }).clamp(0, len) as usize;
-        let [start, end] = bounds;
-        let (start, end) = (start.map_or(self.position.get(), place), end.map_or(len as usize, place));
-        let found = memory.read().get(start..end).and_then(find).map(|at| start + at);
-        vm.charge_bytes(found.unwrap_or(end).saturating_sub(start))?;
-        Ok(found.map_or(-1, |at| at as i64))
     }
 
     /// The place of the item at `key`, unless that is a slice.
@@ -322,60 +286,6 @@ impl Mmap {
         self.memory.is_empty()
     }
 
-    /// The next `n` bytes, or all that are left.
-    #[signature("(self, n=None, /)")]
-    fn read(&self, vm: &Vm, n: Option<i64>) -> Result<Ref<Bytes>> {
-        self.take(vm, |_| n.and_then(|n| n.try_into().ok()).unwrap_or(usize::MAX))
-    }
-
-    /// The next byte, as a number.
-    fn read_byte(&self, vm: &Vm) -> Result<u8> {
-        self.take(vm, |_| 1)?
-            .first()
-            .copied()
-            .ok_or_else(|| error!(vm, VALUE_ERROR, "read byte out of range"))
-    }
-
-    /// The next line, with its ending.
-    fn readline(&self, vm: &Vm) -> Result<Ref<Bytes>> {
-        self.take(vm, |rest| memchr::memchr(b'\n', rest).map_or(usize::MAX, |end| end + 1))
-    }
-
-    /// Writes all of `data` at the position, and returns its length.
-    fn write(&self, vm: &Vm, data: BytesLike) -> Result<usize> {
-        // It may be a view of this very memory.
-        self.put(vm, &data.to_bytes(vm)?, "data").map(|()| data.len())
-    }
-
-    /// Writes one byte, given as a number.
-    fn write_byte(&self, vm: &Vm, byte: i64) -> Result<()> {
-        let byte =
-            u8::try_from(byte).map_err(|_| error!(vm, OVERFLOW_ERROR, "byte must be in range(0, 256)"))?;
-        self.put(vm, &[byte], "write byte")
-    }
-
-    /// Where `sub` first is, from the position or between the bounds, or -1.
-    fn find(
-        &self,
-        vm: &Vm,
-        sub: BytesLike,
-        start: Option<ClampedIndex>,
-        end: Option<ClampedIndex>,
-    ) -> Result<i64> {
-        self.search(vm, [start, end], |part| memchr::memmem::find(part, &sub.borrow()))
-    }
-
-    /// Like `find`, for the last place.
-    fn rfind(
-        &self,
-        vm: &Vm,
-        sub: BytesLike,
-        start: Option<ClampedIndex>,
-        end: Option<ClampedIndex>,
-    ) -> Result<i64> {
-        self.search(vm, [start, end], |part| memchr::memmem::rfind(part, &sub.borrow()))
-    }
-
     /// Copies `count` bytes from `src` to `dest`.
     #[name("move")]
     fn copy_within(&self, vm: &Vm, dest: i64, src: i64, count: i64) -> Result<()> {
@@ -385,29 +295,6 @@ impl Mmap {
         };
         memory.write(vm)?.copy_within(from, to.start);
         vm.charge_bytes(to.len())
-    }
-
-    /// Moves to `pos` from the start, the position or the end, for `whence` 0, 1 or 2.
-    #[signature("(self, pos, whence=0, /)")]
-    fn seek(&self, vm: &Vm, pos: i64, whence: i64) -> Result<usize> {
-        let len = self.__len__(vm)?;
-        let Some(&base) = [0, self.position.get(), len].get(whence as usize) else {
-            raise!(vm, VALUE_ERROR, "unknown seek type");
-        };
-        let Some(target) = span(pos.saturating_add(base as i64), 0, len) else {
-            raise!(vm, VALUE_ERROR, "seek out of range");
-        };
-        self.position.set(target.start);
-        Ok(target.start)
-    }
-
-    fn seekable(&self) -> bool {
-        true
-    }
-
-    /// The position.
-    fn tell(&self, vm: &Vm) -> Result<usize> {
-        self.memory(vm).map(|_| self.position.get())
     }
 
     /// The length of the file, which may be more than is mapped.
