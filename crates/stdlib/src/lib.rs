@@ -8,6 +8,7 @@ mod binascii;
 mod bisect;
 mod cmath;
 mod collections;
+mod compression;
 mod contextvars;
 mod dis;
 mod functools;
@@ -54,6 +55,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &bisect::MODULE,
     &cmath::MODULE,
     &collections::MODULE,
+    &compression::MODULE,
     &contextvars::MODULE,
     &dis::MODULE,
     &functools::MODULE,

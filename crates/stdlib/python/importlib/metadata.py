@@ -125,6 +125,10 @@ class Distribution:
             return found
         raise PackageNotFoundError(name)
 
+    @staticmethod
+    def discover(**kwargs: Any) -> Iterator[Distribution]:
+        return distributions(**kwargs)
+
     def read_text(self, filename: str) -> str | None:
         try:
             with open(os.path.join(self._path, filename), encoding="utf-8") as file:
@@ -187,9 +191,29 @@ PathDistribution = Distribution
 distribution = Distribution.from_name
 
 
-def distributions(*, name: str | None = None, path: Any = None) -> Iterator[Distribution]:
-    """Every distribution on the path, or those with this name."""
-    for folder in sys.path if path is None else path:
+class DistributionFinder:
+    """A finder on `sys.meta_path` that also has `find_distributions(context)`."""
+
+    class Context:
+        """What is being looked for: a `name`, or None for all, and the `path`."""
+
+        name = None
+        path = property(lambda self: vars(self).get("path", sys.path))
+
+        def __init__(self, **kwargs: Any) -> None:
+            vars(self).update(kwargs)
+
+
+def distributions(**kwargs: Any) -> Iterator[Distribution]:
+    """Every distribution, or those with a `name` or on a `path`."""
+    context = kwargs.get("context") or DistributionFinder.Context(**kwargs)
+    for finder in vars(sys).get("meta_path", ()):
+        yield from finder.find_distributions(context) if hasattr(finder, "find_distributions") else ()
+    yield from _on_path(context.name, context.path)
+
+
+def _on_path(name: str | None, path: Any) -> Iterator[Distribution]:
+    for folder in path:
         for entry in os.listdir(folder or ".") if os.path.isdir(folder or ".") else ():
             stem, _, ending = entry.rpartition(".")
             if ending in ("dist-info", "egg-info") and (
@@ -229,5 +253,7 @@ def entry_points(**params: Any) -> EntryPoints:
     """The entry points of all distributions, or those whose attributes match."""
     unique: dict[str, Distribution] = {}
     for found in distributions():
-        unique.setdefault(_normal(os.path.basename(found._path).partition("-")[0]), found)
+        unique.setdefault(
+            _normal(os.path.basename(vars(found).get("_path", "")).partition("-")[0] or found.name), found
+        )
     return EntryPoints(entry for found in unique.values() for entry in found.entry_points).select(**params)

@@ -1,1 +1,3 @@
-"""The package that holds `xml.etree` and `xml.sax.saxutils`."""
+"""Reading and writing XML, as a tree of elements, as a DOM or as events."""
+
+__all__ = ["dom", "etree", "parsers", "sax"]

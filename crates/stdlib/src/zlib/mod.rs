@@ -22,7 +22,7 @@ builtin_type! {
 }
 
 /// The most that is read or written between two looks at the limits.
-const STRIDE: usize = 1 << 16;
+pub(crate) const STRIDE: usize = 1 << 16;
 
 fn populate(vm: &Vm, namespace: &Dict) -> Result<()> {
     let numbered = [
@@ -51,7 +51,7 @@ fn failure(vm: &Vm, message: &str) -> Error {
 
 /// Lends `fill` at most `most` more bytes on the end of `output`, and keeps as many as it says it wrote.
 /// Also returns whether that was all of them.
-fn fill_more<T>(
+pub(crate) fn fill_more<T>(
     vm: &Vm,
     output: &mut Buf<u8>,
     most: usize,

@@ -1,9 +1,9 @@
 """The interface of what `importlib.resources.files` returns."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from typing import Any, Protocol, runtime_checkable
 
-__all__ = ["Traversable"]
+__all__ = ["ResourceReader", "Traversable", "TraversableResources"]
 
 
 @runtime_checkable
@@ -44,3 +44,38 @@ class Traversable(Protocol):
     def read_text(self, encoding: str | None = None) -> Any:
         with self.open(encoding=encoding) as file:
             return file.read()
+
+
+class ResourceReader(ABC):
+    """The older interface through which a loader gives a package's resources."""
+
+    @abstractmethod
+    def open_resource(self, resource: str) -> Any: ...
+
+    @abstractmethod
+    def resource_path(self, resource: str) -> str: ...
+
+    @abstractmethod
+    def is_resource(self, path: str) -> bool: ...
+
+    @abstractmethod
+    def contents(self) -> Any: ...
+
+
+class TraversableResources(ResourceReader):
+    """That interface, for a subclass that supplies `files`."""
+
+    @abstractmethod
+    def files(self) -> Any: ...
+
+    def open_resource(self, resource: str) -> Any:
+        return (self.files() / resource).open("rb")
+
+    def resource_path(self, resource: str) -> str:
+        raise FileNotFoundError(resource)
+
+    def is_resource(self, path: str) -> bool:
+        return bool((self.files() / path).is_file())
+
+    def contents(self) -> Any:
+        return (entry.name for entry in self.files().iterdir())

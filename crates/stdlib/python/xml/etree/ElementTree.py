@@ -1,7 +1,10 @@
 """Reading, searching, changing and writing XML documents."""  # noqa: N999
 
 from contextlib import nullcontext
+from functools import partial
 
+from . import _writer
+from ._canonical import C14NWriterTarget, canonicalize
 from ._element import (
     PI,
     Comment,
@@ -42,6 +45,14 @@ __all__ += [
     "fromstringlist",
 ]
 __all__ += ["indent", "iselement", "iterparse", "parse", "register_namespace", "tostring", "tostringlist"]
+__all__ += ["C14NWriterTarget", "canonicalize"]
+
+# Packages with serializers of their own use these by name.
+_namespace_map = vars(register_namespace)["_namespace_map"] = _writer._prefixes
+_escape_cdata, _escape_attrib, _escape_attrib_html = (
+    partial(_writer._escaped, table=it)
+    for it in (_writer._IN_TEXT, _writer._IN_VALUE, _writer._IN_HTML_VALUE)
+)
 
 for _class in Element, ParseError, QName, TreeBuilder, XMLParser:
     _class.__module__ = __name__
@@ -138,7 +149,10 @@ class ElementTree:
     def parse(self, source: Any, parser: Any = None) -> Any:
         """Reads a file, and returns its root."""
         with _opened(source, "rb") as file:
-            self._root = fromstring(file.read(), parser)
+            parser = parser or XMLParser()
+            while data := file.read(1 << 16):
+                parser.feed(data)
+        self._root = parser.close()
         return self._root
 
     def write(
@@ -174,9 +188,10 @@ class XMLPullParser:
 
     def __init__(self, events: Any = None, *, _parser: Any = None) -> None:
         self._parser = _parser or XMLParser()
-        self._parser.wanted_events = {*(("end",) if events is None else events)}
-        if unknown := self._parser.wanted_events - {"start", "end", "start-ns", "end-ns", "comment", "pi"}:
+        wanted = {*(("end",) if events is None else events)}
+        if unknown := wanted - {"start", "end", "start-ns", "end-ns", "comment", "pi"}:
             raise ValueError(f"unknown event {unknown.pop()!r}")
+        self._parser._listen(wanted)
 
     def feed(self, data: Any) -> None:
         """Takes more of the document. A fault in it is raised by `read_events`, in its turn."""
@@ -186,7 +201,8 @@ class XMLPullParser:
             self._parser.events.append(fault)
 
     def flush(self) -> None:
-        """Returns at once, because whatever can be read already has been."""
+        """Reads whatever can be read so far."""
+        self._parser.flush()
 
     def close(self) -> None:
         """Says that the document has ended."""

@@ -2,7 +2,7 @@
 
 from functools import total_ordering
 
-from ._paths import select
+from .ElementPath import select
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

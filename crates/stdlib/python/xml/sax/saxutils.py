@@ -1,4 +1,6 @@
-"""Escaping text for XML."""
+"""Escaping text for XML, and other tools for SAX."""
+
+from _lazy_names import exports
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,3 +28,8 @@ def quoteattr(data: str, entities: Any = None) -> str:
     """An attribute's value, escaped and in whichever quotes suit it."""
     text = escape(data, (entities or {}) | {"\n": "&#10;", "\r": "&#13;", "\t": "&#9;"})
     return f"'{text}'" if '"' in text and "'" not in text else '"' + text.replace('"', "&quot;") + '"'
+
+
+__getattr__, __dir__ = exports(
+    globals(), {"xml.sax._tools": "XMLFilterBase XMLGenerator prepare_input_source"}
+)

@@ -1,7 +1,7 @@
-"""The part of XPath that finds elements."""
+"""The part of XPath that finds elements."""  # noqa: N999
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,9 +13,9 @@ _STEP = re.compile(
     |(?P<at>@)?(?P<subject>{_NAME})(?:\s*(?P<sign>!?=)\s*(?P<value>'[^']*'|"[^"]*"))?)\s*\]""",
     re.VERBOSE,
 )
+_cache: dict[str, list[Any]] = {}
 
 
-@lru_cache(256)
 def _steps(path: str) -> list[Any]:
     if path.startswith("/"):
         raise SyntaxError("cannot use absolute path on element")
@@ -87,6 +87,10 @@ def _apply(step: Any, found: Any, namespaces: Any, parents: Any) -> Any:
 def select(root: Any, path: str, namespaces: Any) -> Any:
     parents = cache(lambda: {child: parent for parent in root.iter() for child in parent})
     found = [root] * bool(path)
-    for step in _steps(path):
+    if (steps := _cache.get(path)) is None:
+        if len(_cache) > 100:
+            _cache.clear()
+        steps = _cache[path] = _steps(path)
+    for step in steps:
         found = _apply(step, found, namespaces, parents)
     return iter(found)

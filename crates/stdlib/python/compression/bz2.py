@@ -1,0 +1,3 @@
+"""The same as `bz2`."""
+
+from bz2 import *

@@ -1,0 +1,3 @@
+"""The same as `gzip`."""
+
+from gzip import *

@@ -1,0 +1,3 @@
+"""The same as `lzma`."""
+
+from lzma import *

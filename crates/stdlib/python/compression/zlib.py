@@ -1,0 +1,3 @@
+"""The same as `zlib`."""
+
+from zlib import *

@@ -1,0 +1,5 @@
+"""Finding native libraries."""
+
+
+def find_library(name: str) -> None:
+    """None, since no library could be loaded."""

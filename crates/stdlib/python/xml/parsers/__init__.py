@@ -1,0 +1,1 @@
+"""The parser that the rest of the package stands on."""

@@ -1,0 +1,1 @@
+"""Calling procedures over HTTP, with their arguments in XML."""

@@ -1,0 +1,1 @@
+from crates.stdlib.python._compressed import *
