@@ -2,7 +2,7 @@
 
 python3 scripts/compare_system_speed.py --vm target/release/vm --python python3.14
 
-It needs Linux, and a hard limit of more than 20,000 open files. Run it while the machine does nothing else.
+It needs Linux, and a hard limit of more than 10,000 open files. Run it while the machine does nothing else.
 """
 
 import argparse

@@ -104,11 +104,23 @@ fn every_kind_of_wait_ends_at_a_time_limit_and_at_an_interrupt() {
 }
 
 #[test]
+fn an_event_loop_can_run_again_after_a_limit() {
+    with_python(|python| {
+        python
+            .exec("import asyncio\nloop = asyncio.new_event_loop()\nasync def spin():\n    while True: pass")
+            .unwrap();
+        assert_eq!(limit(python, fuelled(100_000), "loop.run_until_complete(spin())"), Some(Halt::Fuel));
+        assert_eq!(python.eval::<u8>("loop.run_until_complete(asyncio.sleep(0, 7))").unwrap(), 7);
+    });
+}
+
+#[test]
 fn a_wait_that_nothing_could_end_is_an_error() {
     with_threads(Interpreter::builder().fuel_limit(1_000_000), |python| {
         let message = "RuntimeError: this wait would never end, because every thread is waiting";
         assert_eq!(failure(python.exec("go = threading.Event(); started(go.wait).join()")), message);
-        python.exec("go.set()").unwrap();
+        python.exec("go.set(); from concurrent import interpreters").unwrap();
+        assert_eq!(limit(python, fuelled(200_000), "interpreters.create_queue().get()"), Some(Halt::Fuel));
     });
 }
 

@@ -17,17 +17,19 @@ _HOMES = {"array": "array", "deque": "collections"} | dict.fromkeys(
 def recursive_repr(fillvalue: str = "...") -> Any:
     """Decorates a `__repr__` so that an object inside itself appears as `fillvalue`."""
 
+    from _thread import get_ident
+
     def decorate(function: Any) -> Any:
-        active: set[int] = set()
+        active: set[tuple[int, int]] = set()
 
         def guarded(self: Any) -> Any:
-            if id(self) in active:
+            if (key := (id(self), get_ident())) in active:
                 return fillvalue
-            active.add(id(self))
+            active.add(key)
             try:
                 return function(self)
             finally:
-                active.remove(id(self))
+                active.remove(key)
 
         for name in ["__module__", "__doc__", "__name__", "__qualname__", "__annotate__", "__type_params__"]:
             if hasattr(function, name):

@@ -70,7 +70,7 @@ class CapsuleType:
 
 
 _NO_PAIRS = ()
-_being_shown: set[int] = set()
+_being_shown: set[tuple[int, int]] = set()
 
 
 class SimpleNamespace:
@@ -84,15 +84,17 @@ class SimpleNamespace:
         self.__dict__.update(kwargs)
 
     def __repr__(self) -> str:
+        from _thread import get_ident
+
         title = "namespace" if type(self) is SimpleNamespace else type(self).__name__
-        if id(self) in _being_shown:
+        if (key := (id(self), get_ident())) in _being_shown:
             return f"{title}(...)"
-        _being_shown.add(id(self))
+        _being_shown.add(key)
         try:
             items = list(self.__dict__.items())
             shown = [f"{name}={value!r}" for name, value in items if name and isinstance(name, str)]
         finally:
-            _being_shown.discard(id(self))
+            _being_shown.discard(key)
         return f"{title}({', '.join(shown)})"
 
     def __eq__(self, other: object) -> bool:

@@ -80,6 +80,11 @@ pub struct Guard<'a, T> {
 }
 
 impl<T: Trace + Default> Exclusive<T> {
+    #[inline]
+    pub fn is_taken_by_another(&self, vm: &Vm) -> bool {
+        self.lock.holder().is_some_and(|holder| holder != current_ident(vm))
+    }
+
     /// `None` if this thread has it already, or one that a fork has left behind does.
     #[inline]
     pub fn enter<'a>(&'a self, vm: &'a Vm) -> Result<Option<Guard<'a, T>>> {

@@ -4,7 +4,14 @@ import sys
 import time
 from _collections import deque
 from _heapq import heapify, heappop, heappush
-from _thread import _doze, _get_running_loop, _nudge, _set_running_loop, get_ident  # type: ignore[attr-defined]
+from _thread import (  # type: ignore[attr-defined]
+    _doze,
+    _get_running_loop,
+    _handle_of,
+    _nudge,
+    _set_running_loop,
+    get_ident,
+)
 from _weakref import ref
 
 from . import events
@@ -210,7 +217,7 @@ class BaseEventLoop(events.AbstractEventLoop):
         self._check_startable()
         hooks = sys.get_asyncgen_hooks()
         sys.set_asyncgen_hooks(self._generator_started, self._generator_dropped)
-        self._thread_id = get_ident()
+        self._thread_id, self._current_task = get_ident(), None
         _set_running_loop(self)
         try:
             self._turn()
@@ -244,7 +251,10 @@ class BaseEventLoop(events.AbstractEventLoop):
 
     def is_running(self) -> bool:
         """Whether the loop is running."""
-        return self._thread_id is not None
+        # A limit or a fork ends a run with no chance to note that.
+        if (thread := self._thread_id) == get_ident():
+            return _get_running_loop() is self
+        return thread is not None and not _handle_of(thread).is_done()
 
     def is_closed(self) -> bool:
         """Whether the loop is closed."""

@@ -73,7 +73,9 @@ class _Guard(_Primitive):
 class Lock(_Guard):
     """A lock that tasks get in the order in which they ask."""
 
-    _is_held = False
+    def __init__(self) -> None:
+        super().__init__()
+        self._is_held = False
 
     def locked(self) -> bool:
         """Whether a task holds it."""

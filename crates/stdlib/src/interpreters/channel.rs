@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::task::Waker;
+use std::time::Duration;
 
 use vm_runtime::sched::family::{self, Parcel};
-use vm_runtime::{Bytes, Payload, Ref, Result, Trace, Type, Vm, builtin_type, error, methods, sched};
+use vm_runtime::sched::{self, Deadline, limits};
+use vm_runtime::{Bytes, Payload, Ref, Result, Trace, Type, Vm, builtin_type, error, methods};
 
 use crate::thread::deadline_in;
 
@@ -57,6 +59,26 @@ fn registry(vm: &Vm) -> Result<Arc<Mutex<Registry>>> {
     family::common(vm).ok_or_else(|| error!(vm, SYSTEM_ERROR, "the interpreters share something else"))
 }
 
+fn withdraw(contents: &mut Contents, waker: &Waker) {
+    contents.waiters.retain(|other| other.data() != waker.data());
+}
+
+/// No one member can tell that all of them are waiting for one another. So that a fuel limit still ends that, waiting
+/// costs a unit for each microsecond.
+fn wait_paying(vm: &Vm, deadline: Option<Deadline>, look: &mut dyn FnMut(&Waker) -> bool) -> Result<bool> {
+    const SLICE: Duration = Duration::from_millis(10);
+    while limits::has_fuel_limit(vm) {
+        let pause = Deadline::after(vm, SLICE);
+        if deadline.is_some_and(|deadline| deadline <= pause) {
+            break;
+        } else if sched::wait_outside(vm, Some(pause), look)? {
+            return Ok(true);
+        }
+        vm.charge(SLICE.as_micros() as usize)?;
+    }
+    sched::wait_outside(vm, deadline, look)
+}
+
 impl Channel {
     /// Tries `change` until it succeeds. False at the timeout.
     fn attempt(
@@ -66,17 +88,21 @@ impl Channel {
         change: &mut dyn FnMut(&mut VecDeque<Parcel>) -> bool,
     ) -> Result<bool> {
         let (deadline, mut mine) = (timeout.map(|seconds| deadline_in(vm, seconds)).transpose()?, None);
-        let outcome = sched::wait_outside(vm, deadline, &mut |waker| {
+        let mut look = |waker: &Waker| {
             let mut contents = lock(&self.0.contents);
             let is_done = change(&mut contents.parcels);
+            if let Some(former) = mine.take() {
+                withdraw(&mut contents, &former);
+            }
             if is_done {
                 contents.waiters.drain(..).for_each(Waker::wake);
             } else {
                 contents.waiters.push(mine.insert(waker.clone()).clone());
             }
             is_done
-        });
-        mine.inspect(|mine| lock(&self.0.contents).waiters.retain(|waker| waker.data() != mine.data()));
+        };
+        let outcome = wait_paying(vm, deadline, &mut look);
+        mine.inspect(|mine| withdraw(&mut lock(&self.0.contents), mine));
         outcome
     }
 }

@@ -161,7 +161,11 @@ impl RLock {
 
 #[methods(RLOCK_METHODS for RLOCK)]
 impl RLock {
-    fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<Ref<Self>> {
+    fn __new__(class: &Ref<Type>, vm: &Vm, args: Args) -> Result<Ref<Self>> {
+        if !args.values().is_empty() && class.is(&RLOCK) {
+            let message = "Passing arguments to RLock is deprecated and will be removed in 3.15";
+            vm_runtime::report::warn(vm, &vm_runtime::exceptions::DEPRECATION_WARNING, message)?;
+        }
         vm.alloc_instance(class, Self::default())
     }
 

@@ -3,7 +3,7 @@
 mod reader;
 mod writer;
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{Cell, RefCell};
 
 use self::reader::{Input, Reader};
 use super::base::TEXT_IO_BASE;
@@ -11,6 +11,7 @@ use super::layer::{self, no_stream, reentered};
 use super::newline::{Newline, Seen};
 use super::{Size, check_open, flush, is_able, unsupported};
 use crate::codecs::Codec;
+use crate::sched::{Exclusive, Guard};
 use crate::{
     Args, Buf, Field, Next, Payload, Ref, Result, Str, Text, Trace, Type, Value, Vm, builtin_type, error,
     methods, raise,
@@ -50,7 +51,7 @@ pub struct TextWrapper {
     seen: Seen,
     pending: RefCell<Buf<u8>>,
     /// Stays borrowed while the binary stream runs, which is how reentry is noticed.
-    reader: RefCell<Reader>,
+    reader: Exclusive<Reader>,
 }
 
 impl Payload for TextWrapper {
@@ -103,8 +104,8 @@ impl TextWrapper {
     }
 
     #[inline]
-    fn reader(&self, vm: &Vm) -> Result<RefMut<'_, Reader>> {
-        self.reader.try_borrow_mut().map_err(|_| reentered(vm))
+    fn reader<'a>(&'a self, vm: &'a Vm) -> Result<Guard<'a, Reader>> {
+        self.reader.enter(vm)?.ok_or_else(|| reentered(vm))
     }
 
     fn read_text(&self, vm: &Vm, size: usize, one_line: bool) -> Result<Ref<Str>> {
@@ -239,7 +240,8 @@ impl TextWrapper {
         let (stream, settings) = (self.open_stream(vm)?, self.settings.get());
         if !settings.is_writable {
             return Err(unsupported(vm, "not writable"));
-        } else if settings.is_readable {
+        } else if settings.is_readable && !self.reader.is_taken_by_another(vm) {
+            // On a socket or a terminal, that other thread may be waiting for the answer to this.
             self.reader(vm)?.discard();
         }
         self.write_to(vm, &stream, text).map(|()| text.char_count())

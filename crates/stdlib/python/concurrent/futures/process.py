@@ -2,6 +2,7 @@
 
 import multiprocessing
 import multiprocessing.connection
+import sys
 from itertools import batched
 from multiprocessing.reduction import ForkingPickler
 
@@ -22,6 +23,12 @@ class BrokenProcessPool(BrokenExecutor):
 
 class _RemoteTraceback(Exception):
     """The text of a traceback from another process."""
+
+
+def _check_system_limits() -> None:
+    """Refuses a pool that could never start a worker, as in the sandbox."""
+    if not sys.executable:
+        raise PermissionError(13, "a pool of processes cannot start this interpreter again")
 
 
 def _traceback_text(error: BaseException) -> str:
@@ -120,6 +127,7 @@ class ProcessPoolExecutor(Pool):
         *,
         max_tasks_per_child: int | None = None,
     ) -> None:
+        _check_system_limits()
         size = processor_count() if max_workers is None else max_workers
         super().__init__(size, "ProcessPoolExecutor", BrokenProcessPool, initializer)
         context = mp_context or multiprocessing.get_context(None if max_tasks_per_child is None else "spawn")
