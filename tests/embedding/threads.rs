@@ -119,6 +119,8 @@ fn a_wait_that_nothing_could_end_is_an_error() {
     with_threads(Interpreter::builder().fuel_limit(1_000_000), |python| {
         let message = "RuntimeError: this wait would never end, because every thread is waiting";
         assert_eq!(failure(python.exec("go = threading.Event(); started(go.wait).join()")), message);
+        #[cfg(target_os = "linux")]
+        assert_eq!(limit(python, fuelled(200_000), "import select; select.epoll().poll()"), Some(Halt::Fuel));
         python.exec("go.set(); from concurrent import interpreters").unwrap();
         assert_eq!(limit(python, fuelled(200_000), "interpreters.create_queue().get()"), Some(Halt::Fuel));
     });
@@ -290,6 +292,8 @@ fn more_interpreters_share_the_limits_and_grants() {
             .exec("other.prepare_main(note=note); print(1); other.exec('print(open(note).read())')")
             .unwrap();
         assert_eq!(python.take_stdout(), "1\nshared\n");
+        python.exec("import math\ndef down(n): return n and math.gcd(n, n) + down(n - 1)").unwrap();
+        assert_eq!(python.eval::<u8>("other.call(down, 4)").unwrap(), 10);
         assert!(failure(python.exec("other.exec('open(note, \"w\")')")).contains("PermissionError"));
 
         assert_eq!(limit(python, timed(), "other.exec('while True: pass')"), Some(Halt::Time));

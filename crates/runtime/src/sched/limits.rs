@@ -291,7 +291,7 @@ pub fn time_left(vm: &Vm) -> Option<Duration> {
     vm.meter.deadline.get().map(|deadline| deadline.saturating_duration_since(Instant::now()))
 }
 
-pub fn has_fuel_limit(vm: &Vm) -> bool {
+pub(super) fn has_fuel_limit(vm: &Vm) -> bool {
     vm.meter.fuel.get().is_some()
 }
 

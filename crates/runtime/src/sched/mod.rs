@@ -32,5 +32,5 @@ pub use thread::{
 };
 pub use wait::{
     Deadline, Reply, WaitQueue, await_reply, nudge, off_thread, select, sleep, wait_any, wait_outside,
-    wait_ready,
+    wait_paying, wait_ready,
 };

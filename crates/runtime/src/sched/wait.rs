@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex};
 use std::task::Waker;
 use std::time::{Duration, Instant};
 
-use super::outside::{Interest, lock};
+use super::outside::{GLANCE, Interest, lock};
 use super::thread::Ident;
-use super::{idle, scheduler};
+use super::{idle, limits, scheduler};
 use crate::{Result, Trace, Vm, error};
 
 /// How many system threads one interpreter's jobs may have. A job goes on after its caller has given up.
@@ -162,7 +162,28 @@ pub fn wait_any(vm: &Vm, watched: &[(i32, Interest)], deadline: Option<Instant>)
 /// Like `wait_any`, but `nudge` ends it as the deadline would. That spares an event loop a pipe to wake itself by.
 pub fn select(vm: &Vm, watched: &[(i32, Interest)], deadline: Option<Deadline>) -> Result<bool> {
     let thread = scheduler::current(vm);
-    watch(vm, watched, deadline, &|| thread.is_nudged.take())
+    let mut wait = |until| watch(vm, watched, until, &|| thread.is_nudged.take());
+    if watched.is_empty() { wait(deadline) } else { wait_paying(vm, deadline, &mut wait) }
+}
+
+/// For a wait that a script can make endless, though the scheduler cannot tell. A host that withholds the clock counts
+/// on its fuel limit to end the call, so there the wait costs a unit for each microsecond.
+pub fn wait_paying(
+    vm: &Vm,
+    deadline: Option<Deadline>,
+    wait: &mut dyn FnMut(Option<Deadline>) -> Result<bool>,
+) -> Result<bool> {
+    while limits::has_fuel_limit(vm) && vm.host().monotonic_clock().is_err() {
+        let pause = Deadline::after(vm, GLANCE);
+        if deadline.is_some_and(|deadline| deadline <= pause) {
+            break;
+        }
+        match wait(Some(pause))? {
+            false if pause.has_passed(vm) => vm.charge(GLANCE.as_micros() as usize)?,
+            outcome => return Ok(outcome),
+        }
+    }
+    wait(deadline)
 }
 
 /// Ends the `select` that a thread is in, or else its next one. With `false`, takes that back.

@@ -1,7 +1,7 @@
 """What a task is running, and which tasks are waiting for it."""
 
 import sys
-from dataclasses import dataclass
+from collections import namedtuple
 
 from .futures import isfuture
 from .tasks import current_task, tasks_in_order
@@ -12,20 +12,12 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-@dataclass(frozen=True, slots=True)
-class FrameCallGraphEntry:
+class FrameCallGraphEntry(namedtuple("FrameCallGraphEntry", "frame")):
     """One call."""
 
-    frame: Any
 
-
-@dataclass(frozen=True, slots=True)
-class FutureCallGraph:
+class FutureCallGraph(namedtuple("FutureCallGraph", "future call_stack awaited_by")):
     """A future, its calls from the innermost outwards, and the same for each task that awaits it."""
-
-    future: Any
-    call_stack: tuple[FrameCallGraphEntry, ...]
-    awaited_by: tuple[FutureCallGraph, ...]
 
 
 def _suspended_frames(future: Any) -> list[Any]:

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::task::Waker;
-use std::time::Duration;
 
+use vm_runtime::sched;
 use vm_runtime::sched::family::{self, Parcel};
-use vm_runtime::sched::{self, Deadline, limits};
 use vm_runtime::{Bytes, Payload, Ref, Result, Trace, Type, Vm, builtin_type, error, methods};
 
 use crate::thread::deadline_in;
@@ -63,22 +62,6 @@ fn withdraw(contents: &mut Contents, waker: &Waker) {
     contents.waiters.retain(|other| other.data() != waker.data());
 }
 
-/// No one member can tell that all of them are waiting for one another. So that a fuel limit still ends that, waiting
-/// costs a unit for each microsecond.
-fn wait_paying(vm: &Vm, deadline: Option<Deadline>, look: &mut dyn FnMut(&Waker) -> bool) -> Result<bool> {
-    const SLICE: Duration = Duration::from_millis(10);
-    while limits::has_fuel_limit(vm) {
-        let pause = Deadline::after(vm, SLICE);
-        if deadline.is_some_and(|deadline| deadline <= pause) {
-            break;
-        } else if sched::wait_outside(vm, Some(pause), look)? {
-            return Ok(true);
-        }
-        vm.charge(SLICE.as_micros() as usize)?;
-    }
-    sched::wait_outside(vm, deadline, look)
-}
-
 impl Channel {
     /// Tries `change` until it succeeds. False at the timeout.
     fn attempt(
@@ -101,7 +84,8 @@ impl Channel {
             }
             is_done
         };
-        let outcome = wait_paying(vm, deadline, &mut look);
+        let outcome =
+            sched::wait_paying(vm, deadline, &mut |until| sched::wait_outside(vm, until, &mut look));
         mine.inspect(|mine| withdraw(&mut lock(&self.0.contents), mine));
         outcome
     }

@@ -122,7 +122,10 @@ class Interpreter:
 
     def exec(self, code: Any, /) -> None:
         """Runs source, a code object, or the body of a function without arguments, in its `__main__`."""
-        if not isinstance(code, str | bytes):
+        if isinstance(code, str | bytes):
+            # A syntax error is the caller's own.
+            compile(code, "<script>", "exec")
+        else:
             code = getattr(code, "__code__", code)
             if not hasattr(code, "co_code"):
                 raise TypeError(f"unsupported script {code!r}")

@@ -4,8 +4,9 @@ import builtins
 import marshal
 import pickle
 import sys
+from importlib import import_module
 from io import BytesIO
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 
 from ._crossing import STAND_IN, main_file, main_namespace, stand_in
 
@@ -38,12 +39,26 @@ def _rebuild(code: CodeType, defaults: Any, keyword_defaults: Any) -> FunctionTy
     return FunctionType(code, namespace, None, defaults, None, keyword_defaults)
 
 
+def _helpers(function: FunctionType) -> dict[str, Any]:
+    """The functions and modules that it names. Its other globals may change, so they are not copied."""
+    named = {name: function.__globals__.get(name) for name in sorted(_names_in(function.__code__))}
+    return {name: value for name, value in named.items() if isinstance(value, FunctionType | ModuleType)}
+
+
+def _bind(function: FunctionType, helpers: dict[str, Any]) -> None:
+    function.__globals__.update(helpers)
+
+
 class _Pickler(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):
             return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, FunctionType) and _travels_as_code(value):
-            return _rebuild, (value.__code__, value.__defaults__, value.__kwdefaults__)
+            parts = value.__code__, value.__defaults__, value.__kwdefaults__
+            # As its state, these come after the function itself, so they may lead back to it.
+            return _rebuild, parts, _helpers(value), None, None, _bind
+        if isinstance(value, ModuleType):
+            return import_module, (value.__name__,)
         return NotImplemented
 
 
