@@ -55,8 +55,11 @@ fn grants(run: &Run) -> Builder {
         return local.iter().fold(builder, |builder, (host, port)| builder.allow_listen(host, *port));
     }
     let folders = setting(run, "PYTHONPATH");
+    // SAFETY: this program only runs scripts, and starts no thread.
+    #[allow(unsafe_code)]
+    let claim = unsafe { vm::host::ProcessClaim::new() };
     builder =
-        folders.iter().flat_map(std::env::split_paths).fold(builder.own_process(), Builder::import_from);
+        folders.iter().flat_map(std::env::split_paths).fold(builder.own_process(claim), Builder::import_from);
     let refuses_cache = run.letters.contains('B') || setting(run, "PYTHONDONTWRITEBYTECODE").is_some();
     if refuses_cache { builder } else { builder.cache_imports() }
 }

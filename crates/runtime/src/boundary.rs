@@ -25,6 +25,8 @@ refused! {
         ["unsafe " | ""] "{ Builtin::new::<Dict>(&OBJECT, \"fake\", \"\") };";
     /// Its maker must promise that no handle outlives it.
     MakingAnInterpreter: "fn make(config: Config) -> Result<OwnedVm> { " ["unsafe " | ""] "{ OwnedVm::new(config) } }";
+    /// A script could close a descriptor that safe code owns.
+    ClaimingTheProcess: "let _ = " ["unsafe " | ""] "{ host::ProcessClaim::new() };";
     /// Reference counts are not atomic.
     SendingAHandle: "fn send(_: impl Send) {}\nsend(" ["1" | "Value::NONE"] ");";
 }

@@ -80,13 +80,25 @@ pub struct Identity {
     pub group: u32,
 }
 
+/// The promise that scripts may act as the process itself, as under `python`: with the system's numbers for
+/// descriptors, and on its environment, its signals and other processes.
+#[derive(Clone, Copy, Debug)]
+pub struct ProcessClaim(());
+
+impl ProcessClaim {
+    /// # Safety
+    /// Scripts can then close any descriptor, change the environment and fork. The program must have no descriptors or
+    /// threads of its own that this could harm.
+    #[allow(unsafe_code)]
+    pub unsafe fn new() -> Self {
+        Self(())
+    }
+}
+
 /// What a module asks before it makes system calls of its own.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Request<'a> {
-    /// To act as the process itself, as `python` does: with the system's numbers for descriptors, and on its
-    /// environment, its signals and other processes. The answer must never change.
-    Process,
     /// To make a pipe.
     Pipe,
     /// To choose the value of this variable in a child's environment.
@@ -151,12 +163,12 @@ pub trait File: Send {
         self.write(data).map(Some)
     }
 
-    /// Closes the system's descriptor now. Used only with a host that permits [`Request::Process`].
+    /// Closes the system's descriptor now. Used only with a host that has a [`ProcessClaim`].
     fn close(&mut self) -> io::Result<()> {
         Ok(())
     }
 
-    /// Has the system's descriptor outlive this file. Used only with a host that permits [`Request::Process`].
+    /// Has the system's descriptor outlive this file. Used only with a host that has a [`ProcessClaim`].
     fn leave_open(&mut self) {}
 }
 
@@ -298,6 +310,11 @@ pub trait Host: Send {
         refused()
     }
 
+    /// The answer must never change.
+    fn process_claim(&self) -> Option<ProcessClaim> {
+        None
+    }
+
     fn permit(&self, _request: Request) -> io::Result<()> {
         refused()
     }
@@ -316,7 +333,7 @@ pub trait Host: Send {
         refused()
     }
 
-    /// The file that the system knows by `number`, for a host that permits [`Request::Process`].
+    /// The file that the system knows by `number`, for a host that has a [`ProcessClaim`].
     fn descriptor(&self, _number: i32) -> io::Result<Box<dyn File>> {
         refused()
     }
@@ -325,7 +342,7 @@ pub trait Host: Send {
 impl dyn Host + '_ {
     /// Whether scripts act as the process itself.
     pub fn is_process(&self) -> bool {
-        self.permit(Request::Process).is_ok()
+        self.process_claim().is_some()
     }
 
     /// Writes what was made from the file at `source`, for no more readers than that has.

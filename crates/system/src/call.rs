@@ -101,6 +101,11 @@ pub fn permit(vm: &Vm, request: Request) -> Result<()> {
     vm.host().permit(request).or_raise(vm)
 }
 
+/// Raises `PermissionError` unless the script owns the process.
+pub fn require_process(vm: &Vm) -> Result<()> {
+    vm.host().process_claim().map(drop).ok_or(io::ErrorKind::PermissionDenied).or_raise(vm)
+}
+
 /// Adds constants of the C library to a module's namespace, under their own names.
 #[macro_export]
 macro_rules! constants {

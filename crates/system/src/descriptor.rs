@@ -4,12 +4,11 @@ use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 
 use vm_runtime::exceptions::RUNTIME_WARNING;
-use vm_runtime::host::Request;
 use vm_runtime::io::descriptors::{Handle, bad_descriptor};
 use vm_runtime::io::with_spare_descriptor;
 use vm_runtime::{FromValue, Result, Special, Value, Vm, error, raise, report};
 
-use crate::call::{OrRaise, permit};
+use crate::call::{OrRaise, require_process};
 
 /// An open file of the system's. As a parameter it takes a number, or an object with a `fileno` method.
 pub struct Descriptor {
@@ -40,7 +39,7 @@ impl Descriptor {
 
     /// Refuses to have the mode of one of the host's own standard streams changed.
     pub fn permit_change(&self, vm: &Vm) -> Result<()> {
-        if self.system_number > libc::STDERR_FILENO { Ok(()) } else { permit(vm, Request::Process) }
+        if self.system_number > libc::STDERR_FILENO { Ok(()) } else { require_process(vm) }
     }
 }
 

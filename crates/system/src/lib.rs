@@ -34,7 +34,7 @@ pub static MODULES: &[&NativeModule] = &[
     &tls::MODULE,
 ];
 
-/// The modules that act on the whole process. They exist only for a host that permits `Request::Process`.
+/// The modules that act on the whole process. They exist only for a host that has a `ProcessClaim`.
 pub static PROCESS_MODULES: &[&NativeModule] = &[
     // Sorted, one to a line.
     &clocks::MODULE,

@@ -154,8 +154,9 @@ impl Builder {
     ///
     /// A script can then close or replace any file of yours, fork, or end the process. It is for a program that does
     /// nothing but run scripts that it trusts, on one thread.
-    pub fn own_process(mut self) -> Self {
-        self.sandbox.system.grants.whole_process = cfg!(all(feature = "system", target_os = "linux"));
+    pub fn own_process(mut self, claim: crate::host::ProcessClaim) -> Self {
+        self.sandbox.system.grants.process_claim =
+            cfg!(all(feature = "system", target_os = "linux")).then_some(claim);
         self.allow_everything().inherit_streams()
     }
 

@@ -6,7 +6,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::host::Request;
+use crate::host::{ProcessClaim, Request};
 
 /// How many addresses are remembered for one name.
 const MAX_ADDRESSES: usize = 256;
@@ -69,7 +69,7 @@ fn is_program(path: &Path) -> bool {
 
 #[derive(Clone, Default)]
 pub(crate) struct Grants {
-    pub whole_process: bool,
+    pub process_claim: Option<ProcessClaim>,
     pub programs: Vec<Program>,
     /// The names that a script may give other values in a child's environment. `None` allows all.
     pub variables: Option<Vec<OsString>>,
@@ -84,7 +84,7 @@ impl Grants {
 
     pub fn permit(&self, request: Request) -> io::Result<()> {
         permit(match request {
-            _ if self.whole_process => true,
+            _ if self.process_claim.is_some() => true,
             Request::Pipe => !self.programs.is_empty(),
             Request::Variable(name) => {
                 self.variables.as_ref().is_none_or(|all| all.iter().any(|it| it == name))

@@ -125,6 +125,10 @@ impl Host for System {
         files::set_times(path, accessed, modified)
     }
 
+    fn process_claim(&self) -> Option<crate::host::ProcessClaim> {
+        self.grants.process_claim
+    }
+
     fn permit(&self, request: Request) -> io::Result<()> {
         self.grants.permit(request)
     }
@@ -144,7 +148,7 @@ impl Host for System {
 
     #[cfg(unix)]
     fn descriptor(&self, number: i32) -> io::Result<Box<dyn File>> {
-        self.permit(Request::Process)?;
+        crate::grants::permit(self.grants.process_claim.is_some())?;
         let stream = [Stream::Input, Stream::Output, Stream::Error].get(number as usize).copied();
         stream.and_then(|stream| self.stand_in(stream)).map_or_else(|| files::numbered(number), Ok)
     }
@@ -190,7 +194,7 @@ impl Host for System {
     fn monotonic_clock(&self) -> io::Result<Duration> {
         // Processes compare their readings. Other scripts need not learn how long the machine has been up.
         #[cfg(unix)]
-        if self.grants.whole_process {
+        if self.grants.process_claim.is_some() {
             let now = rustix::time::clock_gettime(rustix::time::ClockId::Monotonic);
             return Ok(Duration::new(now.tv_sec as u64, now.tv_nsec as u32));
         }

@@ -222,6 +222,8 @@ macro_rules! instructions {
                         Op<{ Opcode::$second as u16 }>,
                     >(vm, at)),)*
                 };
+                // Gives the loop one back edge. With many, the frame changes registers twice for each instruction.
+                std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Release);
             }
         }
     };

@@ -16,7 +16,7 @@ use vm_runtime::sched::{self, Interest};
 use vm_runtime::{IntoValue, NativeModule, Payload, Ref, Result, Trace, Value, Vm, builtin_type, methods};
 
 pub(crate) use self::order::Order;
-use crate::call::{Int, OrRaise, duration, permit};
+use crate::call::{Int, OrRaise, duration, permit, require_process};
 use crate::descriptor::{Descriptor, adopt_pair};
 use crate::raw::calls;
 
@@ -64,7 +64,7 @@ fn with_children<T>(vm: &Vm, look: impl FnOnce(&mut Vec<i32>) -> T) -> Result<T>
 }
 
 fn permit_reaching(vm: &Vm, pid: i32) -> Result<()> {
-    if with_children(vm, |all| all.contains(&pid))? { Ok(()) } else { permit(vm, Request::Process) }
+    if with_children(vm, |all| all.contains(&pid))? { Ok(()) } else { require_process(vm) }
 }
 
 /// Waits until a child may have changed its state in one of the ways that `options` names. False at the deadline.

@@ -12,7 +12,7 @@ use vm_runtime::{
 use vm_stdlib::os::text;
 
 use super::lookup;
-use crate::call::{Int, OrRaise, permit};
+use crate::call::{Int, OrRaise, permit, require_process};
 
 /// The room for a path in a Unix address.
 const MAX_PATH_LEN: usize = 108;
@@ -27,7 +27,7 @@ pub fn from_script(
 ) -> Result<SockAddr> {
     let address = match family {
         libc::AF_INET | libc::AF_INET6 => internet(vm, family, address, function)?,
-        libc::AF_UNIX => return permit(vm, Request::Process).and_then(|()| unix(vm, address)),
+        libc::AF_UNIX => return require_process(vm).and_then(|()| unix(vm, address)),
         _ => raise!(vm, OS_ERROR, "{function}(): bad family"),
     };
     permit(vm, request(address)).map(|()| address.into())

@@ -13,7 +13,7 @@ use vm_runtime::sched::{self, Interest};
 use vm_runtime::{Result, Value, Vm, methods};
 
 use super::{SOCKET, Socket, address};
-use crate::call::{Int, OrRaise, permit, without_waiting};
+use crate::call::{Int, OrRaise, require_process, without_waiting};
 use crate::descriptor::Descriptor;
 
 /// How long to wait before knocking again at a Unix socket whose queue is full, which cannot be polled.
@@ -63,7 +63,7 @@ impl Socket {
     fn listen(&self, vm: &Vm, backlog: Option<Int>) -> Result<()> {
         // Without an address, the system would listen on all of them.
         if !self.is_bound.get() {
-            permit(vm, Request::Process)?;
+            require_process(vm)?;
         }
         self.with(vm, |socket| socket.listen(backlog.map_or(128, |backlog| backlog.0.max(0))))
     }

@@ -11,7 +11,7 @@ use vm_runtime::{
 use vm_stdlib::os::{Location, text};
 
 use super::{CALL_COST, GAI_ERROR, address};
-use crate::call::{ENVIRONMENT, Int, OrRaise, permit};
+use crate::call::{ENVIRONMENT, Int, OrRaise, permit, require_process};
 
 /// Longer than any name, with room for an address's scope.
 const MAX_NAME_LEN: usize = 1024;
@@ -172,13 +172,13 @@ impl Functions {
 
     /// Sets this machine's name.
     fn sethostname(vm: &Vm, name: Location) -> Result<()> {
-        permit(vm, Request::Process)?;
+        require_process(vm)?;
         nix::unistd::sethostname(name.path).or_raise(vm)
     }
 
     /// The number and the name of each network interface.
     fn if_nameindex(vm: &Vm) -> Result<Buf<Value>> {
-        permit(vm, Request::Process)?;
+        require_process(vm)?;
         let all = nix::net::if_::if_nameindex().or_raise(vm)?;
         Buf::try_collect(vm, all.iter().map(|it| (it.index(), &*it.name().to_string_lossy()).into_value(vm)))
     }

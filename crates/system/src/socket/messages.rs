@@ -9,7 +9,7 @@ use vm_runtime::{Buf, Bytes, BytesLike, IntoValue, Ref, Result, Value, Vm, metho
 
 use super::transfer::{room, sending, size};
 use super::{SOCKET, Socket, address};
-use crate::call::{Int, narrow, parse, permit};
+use crate::call::{Int, narrow, parse, require_process};
 use crate::raw::calls::{self, Message};
 
 /// An ancillary item starts with its length, its level and its type, and is padded to a multiple of a word.
@@ -20,7 +20,7 @@ fn pack_ancillary(vm: &Vm, items: &Value) -> Result<Buf<u8>> {
     let mut packed = Buf::new();
     for item in vm.collect(items)?.iter() {
         // It can carry any of the process's descriptors.
-        permit(vm, Request::Process)?;
+        require_process(vm)?;
         let [level, kind, data] = &vm.collect(item)?[..] else {
             raise!(vm, TYPE_ERROR, "an ancillary item must have a level, a type and data");
         };
@@ -68,7 +68,7 @@ impl Socket {
             raise!(vm, VALUE_ERROR, "invalid ancillary data buffer length");
         };
         if ancillary > 0 {
-            permit(vm, Request::Process)?;
+            require_process(vm)?;
         }
         let (mut data, mut control, flags) = (zeroed(vm, len)?, zeroed(vm, ancillary)?, narrow(vm, flags)?);
         let message = self.attempt(vm, Interest::Read, flags, self.deadline(), &mut |file| {

@@ -22,7 +22,7 @@ use vm_runtime::{
     raise, report,
 };
 
-use crate::call::{Int, OrRaise, duration, narrow, permit};
+use crate::call::{Int, OrRaise, duration, narrow, permit, require_process};
 use crate::descriptor::{Descriptor, adopt, adopt_pair};
 
 pub static MODULE: NativeModule = NativeModule {
@@ -94,7 +94,7 @@ fn permit_making(vm: &Vm, [family, kind, protocol]: [i32; 3], plain_families: &[
         && kind & !TYPE_FLAGS == libc::SOCK_STREAM
         && matches!(protocol, 0 | libc::IPPROTO_TCP);
     vm.charge(10 * CALL_COST)?;
-    permit(vm, if is_plain { Request::Socket } else { Request::Process })
+    if is_plain { permit(vm, Request::Socket) } else { require_process(vm) }
 }
 
 impl Socket {

@@ -2,11 +2,10 @@
 
 use std::io;
 
-use vm_runtime::host::Request;
 use vm_runtime::{Bytes, BytesLike, Dict, IntoValue, Result, Special, Value, Vm, methods, raise};
 
 use super::{CALL_COST, SOCKET, Socket};
-use crate::call::{Id, Int, OrRaise, parse, permit};
+use crate::call::{Id, Int, OrRaise, parse, require_process};
 use crate::descriptor::Descriptor;
 use crate::raw::calls;
 
@@ -67,7 +66,7 @@ fn is_harmless(level: i32, name: i32) -> bool {
 impl Socket {
     fn for_option(&self, vm: &Vm, level: Int, name: Int) -> Result<Descriptor> {
         if !is_harmless(level.0, name.0) {
-            permit(vm, Request::Process)?;
+            require_process(vm)?;
         }
         vm.charge(CALL_COST).and_then(|()| self.descriptor(vm))
     }

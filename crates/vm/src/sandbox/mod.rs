@@ -236,6 +236,10 @@ impl Host for Sandbox {
         Ok(())
     }
 
+    fn process_claim(&self) -> Option<crate::host::ProcessClaim> {
+        self.system.process_claim()
+    }
+
     fn permit(&self, request: Request) -> io::Result<()> {
         self.system.permit(request)
     }
