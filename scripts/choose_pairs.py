@@ -3,8 +3,8 @@
 cargo build --profile quick --features vm-runtime/count-pairs
 python3 scripts/choose_pairs.py --vm target/quick/vm [PROGRAM ...]
 
-It runs pyperformance's workloads, which pip fetches, and any programs that you name. Each has an equal say, and a
-pair that many use a little ranks above one that a single loop uses a lot.
+It runs pyperformance's workloads, which pip fetches, and any programs that you name. Each has an equal say,
+and a pair that many use a little ranks above one that a single loop uses a lot.
 """
 
 import argparse

@@ -121,7 +121,7 @@ def compare(title: str, measure: Measure, pythons: list[str], rounds: int = 2) -
 
 
 def fetch_workloads(folder: str, names: str) -> dict[str, str]:
-    """Installs pyperformance in `folder`, which must then be on the module path, and gives each named script."""
+    """Installs pyperformance in `folder`, for the module path, and gives each named script."""
     fetch = ["-m", "pip", "install", "--quiet", "--no-deps", "--target", folder, PYPERFORMANCE]
     subprocess.check_call([sys.executable, *fetch])
     Path(folder, "pyperf.py").write_text(PYPERF)
