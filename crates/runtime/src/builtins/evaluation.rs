@@ -1,10 +1,12 @@
 //! `compile`, `exec`, `eval` and `__import__`.
 
-use vm_bytecode::CodeFlags;
+use std::sync::Arc;
+
+use vm_bytecode::{CodeFlags, Constant, Position};
 use vm_compiler::Mode;
 
 use crate::compile::{self, Request, Source};
-use crate::types::callables::code::Code;
+use crate::types::callables::code::{Code, Origin};
 use crate::types::callables::function::{Function, current_builtins};
 use crate::types::support::frame::{frame_object, script_frame};
 use crate::{BytesLike, Dict, Ref, Result, Special, Str, Value, Vm, engine, error, methods, names, raise};
@@ -14,6 +16,8 @@ const IDLE_FLAGS: i64 = 0x10 | 0xFE_0000 | 0x200;
 /// `PyCF_ONLY_AST`, and the flags that are accepted along with it.
 const ONLY_TREE: i64 = 0x400;
 const TREE_FLAGS: i64 = ONLY_TREE | 0x9000;
+/// Stands before the code points of a name in a tree that is no identifier.
+const ODD_NAME: &str = "_odd_name_";
 
 fn compile(vm: &Vm, source: &Value, function: &str, request: Request) -> Result<Ref<Code>> {
     let indentation =
@@ -31,6 +35,42 @@ fn compile(vm: &Vm, source: &Value, function: &str, request: Request) -> Result<
         .ok_or_else(|| error!(vm, TYPE_ERROR, "{function}() arg 1 must be a {expected}"))?
         .to_bytes(vm)?;
     compile::to_code(vm, Source::Bytes(&bytes[indentation(&bytes)..]), request)
+}
+
+/// Compiles what `ast._source_to_compile` made of a tree, and puts back the tree's own lines and names.
+fn compile_tree(vm: &Vm, written: &Value, request: Request) -> Result<Ref<Code>> {
+    let [source, lines] = &vm.collect(written)?[..] else {
+        raise!(vm, TYPE_ERROR, "compile() could not read the tree");
+    };
+    let lines: Vec<i64> = vm.collect(lines)?.iter().map(|it| vm.to_i64(it)).collect::<Result<_>>()?;
+    let origin = Origin { filename: request.filename.clone(), source: None, is_hidden: false };
+    let code = compile(vm, source, "compile", request)?;
+    Code::load(vm, &as_in_tree(&code.bytecode, &lines), &origin)
+}
+
+fn odd_name(written: &str) -> Option<String> {
+    written.strip_prefix(ODD_NAME)?.split('_').map(|it| char::from_u32(it.parse().ok()?)).collect()
+}
+
+fn as_in_tree(code: &vm_bytecode::Code, lines: &[i64]) -> Arc<vm_bytecode::Code> {
+    let line = |written: u32| {
+        let found = lines.get((written as usize).wrapping_sub(1));
+        found.and_then(|&it| u32::try_from(it).ok()).unwrap_or(written)
+    };
+    let mut code = code.clone();
+    code.first_line = line(code.first_line);
+    code.positions.iter_mut().for_each(|position| *position = Position::of_line(line(position.line)));
+    let names = code.names.iter_mut().chain(code.variables.iter_mut().map(|it| &mut it.name));
+    for name in names.chain([&mut code.name, &mut code.qualified_name]).filter(|it| it.contains(ODD_NAME)) {
+        let parts = name.split('.').map(|part| odd_name(part).unwrap_or_else(|| part.to_owned()));
+        *name = parts.collect::<Vec<_>>().join(".").into();
+    }
+    for constant in &mut code.constants {
+        if let Constant::Code(inner) = constant {
+            *inner = as_in_tree(inner, lines);
+        }
+    }
+    code.into()
 }
 
 fn inherits_future_annotations(vm: &Vm) -> bool {
@@ -134,18 +174,17 @@ impl Evaluation {
         let through_ast = |function| {
             vm.call_method(&vm.import("ast")?, function, [source, filename.as_value(), mode_name.as_value()])
         };
-        let source = &match (flags & ONLY_TREE != 0, is_tree) {
-            (true, _) => return through_ast("parse"),
-            (false, true) => through_ast("_source_to_compile")?,
-            (false, false) => source.clone(),
-        };
+        if flags & ONLY_TREE != 0 {
+            return through_ast("parse");
+        }
+        let written = is_tree.then(|| through_ast("_source_to_compile")).transpose()?;
         let future_annotations = flags & annotations != 0 || !dont_inherit && inherits_future_annotations(vm);
-        compile(
-            vm,
-            source,
-            "compile",
-            Request { future_annotations, optimize: optimize.max(0) as u8, ..Request::new(filename, mode) },
-        )
+        let request =
+            Request { future_annotations, optimize: optimize.max(0) as u8, ..Request::new(filename, mode) };
+        match written {
+            Some(written) => compile_tree(vm, &written, request),
+            None => compile(vm, source, "compile", request),
+        }
         .map(Into::into)
     }
 

@@ -64,17 +64,23 @@ def unparse(ast_obj: Any) -> str:
     """Source that would give this tree."""
     from ._statements import Writer
 
-    return Writer().source(ast_obj)
+    return Writer().source(ast_obj).replace("\0", "")
 
 
-def _source_to_compile(tree: Any, filename: str, mode: str) -> str:
-    """What `compile` reads in place of a tree. Each statement is on its own line number, if there is room."""
+def _source_to_compile(tree: Any, filename: str, mode: str) -> tuple[str, list[int]]:
+    """What `compile` reads in place of a tree, and the tree's line for each of its lines.
+
+    A name that is not an identifier is written as `_odd_name_` and its code points.
+    """
     from ._statements import Writer
 
     wanted = {"exec": "Module", "eval": "Expression", "single": "Interactive"}[mode]
     if not _is(tree, wanted):
         raise TypeError(f"expected {wanted} node, got {type(tree).__name__}")
-    return Writer(keeps_lines=True).source(tree) + "\n"
+    writer = Writer(keeps_lines=True)
+    parts = writer.source(tree).split("\0")
+    parts[1::2] = ["_odd_name_" + "_".join(str(ord(it)) for it in name) for name in parts[1::2]]
+    return "".join(parts) + "\n", writer.line_numbers
 
 
 def literal_eval(node_or_string: Any) -> Any:

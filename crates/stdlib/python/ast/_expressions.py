@@ -1,5 +1,7 @@
 """Expressions and patterns back to source."""
 
+from keyword import iskeyword
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -61,6 +63,8 @@ def _string_part(node: Any, quote: str) -> str:
         return escaped(node.value).replace("{", "{{").replace("}", "}}").replace(quote or "\n", "\\" + quote)
     if kind_of(node) == "JoinedStr":
         return "".join([_string_part(part, quote) for part in node.values])
+    if kind_of(node) not in ("FormattedValue", "Interpolation"):
+        return f"{{({spell(node)})}}"
     value = getattr(node, "str", None) or spell(node.value, OR)
     conversion = "" if node.conversion == -1 else f"!{node.conversion:c}"
     layout = "" if node.format_spec is None else ":" + _string_part(node.format_spec, quote)
@@ -138,10 +142,16 @@ def _spell(node: Any) -> tuple[str, int]:
     return _atom(node, kind), ATOM
 
 
+def variable(name: Any) -> str:
+    """A tree may have names that source cannot. These are put between NULs, for the caller to deal with."""
+    is_plain = str(name).isidentifier() and (name.istitle() or not iskeyword(name))
+    return str(name) if is_plain else f"\0{name}\0"
+
+
 def _atom(node: Any, kind: str) -> str:
     match kind:
         case "Name":
-            return str(node.id)
+            return variable(node.id)
         case "Attribute":
             is_whole_number = kind_of(node.value) == "Constant" and isinstance(node.value.value, int)
             return f"{spell(node.value, ATOM)}{' ' * is_whole_number}.{node.attr}"
@@ -181,11 +191,11 @@ def _atom(node: Any, kind: str) -> str:
         case "arguments":
             return _parameters(node)
         case "arg":
-            return f"{node.arg}{after(': ', node.annotation)}"
+            return variable(node.arg) + after(": ", node.annotation)
         case "keyword":
             return after("**" if node.arg is None else f"{node.arg}=", node.value)
         case "alias":
-            return f"{node.name}{after(' as ', node.asname)}"
+            return f"{node.name} as {variable(node.asname)}" if node.asname else str(node.name)
         case "withitem":
             return spell(node.context_expr) + after(" as ", node.optional_vars)
         case "TypeVar" | "TypeVarTuple" | "ParamSpec":

@@ -1,6 +1,6 @@
 """Statements back to source."""
 
-from ._expressions import OPERATORS, TUPLE, YIELD, after, commas, escaped, kind_of, spell
+from ._expressions import OPERATORS, TUPLE, YIELD, after, commas, escaped, kind_of, spell, variable
 from ._nodes import CLASSES
 
 TYPE_CHECKING = False
@@ -62,6 +62,8 @@ class Writer:
     def __init__(self, keeps_lines: bool = False) -> None:
         self._keeps_lines, self._depth = keeps_lines, 0
         self._lines: list[str] = []
+        # With `keeps_lines`, the line in the tree that each written line stands for.
+        self.line_numbers: list[int] = []
 
     def source(self, node: Any) -> str:
         if isinstance(node, list):
@@ -78,7 +80,10 @@ class Writer:
 
     def _line(self, text: str, node: Any = None) -> None:
         if self._keeps_lines:
-            self._lines += [""] * (getattr(node, "lineno", 0) - len(self._lines) - 1)
+            number = getattr(node, "lineno", None) or (self.line_numbers or [1])[-1]
+            gap = max(number - len(self.line_numbers) - 1, 0)
+            self._lines += [""] * gap
+            self.line_numbers += [number] * (gap + 1 + text.count("\n"))
         self._lines.append("    " * self._depth + text)
 
     def _body(self, statements: list[Any], has_docstring: bool = False) -> None:
@@ -109,7 +114,7 @@ class Writer:
         match kind.removeprefix("Async"):
             case "FunctionDef":
                 signature = f"{_generics(node)}({spell(node.args)}){after(' -> ', node.returns)}"
-                self._block(f"{prefix}def {node.name}{signature}", node.body, node)
+                self._block(f"{prefix}def {variable(node.name)}{signature}", node.body, node)
             case "ClassDef":
                 bases = commas(node.bases + node.keywords)
                 self._block(f"class {node.name}{_generics(node)}{bases and f'({bases})'}", node.body, node)
