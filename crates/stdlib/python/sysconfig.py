@@ -12,11 +12,13 @@ _VARIABLES: dict[str, Any] = {
     "py_version_short": "{}.{}".format(*sys.version_info),
     "py_version_nodot": "{}{}".format(*sys.version_info),
     "abiflags": "",
+    # No extension can be loaded, but installers make a wheel's tag from this.
+    "EXT_SUFFIX": ".vm.so",
     "Py_DEBUG": 0,
     "Py_GIL_DISABLED": 0,
     "SIZEOF_VOID_P": (sys.maxsize.bit_length() + 1) // 8,
     "userbase": os.environ.get("PYTHONUSERBASE") or os.path.join(os.environ.get("HOME", "~"), ".local"),
-    **dict.fromkeys(("base", "platbase", "prefix", "exec_prefix"), sys.prefix),
+    **dict.fromkeys(("base", "platbase", "projectbase", "prefix", "exec_prefix"), sys.prefix),
 }
 
 

@@ -290,15 +290,16 @@ class catch_warnings:
         self._record = record
         self._module: Any = sys.modules[__name__] if module is None else module
         self._filter = (action, category, lineno, append)
-        self._saved: tuple[object, object, object] | None = None
+        # pytest reads and resets this by name.
+        self._entered = False
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({'record=True' if self._record else ''})"
 
     def __enter__(self) -> list[WarningMessage] | None:
-        if self._saved is not None:
+        if self._entered:
             raise RuntimeError(f"Cannot enter {self!r} twice")
-        module = self._module
+        module, self._entered = self._module, True
         self._saved = (module.filters, module.showwarning, module._log)
         module.filters = list(module.filters)
         module._filters_mutated()
@@ -311,7 +312,7 @@ class catch_warnings:
         return log
 
     def __exit__(self, *exception: object) -> None:
-        if self._saved is None:
+        if not self._entered:
             raise RuntimeError(f"Cannot exit {self!r} without entering first")
         module = self._module
         module.filters, module.showwarning, module._log = self._saved

@@ -121,8 +121,8 @@ class FrozenImporter(BuiltinImporter):
 class PathFinder:
     """Finds modules in the folders of `sys.path`, or of a package."""
 
-    @staticmethod
-    def find_spec(fullname: str, path: Any = None, target: Any = None) -> Any:
+    @classmethod
+    def find_spec(cls, fullname: str, path: Any = None, target: Any = None) -> Any:
         folders = []
         for entry in sys.path if path is None else path:
             if (finder := _finder_for(entry)) is None:

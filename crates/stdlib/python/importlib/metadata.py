@@ -111,7 +111,10 @@ class Distribution:
     """An installed distribution, given by its `.dist-info` or `.egg-info` folder."""
 
     def __init__(self, path: Any) -> None:
-        self._path = os.fspath(path)
+        from pathlib import Path
+
+        # pip reads this by name.
+        self._path = Path(path) if isinstance(path, str) else path
 
     @staticmethod
     def at(path: Any) -> Distribution:
@@ -131,15 +134,12 @@ class Distribution:
 
     def read_text(self, filename: str) -> str | None:
         try:
-            with open(os.path.join(self._path, filename), encoding="utf-8") as file:
-                return file.read()
+            return str((self._path / filename).read_text(encoding="utf-8"))
         except OSError:
             return None
 
     def locate_file(self, path: Any) -> Any:
-        from pathlib import Path
-
-        return Path(self._path).parent / path
+        return self._path.parent / path
 
     metadata = property(
         lambda self: PackageMetadata(self.read_text("METADATA") or self.read_text("PKG-INFO") or "")
@@ -254,6 +254,7 @@ def entry_points(**params: Any) -> EntryPoints:
     unique: dict[str, Distribution] = {}
     for found in distributions():
         unique.setdefault(
-            _normal(os.path.basename(vars(found).get("_path", "")).partition("-")[0] or found.name), found
+            _normal(os.path.basename(str(vars(found).get("_path", ""))).partition("-")[0] or found.name),
+            found,
         )
     return EntryPoints(entry for found in unique.values() for entry in found.entry_points).select(**params)

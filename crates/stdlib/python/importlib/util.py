@@ -1,5 +1,6 @@
 """Making specs, and modules from them."""
 
+import marshal
 import sys
 
 from _import import SOURCE_SUFFIXES, ModuleSpec
@@ -120,3 +121,14 @@ class LazyLoader:
     def exec_module(self, module: Any) -> None:
         module.__spec__.loader = module.__loader__ = self.loader
         module.__class__ = _Postponed
+
+
+def source_hash(source_bytes: Any) -> bytes:
+    """Eight bytes by which to tell that a source has changed."""
+    from hashlib import blake2b
+
+    return blake2b(source_bytes, digest_size=8).digest()
+
+
+# Marshalled code starts with a tag, and then a hash of the instruction set.
+MAGIC_NUMBER = marshal.dumps((lambda: None).__code__)[1:5]

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 __all__ = ["findsource", "getabsfile", "getblock", "getcomments", "getfile", "getmodule", "getmodulename"]
-__all__ += ["getsource", "getsourcefile", "getsourcelines", "indentsize"]
+__all__ += ["BlockFinder", "EndOfBlock", "getsource", "getsourcefile", "getsourcelines", "indentsize"]
 
 
 def _code_of(subject: Any) -> Any:
@@ -93,32 +93,54 @@ def indentsize(line: str) -> int:
     return len(line := line.expandtabs()) - len(line.lstrip())
 
 
+class EndOfBlock(Exception):
+    """A `BlockFinder` has seen enough."""
+
+
+class BlockFinder:
+    """Is fed tokens, and keeps in `last` how many lines the first statement has so far."""
+
+    def __init__(self) -> None:
+        self.last, self._depth, self._starts_line = 1, 0, True
+        self._margin: int | None = None
+        self._body: int | None = None
+
+    def tokeneater(self, kind: int, text: str, start: tuple[int, int], end: Any, line: str) -> None:
+        """Takes one token, or raises `EndOfBlock`."""
+        import token
+
+        row, column = start
+        if kind == token.COMMENT:
+            if self._body is not None and self._starts_line and indentsize(line) >= self._body:
+                self.last = row
+        elif kind == token.NEWLINE:
+            self.last, self._starts_line = row, True
+        elif text.strip():
+            if self._starts_line and self._margin is not None:
+                if indentsize(line) <= self._margin:
+                    raise EndOfBlock
+                self._body = column if self._body is None else self._body
+            elif self._starts_line and text != "@":
+                self._margin = indentsize(line)
+            self._depth += (text in ("(", "[", "{")) - (text in (")", "]", "}"))
+            self._starts_line = False
+        elif not (self._starts_line or self._depth > 0):
+            # A lambda inside brackets that opened on an earlier line ends with its line.
+            self.last = row
+            raise EndOfBlock
+
+
 def getblock(lines: list[str]) -> list[str]:
     """The lines of the definition that starts on the first of these."""
     import tokenize
 
-    last, body, depth, has_started, starts_line = 1, None, 0, False, True
-    margin = indentsize(lines[0])
+    finder = BlockFinder()
     try:
-        for kind, text, (row, column), _, line in tokenize.generate_tokens(iter(lines).__next__):
-            if kind == tokenize.COMMENT:
-                last = row if body is not None and starts_line and indentsize(line) >= body else last
-            elif kind == tokenize.NEWLINE:
-                last, starts_line = row, True
-            elif text.strip():
-                if starts_line and has_started:
-                    if indentsize(line) <= margin:
-                        break
-                    body = column if body is None else body
-                has_started |= starts_line and text != "@"
-                depth += (text in ("(", "[", "{")) - (text in (")", "]", "}"))
-                starts_line = False
-            elif not (starts_line or depth > 0):
-                # A lambda inside brackets that opened on an earlier line ends with its line.
-                return lines[:row]
-    except tokenize.TokenError, IndentationError:
+        for found in tokenize.generate_tokens(iter(lines).__next__):
+            finder.tokeneater(*found)
+    except EndOfBlock, tokenize.TokenError, IndentationError:
         pass
-    return lines[:last]
+    return lines[: finder.last]
 
 
 def getsourcelines(object: Any) -> tuple[list[str], int]:

@@ -1,6 +1,7 @@
 """TLS 1.2 and 1.3, on rustls. A setting that rustls cannot honour raises an error."""
 
 import os
+from _ssl import OPENSSL_VERSION  # noqa: F401
 from collections import namedtuple
 from socket import SOCK_STREAM as SOCK_STREAM
 from socket import create_connection
@@ -34,7 +35,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-OPENSSL_VERSION, OPENSSL_VERSION_INFO, OPENSSL_VERSION_NUMBER = "rustls 0.23", (0, 23, 0, 0, 15), 0x0170000F
+OPENSSL_VERSION_INFO, OPENSSL_VERSION_NUMBER = (0, 23, 0, 0, 15), 0x0170000F
 HAS_ALPN = HAS_ECDH = HAS_NEVER_CHECK_COMMON_NAME = HAS_SNI = HAS_TLSv1_2 = HAS_TLSv1_3 = True
 HAS_NPN = HAS_PHA = HAS_PSK = HAS_SSLv2 = HAS_SSLv3 = HAS_TLSv1 = HAS_TLSv1_1 = False
 CHANNEL_BINDING_TYPES: list[str] = []

@@ -57,6 +57,10 @@ class Channel:
             except _ssl.Failure as failure:
                 raise translate(failure) from None
 
+    def selected_alpn_protocol(self) -> Any:
+        """httpx asks this of a socket's `_sslobj`."""
+        return self.native.agreement()[1]
+
     def flush(self, wire: Any) -> None:
         """Sends all that is due."""
         with self.writing:

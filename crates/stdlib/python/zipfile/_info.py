@@ -63,11 +63,14 @@ def _with_zip64(extra: bytes, values: list[int]) -> bytes:
 class ZipInfo:
     """One member of an archive."""
 
+    __slots__ = (
+        "CRC", "_end_offset", "_raw_time", "comment", "compress_level", "compress_size", "compress_type",
+        "create_system", "create_version", "date_time", "external_attr", "extra", "extract_version",
+        "file_size", "filename", "flag_bits", "header_offset", "internal_attr", "orig_filename", "reserved",
+        "volume",
+    )  # fmt: skip
     CRC: int
     header_offset: int
-    # Where the next record starts. A member that ran past it would share its bytes with another.
-    _end_offset: int | None = None
-    _raw_time = 0
 
     def __init__(self, filename: str = "NoName", date_time: Any = (1980, 1, 1, 0, 0, 0)) -> None:
         if date_time[0] < 1980:
@@ -77,7 +80,9 @@ class ZipInfo:
         self.compress_level: int | None = None
         self.create_system, self.create_version, self.extract_version = 3, 20, 20
         self.reserved = self.flag_bits = self.volume = self.internal_attr = self.external_attr = 0
-        self.compress_size = self.file_size = 0
+        self.compress_size = self.file_size = self._raw_time = 0
+        # Where the next record starts. A member that ran past it would share its bytes with another.
+        self._end_offset: int | None = None
 
     _compresslevel = property(
         lambda self: self.compress_level, lambda self, it: setattr(self, "compress_level", it)

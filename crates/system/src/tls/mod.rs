@@ -15,7 +15,7 @@ pub static MODULE: NativeModule = NativeModule {
     doc: "The native part of `ssl`.",
     functions: &[&FUNCTIONS],
     types: &[&connection::CONNECTION, &credentials::IDENTITY, &credentials::TRUST, &errors::FAILURE],
-    populate: |_, _| Ok(()),
+    populate: |vm, namespace| namespace.set_str(vm, "OPENSSL_VERSION", "rustls 0.23"),
 };
 
 struct Functions;

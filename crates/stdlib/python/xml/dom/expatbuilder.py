@@ -1,6 +1,7 @@
 """Building a document from what the parser finds."""
 
 import os
+from types import SimpleNamespace
 
 from ..parsers import expat
 from . import XMLNS_NAMESPACE, minidom
@@ -15,6 +16,7 @@ class ExpatBuilder:
     """Takes names as they are written. Packages extend `install` to change the parser's handlers."""
 
     def __init__(self, options: Any = None) -> None:
+        self._options = options or SimpleNamespace(namespace_declarations=True)
         self._parser: Any = None
         self.reset()
 
@@ -139,8 +141,12 @@ class Namespaces:
         """A new parser."""
         parser = expat.ParserCreate(namespace_separator=" ")
         parser.namespace_prefixes = True
-        parser.StartNamespaceDeclHandler = lambda *binding: vars(self)["_bindings"].append(binding)
+        parser.StartNamespaceDeclHandler = self.start_namespace_decl_handler
         return parser
+
+    def start_namespace_decl_handler(self, prefix: Any, uri: Any) -> None:
+        """Notes a declaration, which becomes an attribute of the next element."""
+        vars(self)["_bindings"].append((prefix, uri))
 
     def _initNamespaces(self) -> None:
         vars(self)["_bindings"] = []
