@@ -20,6 +20,7 @@ mod itertools;
 mod json;
 mod marshal;
 mod math;
+mod multibyte;
 mod operator;
 pub mod os;
 mod random;
@@ -67,6 +68,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &json::MODULE,
     &marshal::MODULE,
     &math::MODULE,
+    &multibyte::MODULE,
     &operator::MODULE,
     &operator::NATIVE_MODULE,
     &os::MODULE,

@@ -148,7 +148,11 @@ def search(name: str) -> CodecInfo | None:
             from ._domains import CONVERSIONS
 
             return _from_functions(name, *CONVERSIONS[name], str, is_text=True)
-    return None
+    from encodings.aliases import aliases
+
+    from . import _east_asian
+
+    return _east_asian.search(aliases.get(name, name))
 
 
 def charmap_build(map: str, /) -> dict[int, int]:

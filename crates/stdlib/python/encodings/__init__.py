@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _UNALIASED = "cp720 cp737 cp856 cp874 cp875 cp1006 iso8859_1 koi8_t koi8_u mac_arabic mac_croatian mac_farsi"
 _UNALIASED += " mac_romanian palmos raw_unicode_escape unicode_escape utf_8_sig"
 _IN_PYTHON = ("base64_codec", "hex_codec", "punycode", "quopri_codec", "rot_13", "utf_7", "zlib_codec")
+_EAST_ASIAN = "big5 cp932 cp949 cp950 euc_jp euc_kr gb18030 gb2312 gbk iso2022_jp shift_jis"
 
 
 class CodecRegistryError(LookupError, SystemError):
@@ -54,5 +55,9 @@ def _module(name: str) -> Any:
     return module
 
 
-for _name in (*filter(usual_name, {*aliases.aliases.values(), *_UNALIASED.split()}), *_IN_PYTHON):
+for _name in (
+    *filter(usual_name, {*aliases.aliases.values(), *_UNALIASED.split()}),
+    *_IN_PYTHON,
+    *_EAST_ASIAN.split(),
+):
     globals()[_name] = sys.modules[f"{__name__}.{_name}"] = _module(_name)
