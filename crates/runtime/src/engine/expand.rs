@@ -210,20 +210,34 @@ macro_rules! instructions {
             loop {
                 #[cfg(feature = "count-pairs")]
                 super::fusion::counting::note(vm, at);
-                at = match at.opcode() {
-                    Opcode::Exit => return at,
-                    $(
-                        Opcode::$general => arm!(Op::<{ Opcode::$general as u16 }>::run(vm, at)),
-                        $($(Opcode::$member => arm!(Op::<{ Opcode::$member as u16 }>::run(vm, at)),)*)?
-                    )*
-                    $(Opcode::$pair => arm!(super::fusion::run::<
-                        Op<{ Opcode::$first as u16 }>,
-                        { Side::$side as u8 },
-                        Op<{ Opcode::$second as u16 }>,
-                    >(vm, at)),)*
+                at = 'next: {
+                    match at.opcode() {
+                        Opcode::Exit => return at,
+                        $(
+                            Opcode::$general => break 'next arm!(Op::<{ Opcode::$general as u16 }>::run(vm, at)),
+                            $($(Opcode::$member => break 'next arm!(Op::<{ Opcode::$member as u16 }>::run(vm, at)),)*)?
+                        )*
+                        $(Opcode::$pair => if let Some(next) = arm!(super::fusion::attempt::<
+                            Op<{ Opcode::$first as u16 }>,
+                            { Side::$side as u8 },
+                            Op<{ Opcode::$second as u16 }>,
+                        >(vm, at)) {
+                            break 'next next;
+                        })*
+                    }
+                    // The pairs share this call. With hundreds of sources for the cursor, LLVM stops keeping it in place.
+                    std::hint::cold_path();
+                    first_of_pair_alone(vm, at)
                 };
-                // Gives the loop one back edge. With many, the frame changes registers twice for each instruction.
-                std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Release);
+            }
+        }
+
+        #[cold]
+        #[inline(never)]
+        fn first_of_pair_alone(vm: &Vm, at: Cursor) -> Cursor {
+            match at.opcode() {
+                $(Opcode::$pair => super::fusion::first_alone::<Op<{ Opcode::$first as u16 }>>(vm, at),)*
+                _ => at,
             }
         }
     };

@@ -108,32 +108,34 @@ impl Cursor {
     }
 }
 
+/// `None`, with nothing done, if the first instruction's fast path does not apply.
 #[inline(always)]
-pub(super) fn run<First: Handler, const SIDE: u8, Second: Handler>(vm: &Vm, at: Cursor) -> Cursor {
+pub(super) fn attempt<First: Handler, const SIDE: u8, Second: Handler>(
+    vm: &Vm,
+    at: Cursor,
+) -> Option<Cursor> {
     const {
         assert!(
             !matches!(First::GIVES, Gives::Nothing) && Second::TAKES & SIDE != 0,
             "these cannot be a pair"
         )
     };
-    let Some(operand) = First::peek(vm, at.into()) else {
-        cold_path();
-        return first_alone::<First>(vm, at);
-    };
+    let operand = First::peek(vm, at.into())?;
     let (lent_b, lent_c) = if SIDE == Side::B as u8 { (Some(operand), None) } else { (None, Some(operand)) };
     let second = at.skip(First::ROLES.width());
     match Second::attempt(vm, Operands { at: second, lent_b, lent_c }) {
-        Some(next) => next,
+        Some(next) => Some(next),
         None => {
             cold_path();
-            second_alone(vm, second, operand)
+            leave_second_alone(vm, second, operand);
+            Some(second)
         }
     }
 }
 
 #[cold]
 #[inline(never)]
-fn first_alone<First: Handler>(vm: &Vm, at: Cursor) -> Cursor {
+pub(super) fn first_alone<First: Handler>(vm: &Vm, at: Cursor) -> Cursor {
     // A cache is soon filled again, so its misses say little about the pair.
     if First::ROLES.cache == Role::Unused {
         note_miss(at.next());
@@ -144,14 +146,13 @@ fn first_alone<First: Handler>(vm: &Vm, at: Cursor) -> Cursor {
 /// Ends the first instruction as if it were alone, so that the second runs next.
 #[cold]
 #[inline(never)]
-fn second_alone(vm: &Vm, second: Cursor, operand: Raw) -> Cursor {
+fn leave_second_alone(vm: &Vm, second: Cursor, operand: Raw) {
     let first = second.first_of_pair();
     // A call leaves its fast path whenever a limit needs a look.
     if vm.heap.ticks.get() > 0 {
         note_miss(second);
     }
     first.store(vm, Value::clone(&lend(operand)));
-    second
 }
 
 /// Parts a pair for good, once it has failed too often.
