@@ -1,3 +1,4 @@
+from collections import OrderedDict as OrderedDict
 from collections import defaultdict as defaultdict
 from collections import deque as deque
 from collections.abc import Iterable
@@ -5,7 +6,6 @@ from typing import Any
 
 def _tuplegetter(index: int, doc: object, /) -> Any: ...
 def _count_elements(mapping: Any, iterable: Iterable[object], /) -> None: ...
-def _rotate(mapping: Any, /) -> None: ...
 
 _deque_iterator: type
 _deque_reverse_iterator: type

@@ -1,7 +1,14 @@
 """Containers beyond the built-in ones."""
 
 import sys
-from _collections import _deque_iterator, _deque_reverse_iterator, _tuplegetter, defaultdict, deque  # noqa: F401
+from _collections import (
+    OrderedDict,
+    _deque_iterator,  # noqa: F401
+    _deque_reverse_iterator,  # noqa: F401
+    _tuplegetter,
+    defaultdict,
+    deque,
+)
 
 from _lazy_names import exports
 
@@ -19,7 +26,6 @@ __getattr__, __dir__ = exports(
     {
         "collections._chain": "ChainMap",
         "collections._counter": "Counter",
-        "collections._ordered": "OrderedDict",
         "collections._user": "UserDict UserList UserString",
         "collections.abc": "abc",
     },

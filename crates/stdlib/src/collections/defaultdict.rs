@@ -5,7 +5,6 @@
 
 use vm_runtime::protocol::attribute::write_plain_attribute;
 use vm_runtime::types::containers::dict::{DICT, key_error};
-use vm_runtime::types::support::ty::TYPE;
 use vm_runtime::{
     Args, Dict, IntoValue, Keywords, Ref, Result, Str, Tuple, Type, Value, Vm, format_str, methods, raise,
 };
@@ -13,15 +12,8 @@ use vm_runtime::{
 const FACTORY: &str = "default_factory";
 
 pub fn class(vm: &Vm) -> Result<Value> {
-    let namespace = Dict::new(vm)?;
-    namespace.set_str(vm, "__module__", "collections")?;
-    namespace.set_str(vm, "__doc__", "A dict that calls default_factory for the value of a missing key.")?;
-    namespace.set_str(vm, "__slots__", (FACTORY,))?;
-    for method in &METHODS {
-        namespace.set_str(vm, method.get().name, method.constant().handle())?;
-    }
-    let (name, bases) = ("defaultdict".into_value(vm)?, (DICT.to_value(),).into_value(vm)?);
-    vm.call(TYPE.as_value(), [&name, &bases, namespace.as_value()])
+    let doc = "A dict that calls default_factory for the value of a missing key.";
+    super::dict_class(vm, "defaultdict", doc, Some(FACTORY), &METHODS)
 }
 
 fn factory(vm: &Vm, this: &Value) -> Result<Value> {

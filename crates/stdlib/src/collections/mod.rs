@@ -2,12 +2,14 @@
 
 mod defaultdict;
 mod deque;
+mod ordered;
 pub(crate) mod ring;
 
 use vm_runtime::types::containers::dict::DICT;
+use vm_runtime::types::support::ty::TYPE;
 use vm_runtime::{
-    BinaryOp, Dict, Field, IntoValue, NativeModule, Payload, Ref, Result, Special, Str, Trace, Tuple, Type,
-    Value, Vm, builtin_type, error, format_str, methods, names, raise,
+    BinaryOp, Dict, Field, IntoValue, Member, NativeModule, Payload, Ref, Result, Special, Str, Trace, Tuple,
+    Type, Value, Vm, builtin_type, error, format_str, methods, names, raise,
 };
 
 pub static MODULE: NativeModule = NativeModule {
@@ -15,8 +17,30 @@ pub static MODULE: NativeModule = NativeModule {
     doc: "The native parts of collections.",
     functions: &[&FUNCTIONS],
     types: &[&deque::DEQUE, &deque::ITERATOR, &deque::REVERSE_ITERATOR, &TUPLE_GETTER],
-    populate: |vm, namespace| namespace.set_str(vm, "defaultdict", defaultdict::class(vm)?),
+    populate: |vm, namespace| {
+        namespace.set_str(vm, "defaultdict", defaultdict::class(vm)?)?;
+        namespace.set_str(vm, "OrderedDict", ordered::class(vm)?)
+    },
 };
+
+/// A subclass of `dict` with native methods. Its instances have the one `slot`, or else a `__dict__`.
+fn dict_class(
+    vm: &Vm,
+    name: &str,
+    doc: &str,
+    slot: Option<&str>,
+    methods: &'static [Member],
+) -> Result<Value> {
+    let namespace = Dict::new(vm)?;
+    namespace.set_str(vm, "__module__", "collections")?;
+    namespace.set_str(vm, "__doc__", doc)?;
+    slot.map_or(Ok(()), |slot| namespace.set_str(vm, "__slots__", (slot,)))?;
+    for method in methods {
+        namespace.set_str(vm, method.get().name, method.constant().handle())?;
+    }
+    let (name, bases) = (name.into_value(vm)?, (DICT.to_value(),).into_value(vm)?);
+    vm.call(TYPE.as_value(), [&name, &bases, namespace.as_value()])
+}
 
 builtin_type! {
     TUPLE_GETTER: TupleGetter = "collections._tuplegetter", members(GETTER_METHODS);
@@ -88,11 +112,6 @@ struct Functions;
 
 #[methods(FUNCTIONS for "_collections")]
 impl Functions {
-    /// Makes a dict's last item its first.
-    fn _rotate(vm: &Vm, dict: &Ref<Dict>) -> Result<()> {
-        dict.rotate(vm)
-    }
-
     /// Adds one to `mapping[item]`, which starts at zero, for each item.
     fn _count_elements(vm: &Vm, mapping: &Value, iterable: &Value) -> Result<()> {
         let (class, zero, one) = (mapping.class(), Value::from_i32(0), Value::from_i32(1));

@@ -17,8 +17,8 @@ builtin_type! {
 
 #[derive(Trace)]
 pub struct DictView {
-    dict: Ref<Dict>,
-    part: Part,
+    pub dict: Ref<Dict>,
+    pub part: Part,
 }
 
 impl Payload for DictView {
