@@ -7,8 +7,8 @@ use super::{Size, optional_integer, restore, saved_attributes, state_parts};
 use crate::types::text::bytearray::ByteArray;
 use crate::types::text::memoryview::{ItemFormat, MemoryView};
 use crate::{
-    Args, Buf, Bytes, BytesLike, IntoValue, Next, Payload, Ref, Result, Trace, Type, Value, Vm, builtin_type,
-    methods, raise,
+    Args, Buf, Bytes, BytesLike, Field, IntoValue, Next, Payload, Ref, Result, Trace, Type, Value, Vm,
+    builtin_type, methods, raise,
 };
 
 builtin_type! {
@@ -19,6 +19,8 @@ builtin_type! {
 #[derive(Trace)]
 pub struct BytesIo {
     data: Ref<ByteArray>,
+    /// The `bytes` that it began with, which stands in for `data` until the first change.
+    initial: Field,
     /// May be beyond the end.
     position: Cell<usize>,
     is_closed: Cell<bool>,
@@ -41,6 +43,30 @@ impl BytesIo {
         Ok(&self.data)
     }
 
+    /// The bytes, in a form that can be changed.
+    #[inline]
+    fn owned(&self, vm: &Vm) -> Result<&Ref<ByteArray>> {
+        let data = self.open(vm)?;
+        if let Some(initial) = self.initial.get_as::<Bytes>() {
+            data.push_slice(vm, &initial)?;
+            self.initial.take();
+        }
+        Ok(data)
+    }
+
+    /// At most `size` bytes from `start` on, and no more than a line if `one_line`.
+    #[inline]
+    fn part(&self, vm: &Vm, start: usize, size: usize, one_line: bool) -> Result<Ref<Bytes>> {
+        let (data, initial) = (self.open(vm)?.read(), self.initial.get_as::<Bytes>());
+        let rest = initial.as_ref().map_or(&*data, |initial| initial).get(start..).unwrap_or_default();
+        let rest = &rest[..size.min(rest.len())];
+        let len = one_line.then(|| memchr::memchr(b'\n', rest)).flatten().map_or(rest.len(), |end| end + 1);
+        match &initial {
+            Some(whole) if whole.len() == len => Ok(whole.clone()),
+            _ => Bytes::new(vm, &rest[..len]),
+        }
+    }
+
     #[inline]
     fn check_unshared(&self, vm: &Vm) -> Result<()> {
         if self.data.is_exported() {
@@ -52,12 +78,8 @@ impl BytesIo {
     /// Moves past at most `size` bytes, and no more than a line if `one_line`.
     #[inline]
     fn take(&self, vm: &Vm, size: usize, one_line: bool) -> Result<Ref<Bytes>> {
-        let data = self.open(vm)?.read();
-        let rest = data.get(self.position.get()..).unwrap_or_default();
-        let rest = &rest[..size.min(rest.len())];
-        let len = one_line.then(|| memchr::memchr(b'\n', rest)).flatten().map_or(rest.len(), |end| end + 1);
-        let taken = Bytes::new(vm, &rest[..len])?;
-        self.position.update(|position| position + len);
+        let taken = self.part(vm, self.position.get(), size, one_line)?;
+        self.position.update(|position| position + taken.len());
         Ok(taken)
     }
 }
@@ -67,17 +89,25 @@ impl BytesIo {
     fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<Ref<Self>> {
         vm.alloc_instance(
             class,
-            Self { data: ByteArray::new(vm, &[])?, position: Cell::new(0), is_closed: Cell::new(false) },
+            Self {
+                data: ByteArray::new(vm, &[])?,
+                initial: Field::empty(),
+                position: Cell::new(0),
+                is_closed: Cell::new(false),
+            },
         )
     }
 
     #[signature("(self, /, initial_bytes=None)")]
-    fn __init__(&self, vm: &Vm, initial_bytes: Option<BytesLike>) -> Result<()> {
+    fn __init__(&self, vm: &Vm, initial_bytes: Option<&Value>) -> Result<()> {
+        let lent = initial_bytes.map(|bytes| BytesLike::new(vm, bytes)).transpose()?;
         self.check_unshared(vm)?;
         self.position.set(0);
         self.is_closed.set(false);
         self.data.set_len(vm, 0)?;
-        initial_bytes.map_or(Ok(()), |bytes| self.data.push_slice(vm, &bytes.borrow()))
+        self.initial.replace(initial_bytes.filter(|it| it.downcast_exact::<Bytes>().is_some()).cloned());
+        lent.filter(|_| self.initial.is_empty())
+            .map_or(Ok(()), |bytes| self.data.push_slice(vm, &bytes.borrow()))
     }
 
     fn __iter__(this: &Value) -> &Value {
@@ -95,19 +125,19 @@ impl BytesIo {
     fn __setstate__(this: &Ref<Self>, vm: &Vm, state: &Value) -> Result<()> {
         let [value, position, attributes] = state_parts(vm, this.as_value(), state)?;
         this.open(vm)?;
-        this.__init__(vm, Some(BytesLike::new(vm, value)?))?;
+        this.__init__(vm, Some(value))?;
         this.position.set(restore(vm, this.as_value(), position, attributes)?);
         Ok(())
     }
 
     /// All the bytes, wherever the position is.
     fn getvalue(&self, vm: &Vm) -> Result<Ref<Bytes>> {
-        Bytes::new(vm, &self.open(vm)?.read())
+        self.part(vm, 0, Size::ALL, false)
     }
 
     /// A writable view of the bytes. Until it is released, the stream cannot be written or closed.
     fn getbuffer(this: &Ref<Self>, vm: &Vm) -> Result<Ref<MemoryView>> {
-        MemoryView::over(vm, this.as_value(), this.open(vm)?.as_value(), ItemFormat::BYTE)
+        MemoryView::over(vm, this.as_value(), this.owned(vm)?.as_value(), ItemFormat::BYTE)
     }
 
     /// The next `size` bytes, or fewer at the end, or everything if `size` is left out.
@@ -148,7 +178,7 @@ impl BytesIo {
 
     /// Writes all of `data`, after filling any gap with zeros, and returns its length.
     fn write(&self, vm: &Vm, data: BytesLike) -> Result<usize> {
-        let (target, start, data) = (self.open(vm)?, self.position.get(), data.borrow());
+        let (target, start, data) = (self.owned(vm)?, self.position.get(), data.borrow());
         self.check_unshared(vm)?;
         if start == target.len() {
             target.push_slice(vm, &data)?;
@@ -172,7 +202,7 @@ impl BytesIo {
             (_, 0) if pos < 0 => raise!(vm, VALUE_ERROR, "negative seek value {pos}"),
             (_, 0) => 0,
             (_, 1) => self.position.get(),
-            (data, 2) => data.len(),
+            (data, 2) => self.initial.get_as::<Bytes>().map_or(data.len(), |initial| initial.len()),
             _ => raise!(vm, VALUE_ERROR, "invalid whence ({whence}, should be 0, 1 or 2)"),
         };
         let Some(position) = pos.checked_add(origin as i64) else {
@@ -186,7 +216,7 @@ impl BytesIo {
     #[signature("(self, size=None, /)")]
     fn truncate(&self, vm: &Vm, size: Option<&Value>) -> Result<i64> {
         let size = size.map_or(Ok(self.position.get() as i64), |size| optional_integer(vm, size))?;
-        let data = self.open(vm)?;
+        let data = self.owned(vm)?;
         self.check_unshared(vm)?;
         if size < 0 {
             raise!(vm, VALUE_ERROR, "negative size value {size}");
@@ -202,6 +232,7 @@ impl BytesIo {
     fn close(&self, vm: &Vm) -> Result<()> {
         self.check_unshared(vm)?;
         self.is_closed.set(true);
+        self.initial.take();
         self.data.set_len(vm, 0)
     }
 

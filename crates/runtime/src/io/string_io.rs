@@ -26,22 +26,27 @@ struct Contents {
     position: usize,
     /// The same place in bytes, but no further than the end.
     offset: usize,
+    /// The offsets of the characters at `STRIDE`, twice `STRIDE` and so on, as far as seeks have needed them.
+    landmarks: Buf<usize>,
 }
 
+const STRIDE: usize = 128;
+
 impl Contents {
-    fn offset_of(&self, vm: &Vm, position: usize) -> Result<usize> {
+    fn offset_of(&mut self, vm: &Vm, position: usize) -> Result<usize> {
         if position >= self.char_count || self.char_count == self.text.len() {
             return Ok(if position >= self.char_count { self.text.len() } else { position });
         }
-        vm.charge_bytes(position.abs_diff(self.position.min(self.char_count)))?;
-        Ok(match position.checked_sub(self.position) {
-            Some(ahead) => self.offset + skip(&self.text[self.offset..], ahead),
-            None => {
-                let mut before = Text::from_bytes(&self.text[..self.offset]).code_points();
-                before.nth_back(self.position.min(self.char_count) - position - 1);
-                before.rest().len()
-            }
-        })
+        if let Some(ahead @ ..STRIDE) = position.checked_sub(self.position) {
+            return Ok(self.offset + skip(&self.text[self.offset..], ahead));
+        }
+        while self.landmarks.len() < position / STRIDE {
+            vm.charge_bytes(STRIDE)?;
+            let last = self.landmarks.last().copied().unwrap_or(0);
+            self.landmarks.push(vm, last + skip(&self.text[last..], STRIDE))?;
+        }
+        let start = (position / STRIDE).checked_sub(1).map_or(0, |index| self.landmarks[index]);
+        Ok(start + skip(&self.text[start..], position % STRIDE))
     }
 
     fn move_to(&mut self, vm: &Vm, position: usize) -> Result<usize> {
@@ -60,6 +65,14 @@ impl Contents {
             self.text.reserve(vm, gap.saturating_add(text.len()))?;
             let replaced = skip(&self.text[self.offset..], char_count);
             vm.charge_bytes(if replaced == text.len() { 0 } else { gap + self.text.len() - self.offset })?;
+            if replaced != text.len() {
+                self.landmarks.truncate(self.position / STRIDE);
+            }
+            for index in
+                self.position / STRIDE..self.landmarks.len().min((self.position + char_count) / STRIDE)
+            {
+                self.landmarks[index] = self.offset + skip(text, (index + 1) * STRIDE - self.position);
+            }
             let replacement = Buf::from_slice(vm, text)?;
             self.text.resize(vm, self.text.len() + gap, 0)?;
             self.offset += gap;
@@ -238,6 +251,7 @@ impl StringIo {
         };
         let len = contents.offset_of(vm, size)?;
         contents.text.truncate(len);
+        contents.landmarks.truncate(size / STRIDE);
         contents.text.trim(vm);
         (contents.char_count, contents.offset) = (contents.char_count.min(size), contents.offset.min(len));
         Ok(size)

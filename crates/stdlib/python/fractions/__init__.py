@@ -56,8 +56,24 @@ def _arithmetic(exact: Any, inexact: Any) -> Any:
     return forward, reflected
 
 
+# Each gcd below has one operand from each side, so that of a long total and a short term is quick.
+def _add(a: int, b: int, c: int, d: int) -> Any:
+    shared = gcd(b, d)
+    b //= shared
+    top = a * (d // shared) + c * b
+    common = gcd(top, shared)
+    return _make(top // common, b * (d // common))
+
+
+def _multiply(a: int, b: int, c: int, d: int) -> Any:
+    first, second = gcd(a, d), gcd(c, b)
+    return _make((a // first) * (c // second), (b // second) * (d // first))
+
+
 def _divide(a: int, b: int, c: int, d: int) -> Any:
-    return _reduced(a * d, b * c) if c else _reduced((a > 0) - (a < 0), 0)
+    if not c:
+        return _reduced((a > 0) - (a < 0), 0)
+    return _multiply(a, b, d, c) if c > 0 else _multiply(a, b, -d, -c)
 
 
 def _divide_whole(a: int, b: int, c: int, d: int) -> Any:
@@ -170,9 +186,9 @@ class Fraction(_Rational):  # type: ignore[misc]
         beyond = _make(older[0] + term * newer[0], older[1] + term * newer[1])
         return min(_make(*newer), beyond, key=lambda it: abs(it - self))
 
-    __add__, __radd__ = _arithmetic(lambda a, b, c, d: _reduced(a * d + b * c, b * d), operator.add)
-    __sub__, __rsub__ = _arithmetic(lambda a, b, c, d: _reduced(a * d - b * c, b * d), operator.sub)
-    __mul__, __rmul__ = _arithmetic(lambda a, b, c, d: _reduced(a * c, b * d), operator.mul)
+    __add__, __radd__ = _arithmetic(_add, operator.add)
+    __sub__, __rsub__ = _arithmetic(lambda a, b, c, d: _add(a, b, -c, d), operator.sub)
+    __mul__, __rmul__ = _arithmetic(_multiply, operator.mul)
     __truediv__, __rtruediv__ = _arithmetic(_divide, operator.truediv)
     __floordiv__, __rfloordiv__ = _arithmetic(lambda a, b, c, d: a * d // (b * c), operator.floordiv)
     __mod__, __rmod__ = _arithmetic(lambda a, b, c, d: _reduced(a * d % (b * c), b * d), operator.mod)
