@@ -18,6 +18,9 @@ pub(super) enum Step {
     Incomplete(&'static str),
 }
 
+/// Where to go on after a fault, and in what, if a handler has changed the input.
+type Resumption = (usize, Option<Ref<Bytes>>);
+
 impl Codec {
     pub fn decode(mut self, vm: &Vm, data: &[u8], errors: &str) -> Result<Ref<Str>> {
         if self.extends_ascii() && data.is_ascii() || self == Self::Utf8 && str::from_utf8(data).is_ok() {
@@ -26,14 +29,35 @@ impl Codec {
             return codec.decode(vm, data, errors);
         }
         let mut text = Buf::with_capacity(vm, data.len() / self.unit().0)?;
-        self.decode_into(vm, data, errors, true, &mut text)?;
+        self.decode_leniently(vm, data, errors, true, &mut text)?;
         Str::new(vm, Text::from_bytes(&text))
     }
 
     /// Appends the text of `data`, and returns how many bytes that took: all of them if `is_last`.
     ///
-    /// A codec that looks for a byte order mark becomes the one that the mark calls for.
+    /// A codec that looks for a byte order mark becomes the one that the mark calls for. A stream of UTF-16 or
+    /// UTF-32 that has none is refused.
     pub fn decode_into(
+        &mut self,
+        vm: &Vm,
+        data: &[u8],
+        errors: &str,
+        is_last: bool,
+        text: &mut Buf<u8>,
+    ) -> Result<usize> {
+        if matches!(self, Self::Utf16(ByteOrder::Marked) | Self::Utf32(ByteOrder::Marked))
+            && data.len() >= self.unit().0
+            && { *self }.read_mark(data, is_last) == Some(0)
+        {
+            let name = if matches!(self, Self::Utf16(_)) { "utf-16" } else { "utf-32" };
+            let details = (name, Bytes::new(vm, data)?, 0, self.unit().0, "Stream does not start with BOM");
+            return Err(vm.error_from(&UNICODE_DECODE_ERROR, details));
+        }
+        self.decode_leniently(vm, data, errors, is_last, text)
+    }
+
+    /// Like `decode_into`, but data without a mark is taken to be in this machine's order.
+    pub(super) fn decode_leniently(
         &mut self,
         vm: &Vm,
         data: &[u8],
@@ -49,29 +73,39 @@ impl Codec {
         // Errors count positions from after a UTF-8 signature, but from before any other mark.
         let skipped = if is_signed { mark } else { 0 };
         let (data, mut position) = (&data[skipped..], mark - skipped);
-        while position < data.len() {
-            let rest = &data[position..];
+        let (whole, mut substitute) = (data, None::<Ref<Bytes>>);
+        loop {
+            let held = substitute.clone();
+            let data = held.as_ref().map_or(whole, |bytes| bytes);
+            let rest = data.get(position..).unwrap_or_default();
+            let taken = || Ok(skipped + whole.len().saturating_sub(rest.len()));
+            if rest.is_empty() {
+                return taken();
+            }
             let start = position;
+            let mut follow = |(position, other): Resumption| {
+                substitute = other.or_else(|| held.clone());
+                position
+            };
             position = match self.step(rest) {
                 Step::Verbatim(len) => text.extend_from_slice(vm, &rest[..len]).map(|()| start + len)?,
                 Step::Code(code, len) => push(vm, text, code).map(|()| start + len)?,
                 Step::Nothing(len) => start + len,
-                Step::Incomplete(_) if !is_last => break,
+                Step::Incomplete(_) if !is_last => return taken(),
                 Step::Invalid(..)
                     if !is_last && *self == Self::Utf8 && matches!(rest, [0xED, 0xA0..0xC0]) =>
                 {
-                    break;
+                    return taken();
                 }
                 Step::Incomplete(reason) => {
-                    self.recover(vm, data, position..data.len(), reason, errors, text)?
+                    self.recover(vm, data, position..data.len(), reason, errors, text).map(&mut follow)?
                 }
                 Step::Invalid(len, reason) => {
-                    self.recover(vm, data, position..position + len, reason, errors, text)?
+                    self.recover(vm, data, position..position + len, reason, errors, text).map(&mut follow)?
                 }
             };
             vm.charge(1 + position.abs_diff(start) / 64)?;
         }
-        Ok(skipped + position)
     }
 
     /// Settles the byte order, and returns the length of the mark. `None` if it is too early to tell.
@@ -179,7 +213,7 @@ impl Codec {
         reason: &str,
         errors: &str,
         text: &mut Buf<u8>,
-    ) -> Result<usize> {
+    ) -> Result<Resumption> {
         let bad = &data[range.clone()];
         let error = || match Bytes::new(vm, data) {
             Ok(data) => vm
@@ -188,10 +222,12 @@ impl Codec {
         };
         match Handler::named(errors) {
             Handler::Registered => {
-                let (stand_in, position) = registry::handle(vm, errors, error(), data.len())?;
-                return text
-                    .extend_from_slice(vm, registry::expect::<Str>(vm, stand_in)?.as_bytes())
-                    .map(|()| position);
+                let fault = error();
+                let exception = fault.exception().cloned();
+                let (stand_in, position) = registry::handle(vm, errors, fault, usize::MAX)?;
+                text.extend_from_slice(vm, registry::expect::<Str>(vm, stand_in)?.as_bytes())?;
+                let input = exception.map(|it| registry::expect(vm, vm.attr(it.as_value(), "object")?));
+                return Ok((position, input.transpose()?));
             }
             Handler::Ignore => {}
             Handler::Replace => push(vm, text, char::REPLACEMENT_CHARACTER.into())?,
@@ -202,17 +238,17 @@ impl Codec {
             Handler::SurrogateEscape if !bad[0].is_ascii() => {
                 let len = bad.iter().take_while(|byte| !byte.is_ascii()).count();
                 bad[..len].iter().try_for_each(|&byte| push(vm, text, 0xDC00 + u32::from(byte)))?;
-                return Ok(range.start + len);
+                return Ok((range.start + len, None));
             }
             Handler::SurrogatePass if let Some((code, len)) = self.surrogate(&data[range.start..]) => {
-                return push(vm, text, code).map(|()| range.start + len);
+                return push(vm, text, code).map(|()| (range.start + len, None));
             }
             Handler::XmlCharRefReplace | Handler::NameReplace => {
                 raise!(vm, TYPE_ERROR, "don't know how to handle UnicodeDecodeError in error callback")
             }
             Handler::Strict | Handler::SurrogateEscape | Handler::SurrogatePass => return Err(error()),
         }
-        Ok(range.end)
+        Ok((range.end, None))
     }
 }
 

@@ -115,10 +115,29 @@ impl Functions {
         usual_name(Codec::find(name)?)
     }
 
+    /// `codecs.encode`, under the name by which the older pickle protocols spell bytes.
+    fn encode(vm: &Vm, args: crate::Args) -> Result<Value> {
+        if let Some([text, name]) = args.plain()
+            && let Some(text) = text.downcast::<Str>()
+            && let Some(codec) = name.downcast::<Str>().and_then(|name| Codec::find(name.text().as_str()?))
+        {
+            return codec.encode(vm, text, "strict").map(Into::into);
+        }
+        vm.call_with(&vm.attr(&vm.import("codecs")?, "encode")?, args)
+    }
+
     /// The text of `data`, how many bytes that took, and the encoding of those that follow.
-    fn decode_part(vm: &Vm, name: &str, data: BytesLike, errors: &str, is_last: bool) -> Result<Value> {
+    fn decode_part(
+        vm: &Vm,
+        name: &str,
+        data: BytesLike,
+        errors: &str,
+        is_last: bool,
+        is_stream: Option<bool>,
+    ) -> Result<Value> {
         let (mut codec, mut text) = (Codec::named(vm, name)?, Buf::new());
-        let taken = codec.decode_into(vm, &data.borrow(), errors, is_last, &mut text)?;
+        let decode = if is_stream == Some(true) { Codec::decode_into } else { Codec::decode_leniently };
+        let taken = decode(&mut codec, vm, &data.borrow(), errors, is_last, &mut text)?;
         (Text::from_bytes(&text), taken, usual_name(codec)).into_value(vm)
     }
 }

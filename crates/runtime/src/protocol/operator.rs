@@ -73,7 +73,10 @@ fn attempts(
         if !right_class.inherits(reflected, &left_class) && right_class.is_subtype(&left_class) {
             attempts.swap(1, 2);
         }
-        attempts.sort_by_key(|attempt| attempt.as_ref().is_some_and(|(method, _)| concatenates(method)));
+        // A `+=` that a script's class inherits keeps its place.
+        let settled = usize::from(in_place == Some(Special::IAdd) && !left_class.is_builtin());
+        attempts[settled..]
+            .sort_by_key(|attempt| attempt.as_ref().is_some_and(|(method, _)| concatenates(method)));
     }
     attempts
 }

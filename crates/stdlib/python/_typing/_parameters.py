@@ -264,6 +264,7 @@ class TypeVarTuple(_Parameter):
         if sum(isinstance(parameter, TypeVarTuple) for parameter in parameters) > 1:
             raise TypeError(f"More than one TypeVarTuple parameter in {alias}")
         start, others = parameters.index(self), len(parameters) - 1
+        args = _stretch(args, start, others - start)
         if len(args) < others:
             raise TypeError(f"Too few arguments for {alias}; actual {len(args)}, expected at least {others}")
         end = start + len(args) - others
@@ -275,6 +276,18 @@ class TypeVarTuple(_Parameter):
 
     def __typing_subst__(self, arg: object) -> None:
         raise TypeError("Substitution of bare TypeVarTuple is not supported")
+
+
+def _stretch(args: tuple[Any, ...], before: int, after: int) -> tuple[Any, ...]:
+    """Lets a `*tuple[X, ...]` supply an `X` for each parameter that the other arguments do not reach."""
+    inner = [getattr(arg, "__typing_unpacked_tuple_args__", None) for arg in args]
+    match [(at, types[0]) for at, types in enumerate(inner) if types and types[-1] is ...]:
+        case []:
+            return args
+        case [(at, item)]:
+            left, right = (item,) * (before - at), (item,) * (after - (len(args) - 1 - at))
+            return (*args[:at], *left, args[at], *right, *args[at + 1 :])
+    raise TypeError("More than one unpacked arbitrary-length tuple argument")
 
 
 def _unpacked(packed: object) -> Any:

@@ -38,7 +38,7 @@ def _built_in(name: str) -> CodecInfo:
             return data, len(input)
 
         def _buffer_decode(self, input: Any, errors: str = "strict", final: bool = False) -> tuple[str, int]:
-            text, taken, self.encoding = decode_part(self.encoding, input, errors, final)
+            text, taken, self.encoding = decode_part(self.encoding, input, errors, final, True)
             return text, taken
 
         def reset(self) -> None:

@@ -3,7 +3,7 @@
 //! The fields are shown as they are given, even where they contradict each other or name no real
 //! day, which is why no date library does this.
 
-use vm_runtime::{Ref, Result, Str, StrBuilder, Text, Value, Vm, methods, raise};
+use vm_runtime::{IntoValue, Ref, Result, Str, StrBuilder, Text, Value, Vm, methods, raise};
 
 use super::calendar;
 use super::struct_time::Fields;
@@ -109,39 +109,92 @@ fn piece(directive: u8, time: &Fields) -> Option<Piece> {
     })
 }
 
+/// What may stand between the `%` and the letter, as in glibc.
+#[derive(Clone, Copy, Default)]
+struct Style {
+    padding: Option<u8>,
+    is_upper: bool,
+    swaps_case: bool,
+    width: usize,
+}
+
+/// The style, the directive, and what follows.
+fn read_directive(mut rest: &[u8]) -> (Style, u8, &[u8]) {
+    let mut style = Style::default();
+    while let [flag @ (b'-' | b'_' | b'0' | b'^' | b'#'), after @ ..] = rest {
+        match flag {
+            b'^' => style.is_upper = true,
+            b'#' => style.swaps_case = true,
+            _ => style.padding = Some(*flag),
+        }
+        rest = after;
+    }
+    while let [digit @ b'0'..=b'9', after @ ..] = rest {
+        style.width = (style.width * 10 + usize::from(digit - b'0')).min(i32::MAX as usize);
+        rest = after;
+    }
+    match *rest {
+        [b'E' | b'O', directive, ref after @ ..] | [directive, ref after @ ..] => (style, directive, after),
+        [] => (style, 0, rest),
+    }
+}
+
+impl Style {
+    fn number(self, out: &mut StrBuilder, value: i64, width: usize, padding: u8) -> Result<()> {
+        let padding = self.padding.unwrap_or(padding);
+        let width = if padding == b'-' { self.width } else { self.width.max(width) };
+        let (sign, magnitude) = (if value < 0 { "-" } else { "" }, value.unsigned_abs());
+        let gap = width.saturating_sub(sign.len() + magnitude.checked_ilog10().unwrap_or(0) as usize + 1);
+        let (spaces, zeros) = if padding == b'0' { (0, gap) } else { (gap, 0) };
+        out.push_repeated(' '.into(), spaces)?;
+        out.push(sign)?;
+        out.push_repeated('0'.into(), zeros)?;
+        write!(out, "{magnitude}")
+    }
+
+    fn word(self, out: &mut StrBuilder, word: Text, directive: u8) -> Result<()> {
+        let filler = if self.padding == Some(b'0') { '0' } else { ' ' };
+        out.push_repeated(filler.into(), self.width.saturating_sub(word.count_code_points()))?;
+        let change = match directive {
+            b'P' => return out.push(word),
+            b'p' | b'Z' if self.swaps_case => <[u8]>::to_ascii_lowercase,
+            _ if self.is_upper || self.swaps_case && b"aAbBh".contains(&directive) => {
+                <[u8]>::to_ascii_uppercase
+            }
+            _ => return out.push(word),
+        };
+        out.push(Text::from_bytes(&change(word.as_bytes())))
+    }
+}
+
 fn write(vm: &Vm, out: &mut StrBuilder, mut rest: &[u8], time: &Fields) -> Result<()> {
     while let Some(percent) = rest.iter().position(|&byte| byte == b'%') {
-        vm.charge(1 + percent / 16)?;
         out.push(Text::from_bytes(&rest[..percent]))?;
         rest = &rest[percent + 1..];
-        let (flag, directive, after) = match *rest {
-            [flag @ (b'-' | b'_' | b'0' | b'^' | b'E' | b'O'), directive, ref after @ ..] => {
-                (Some(flag), directive, after)
-            }
-            [directive, ref after @ ..] => (None, directive, after),
-            [] => (None, 0, rest),
-        };
+        let (style, directive, after) = read_directive(rest);
+        vm.charge(1 + (percent + rest.len() - after.len() + style.width) / 16)?;
         match (piece(directive, time), directive) {
-            (Some(Piece::Number(value, width, padding)), _) => {
-                match flag.filter(|flag| b"-_0".contains(flag)).unwrap_or(padding) {
-                    b'-' => write!(out, "{value}")?,
-                    b'_' => write!(out, "{value:width$}")?,
-                    _ => write!(out, "{value:0width$}")?,
-                }
+            (Some(Piece::Number(value, width, padding)), _) => style.number(out, value, width, padding)?,
+            (Some(Piece::Word(word)), _) => style.word(out, word.into(), directive)?,
+            (Some(Piece::Pattern(pattern)), _) => {
+                let mut inner = StrBuilder::new(vm);
+                write(vm, &mut inner, pattern.as_bytes(), time)?;
+                style.word(out, inner.text(), directive)?;
             }
-            (Some(Piece::Word(word)), _) if flag == Some(b'^') => out.push(&word.to_ascii_uppercase())?,
-            (Some(Piece::Word(word)), _) => out.push(word)?,
-            (Some(Piece::Pattern(pattern)), _) => write(vm, out, pattern.as_bytes(), time)?,
-            (None, b's') => write!(out, "{}", calendar::local_seconds(vm, time)?)?,
+            (None, b's') => style.number(out, calendar::local_seconds(vm, time)?, 1, b'_')?,
             (None, b'z') if time.is_dst < 0 => {}
             (None, b'z') => {
                 let minutes = time.offset.unwrap_or(0) / 60;
-                write!(out, "{:+05}", minutes / 60 * 100 + minutes % 60)?;
+                out.push(if minutes < 0 { "-" } else { "+" })?;
+                style.number(out, (minutes / 60 * 100 + minutes % 60).abs(), 4, b'0')?;
             }
-            (None, b'Z') => match &time.zone {
-                Some(zone) => out.push(zone)?,
-                None => out.push(&calendar::zone_name(vm, time)?)?,
-            },
+            (None, b'Z') => {
+                let zone = time
+                    .zone
+                    .clone()
+                    .map_or_else(|| calendar::zone_name(vm, time)?.into_value(vm), |it| Ok(it.into()))?;
+                style.word(out, vm.str(&zone)?.text(), directive)?;
+            }
             (None, _) => {
                 out.push("%")?;
                 continue;

@@ -239,6 +239,10 @@ impl LocalsProxy {
         vm.iter(self.copy(vm)?.as_value())
     }
 
+    fn __reversed__(&self, vm: &Vm) -> Result<Value> {
+        vm.call_method(self.copy(vm)?.as_value(), "__reversed__", [])
+    }
+
     fn __contains__(&self, vm: &Vm, key: &Value) -> Result<bool> {
         Ok(self.get(vm, key, None)?.is_some())
     }

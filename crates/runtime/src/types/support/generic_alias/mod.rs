@@ -168,7 +168,9 @@ impl GenericAlias {
 
     fn __reduce__(this: &Ref<Self>, vm: &Vm) -> Result<Value> {
         if this.is_unpacked {
-            return (vm.builtin("next")?, (this.__iter__(vm)?,)).into_value(vm);
+            // Iterating over the packed alias yields this one alone, which `min` picks.
+            let packed = Self::make(vm, &GENERIC_ALIAS, &this.origin, this.args.clone(), false)?;
+            return (vm.builtin("min")?, (packed,)).into_value(vm);
         }
         (this.as_value().class(), (&this.origin, &this.args)).into_value(vm)
     }
