@@ -9,7 +9,7 @@ __all__ = ["add_extension", "clear_extension_cache", "constructor", "pickle", "r
 
 dispatch_table: dict[type, Callable[[Any], Any]] = {
     complex: lambda number: (complex, (number.real, number.imag)),
-    type(int | str): lambda union: (_subscript, (type(union), union.__args__)),
+    type(int | str): lambda union: (__import__("operator").getitem, (type(union), union.__args__)),
     super: lambda proxy: (super, (proxy.__thisclass__, proxy.__self__)),
 }
 _extension_registry: dict[tuple[str, str], int] = {}
@@ -33,6 +33,7 @@ def constructor(object: object) -> None:
 
 
 def _subscript(generic: Any, key: object) -> Any:
+    """The first release's pickles name this for a union."""
     return generic[key]
 
 

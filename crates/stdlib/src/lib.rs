@@ -10,6 +10,7 @@ mod cmath;
 mod collections;
 mod compression;
 mod contextvars;
+mod csv;
 mod dis;
 mod functools;
 mod gc;
@@ -23,6 +24,7 @@ mod math;
 mod multibyte;
 mod operator;
 pub mod os;
+mod pickle;
 mod random;
 mod re;
 mod structs;
@@ -58,6 +60,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &collections::MODULE,
     &compression::MODULE,
     &contextvars::MODULE,
+    &csv::MODULE,
     &dis::MODULE,
     &functools::MODULE,
     &gc::MODULE,
@@ -72,6 +75,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &operator::MODULE,
     &operator::NATIVE_MODULE,
     &os::MODULE,
+    &pickle::MODULE,
     &random::MODULE,
     &re::MODULE,
     &structs::MODULE,

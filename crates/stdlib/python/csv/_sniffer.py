@@ -1,6 +1,7 @@
 """Guessing a table's format from a sample."""
 
 import re
+from collections import Counter
 
 from . import Dialect, Error, excel, reader
 
@@ -48,22 +49,24 @@ class Sniffer:
 
     def _steadiest(self, sample: str, allowed: Any) -> str:
         lines = [line for line in sample.split("\n") if line]
-        shares = {}
-        for char in set(sample) - {"\r", "\n"}:
-            if char.isascii() and (allowed is None or char in allowed):
-                counts = [line.count(char) for line in lines]
-                if usual := max(dict.fromkeys(counts), key=counts.count):
-                    shares[char] = (counts.count(usual) / len(lines), usual, char)
-        best = max(shares.values(), default=(0, 0, ""))
-        if best[0] < 0.9:
-            raise Error("Could not determine delimiter")
-        return next(
-            (char for char in self.preferred if char in shares and shares[char][0] == best[0]), best[2]
-        )
+        # How many lines have a character each number of times, but for none.
+        tallies: dict[str, Counter[int]] = {}
+        for seen, line in enumerate(lines, 1):
+            for char, count in Counter(line).items():
+                if char.isascii() and char != "\r" and (allowed is None or char in allowed):
+                    tallies.setdefault(char, Counter())[count] += 1
+            # The first lines that show a pattern settle it, since a sample's last rows are often cut short.
+            if seen % 10 and seen < len(lines):
+                continue
+            ranks = {char: (*tally.most_common(1)[0][::-1], char) for char, tally in tallies.items()}
+            agreeing, _, best = max(ranks.values(), default=(0, 0, ""))
+            if agreeing >= (0.95 if seen < len(lines) else 0.9) * seen:
+                return next((it for it in self.preferred if it in ranks and ranks[it][0] == agreeing), best)
+        raise Error("Could not determine delimiter")
 
     def has_header(self, sample: str) -> bool:
         """Whether the first row looks unlike the rest, in most of the columns that are uniform."""
-        rows = reader(sample.splitlines(keepends=True), self.sniff(sample))
+        rows = reader(sample.splitlines(keepends=True), self.sniff(sample))  # type: ignore[arg-type]
         header = next(rows)
         body = [row for _, row in zip(range(21), rows, strict=False) if len(row) == len(header)]
         votes = 0

@@ -1,3 +1,0 @@
-"""The name under which CPython keeps the core of `pickle`, and which its exceptions carry."""
-
-from pickle import *

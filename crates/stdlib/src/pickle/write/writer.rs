@@ -1,0 +1,186 @@
+//! The walk over an object's parts. What remains to be written waits on a stack of steps.
+
+use vm_runtime::exceptions::RECURSION_ERROR;
+use vm_runtime::{Buf, Dict, Error, Exception, Ref, Result, Str, Value, Vm, format_str, raise};
+
+use super::Pickler;
+use super::containers::Container;
+use super::output::Output;
+use crate::pickle::op;
+
+/// A level of nesting takes one to three steps. The limit is for a `__reduce__` that makes new objects for ever.
+const MAX_STEPS: usize = 200_000;
+
+/// What a pickler's class or attributes add.
+#[derive(Default)]
+pub struct Hooks {
+    pub persistent_id: Option<Value>,
+    pub reducer_override: Option<Value>,
+    pub dispatch_table: Option<Value>,
+}
+
+pub enum Step {
+    Write(Value),
+    /// Writes the second value, which is that part of the first.
+    Part(Value, &'static str, Value),
+    /// Waits while that part of the value is written, for the note on an error.
+    Within(Value, &'static str),
+    Opcodes(&'static [u8]),
+    /// Writes a module's name, and that of something in it through which the value is reached.
+    Name(Value, Ref<Str>, Ref<Str>),
+    /// Remembers an object that has just been built.
+    Settle(Value),
+    Continue(Container),
+}
+
+pub struct Writer<'a> {
+    pub vm: &'a Vm,
+    pub pickler: &'a Pickler,
+    pub hooks: Hooks,
+    pub protocol: u8,
+    pub out: Output<'a>,
+    steps: Buf<Step>,
+    /// The `copyreg` module's namespace, once it has been needed.
+    copyreg: Option<Ref<Dict>>,
+}
+
+/// The name of a value's type, for a message.
+pub fn kind(vm: &Vm, value: &Value) -> String {
+    value.class().full_name(vm, true)
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(vm: &'a Vm, pickler: &'a Pickler, hooks: Hooks) -> Self {
+        let protocol = pickler.protocol.get();
+        let out = Output::new(vm, pickler.write.get(), protocol >= 4);
+        Self { vm, pickler, hooks, protocol, out, steps: Buf::new(), copyreg: None }
+    }
+
+    /// Gives the pickle, unless it went to a file.
+    pub fn dump(mut self, object: &Value) -> Result<Buf<u8>> {
+        if self.protocol >= 2 {
+            self.out.bytes(&[op::PROTO, self.protocol])?;
+        }
+        self.out.open_frame()?;
+        self.walk(object).map_err(|error| self.explained(error))?;
+        self.out.byte(op::STOP)?;
+        self.out.finish()
+    }
+
+    fn walk(&mut self, object: &Value) -> Result<()> {
+        self.begin(object)?;
+        while let Some(step) = self.steps.pop() {
+            match step {
+                Step::Write(value) => self.begin(&value)?,
+                Step::Part(owner, role, value) => {
+                    self.later(Step::Within(owner, role))?;
+                    self.begin(&value)?;
+                }
+                Step::Within(..) => {}
+                Step::Name(object, module, name) => self.plain_name(&object, &module, &name)?,
+                Step::Opcodes(opcodes) => self.out.bytes(opcodes)?,
+                Step::Settle(object) => match self.number_of(&object) {
+                    // One of its own arguments led back to it, and that copy is the one to keep.
+                    Some(number) => self.out.byte(op::POP).and_then(|()| self.recall(number))?,
+                    None => self.remember(&object)?,
+                },
+                Step::Continue(container) => self.fill(container)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a step, which is taken before those that already wait.
+    #[inline]
+    pub fn later(&mut self, step: Step) -> Result<()> {
+        if self.steps.len() < MAX_STEPS {
+            self.steps.push(self.vm, step)
+        } else if self.pickler.fast.get() != 0 {
+            self.steps.clear();
+            raise!(self.vm, VALUE_ERROR, "fast mode: can't pickle cyclic objects")
+        } else {
+            raise!(self.vm, RECURSION_ERROR, "maximum recursion depth exceeded while pickling an object")
+        }
+    }
+
+    /// Adds steps that are to be taken in the order given.
+    pub fn then<const N: usize>(&mut self, steps: [Step; N]) -> Result<()> {
+        steps.into_iter().rev().try_for_each(|step| self.later(step))
+    }
+
+    /// Writes a value, or as much of it as comes before its parts.
+    pub fn begin(&mut self, value: &Value) -> Result<()> {
+        let vm = self.vm;
+        let key = self.hooks.persistent_id.as_ref().map(|hook| vm.call(hook, [value])).transpose()?;
+        let value = match key.filter(|key| !key.is_none()) {
+            None => value.clone(),
+            Some(key) if self.protocol > 0 => self.later(Step::Opcodes(&[op::BINPERSID])).map(|()| key)?,
+            Some(key) => return self.textual_key(&key),
+        };
+        if self.atom(&value)? { Ok(()) } else { self.compound(&value) }
+    }
+
+    #[inline]
+    pub fn number_of(&self, object: &Value) -> Option<usize> {
+        self.pickler.memo.borrow().get(object)
+    }
+
+    /// Gives the object that is on top of the reader's stack the next number.
+    #[inline]
+    pub fn remember(&mut self, object: &Value) -> Result<()> {
+        if self.pickler.fast.get() != 0 {
+            return Ok(());
+        }
+        let number = self.pickler.memo.borrow().len();
+        self.pickler.memo.borrow_mut().set(self.vm, object.clone(), number)?;
+        match self.protocol {
+            4.. => self.out.byte(op::MEMOIZE),
+            _ => self.numbered([op::PUT, op::BINPUT, op::LONG_BINPUT], number),
+        }
+    }
+
+    pub fn recall(&mut self, number: usize) -> Result<()> {
+        self.numbered([op::GET, op::BINGET, op::LONG_BINGET], number)
+    }
+
+    fn numbered(&mut self, [textual, short, long]: [u8; 3], number: usize) -> Result<()> {
+        match number {
+            _ if self.protocol == 0 => self.out.line(textual, number.to_string().as_bytes()),
+            ..0x100 => self.out.number::<1>(short, number as u64),
+            0x100..=0xFFFF_FFFF => self.out.number::<4>(long, number as u64),
+            _ => crate::pickle::refuse!(self.vm, "memo id too large for LONG_BINGET"),
+        }
+    }
+
+    /// One of `copyreg`'s tables.
+    pub fn registry(&mut self, name: &str) -> Result<Value> {
+        let vm = self.vm;
+        if self.copyreg.is_none() {
+            self.copyreg = vm.import("copyreg")?.instance_dict(vm)?;
+        }
+        let name = vm.intern(name)?;
+        Ok(self.copyreg.as_ref().and_then(|namespace| namespace.get_name(vm, &name)).unwrap_or_default())
+    }
+
+    /// Adds notes that say where in the data an error arose, from the inside out.
+    #[cold]
+    fn explained(&self, error: Error) -> Error {
+        let vm = self.vm;
+        let Some(exception) = error.exception().filter(|_| !error.matches(&RECURSION_ERROR)) else {
+            return error;
+        };
+        let note = |step: &Step| -> Result<Option<Ref<Str>>> {
+            let (owner, place) = match step {
+                Step::Within(owner, role) => (owner, Some(Str::new(vm, *role)?)),
+                Step::Continue(container) => (&container.owner, container.place(vm)?),
+                _ => return Ok(None),
+            };
+            place.map(|place| format_str!(vm, "when serializing {} {place}", kind(vm, owner))).transpose()
+        };
+        let noted = self.steps.iter().rev().try_for_each(|step| {
+            vm.charge(1)?;
+            note(step)?.map_or(Ok(()), |note| Exception::add_note(exception, vm, &note))
+        });
+        noted.err().filter(|failure| failure.is(&Error::HALT)).unwrap_or(error)
+    }
+}
