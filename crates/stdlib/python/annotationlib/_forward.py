@@ -187,6 +187,10 @@ class _StandIn:
     def __iter__(self) -> Any:
         yield _StandIn(f"*{_text(self, None, 1)}", _origin(self))
 
+    def __bool__(self) -> bool:
+        """False for a comparison, or a union would take each of its members for a repeat of this one."""
+        return bool(self._spelling_[2])
+
     def __repr__(self) -> str:
         return _text(self)
 

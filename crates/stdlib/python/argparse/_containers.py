@@ -8,6 +8,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+def _unchanged(text: str) -> str:
+    return text
+
+
 class _ActionsContainer:
     _parser: Any
 
@@ -18,7 +22,7 @@ class _ActionsContainer:
             raise ValueError(f"invalid conflict_resolution value: {conflict_handler!r}")
         self.description, self.prefix_chars = description, prefix_chars
         self.argument_default, self.conflict_handler = argument_default, conflict_handler
-        self._registries: Any = {"action": dict(BY_NAME), "type": {None: lambda text: text}}
+        self._registries: Any = {"action": dict(BY_NAME), "type": {None: _unchanged}}
         self._actions: list[Any] = []
         self._action_groups: list[Any] = []
         self._mutually_exclusive_groups: list[Any] = []

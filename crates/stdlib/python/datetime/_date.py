@@ -92,9 +92,9 @@ def render(value: Any, template: str, fields: Any) -> str:
             case "f":
                 done += f"{text}{getattr(value, 'microsecond', 0):06}"
             case "z" | ":z":
-                done += text + offset_text(value.utcoffset() if zoned else None, code[:-1])
+                done += text + offset_text(value._ask("utcoffset") if zoned else None, code[:-1])
             case "Z":
-                done += text + (zoned and value.tzname() or "").replace("%", "%%")
+                done += text + (zoned and value._ask("tzname") or "").replace("%", "%%")
             case "Y" | "G":
                 done += text + clock.strftime("%" + code, fields).zfill(4)
             case "F":
@@ -123,7 +123,7 @@ class date(Record):
 
     __module__ = "datetime"
     __slots__ = ()
-    _names: tuple[str, ...] = ("year", "month", "day")
+    _names_: tuple[str, ...] = ("year", "month", "day")
     min: Any
     max: Any
     resolution = span(DAY)
@@ -133,16 +133,16 @@ class date(Record):
         if month is REQUIRED and (state := packed(year, 4)):
             year, month, day = int.from_bytes(state[:2]), state[2], state[3]
         made = allocate(cls)
-        made._fields = year, month, day = date_fields(year, month, day)
-        made._micros, made._zone = ordinal(year, month, day) * DAY, None
+        made._fields_ = year, month, day = date_fields(year, month, day)
+        made._micros_, made._zone_ = ordinal(year, month, day) * DAY, None
         return made
 
     def _plus(self, days: int) -> Any:
-        fields = moved(self._micros // DAY + days)
+        fields = moved(self._micros_ // DAY + days)
         if type(self) is not date:
             return type(self)(*fields)
         made = allocate(date)
-        made._fields, made._micros, made._zone = fields, self._micros + days * DAY, None
+        made._fields_, made._micros_, made._zone_ = fields, self._micros_ + days * DAY, None
         return made
 
     @classmethod
@@ -182,28 +182,30 @@ class date(Record):
         """Reads text that is laid out as a template says."""
         from ._strptime import parse
 
-        return cls(*parse(text, template)[: len(cls._names)])
+        return cls(*parse(text, template)[: len(cls._names_)])
 
     def toordinal(self) -> int:
         """The inverse of `fromordinal`."""
-        return self._micros // DAY
+        return self._micros_ // DAY
 
     def weekday(self) -> int:
         """From 0 for Monday to 6 for Sunday."""
-        return (self._micros // DAY - 1) % 7
+        return (self._micros_ // DAY - 1) % 7
 
     def isoweekday(self) -> int:
         """From 1 for Monday to 7 for Sunday."""
-        return self.weekday() + 1
+        return date.weekday(self) + 1
 
     def isocalendar(self) -> IsoCalendarDate:
         """The ISO year, week and weekday. A week belongs to the year of its Thursday."""
-        year = civil(self.toordinal() - self.weekday() + 3)[0]
-        return IsoCalendarDate((year, (self.toordinal() - _first_monday(year)) // 7 + 1, self.isoweekday()))
+        year = civil(date.toordinal(self) - date.weekday(self) + 3)[0]
+        return IsoCalendarDate(
+            (year, (date.toordinal(self) - _first_monday(year)) // 7 + 1, date.isoweekday(self))
+        )
 
     def _struct(self, saving: int) -> clock.struct_time:
-        day_of_year = self.toordinal() - ordinal(self.year, 1, 0)
-        return clock.struct_time((*(*self._fields, 0, 0, 0)[:6], self.weekday(), day_of_year, saving))
+        day_of_year = date.toordinal(self) - ordinal(self._fields_[0], 1, 0)
+        return clock.struct_time((*(*self._fields_, 0, 0, 0)[:6], date.weekday(self), day_of_year, saving))
 
     def timetuple(self) -> clock.struct_time:
         """The fields in the form that the `time` module uses."""
@@ -211,7 +213,7 @@ class date(Record):
 
     def ctime(self) -> str:
         """Text such as `Wed Dec  4 00:00:00 2002`."""
-        return self.strftime("%a %b %e %H:%M:%S %Y")
+        return render(self, "%a %b %e %H:%M:%S %Y", self._struct(-1))
 
     def strftime(self, format: str) -> str:
         """Text that is laid out as a template says."""
@@ -219,32 +221,32 @@ class date(Record):
 
     def isoformat(self) -> str:
         """Text such as `2002-12-04`."""
-        return "%04d-%02d-%02d" % self._fields[:3]  # noqa: UP031
+        return "%04d-%02d-%02d" % self._fields_[:3]  # noqa: UP031
 
     def _is_peer(self, other: object) -> bool:
-        return isinstance(other, date) and len(other._fields) == len(self._fields)
+        return isinstance(other, date) and len(other._fields_) == len(self._fields_)
 
     def _compare(self, other: Any, test: Any) -> Any:
-        return test(self._fields, other._fields) if self._is_peer(other) else NotImplemented
+        return test(self._fields_, other._fields_) if self._is_peer(other) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._micros)
+        return hash(self._micros_)
 
     def __add__(self, other: object) -> Any:
-        return self._plus(other._micros // DAY) if isinstance(other, timedelta) else NotImplemented
+        return self._plus(other._micros_ // DAY) if isinstance(other, timedelta) else NotImplemented
 
     __radd__ = __add__
 
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, timedelta):
-            return self._plus(-(other._micros // DAY))
-        return span(self._micros - other._micros) if self._is_peer(other) else NotImplemented
+            return self._plus(-(other._micros_ // DAY))
+        return span(self._micros_ - other._micros_) if self._is_peer(other) else NotImplemented
 
     def __reduce__(self) -> Any:
-        return type(self), (bytes((*divmod(self.year, 256), self.month, self.day)),)
+        return type(self), (bytes((*divmod(self._fields_[0], 256), *self._fields_[1:3])),)
 
     def __repr__(self) -> str:
-        return f"{type_name(self)}{self._fields}"
+        return f"{type_name(self)}{self._fields_}"
 
 
 date.min, date.max = date(MINYEAR, 1, 1), date(MAXYEAR, 12, 31)

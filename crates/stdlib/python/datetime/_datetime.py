@@ -57,7 +57,7 @@ class datetime(Clocked, date):
 
     __module__ = "datetime"
     __slots__ = ()
-    _names, _plural = date._names + time._names, "datetimes"
+    _names_, _plural_ = date._names_ + time._names_, "datetimes"
     resolution = span(1)
 
     def __new__(
@@ -79,18 +79,18 @@ class datetime(Clocked, date):
             fold, month = divmod(state[2], 128)
             day, hour, minute, second = state[3:7]
         made = allocate(cls)
-        made._fields = date_fields(year, month, day) + time_fields(
+        made._fields_ = date_fields(year, month, day) + time_fields(
             hour, minute, second, microsecond, tzinfo, fold
         )
-        year, month, day, hour, minute, second, microsecond, made._zone, _ = made._fields
-        made._micros = (
+        year, month, day, hour, minute, second, microsecond, made._zone_, _ = made._fields_
+        made._micros_ = (
             ordinal(year, month, day) * DAY + (hour * 3600 + minute * 60 + second) * SECOND + microsecond
         )
         return made
 
     @classmethod
     def _wall(cls, micros: int, zone: Any, fold: int = 0) -> Any:
-        """The moment that has these `_micros`."""
+        """The moment that has these `_micros_`."""
         year, month, day = moved(micros // DAY)
         seconds = micros % DAY // SECOND
         fields = (
@@ -107,15 +107,19 @@ class datetime(Clocked, date):
         if cls is not datetime:
             return cls(*fields[:-1], fold=1) if fold else cls(*fields[:-1])
         made = allocate(cls)
-        made._fields, made._micros, made._zone = fields, micros, zone
+        made._fields_, made._micros_, made._zone_ = fields, micros, zone
         return made
 
     def _universal(self) -> int:
-        offset: timedelta | None = self.utcoffset()
-        return _local_to_utc(self._micros, self.fold) if offset is None else self._micros - offset._micros
+        offset: timedelta | None = self._ask("utcoffset")
+        return (
+            _local_to_utc(self._micros_, self._fields_[-1])
+            if offset is None
+            else self._micros_ - offset._micros_
+        )
 
     def _ask(self, question: str) -> Any:
-        return ask(self._zone, question, self)
+        return ask(self._zone_, question, self)
 
     @classmethod
     def _at(cls, micros: int, zone: Any) -> Any:
@@ -157,7 +161,7 @@ class datetime(Clocked, date):
                 raise TypeError(
                     f"combine() argument {place} must be datetime.{kind.__name__}, not {type_name(part)}"
                 )
-        fields = (*date._fields[:3], *time._fields[:4], time.tzinfo if tzinfo is REQUIRED else tzinfo)
+        fields = (*date._fields_[:3], *time._fields_[:4], time.tzinfo if tzinfo is REQUIRED else tzinfo)
         return cls(*fields, fold=1) if time.fold else cls(*fields)
 
     @classmethod
@@ -166,15 +170,15 @@ class datetime(Clocked, date):
 
     def date(self) -> Any:
         """The day alone."""
-        return _Date(*self._fields[:3])
+        return _Date(*self._fields_[:3])
 
     def time(self) -> Any:
         """The time alone, without the zone."""
-        return _Time(*self._fields[3:7], fold=self.fold)
+        return _Time(*self._fields_[3:7], fold=self._fields_[-1])
 
     def timetz(self) -> Any:
         """The time and the zone."""
-        return _Time(*self._fields[3:8], fold=self.fold)
+        return _Time(*self._fields_[3:8], fold=self._fields_[-1])
 
     def timestamp(self) -> float:
         """Seconds since 1970 began in UTC."""
@@ -183,7 +187,7 @@ class datetime(Clocked, date):
     def astimezone(self, tz: Any = None) -> Any:
         """The same moment in another zone, by default the local one."""
         check_zone(tz)
-        if tz is not None and tz is self.tzinfo:
+        if tz is not None and tz is self._zone_:
             return self
         micros = self._universal()
         if tz is None:
@@ -192,12 +196,12 @@ class datetime(Clocked, date):
         return self._at(micros, tz)
 
     def timetuple(self) -> clock.struct_time:
-        saving = self.dst()
+        saving = self._ask("dst")
         return self._struct(-1 if saving is None else int(bool(saving)))
 
     def utctimetuple(self) -> Any:
         """As `timetuple`, but in UTC if the offset is known."""
-        return (self - (self.utcoffset() or span(0)))._struct(0)
+        return (self - (self._ask("utcoffset") or span(0)))._struct(0)
 
     def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
         """Text such as `2002-12-04T04:05:06+01:00`."""
@@ -212,13 +216,13 @@ class datetime(Clocked, date):
     def __add__(self, other: object) -> Any:
         if not isinstance(other, timedelta):
             return NotImplemented
-        return self._wall(self._micros + other._micros, self._zone)
+        return self._wall(self._micros_ + other._micros_, self._zone_)
 
     __radd__ = __add__
 
     def __sub__(self, other: object) -> Any:
         if isinstance(other, timedelta):
-            return self._wall(self._micros - other._micros, self._zone)
+            return self._wall(self._micros_ - other._micros_, self._zone_)
         if not isinstance(other, datetime):
             return NotImplemented
         if (lead := self._lead(other)) is None:

@@ -34,7 +34,7 @@ def _groups(pattern: str, text: str) -> tuple[Any, ...]:
 def _day(year: str, _: str, month: str, day: str, week: str, weekday: str) -> tuple[int, ...]:
     if week:
         by_week: date = date.fromisocalendar(int(year), int(week), int(weekday or 1))
-        return by_week._fields
+        return by_week._fields_
     return int(year), int(month), int(day)
 
 

@@ -26,8 +26,12 @@ def span(micros: int, cls: Any = None) -> timedelta:
             raise OverflowError("Python int too large to convert to C int")
         raise OverflowError(f"days={micros // DAY}; must have magnitude <= {_MAX_DAYS}")
     made: timedelta = allocate(cls or timedelta)
-    made._micros = micros
+    made._micros_ = micros
     return made
+
+
+def _split(length: timedelta) -> tuple[int, int, int]:
+    return length._micros_ // DAY, *divmod(length._micros_ % DAY, SECOND)
 
 
 class timedelta(Ordered):
@@ -38,9 +42,9 @@ class timedelta(Ordered):
     min: timedelta
     max: timedelta
     resolution: timedelta
-    days = property(lambda self: self._micros // DAY)
-    seconds = property(lambda self: self._micros % DAY // SECOND)
-    microseconds = property(lambda self: self._micros % SECOND)
+    days = property(lambda self: self._micros_ // DAY)
+    seconds = property(lambda self: self._micros_ % DAY // SECOND)
+    microseconds = property(lambda self: self._micros_ % SECOND)
 
     def __new__(
         cls,
@@ -75,73 +79,73 @@ class timedelta(Ordered):
 
     def total_seconds(self) -> float:
         """The whole span in seconds."""
-        return self._micros / SECOND
+        return self._micros_ / SECOND
 
     def _compare(self, other: object, test: Any) -> Any:
-        return test(self._micros, other._micros) if isinstance(other, timedelta) else NotImplemented
+        return test(self._micros_, other._micros_) if isinstance(other, timedelta) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._micros)
+        return hash(self._micros_)
 
     def __bool__(self) -> bool:
-        return self._micros != 0
+        return self._micros_ != 0
 
     def __neg__(self) -> timedelta:
-        return span(-self._micros)
+        return span(-self._micros_)
 
     def __pos__(self) -> timedelta:
-        return span(self._micros)
+        return span(self._micros_)
 
     def __abs__(self) -> timedelta:
-        return span(abs(self._micros))
+        return span(abs(self._micros_))
 
     def __add__(self, other: object) -> Any:
-        return span(self._micros + other._micros) if isinstance(other, timedelta) else NotImplemented
+        return span(self._micros_ + other._micros_) if isinstance(other, timedelta) else NotImplemented
 
     def __sub__(self, other: object) -> Any:
-        return span(self._micros - other._micros) if isinstance(other, timedelta) else NotImplemented
+        return span(self._micros_ - other._micros_) if isinstance(other, timedelta) else NotImplemented
 
     def __rsub__(self, other: object) -> Any:
-        return span(other._micros - self._micros) if isinstance(other, timedelta) else NotImplemented
+        return span(other._micros_ - self._micros_) if isinstance(other, timedelta) else NotImplemented
 
     def __mul__(self, other: object) -> Any:
         if not isinstance(other, (int, float)):
             return NotImplemented
         top, bottom = other.as_integer_ratio()
-        return span(_nearest(self._micros * top, bottom))
+        return span(_nearest(self._micros_ * top, bottom))
 
     __radd__, __rmul__ = __add__, __mul__
 
     def __truediv__(self, other: object) -> Any:
         if isinstance(other, (int, float)):
             top, bottom = other.as_integer_ratio()
-            return span(_nearest(self._micros * bottom, top))
-        return self._micros / other._micros if isinstance(other, timedelta) else NotImplemented
+            return span(_nearest(self._micros_ * bottom, top))
+        return self._micros_ / other._micros_ if isinstance(other, timedelta) else NotImplemented
 
     def __floordiv__(self, other: object) -> Any:
         if isinstance(other, int):
-            return span(self._micros // other)
-        return self._micros // other._micros if isinstance(other, timedelta) else NotImplemented
+            return span(self._micros_ // other)
+        return self._micros_ // other._micros_ if isinstance(other, timedelta) else NotImplemented
 
     def __mod__(self, other: object) -> Any:
-        return span(self._micros % other._micros) if isinstance(other, timedelta) else NotImplemented
+        return span(self._micros_ % other._micros_) if isinstance(other, timedelta) else NotImplemented
 
     def __divmod__(self, other: object) -> Any:
         return (self // other, self % other) if isinstance(other, timedelta) else NotImplemented
 
     def __reduce__(self) -> Any:
-        return type(self), (self.days, self.seconds, self.microseconds)
+        return type(self), _split(self)
 
     def __repr__(self) -> str:
         parts = [
             f"{name}={value}"
-            for name in ("days", "seconds", "microseconds")
-            if (value := getattr(self, name))
+            for name, value in zip(("days", "seconds", "microseconds"), _split(self), strict=True)
+            if value
         ]
         return f"{type_name(self)}({', '.join(parts) or 0})"
 
     def __str__(self) -> str:
-        days, seconds, micros = self.days, self.seconds, self.microseconds
+        days, seconds, micros = _split(self)
         before = f"{days} day{'s' * (abs(days) != 1)}, " if days else ""
         after = f".{micros:06}" if micros else ""
         return f"{before}{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}{after}"

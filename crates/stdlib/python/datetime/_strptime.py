@@ -87,7 +87,7 @@ def _day(numbers: dict[str, int]) -> tuple[int, ...]:
                 "and a weekday directive ('%A', '%a', '%w', or '%u')."
             )
         by_week: date = date.fromisocalendar(numbers["G"], numbers["V"], weekdays[0] % 7 + 1)
-        return by_week._fields
+        return by_week._fields_
     if "V" in numbers:
         raise ValueError(
             "ISO week directive '%V' is incompatible with the year directive '%Y'. "
@@ -124,7 +124,7 @@ def _match(text: str, template: str) -> dict[str, str]:
     return dict({_SAME_AS.get(code, code): (code, word) for code, word in found.groupdict().items()}.values())
 
 
-def _fields(words: dict[str, str]) -> tuple[Any, ...]:
+def _fields_(words: dict[str, str]) -> tuple[Any, ...]:
     numbers = {
         code: _NAMES[code].index(word.lower()) + 1 if code in _NAMES else int(word)
         for code, word in words.items()
@@ -142,13 +142,13 @@ def _fields(words: dict[str, str]) -> tuple[Any, ...]:
 
 def parse(text: str, template: str) -> tuple[Any, ...]:
     """The arguments for a `datetime`."""
-    return _fields(_match(text, template))
+    return _fields_(_match(text, template))
 
 
 def parse_struct(text: str, template: str = "%a %b %d %H:%M:%S %Y", /) -> clock.struct_time:
     """What `time.strptime` gives."""
     words = _match(text, template)
-    year, month, day, hour, minute, second, _, zone = _fields(words)
+    year, month, day, hour, minute, second, _, zone = _fields_(words)
     # Without a year, the 29th of February is allowed.
     is_leap_day = (month, day) == (2, 29) and words.keys().isdisjoint("YyG")
     *_, weekday, day_of_year, _ = date(1904 if is_leap_day else year, month, day).timetuple()

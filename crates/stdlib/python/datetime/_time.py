@@ -34,7 +34,7 @@ class Clocked(Record):
 
     __slots__ = ()
     hour, minute, second, microsecond, tzinfo, fold = map(field, range(-6, 0))
-    _plural: str
+    _plural_: str
     _ask: Any
 
     def utcoffset(self) -> Any:
@@ -51,42 +51,44 @@ class Clocked(Record):
 
     def _lead(self, other: Any) -> Any:
         """How many microseconds later this is, or `None` if only one of the two has an offset."""
-        lead = self._micros - other._micros
-        if self._zone is other._zone or (mine := self.utcoffset()) == (theirs := other.utcoffset()):
+        lead = self._micros_ - other._micros_
+        if self._zone_ is other._zone_ or (mine := self._ask("utcoffset")) == (
+            theirs := other._ask("utcoffset")
+        ):
             return lead
-        return None if mine is None or theirs is None else lead - mine._micros + theirs._micros
+        return None if mine is None or theirs is None else lead - mine._micros_ + theirs._micros_
 
     def _depends_on_fold(self) -> bool:
-        return bool(self.replace(fold=1 - self.fold).utcoffset() != self.utcoffset())
+        return bool(self.replace(fold=1 - self._fields_[-1])._ask("utcoffset") != self._ask("utcoffset"))
 
     def _compare(self, other: object, test: Any) -> Any:
-        if not isinstance(other, Clocked) or other._plural != self._plural:
+        if not isinstance(other, Clocked) or other._plural_ != self._plural_:
             return NotImplemented
-        if self._zone is other._zone:
-            return test(self._micros, other._micros)
+        if self._zone_ is other._zone_:
+            return test(self._micros_, other._micros_)
         lead = self._lead(other)
         if test is eq:
             # The hash ignores `fold`, so a time that it would move equals nothing in another zone.
             return lead == 0 and not self._depends_on_fold() and not other._depends_on_fold()
         if lead is None:
-            raise TypeError(f"can't compare offset-naive and offset-aware {self._plural}")
+            raise TypeError(f"can't compare offset-naive and offset-aware {self._plural_}")
         return test(lead, 0)
 
     def __hash__(self) -> int:
-        if self._zone is None:
-            return hash(self._micros)
-        offset = (self.replace(fold=0) if self.fold else self).utcoffset()
-        return hash(self._micros - (offset._micros if offset else 0))
+        if self._zone_ is None:
+            return hash(self._micros_)
+        offset = (self.replace(fold=0) if self._fields_[-1] else self)._ask("utcoffset")
+        return hash(self._micros_ - (offset._micros_ if offset else 0))
 
     def _clock_text(self, timespec: str) -> str:
-        width = (15 if self.microsecond else 8) if timespec == "auto" else _WIDTHS.get(timespec)
+        width = (15 if self._fields_[-3] else 8) if timespec == "auto" else _WIDTHS.get(timespec)
         if width is None:
             raise ValueError("Unknown timespec value")
-        text = ("%02d:%02d:%02d.%06d" % self._fields[-6:-2])[:width]  # noqa: UP031
-        return text if self._zone is None else text + offset_text(self.utcoffset())
+        text = ("%02d:%02d:%02d.%06d" % self._fields_[-6:-2])[:width]  # noqa: UP031
+        return text if self._zone_ is None else text + offset_text(self._ask("utcoffset"))
 
     def __reduce_ex__(self, protocol: Any) -> Any:
-        *numbers, micro, zone, fold = self._fields
+        *numbers, micro, zone, fold = self._fields_
         if dated := len(numbers) > 3:
             numbers[:1] = divmod(numbers[0], 256)
         numbers[2 * dated] += 128 * (fold and protocol > 3)
@@ -97,8 +99,10 @@ class Clocked(Record):
         return self.__reduce_ex__(2)
 
     def __repr__(self) -> str:
-        *numbers, zone, fold = self._fields
-        shown = numbers[: len(numbers) - (not self.microsecond) - (not self.microsecond and not self.second)]
+        *numbers, zone, fold = self._fields_
+        shown = numbers[
+            : len(numbers) - (not self._fields_[-3]) - (not self._fields_[-3] and not self._fields_[-4])
+        ]
         extras = [f"tzinfo={zone!r}"] * (zone is not None)
         if fold:
             extras.insert(len(numbers) == 4, "fold=1")
@@ -110,7 +114,7 @@ class time(Clocked):
 
     __module__ = "datetime"
     __slots__ = ()
-    _names, _plural = (*_LIMITS, "tzinfo", "fold"), "times"
+    _names_, _plural_ = (*_LIMITS, "tzinfo", "fold"), "times"
     min: time
     max: time
     resolution = span(1)
@@ -134,9 +138,9 @@ class time(Clocked):
                 int.from_bytes(state[3:]),
             )
         made = allocate(cls)
-        made._fields = time_fields(hour, minute, second, microsecond, tzinfo, fold)
-        hour, minute, second, microsecond, made._zone, _ = made._fields
-        made._micros = (hour * 3600 + minute * 60 + second) * SECOND + microsecond
+        made._fields_ = time_fields(hour, minute, second, microsecond, tzinfo, fold)
+        hour, minute, second, microsecond, made._zone_, _ = made._fields_
+        made._micros_ = (hour * 3600 + minute * 60 + second) * SECOND + microsecond
         return made
 
     @classmethod
@@ -152,7 +156,7 @@ class time(Clocked):
         return cls(*parse(text, template)[3:])
 
     def _ask(self, question: str) -> Any:
-        return ask(self.tzinfo, question, None)
+        return ask(self._zone_, question, None)
 
     def isoformat(self, timespec: str = "auto") -> str:
         """Text such as `04:05:06.000007+01:00`."""
@@ -160,7 +164,7 @@ class time(Clocked):
 
     def strftime(self, format: str) -> str:
         """Text that is laid out as a template says."""
-        return render(self, format, (1900, 1, 1, *self._fields[:3], 0, 1, -1))
+        return render(self, format, (1900, 1, 1, *self._fields_[:3], 0, 1, -1))
 
 
 time.min, time.max = time(), time(*_LIMITS.values())

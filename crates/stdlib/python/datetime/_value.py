@@ -1,4 +1,7 @@
-"""What the module's immutable types have in common."""
+"""What the module's immutable types have in common.
+
+Their private data has names that end in an underscore, which leaves the ordinary ones to subclasses.
+"""
 
 import sys
 from operator import eq, ge, gt, le, lt
@@ -17,62 +20,62 @@ def type_name(value: object) -> str:
 
 
 def field(position: int) -> Any:
-    """A read-only attribute for one item of `_fields`."""
-    return property(lambda self: self._fields[position])
+    """A read-only attribute for one item of `_fields_`."""
+    return property(lambda self: self._fields_[position])
 
 
 class Ordered:
-    """Compares by `_micros` within one class and zone, and otherwise by `_compare(other, test)`.
+    """Compares by `_micros_` within one class and zone, and otherwise by `_compare(other, test)`.
 
     A subclass must set `__hash__` again.
     """
 
-    __slots__ = ("_micros",)
-    _micros: int
-    _zone: Any = None
+    __slots__ = ("_micros_",)
+    _micros_: int
+    _zone_: Any = None
     _compare: Any
 
     def __eq__(self, other: Any) -> Any:  # noqa: PYI032
-        if type(other) is type(self) and self._zone is other._zone:
-            return self._micros == other._micros
+        if type(other) is type(self) and self._zone_ is other._zone_:
+            return self._micros_ == other._micros_
         return self._compare(other, eq)
 
     def __lt__(self, other: Any) -> Any:
-        if type(other) is type(self) and self._zone is other._zone:
-            return self._micros < other._micros
+        if type(other) is type(self) and self._zone_ is other._zone_:
+            return self._micros_ < other._micros_
         return self._compare(other, lt)
 
     def __le__(self, other: Any) -> Any:
-        if type(other) is type(self) and self._zone is other._zone:
-            return self._micros <= other._micros
+        if type(other) is type(self) and self._zone_ is other._zone_:
+            return self._micros_ <= other._micros_
         return self._compare(other, le)
 
     def __gt__(self, other: Any) -> Any:
-        if type(other) is type(self) and self._zone is other._zone:
-            return self._micros > other._micros
+        if type(other) is type(self) and self._zone_ is other._zone_:
+            return self._micros_ > other._micros_
         return self._compare(other, gt)
 
     def __ge__(self, other: Any) -> Any:
-        if type(other) is type(self) and self._zone is other._zone:
-            return self._micros >= other._micros
+        if type(other) is type(self) and self._zone_ is other._zone_:
+            return self._micros_ >= other._micros_
         return self._compare(other, ge)
 
 
 class Record(Ordered):
-    """A value whose `_fields` are the arguments of its constructor, which `_names` lists.
+    """A value whose `_fields_` are the arguments of its constructor, which `_names_` lists.
 
-    Its `_micros` are those on the local clock since day zero began, or for a time since midnight.
+    Its `_micros_` are those on the local clock since day zero began, or for a time since midnight.
     """
 
-    __slots__ = ("_fields", "_zone")
-    _fields: tuple[Any, ...]
-    _names: tuple[str, ...]
+    __slots__ = ("_fields_", "_zone_")
+    _fields_: tuple[Any, ...]
+    _names_: tuple[str, ...]
     isoformat: Any
     strftime: Any
 
     def replace(self, /, *args: Any, **changes: Any) -> Any:
         """A copy with some fields changed."""
-        names, values = self._names, list(self._fields)
+        names, values = self._names_, list(self._fields_)
         has_fold = len(names) > 3
         if len(args) > len(names) - has_fold:
             raise TypeError(f"replace() takes at most {len(names) - has_fold} arguments ({len(args)} given)")
@@ -97,3 +100,6 @@ class Record(Ordered):
         if not isinstance(spec, str):
             raise TypeError(f"__format__() argument 1 must be str, not {type(spec).__name__}")
         return self.strftime(spec) if spec else str(self)
+
+
+seal(Ordered, Record)

@@ -16,7 +16,7 @@ def check_zone(zone: object) -> None:
 
 
 def _check_offset(offset: timedelta) -> timedelta:
-    if abs(offset._micros) >= DAY:
+    if abs(offset._micros_) >= DAY:
         raise ValueError(
             "offset must be a timedelta strictly between -timedelta(hours=24) and timedelta(hours=24), "
             f"not {offset!r}"
@@ -39,8 +39,8 @@ def ask(zone: tzinfo | None, question: str, moment: object) -> Any:
 def offset_text(offset: timedelta | None, colon: str = ":") -> str:
     if offset is None:
         return ""
-    seconds, micros = divmod(abs(offset._micros), SECOND)
-    text = f"{'-' if offset._micros < 0 else '+'}{seconds // 3600:02}{colon}{seconds // 60 % 60:02}"
+    seconds, micros = divmod(abs(offset._micros_), SECOND)
+    text = f"{'-' if offset._micros_ < 0 else '+'}{seconds // 3600:02}{colon}{seconds // 60 % 60:02}"
     if seconds % 60 or micros:
         text += f"{colon}{seconds % 60:02}"
     return f"{text}.{micros:06}" if micros else text
@@ -96,9 +96,9 @@ class timezone(tzinfo):
     """A zone whose offset never changes."""
 
     __module__ = "datetime"
-    __slots__ = ("_name", "_offset")
-    _name: str
-    _offset: timedelta
+    __slots__ = ("_name_", "_offset_")
+    _name_: str
+    _offset_: timedelta
     utc: timezone
     min: timezone
     max: timezone
@@ -112,7 +112,7 @@ class timezone(tzinfo):
         elif not isinstance(name, str):
             raise TypeError(f"timezone() argument 2 must be str, not {type_name(name)}")
         made = object.__new__(cls)
-        made._offset, made._name = _check_offset(offset), name
+        made._offset_, made._name_ = _check_offset(offset), name
         return made
 
     def __init_subclass__(cls) -> None:
@@ -126,7 +126,7 @@ class timezone(tzinfo):
         return answer
 
     def utcoffset(self, dt: Any, /) -> Any:
-        return self._answer("utcoffset", dt, self._offset)
+        return self._answer("utcoffset", dt, self._offset_)
 
     def dst(self, dt: Any, /) -> Any:
         return self._answer("dst", dt, None)
@@ -136,26 +136,26 @@ class timezone(tzinfo):
 
     def fromutc(self, dt: Any, /) -> Any:
         _check_own(self, dt)
-        return dt + self._offset
+        return dt + self._offset_
 
     def __getinitargs__(self) -> tuple[object, ...]:
-        return (self._offset,) if self._name is _UNNAMED else (self._offset, self._name)
+        return (self._offset_,) if self._name_ is _UNNAMED else (self._offset_, self._name_)
 
     def __getstate__(self) -> None:
         return None
 
     def __eq__(self, other: object) -> Any:
-        return self._offset == other._offset if isinstance(other, timezone) else NotImplemented
+        return self._offset_ == other._offset_ if isinstance(other, timezone) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._offset)
+        return hash(self._offset_)
 
     def __repr__(self) -> str:
         details = ".utc" if self is UTC else f"({', '.join(map(repr, self.__getinitargs__()))})"
         return "datetime.timezone" + details
 
     def __str__(self) -> str:
-        return "UTC" + offset_text(self._offset or None) if self._name is _UNNAMED else self._name
+        return "UTC" + offset_text(self._offset_ or None) if self._name_ is _UNNAMED else self._name_
 
 
 UTC = timezone.utc = timezone(span(0))

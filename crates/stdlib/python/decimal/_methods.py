@@ -112,39 +112,39 @@ def _add(cls: type, name: str, method: Any, operation: Any = None) -> None:
 
 
 def _add_plain(name: str, run: Any) -> None:
-    _add(Decimal, name, lambda self: _result(run(self._parts)), run)
+    _add(Decimal, name, lambda self: _result(run(self._parts_)), run)
     _add(Context, name, lambda self, x, /: _result(run(operand(x))), run)
 
 
 def _add_unary(name: str, run: Any) -> None:
     _add(Context, name, lambda self, x, /: _result(run(self, operand(x))), run)
     if name in _PREFIXES:
-        _add(Decimal, f"__{_PREFIXES[name][0]}__", lambda self: make(run(getcontext(), self._parts)), run)
+        _add(Decimal, f"__{_PREFIXES[name][0]}__", lambda self: make(run(getcontext(), self._parts_)), run)
     elif name in _TO_INTEGRAL:
         _add(
             Decimal,
             name,
             lambda self, rounding=None, context=None: make(
-                run(chosen(context), self._parts, _rounding(rounding))
+                run(chosen(context), self._parts_, _rounding(rounding))
             ),
             run,
         )
     else:
-        _add(Decimal, name, lambda self, context=None: _result(run(chosen(context), self._parts)), run)
+        _add(Decimal, name, lambda self, context=None: _result(run(chosen(context), self._parts_)), run)
 
 
 def _add_binary(name: str, run: Any) -> None:
     def forward(self: Decimal, other: object, /) -> Any:
         if type(other) is Decimal:
-            return finish(run(getcontext(), self._parts, other._parts))
+            return finish(run(getcontext(), self._parts_, other._parts_))
         if not isinstance(other, (Decimal, int)):
             return NotImplemented
-        return finish(run(getcontext(), self._parts, operand(other)))
+        return finish(run(getcontext(), self._parts_, operand(other)))
 
     def reflected(self: Decimal, other: object, /) -> Any:
         if not isinstance(other, (Decimal, int)):
             return NotImplemented
-        return finish(run(getcontext(), operand(other), self._parts))
+        return finish(run(getcontext(), operand(other), self._parts_))
 
     finish: Any = tuple if run is _divmod else make
     _add(Context, name, lambda self, x, y, /: _result(run(self, operand(x), operand(y))), run)
@@ -155,7 +155,7 @@ def _add_binary(name: str, run: Any) -> None:
         _add(
             Decimal,
             name,
-            lambda self, other, context=None: _result(run(chosen(context), self._parts, operand(other))),
+            lambda self, other, context=None: _result(run(chosen(context), self._parts_, operand(other))),
             run,
         )
 
@@ -178,7 +178,7 @@ def _fma(self: Context, x: object, y: object, z: object, /) -> Any:
 
 
 def _quantize(self: Decimal, exp: object, rounding: object = None, context: object = None) -> Any:
-    return make(arithmetic.quantize(chosen(context), self._parts, operand(exp), _rounding(rounding)))
+    return make(arithmetic.quantize(chosen(context), self._parts_, operand(exp), _rounding(rounding)))
 
 
 def _create(self: Context, num: object = 0, /) -> Any:

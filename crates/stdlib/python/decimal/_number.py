@@ -40,7 +40,7 @@ DecimalTuple = namedtuple("DecimalTuple", "sign digits exponent", module="decima
 
 def make(parts: Parts, cls: Any = None) -> Any:
     made = object.__new__(cls or Decimal)
-    made._parts = parts
+    made._parts_ = parts
     return made
 
 
@@ -82,7 +82,7 @@ def _from_sequence(value: Any) -> Parts:
 
 def operand(value: object) -> Parts:
     if isinstance(value, Decimal):
-        return value._parts
+        return value._parts_
     if isinstance(value, int):
         return integer(value)
     raise TypeError(f"conversion from {type(value).__name__} to Decimal is not supported")
@@ -102,7 +102,7 @@ def _comparison(holds: Any) -> Any:
     is_equality = holds in (operator.eq, operator.ne)
 
     def compare(self: Decimal, other: Any) -> Any:
-        a = self._parts
+        a = self._parts_
         if isinstance(other, (Decimal, int)):
             b = operand(other)
         elif isinstance(other, float) or (is_equality and isinstance(other, complex) and not other.imag):
@@ -126,8 +126,8 @@ class Decimal:
     """A decimal floating-point number, made exactly from text, an integer, a float or a tuple."""
 
     __module__ = "decimal"
-    __slots__ = ("_parts",)
-    _parts: Parts
+    __slots__ = ("_parts_",)
+    _parts_: Parts
     real = property(lambda self: self)
     imag = property(lambda self: Decimal())
 
@@ -157,7 +157,7 @@ class Decimal:
     __le__, __gt__, __ge__ = map(_comparison, (operator.le, operator.gt, operator.ge))
 
     def __hash__(self) -> int:
-        sign, coefficient, exponent, kind = self._parts
+        sign, coefficient, exponent, kind = self._parts_
         if kind == SIGNALING:
             raise TypeError("Cannot hash a signaling NaN value")
         if kind:
@@ -165,14 +165,14 @@ class Decimal:
         return hash((1 - 2 * sign) * coefficient * pow(10, exponent, sys.hash_info.modulus))
 
     def __bool__(self) -> bool:
-        return bool(self._parts[1] or self._parts[3])
+        return bool(self._parts_[1] or self._parts_[3])
 
     def _finite(self, target: str) -> Parts:
-        if self._parts[3] == INFINITE:
+        if self._parts_[3] == INFINITE:
             raise OverflowError(f"cannot convert Infinity to {target}")
-        if self._parts[3]:
+        if self._parts_[3]:
             raise ValueError(f"cannot convert NaN to {target}")
-        return self._parts
+        return self._parts_
 
     def __int__(self) -> int:
         return to_int(self._finite("integer"), ROUND_DOWN)
@@ -190,13 +190,13 @@ class Decimal:
             return to_int(self._finite("integer"), ROUND_HALF_EVEN)
         if not isinstance(ndigits, int):
             raise TypeError("optional arg must be an integer")
-        return make(quantize(getcontext(), self._parts, (0, 1, -ndigits, FINITE)))
+        return make(quantize(getcontext(), self._parts_, (0, 1, -ndigits, FINITE)))
 
     def __float__(self) -> float:
-        sign, _, _, kind = self._parts
+        sign, _, _, kind = self._parts_
         if kind == SIGNALING:
             raise ValueError("cannot convert signaling NaN to float")
-        return float(show((sign, 0, 0, kind) if kind else self._parts, 0))
+        return float(show((sign, 0, 0, kind) if kind else self._parts_, 0))
 
     def __complex__(self) -> complex:
         return complex(float(self))
@@ -205,19 +205,19 @@ class Decimal:
         """The number as a fraction in its lowest terms."""
         sign, coefficient, exponent, _ = self._finite("integer ratio")
         if exponent >= 0 or not coefficient:
-            return to_int(self._parts), 1
+            return to_int(self._parts_), 1
         common = math.gcd(coefficient, bottom := ten(-exponent))
         return (1 - 2 * sign) * coefficient // common, bottom // common
 
     def as_tuple(self) -> DecimalTuple:
         """The sign, the digits and the exponent."""
-        sign, coefficient, exponent, kind = self._parts
-        digits = digits_of(coefficient) if coefficient or not is_nan(self._parts) else ""
+        sign, coefficient, exponent, kind = self._parts_
+        digits = digits_of(coefficient) if coefficient or not is_nan(self._parts_) else ""
         return DecimalTuple(sign, tuple(map(int, digits)), kind or exponent)
 
     def adjusted(self) -> int:
         """The exponent of the leading digit."""
-        return adjusted(self._parts)
+        return adjusted(self._parts_)
 
     def conjugate(self) -> Decimal:
         """The number itself."""
@@ -232,7 +232,7 @@ class Decimal:
         return type(self), (Decimal.__str__(self),)
 
     def __str__(self) -> str:
-        return show(self._parts, getcontext().capitals)
+        return show(self._parts_, getcontext().capitals)
 
     def __repr__(self) -> str:
         return f"Decimal('{Decimal.__str__(self)}')"
@@ -240,7 +240,7 @@ class Decimal:
     def __format__(self, spec: str, /) -> str:
         if not isinstance(spec, str):
             raise TypeError("format arg must be str")
-        return present(getcontext(), self._parts, spec) if spec else Decimal.__str__(self)
+        return present(getcontext(), self._parts_, spec) if spec else Decimal.__str__(self)
 
 
 Number.register(Decimal)

@@ -72,7 +72,7 @@ class Logger(Filterer, _Shorthands):
 
     manager: Any
     root: Any
-    _level = NOTSET
+    _level_ = NOTSET
     debug, info, warning, error, critical = map(_logger_method, _NAMES)
     fatal = critical
 
@@ -87,13 +87,13 @@ class Logger(Filterer, _Shorthands):
     @property
     def level(self) -> Any:
         """The logger's own level."""
-        return self._level
+        return self._level_
 
     @level.setter
     def level(self, level: Any) -> None:
-        if level != self._level:
+        if level != self._level_:
             with _lock:
-                self._level = level
+                self._level_ = level
                 self._enabled.clear()
                 if hasattr(self, "manager"):
                     self.manager._clear_cache()

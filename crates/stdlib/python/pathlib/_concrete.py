@@ -103,9 +103,9 @@ class Path(PurePath):
 
     def expanduser(self) -> Self:
         """The path with a leading `~` or `~user` replaced by that home folder."""
-        if not self._text.startswith("~"):
+        if not self._text_.startswith("~"):
             return self
-        if (expanded := os.path.expanduser(self._text)).startswith("~"):
+        if (expanded := os.path.expanduser(self._text_)).startswith("~"):
             raise RuntimeError("Could not determine home directory.")
         return self.with_segments(expanded)
 

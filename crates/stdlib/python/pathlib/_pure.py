@@ -35,8 +35,8 @@ class _Parents(tuple):  # type: ignore[type-arg]
 class PurePath:
     """A path that can be taken apart and put together."""
 
-    __slots__ = "_anchor", "_names", "_text"
-    _text: str
+    __slots__ = "_anchor_", "_names_", "_text_"
+    _text_: str
     parser: Any = posixpath
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
@@ -46,15 +46,15 @@ class PurePath:
         parser, texts = self.parser, []
         for arg in args:
             if isinstance(arg, PurePath):
-                text = arg._text if arg.parser is parser else arg.as_posix()
+                text = arg._text_ if arg.parser is parser else arg.as_posix()
             elif not isinstance(text := fspath(arg) if hasattr(arg, "__fspath__") else arg, str):
                 wanted = "a str or an os.PathLike object where __fspath__ returns a str"
                 raise TypeError(f"argument should be {wanted}, not {type(text).__name__!r}")
             texts.append(text)
         drive, root, rest = parser.splitroot(texts[0] if len(texts) == 1 else parser.join("", *texts))
-        self._anchor: str = drive + root
-        self._names: list[str] = [name for name in rest.split(parser.sep) if name and name != "."]
-        self._text = self._spell(self._anchor, self._names)
+        self._anchor_: str = drive + root
+        self._names_: list[str] = [name for name in rest.split(parser.sep) if name and name != "."]
+        self._text_ = self._spell(self._anchor_, self._names_)
 
     def _spell(self, anchor: str, names: list[str]) -> str:
         looks_like_drive = self.parser is _windows and not anchor and names and names[0][1:2] == ":"
@@ -64,11 +64,11 @@ class PurePath:
         if type(self) not in PLAIN_CLASSES:
             return self.with_segments(self._spell(anchor, names))
         made = object.__new__(type(self))
-        made._anchor, made._names, made._text = anchor, names, anchor + "/".join(names) or "."
+        made._anchor_, made._names_, made._text_ = anchor, names, anchor + "/".join(names) or "."
         return made
 
     def _key(self) -> Any:
-        return self.parser.normcase(self._text).split(self.parser.sep)
+        return self.parser.normcase(self._text_).split(self.parser.sep)
 
     def _coerce(self, other: Any) -> PurePath:
         return other if isinstance(other, PurePath) else self.with_segments(other)
@@ -78,7 +78,7 @@ class PurePath:
         return type(self)(*pathsegments)
 
     def __str__(self) -> str:
-        return self._text
+        return self._text_
 
     def __fspath__(self) -> str:
         return str(self)
@@ -90,10 +90,10 @@ class PurePath:
         return f"{type(self).__name__}({self.as_posix()!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._text,)
+        return type(self), (self._text_,)
 
     def __hash__(self) -> int:
-        return hash(self.parser.normcase(self._text))
+        return hash(self.parser.normcase(self._text_))
 
     __eq__, __lt__, __le__, __gt__, __ge__ = map(
         _comparison, ("__eq__", "__lt__", "__le__", "__gt__", "__ge__")
@@ -101,7 +101,7 @@ class PurePath:
 
     def __truediv__(self, key: Any) -> Self:
         if type(key) is str and "/" not in key and key not in "." and type(self) in PLAIN_CLASSES:
-            return self._with(self._anchor, [*self._names, key])
+            return self._with(self._anchor_, [*self._names_, key])
         try:
             return self.with_segments(self, key)
         except TypeError:
@@ -119,23 +119,23 @@ class PurePath:
 
     @property
     def anchor(self) -> str:
-        return self._anchor
+        return self._anchor_
 
     @property
     def drive(self) -> Any:
-        return self.parser.splitroot(self._anchor)[0]
+        return self.parser.splitroot(self._anchor_)[0]
 
     @property
     def root(self) -> Any:
-        return self.parser.splitroot(self._anchor)[1]
+        return self.parser.splitroot(self._anchor_)[1]
 
     @property
     def parts(self) -> tuple[str, ...]:
-        return (self._anchor, *self._names) if self._anchor else tuple(self._names)
+        return (self._anchor_, *self._names_) if self._anchor_ else tuple(self._names_)
 
     @property
     def name(self) -> str:
-        return self._names[-1] if self._names else ""
+        return self._names_[-1] if self._names_ else ""
 
     @property
     def suffixes(self) -> list[str]:
@@ -152,19 +152,21 @@ class PurePath:
 
     @property
     def parent(self) -> Self:
-        return self._with(self._anchor, self._names[:-1]) if self._names else self
+        return self._with(self._anchor_, self._names_[:-1]) if self._names_ else self
 
     @property
     def parents(self) -> tuple[Self, ...]:
-        return _Parents(self._with(self._anchor, self._names[:n]) for n in reversed(range(len(self._names))))
+        return _Parents(
+            self._with(self._anchor_, self._names_[:n]) for n in reversed(range(len(self._names_)))
+        )
 
     def with_name(self, name: str) -> Self:
         """This path with another last part."""
         if name in ("", ".") or "/" in name or self.parser.sep in name:
             raise ValueError(f"Invalid name {name!r}")
-        if not self._names:
+        if not self._names_:
             raise ValueError(f"{self!r} has an empty name")
-        return self._with(self._anchor, [*self._names[:-1], name])
+        return self._with(self._anchor_, [*self._names_[:-1], name])
 
     def with_stem(self, stem: str) -> Self:
         """This path with another name before its suffix."""
@@ -181,26 +183,26 @@ class PurePath:
         return self.with_name(self.stem + suffix)
 
     def _starts_with(self, anchor: str, names: list[str]) -> bool:
-        own = self._anchor, *self._names[: len(names)]
+        own = self._anchor_, *self._names_[: len(names)]
         return list(map(self.parser.normcase, own)) == list(map(self.parser.normcase, (anchor, *names)))
 
     def is_relative_to(self, other: Any) -> bool:
         """Whether this path is `other` or lies inside it, going by the text."""
         base = self._coerce(other)
-        return self._starts_with(base._anchor, base._names)
+        return self._starts_with(base._anchor_, base._names_)
 
     def relative_to(self, other: Any, *, walk_up: bool = False) -> Self:
         """The way here from `other`, which has `..` in it only if `walk_up` allows."""
         base = self._coerce(other)
-        shared = list(base._names)
-        while not self._starts_with(base._anchor, shared):
+        shared = list(base._names_)
+        while not self._starts_with(base._anchor_, shared):
             if not walk_up:
                 raise ValueError(f"{str(self)!r} is not in the subpath of {str(base)!r}")
             if not shared:
                 raise ValueError(f"{str(self)!r} and {str(base)!r} have different anchors")
             if shared.pop() == "..":
                 raise ValueError(f"'..' segment in {str(base)!r} cannot be walked")
-        return self._with("", [".."] * (len(base._names) - len(shared)) + self._names[len(shared) :])
+        return self._with("", [".."] * (len(base._names_) - len(shared)) + self._names_[len(shared) :])
 
     def is_reserved(self) -> bool:
         """Whether Windows keeps this name for a device. Deprecated."""
@@ -209,11 +211,11 @@ class PurePath:
         message = "pathlib.PurePath.is_reserved() is deprecated and scheduled for removal in Python 3.15. "
         message += "Use os.path.isreserved() to detect reserved paths on Windows."
         warnings.warn(message, DeprecationWarning, stacklevel=2)
-        return self.parser is _windows and any(map(_windows.is_reserved, self._names))
+        return self.parser is _windows and any(map(_windows.is_reserved, self._names_))
 
     def is_absolute(self) -> bool:
         """Whether the path does not depend on a current folder."""
-        return bool(self.parser.isabs(self._text))
+        return bool(self.parser.isabs(self._text_))
 
     def as_posix(self) -> str:
         """The text, with forward slashes."""

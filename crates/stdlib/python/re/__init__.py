@@ -105,6 +105,9 @@ class RegexFlag(int, metaclass=_FlagType):
             return f"re.RegexFlag({self.value})"
         return "|".join(name if name[0] == "0" else f"re.{name}" for name in self.name.split("|"))
 
+    def __reduce_ex__(self, protocol: object) -> Any:
+        return RegexFlag, (self.value,)
+
     def __or__(self, other: int) -> RegexFlag:
         return _as_flag(int.__or__(self, other))
 

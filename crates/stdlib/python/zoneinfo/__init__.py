@@ -104,12 +104,12 @@ class ZoneInfo(tzinfo):
 
     _cache: Any = WeakValueDictionary()  # noqa: RUF012
     _latest: dict[str, ZoneInfo] = {}  # noqa: RUF012
-    _history: History
-    _rule: Rule | None
-    _key: str | None
-    _file: str | None = None
-    _is_shared = False
-    key = property(lambda self: self._key)
+    _history_: History
+    _rule_: Rule | None
+    _key_: str | None
+    _file_: str | None = None
+    _is_shared_ = False
+    key = property(lambda self: self._key_)
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -118,7 +118,7 @@ class ZoneInfo(tzinfo):
     def __new__(cls, key: str) -> Any:
         if (zone := cls._cache.get(key)) is None:
             zone = cls._cache[key] = cls.no_cache(key)
-            zone._is_shared = True
+            zone._is_shared_ = True
         cls._latest[key] = cls._latest.pop(key, zone)
         if len(cls._latest) > _KEPT:
             del cls._latest[next(iter(cls._latest))]
@@ -127,8 +127,8 @@ class ZoneInfo(tzinfo):
     @classmethod
     def _read(cls, file: Any, key: str | None) -> Any:
         zone: Any = tzinfo.__new__(cls)
-        zone._key = key
-        zone._history, zone._rule = read_zone(file.read())
+        zone._key_ = key
+        zone._history_, zone._rule_ = read_zone(file.read())
         return zone
 
     @classmethod
@@ -141,7 +141,7 @@ class ZoneInfo(tzinfo):
     def from_file(cls, file_obj: Any, /, key: str | None = None) -> Any:
         """The zone in a binary file."""
         zone = cls._read(file_obj, key)
-        zone._file = repr(file_obj)
+        zone._file_ = repr(file_obj)
         return zone
 
     @classmethod
@@ -153,11 +153,11 @@ class ZoneInfo(tzinfo):
 
     def _period(self, moment: datetime | None) -> Period | tuple[None, None, None]:
         if moment is None:
-            is_fixed = not self._rule and len(set(self._history.periods)) == 1
-            return self._history.periods[0] if is_fixed else (None, None, None)
-        seconds, history = seconds_of(moment), self._history
-        if self._rule and (not history.instants or seconds > history.walls[moment.fold][-1]):
-            history = self._rule.around(moment.year)
+            is_fixed = not self._rule_ and len(set(self._history_.periods)) == 1
+            return self._history_.periods[0] if is_fixed else (None, None, None)
+        seconds, history = seconds_of(moment), self._history_
+        if self._rule_ and (not history.instants or seconds > history.walls[moment.fold][-1]):
+            history = self._rule_.around(moment.year)
         period: Period = history.periods[bisect_right(history.walls[moment.fold], seconds)]
         return period
 
@@ -175,9 +175,9 @@ class ZoneInfo(tzinfo):
             raise TypeError("fromutc: argument must be a datetime")
         if self is not dt.tzinfo:
             raise ValueError("fromutc: dt.tzinfo is not self")
-        seconds, history = seconds_of(dt), self._history
-        if self._rule and (not history.instants or seconds > history.instants[-1]):
-            history = self._rule.around(dt.year)
+        seconds, history = seconds_of(dt), self._history_
+        if self._rule_ and (not history.instants or seconds > history.instants[-1]):
+            history = self._rule_.around(dt.year)
         passed = bisect_right(history.instants, seconds)
         local = dt + history.periods[passed][0]
         is_repeated = passed and seconds_of(local) < history.walls[0][passed - 1]
@@ -188,18 +188,18 @@ class ZoneInfo(tzinfo):
         return cls(key) if is_shared else cls.no_cache(key)
 
     def __reduce__(self) -> Any:
-        if self._file:
+        if self._file_:
             from pickle import PicklingError
 
             raise PicklingError("Cannot pickle a ZoneInfo file from a file stream.")
-        return type(self)._unpickle, (self._key, int(self._is_shared))
+        return type(self)._unpickle, (self._key_, int(self._is_shared_))
 
     def __str__(self) -> str:
-        return repr(self) if self._key is None else self._key
+        return repr(self) if self._key_ is None else self._key_
 
     def __repr__(self) -> str:
         name = "zoneinfo.ZoneInfo" if type(self) is ZoneInfo else type(self).__name__
-        return f"{name}.from_file({self._file})" if self._key is None else f"{name}(key={self._key!r})"
+        return f"{name}.from_file({self._file_})" if self._key_ is None else f"{name}(key={self._key_!r})"
 
 
 reset_tzpath()

@@ -29,6 +29,12 @@ macro_rules! struct_sequence {
                 fn __repr__(this: &$crate::Tuple, vm: &$crate::Vm) -> $crate::Result<$crate::Ref<$crate::Str>> {
                     $crate::types::containers::struct_sequence::repr(vm, $name, ITEMS, this)
                 }
+
+                #[name("__copy__")]
+                #[name("__deepcopy__")]
+                fn copy(this: &$crate::Value, _memo: Option<&$crate::Value>) -> $crate::Value {
+                    this.clone()
+                }
                 $(
                     #[getter]
                     fn $item(this: &$crate::Tuple) -> Option<&$crate::Value> {

@@ -12,7 +12,8 @@ fn slot_names(vm: &Vm, class: &Type) -> Result<Buf<Value>> {
         return vm.collect(&listed);
     }
     let mut names = Buf::new();
-    for ancestor in class.ancestry() {
+    // A sealed class stands for a built-in one, whose slots are not attributes.
+    for ancestor in class.ancestry().filter(|ancestor| !ancestor.has(crate::Flags::SEALED)) {
         let members = ancestor.class.iter().flat_map(|class| class.entries());
         names.extend(
             vm,

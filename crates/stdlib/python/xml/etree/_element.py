@@ -29,7 +29,7 @@ class Element:
         self.tag, self.attrib = tag, (attrib or {}) | extra
         self.text: Any = None
         self.tail: Any = None
-        self._children: list[Any] = []
+        self._children_: list[Any] = []
 
     def __repr__(self) -> str:
         return f"<Element {self.tag!r} at {id(self):#x}>"
@@ -43,45 +43,55 @@ class Element:
         twin.text, twin.tail, twin[:] = self.text, self.tail, self
         return twin
 
+    def __getstate__(self) -> Any:
+        # Pickles keep the children under CPython's name for them.
+        state = dict(vars(self))
+        state["_children"] = state.pop("_children_")
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, "_children_" if name == "_children" else name, value)
+
     def __len__(self) -> int:
-        return len(self._children)
+        return len(self._children_)
 
     def __iter__(self) -> Any:
-        return iter(self._children)
+        return iter(self._children_)
 
     def __getitem__(self, index: Any) -> Any:
         try:
-            return self._children[index]
+            return self._children_[index]
         except IndexError:
             raise IndexError("child index out of range") from None
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        self._children[index] = [*map(_checked, value)] if isinstance(index, slice) else _checked(value)
+        self._children_[index] = [*map(_checked, value)] if isinstance(index, slice) else _checked(value)
 
     def __delitem__(self, index: Any) -> None:
-        del self._children[index]
+        del self._children_[index]
 
     def append(self, subelement: Any) -> None:
         """Adds a child at the end."""
-        self._children.append(_checked(subelement))
+        self._children_.append(_checked(subelement))
 
     def extend(self, elements: Any) -> None:
         """Adds several."""
-        self._children += [*map(_checked, elements)]
+        self._children_ += [*map(_checked, elements)]
 
     def insert(self, index: int, subelement: Any) -> None:
         """Adds a child at a place."""
-        self._children.insert(index, _checked(subelement))
+        self._children_.insert(index, _checked(subelement))
 
     def remove(self, subelement: Any) -> None:
         """Removes a child."""
-        if subelement not in self._children:
+        if subelement not in self._children_:
             raise ValueError(f"{subelement!r} not in {self!r}")
-        self._children.remove(subelement)
+        self._children_.remove(subelement)
 
     def clear(self) -> None:
         """Removes all but the tag."""
-        self.attrib, self._children, self.text, self.tail = {}, [], None, None
+        self.attrib, self._children_, self.text, self.tail = {}, [], None, None
 
     def get(self, key: Any, default: Any = None) -> Any:
         """An attribute's value."""
