@@ -21,7 +21,7 @@ fn a_query_stops_at_each_limit() {
         using(builder, |python| {
             python.exec(START).unwrap();
             assert_eq!(
-                python.exec(&format!("db.execute('{COUNTING} {query}')")).unwrap_err().limit(),
+                python.exec(format!("db.execute('{COUNTING} {query}')")).unwrap_err().limit(),
                 Some(limit)
             );
             assert_eq!(python.eval::<i64>("db.execute('select 6 * 7').fetchone()[0]").unwrap(), 42);
@@ -87,12 +87,10 @@ fn a_shared_cache_belongs_to_one_interpreter() {
     let open =
         "import sqlite3\na, b = (sqlite3.connect('file:x?mode=memory&cache=shared', uri=True) for _ in 'ab')";
     with_python(|python| {
-        python
-            .exec(&format!("{open}\na.execute('create table t(n)')\nb.execute('select * from t')"))
-            .unwrap();
+        python.exec(format!("{open}\na.execute('create table t(n)')\nb.execute('select * from t')")).unwrap();
         with_python(|other| {
             assert!(
-                failure(other.exec(&format!("{open}\na.execute('select * from t')")))
+                failure(other.exec(format!("{open}\na.execute('select * from t')")))
                     .contains("no such table")
             )
         });
@@ -110,9 +108,7 @@ fn files_stay_inside_the_granted_folder() {
     std::os::unix::fs::symlink("..", inside.join("up")).unwrap();
     using(Interpreter::builder().allow_write(&inside), |python| {
         python
-            .exec(&format!(
-                "import os, sqlite3\nos.chdir({inside:?})\ndb = sqlite3.connect('data', uri=True)"
-            ))
+            .exec(format!("import os, sqlite3\nos.chdir({inside:?})\ndb = sqlite3.connect('data', uri=True)"))
             .unwrap();
         python.exec("db.executescript(\"create table t(n); insert into t values(1); vacuum; vacuum into 'copy'\")").unwrap();
         assert_eq!(
@@ -127,14 +123,14 @@ fn files_stay_inside_the_granted_folder() {
                 "db.execute('vacuum into ?', [name])",
             ] {
                 assert!(
-                    failure(python.exec(&format!("name = {name:?}\n{attempt}"))).contains("Error"),
+                    failure(python.exec(format!("name = {name:?}\n{attempt}"))).contains("Error"),
                     "{attempt}"
                 );
             }
         }
         for pragma in ["temp_store_directory = \".\"", "temp_store = file", "hard_heap_limit = 1"] {
             assert!(
-                failure(python.exec(&format!("db.execute('pragma {pragma}')"))).ends_with("not authorized")
+                failure(python.exec(format!("db.execute('pragma {pragma}')"))).ends_with("not authorized")
             );
         }
         assert!(python.eval::<bool>("db.execute(\"select date('now')\").fetchone() == (None,)").unwrap());
@@ -152,7 +148,7 @@ fn a_busy_database_lets_threads_run_and_obeys_the_time_limit() {
             scratch.path().join("data")
         );
         python
-            .exec(&format!("import sqlite3, threading\na, b = {open}, {open}\na.execute('begin exclusive')"))
+            .exec(format!("import sqlite3, threading\na, b = {open}, {open}\na.execute('begin exclusive')"))
             .unwrap();
         assert_eq!(python.exec("b.execute('create table t(n)')").unwrap_err().limit(), Some(Halt::Time));
         python.exec("threading.Timer(0.01, a.commit).start()\nb.execute('create table t(n)')").unwrap();

@@ -79,6 +79,8 @@ def get_data(package: str, resource: str) -> bytes | None:
         home = _import(package).__file__
     except ModuleNotFoundError, AttributeError:
         return None
+    if home is None:
+        return None
     with open(os.path.join(os.path.dirname(home), *resource.split("/")), "rb") as file:
         return file.read()
 

@@ -2,6 +2,8 @@
 //! reaches anything that the host did not hand to it.
 
 #![cfg(target_os = "linux")]
+// For the one thread-local, in `sqlite/raw/call.rs`. Clippy heeds this only at the crate's root.
+#![cfg_attr(feature = "sqlite", allow(clippy::disallowed_macros))]
 
 pub mod call;
 mod clocks;

@@ -236,7 +236,8 @@ fn find_module(vm: &Vm, name: &str, folders: &Value) -> Result<Option<Found>> {
 /// A module's code, if it has any. Sets `__file__` in `namespace`.
 fn prepare(vm: &Vm, found: &Found, namespace: &Dict) -> Result<Option<Ref<Code>>> {
     match found {
-        Found::Native(_) | Found::Namespace(_) => Ok(None),
+        Found::Native(_) => Ok(None),
+        Found::Namespace(_) => namespace.set_str(vm, "__file__", Value::NONE).map(|()| None),
         Found::Supplied { contents, .. } => {
             contents.downcast::<Dict>().map_or(Ok(()), |members| namespace.merge(vm, members))?;
             Ok(contents.downcast().cloned())

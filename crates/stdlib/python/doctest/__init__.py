@@ -57,7 +57,7 @@ def _load(
     if is_relative:
         if os.path.isabs(path):
             raise ValueError("Module-relative files may not have absolute paths")
-        path = os.path.join(os.path.dirname(getattr(_module(package), "__file__", "")), path)
+        path = os.path.join(os.path.dirname(getattr(_module(package), "__file__", None) or ""), path)
     with open(path, encoding=encoding or "utf-8-sig") as file:
         return (parser or DocTestParser()).get_doctest(
             file.read(), {"__name__": "__main__"} | globs, name or os.path.basename(path), path, 0

@@ -84,7 +84,7 @@ class NamespaceLoader(_Loader):
     """Loads a package that is only folders."""
 
     def exec_module(self, module: Any) -> None:
-        pass
+        module.__file__ = None
 
 
 class BuiltinImporter:

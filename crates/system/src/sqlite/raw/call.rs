@@ -1,8 +1,5 @@
 //! One call into SQLite, and the way back out to the interpreter from inside it.
 
-// SQLite's allocator takes no context. The thread-local holds no handle, and is set only while a call is in progress.
-#![allow(clippy::disallowed_macros)]
-
 use std::cell::Cell;
 use std::convert::Infallible;
 use std::ptr;
@@ -19,6 +16,7 @@ use super::database::Shared;
 const STACK_BUDGET: usize = 4 << 20;
 const STRIDES_PER_SLICE: u32 = 64;
 
+// SQLite's allocator takes no context. This holds no handle, and is set only while a call is in progress.
 thread_local!(static CURRENT: Cell<*const ()> = const { Cell::new(ptr::null()) });
 
 /// Out of line, so that no caller keeps the variable's address across a move to another system thread.
