@@ -37,6 +37,19 @@ def _subscript(generic: Any, key: object) -> Any:
     return generic[key]
 
 
+def _reduce_method(method: Any) -> Any:
+    """Some library classes, such as `date`, hold native methods that their built-in base does not."""
+    name, classes = method.__name__, [method.__objclass__]
+    for cls in classes:
+        if vars(cls).get(name) is method:
+            return getattr, (cls, name)
+        classes += type.__subclasses__(cls)
+    return method.__reduce__()
+
+
+dispatch_table[type(str.join)] = dispatch_table[type(int.__add__)] = _reduce_method
+
+
 def _reconstructor(cls: type, base: Any, state: object) -> Any:
     if base is object:
         return object.__new__(cls)

@@ -13,6 +13,7 @@ from _pickle import (
     load,
     loads,
 )
+from copyreg import dispatch_table  # noqa: F401
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,6 +11,7 @@ mod collections;
 mod compression;
 mod contextvars;
 mod csv;
+mod datetime;
 mod dis;
 mod functools;
 mod gc;
@@ -61,6 +62,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &compression::MODULE,
     &contextvars::MODULE,
     &csv::MODULE,
+    &datetime::MODULE,
     &dis::MODULE,
     &functools::MODULE,
     &gc::MODULE,

@@ -2,10 +2,7 @@
 
 import re
 import time as clock
-
-from ._date import civil, date, ordinal
-from ._span import timedelta
-from ._zone import timezone
+from _datetime import _civil, _ordinal, date, timedelta, timezone
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,8 +83,8 @@ def _day(numbers: dict[str, int]) -> tuple[int, ...]:
                 "ISO year directive '%G' must be used with the ISO week directive '%V' "
                 "and a weekday directive ('%A', '%a', '%w', or '%u')."
             )
-        by_week: date = date.fromisocalendar(numbers["G"], numbers["V"], weekdays[0] % 7 + 1)
-        return by_week._fields_
+        by_week = date.fromisocalendar(numbers["G"], numbers["V"], weekdays[0] % 7 + 1)
+        return by_week.year, by_week.month, by_week.day
     if "V" in numbers:
         raise ValueError(
             "ISO week directive '%V' is incompatible with the year directive '%Y'. "
@@ -97,14 +94,14 @@ def _day(numbers: dict[str, int]) -> tuple[int, ...]:
             "and a weekday directive ('%A', '%a', '%w', or '%u')."
         )
     year = 1900 if year is None else year
-    first = ordinal(year, 1, 1)
+    first = _ordinal(year, 1, 1)
     if "j" in numbers:
-        return civil(first + numbers["j"] - 1)
+        return _civil(first + numbers["j"] - 1)
     if weekdays and ("U" in numbers or "W" in numbers):
         week, sunday_first = numbers.get("U", numbers.get("W", 0)), "U" in numbers
         late = (first - 1 + sunday_first) % 7
         start = first + -late % 7 + 7 * (week - 1) if week else first - late
-        return civil(start + (weekdays[0] + sunday_first) % 7)
+        return _civil(start + (weekdays[0] + sunday_first) % 7)
     return year, numbers.get("m") or numbers.get("B") or numbers.get("b", 1), numbers.get("d", 1)
 
 
@@ -116,6 +113,15 @@ def _match(text: str, template: str) -> dict[str, str]:
         if len(_patterns) >= _MAX_PATTERNS:
             _patterns.clear()
         _patterns[template] = re.compile(_translate(template), re.IGNORECASE)
+        codes = {_SAME_AS.get(code, code) for code in _patterns[template].groupindex}
+        if "d" in codes and codes.isdisjoint("YyG"):
+            from warnings import warn
+
+            warn(
+                "A day of month without a year is ambiguous, and cannot be a leap day: add the year",
+                DeprecationWarning,
+                stacklevel=3,
+            )
     if not (found := _patterns[template].match(text)):
         raise ValueError(f"time data {text!r} does not match format {template!r}")
     if found.end() < len(text):
@@ -124,7 +130,7 @@ def _match(text: str, template: str) -> dict[str, str]:
     return dict({_SAME_AS.get(code, code): (code, word) for code, word in found.groupdict().items()}.values())
 
 
-def _fields_(words: dict[str, str]) -> tuple[Any, ...]:
+def _fields(words: dict[str, str]) -> tuple[Any, ...]:
     numbers = {
         code: _NAMES[code].index(word.lower()) + 1 if code in _NAMES else int(word)
         for code, word in words.items()
@@ -142,13 +148,13 @@ def _fields_(words: dict[str, str]) -> tuple[Any, ...]:
 
 def parse(text: str, template: str) -> tuple[Any, ...]:
     """The arguments for a `datetime`."""
-    return _fields_(_match(text, template))
+    return _fields(_match(text, template))
 
 
 def parse_struct(text: str, template: str = "%a %b %d %H:%M:%S %Y", /) -> clock.struct_time:
     """What `time.strptime` gives."""
     words = _match(text, template)
-    year, month, day, hour, minute, second, _, zone = _fields_(words)
+    year, month, day, hour, minute, second, _, zone = _fields(words)
     # Without a year, the 29th of February is allowed.
     is_leap_day = (month, day) == (2, 29) and words.keys().isdisjoint("YyG")
     *_, weekday, day_of_year, _ = date(1904 if is_leap_day else year, month, day).timetuple()

@@ -29,6 +29,7 @@ const GLOBALS: &[(Global, Global)] = &[
     (("__builtin__", "long"), ("builtins", "int")),
     (("__builtin__", "unichr"), ("builtins", "chr")),
     (("__builtin__", "reduce"), ("functools", "reduce")),
+    (("__builtin__", "reduce"), ("_functools", "reduce")),
     (("__builtin__", "intern"), ("sys", "intern")),
     (("itertools", "izip"), ("builtins", "zip")),
     (("itertools", "imap"), ("builtins", "map")),
@@ -40,6 +41,7 @@ const GLOBALS: &[(Global, Global)] = &[
     (("UserString", "UserString"), ("collections", "UserString")),
     (("exceptions", "Exception"), ("builtins", "Exception")),
     (("exceptions", "StandardError"), ("builtins", "Exception")),
+    (("whichdb", "whichdb"), ("dbm", "whichdb")),
     (("urllib2", "HTTPError"), ("urllib.error", "HTTPError")),
     (("urllib2", "URLError"), ("urllib.error", "URLError")),
     (("urllib", "quote"), ("urllib.parse", "quote")),
@@ -55,7 +57,7 @@ const NEW_EXCEPTIONS: &str = "BaseExceptionGroup ExceptionGroup EncodingWarning 
     RecursionError ResourceWarning StopAsyncIteration BlockingIOError";
 
 /// Where CPython's pickles look for things that we keep in the public module.
-const PRIVATE_MODULES: &str = "_asyncio:asyncio _bisect:bisect _blake2:hashlib _bz2:bz2 _datetime:datetime \
+const PRIVATE_MODULES: &str = "_asyncio:asyncio _bisect:bisect _blake2:hashlib _bz2:bz2 \
     _decimal:decimal _heapq:heapq _lzma:lzma _pydatetime:datetime _pydecimal:decimal _statistics:statistics \
     _struct:struct _weakrefset:weakref _zoneinfo:zoneinfo pathlib._local:pathlib";
 

@@ -129,7 +129,7 @@ fn break_down(vm: &Vm, seconds: Option<&Value>, zone: Option<&TimeZone>) -> Resu
     struct_time::new(vm, &fields)
 }
 
-pub(super) fn local_time(vm: &Vm, seconds: Option<&Value>) -> Result<Ref<Tuple>> {
+pub fn local_time(vm: &Vm, seconds: Option<&Value>) -> Result<Ref<Tuple>> {
     break_down(vm, seconds, Some(&local_zone(vm)?))
 }
 

@@ -7,6 +7,7 @@ mod struct_time;
 
 use vm_runtime::{NativeModule, Str, Value};
 
+pub(crate) use self::calendar::local_time;
 pub use self::clocks::to_seconds;
 
 pub static MODULE: NativeModule = NativeModule {

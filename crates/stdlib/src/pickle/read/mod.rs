@@ -74,7 +74,7 @@ impl Unpickler {
         errors: Option<&Ref<Str>>,
         buffers: Option<&Value>,
     ) -> Result<()> {
-        if vm.try_attr(file, "read")?.is_none() || vm.try_attr(file, "readline")?.is_none() {
+        if vm.try_attr(file, "read")?.zip(vm.try_attr(file, "readline")?).is_none() {
             raise!(vm, TYPE_ERROR, "file must have 'read' and 'readline' attributes");
         }
         self.file.set(file.clone());
