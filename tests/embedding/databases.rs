@@ -154,3 +154,19 @@ fn a_busy_database_lets_threads_run_and_obeys_the_time_limit() {
         python.exec("threading.Timer(0.01, a.commit).start()\nb.execute('create table t(n)')").unwrap();
     });
 }
+
+#[test]
+fn a_long_search_in_sql_takes_fuel() {
+    using(Interpreter::builder().fuel_limit(2_000_000), |python| {
+        python.exec(START).unwrap();
+        python.exec("text, near = 'a' * 2_000_000, 'a' * 40_000 + 'b'").unwrap();
+        python.exec("db.execute('pragma case_sensitive_like = on')").unwrap();
+        for search in ["?1 like '%' || ?2", "?1 glob '*' || ?2", "trim(?1, replace(?2, 'a', 'c') || 'a')"] {
+            let outcome = python.exec(format!("db.execute(\"select {search}\", [text, near])"));
+            assert_eq!(outcome.unwrap_err().limit(), Some(Halt::Fuel), "{search}");
+        }
+        let linear =
+            "db.execute(\"select instr(?1, ?2) + length(replace(?1, ?2, ''))\", [text, near]).fetchone()[0]";
+        assert_eq!(python.eval::<i64>(linear).unwrap(), 2_000_000);
+    });
+}

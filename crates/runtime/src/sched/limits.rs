@@ -291,6 +291,11 @@ pub fn time_left(vm: &Vm) -> Option<Duration> {
     vm.meter.deadline.get().map(|deadline| deadline.saturating_duration_since(Instant::now()))
 }
 
+/// Whether there is a limit on time or on fuel.
+pub fn is_rationed(vm: &Vm) -> bool {
+    vm.meter.time.get().is_some() || has_fuel_limit(vm)
+}
+
 pub(super) fn has_fuel_limit(vm: &Vm) -> bool {
     vm.meter.fuel.get().is_some()
 }

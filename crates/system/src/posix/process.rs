@@ -78,6 +78,10 @@ impl Functions {
     }
 
     fn _fork(vm: &Vm) -> Result<i32> {
+        // The child would have no main interpreter, and so nothing to end it.
+        if sched::family::id(vm) != 0 {
+            vm_runtime::raise!(vm, RUNTIME_ERROR, "fork not supported for isolated subinterpreters");
+        }
         // A lookup holds locks of the C library's, which nothing would release in the child.
         let pid = without_lookups(vm, calls::fork)?.or_raise(vm)?;
         if pid == 0 {

@@ -7,6 +7,7 @@ mod hooks;
 mod prepared;
 mod raw;
 mod row;
+mod searches;
 mod values;
 
 use std::cell::{Cell, RefCell};

@@ -44,6 +44,9 @@ pub(super) struct Shared {
     pub busy_timeout: Cell<c_int>,
     /// Set when a wait was cut short by taking the timeout away.
     pub has_lost_timeout: Cell<bool>,
+    /// Whether ours stand in for SQLite's `LIKE` and its kin, which cannot be stopped.
+    pub has_own_searches: bool,
+    pub like_minds_case: Cell<bool>,
     pub has_authorizer: Cell<bool>,
     /// After how many instructions the script's progress handler is called, and how many have passed.
     pub progress: Cell<(u32, u32)>,
@@ -78,6 +81,8 @@ impl Database {
             has_turn: Cell::new(false),
             busy_timeout: Cell::new(0),
             has_lost_timeout: Cell::new(false),
+            has_own_searches: !engine.files.is_native || sched::limits::is_rationed(vm),
+            like_minds_case: Cell::new(false),
             has_authorizer: Cell::new(false),
             progress: Cell::new((0, 0)),
             resources: RefCell::default(),

@@ -32,6 +32,9 @@ pub(super) unsafe fn install(database: &Shared) -> c_int {
             code =
                 ffi::sqlite3_exec(handle, c"PRAGMA temp_store=MEMORY".as_ptr(), None, none, ptr::null_mut());
         }
+        if database.has_own_searches {
+            code = code.max(super::searches::install(handle));
+        }
         ffi::sqlite3_progress_handler(handle, STRIDE as c_int, Some(progress), none);
         code.max(ffi::sqlite3_set_authorizer(handle, Some(authorize), none))
     }
@@ -97,6 +100,15 @@ pub(super) unsafe extern "C" fn authorize(
         (ffi::SQLITE_ATTACH, [name, ..]) if !may_attach(call, name) => ffi::SQLITE_DENY,
         (ffi::SQLITE_PRAGMA, [Some(name), Some(value), ..]) if !may_set(call.database, name, value) => {
             ffi::SQLITE_DENY
+        }
+        // SQLite would put its own `LIKE` back.
+        (ffi::SQLITE_PRAGMA, [Some(name), Some(value), ..])
+            if call.database.has_own_searches && name.eq_ignore_ascii_case(b"case_sensitive_like") =>
+        {
+            let is_on =
+                matches!(&value.to_ascii_lowercase()[..], b"on" | b"yes" | b"true" | [b'1'..=b'9', ..]);
+            call.database.like_minds_case.set(is_on);
+            ffi::SQLITE_IGNORE
         }
         _ if call.database.has_authorizer.get() => {
             call.script(false, |vm, hooks| hooks.authorize(vm, action, details)).unwrap_or(ffi::SQLITE_DENY)

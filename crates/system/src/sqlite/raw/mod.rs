@@ -20,6 +20,7 @@ mod database;
 mod engine;
 mod files;
 mod guard;
+mod searches;
 mod settings;
 mod statement;
 
