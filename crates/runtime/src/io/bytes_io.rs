@@ -62,7 +62,10 @@ impl BytesIo {
         let rest = &rest[..size.min(rest.len())];
         let len = one_line.then(|| memchr::memchr(b'\n', rest)).flatten().map_or(rest.len(), |end| end + 1);
         match &initial {
-            Some(whole) if whole.len() == len => Ok(whole.clone()),
+            // Only the search for a line's end is left to pay for.
+            Some(whole) if whole.len() == len => {
+                vm.charge_bytes(if one_line { len } else { 0 }).map(|()| whole.clone())
+            }
             _ => Bytes::new(vm, &rest[..len]),
         }
     }
