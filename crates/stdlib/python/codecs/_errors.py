@@ -79,7 +79,10 @@ def handle(errors: str, error: UnicodeEncodeError | UnicodeDecodeError) -> tuple
     size, is_decoding = len(error.object), isinstance(error, UnicodeDecodeError)
     match lookup_error(errors)(error):
         case tuple((stand_in, int(position))) if isinstance(stand_in, str if is_decoding else (str, bytes)):
-            size = len(error.object) if is_decoding else size  # The handler may have replaced it.
+            if is_decoding:  # The handler may have replaced the input.
+                if not isinstance(error.object, bytes):
+                    raise TypeError("UnicodeError 'object' attribute must be a bytes")
+                size = len(error.object)
             position += size if position < 0 else 0
             if not 0 <= position <= size:
                 raise IndexError(f"position {position} from error handler out of bounds")

@@ -180,7 +180,7 @@ def charmap_decode(data: Any, errors: str | None = None, mapping: Any = None, /)
             error = UnicodeDecodeError(
                 "charmap", data, position - 1, position, "character maps to <undefined>"
             )
-            found, position = handle(errors or "strict", error)
+            (found, position), data = handle(errors or "strict", error), error.object
         parts.append(chr(found) if isinstance(found, int) else found)
     return "".join(parts), len(data)
 

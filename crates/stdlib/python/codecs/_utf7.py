@@ -65,9 +65,8 @@ def decode_part(data: Any, errors: str | None = None, final: bool = False) -> tu
             position += bool(fault and not is_open and not dash)
         parts.append(text)
         if fault:
-            text, position = handle(
-                errors or "strict", UnicodeDecodeError("utf7", data, start, position, fault)
-            )
+            error = UnicodeDecodeError("utf7", data, start, position, fault)
+            (text, position), data = handle(errors or "strict", error), error.object
             parts.append(text)
     return "".join(parts), len(data)
 

@@ -33,7 +33,7 @@ class _Handler:
 def installHandler() -> None:
     """Has Ctrl-C stop the results that are registered."""
     global _installed
-    if _installed is None:
+    if not isinstance(signal.getsignal(signal.SIGINT), _Handler):
         _installed = _Handler(signal.getsignal(signal.SIGINT))
         signal.signal(signal.SIGINT, _installed)
 
