@@ -210,17 +210,25 @@ class mbox(_Enveloped):
 
     _MESSAGE, _CLOSING = mboxMessage, b"\n"
 
+    def _preamble(self) -> Any:
+        # What stands before the first "From " line may be a damaged message, so it is kept.
+        self._file.seek(0)
+        lead = self._file.read(self._lead)
+        return lead if lead[-1:] in b"\n" else lead + b"\n"
+
     def _encode(self, message: Any) -> bytes:
         record = super()._encode(message)
         return record if record.endswith(b"\n") and record.count(b"\n") > 1 else record + b"\n"
 
     def _scan(self) -> Any:
-        start, end = None, 0
+        start, end, self._lead = None, 0, 0
         for position, line in self._lines():
             if line.startswith(b"From "):
                 if start is not None:
                     yield start, end
                 start = position
+            elif start is None:
+                self._lead = position + len(line)
             end = position if line in _BLANK else position + len(line)
         if start is not None:
             yield start, end
