@@ -57,6 +57,7 @@ names! {
         __match_args__ __missing__ __module__ __mro_entries__ __name__ __notes__ __orig_bases__ __origin__
         __package__ __parameters__ __path__ __prepare__ __qualname__ __reduce__ __reduce_ex__
         __release_buffer__ __reversed__ __round__ __set_name__ __slots__ __spec__ __static_attributes__
+        __getnewargs__ __getnewargs_ex__ __slotnames__
         __subclasscheck__ __trunc__ __type_params__ __weakref__ __wrapped__
         add builtins close flush get items keys metaclass mro name obj send stderr stdin stdout sys throw
         update value write

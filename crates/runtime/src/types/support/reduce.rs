@@ -7,8 +7,8 @@ use crate::{Buf, Dict, IntoValue, List, Ref, Result, Special, Tuple, Type, Value
 
 /// The `__slots__` of a class and its bases, unless its `__slotnames__` says otherwise.
 fn slot_names(vm: &Vm, class: &Type) -> Result<Buf<Value>> {
-    let listed = class.class.as_ref().map(|_| vm.intern("__slotnames__")).transpose()?;
-    if let Some(listed) = listed.and_then(|name| class.own_attribute(vm, &name)).filter(|it| !it.is_none()) {
+    let listed = class.class.as_ref().and_then(|_| class.own_attribute(vm, &names::__slotnames__));
+    if let Some(listed) = listed.filter(|it| !it.is_none()) {
         return vm.collect(&listed);
     }
     let mut names = Buf::new();
@@ -27,8 +27,12 @@ fn slot_names(vm: &Vm, class: &Type) -> Result<Buf<Value>> {
 pub fn state(vm: &Vm, object: &Value) -> Result<Value> {
     let attributes =
         object.instance_dict(vm)?.filter(|dict| !dict.is_empty()).map(|dict| dict.copy(vm)).transpose()?;
+    let names = slot_names(vm, &object.class())?;
+    if names.is_empty() {
+        return attributes.into_value(vm);
+    }
     let slots = Dict::new(vm)?;
-    for name in slot_names(vm, &object.class())? {
+    for name in names {
         if let Some(value) = vm.try_get_attr(object, attribute_name(vm, &name)?)? {
             slots.set(vm, &name, value)?;
         }
@@ -40,7 +44,7 @@ type Arguments = (Ref<Tuple>, Option<Ref<Dict>>);
 
 /// The positional and keyword arguments for `__new__`, if the object says what they are.
 fn constructor_arguments(vm: &Vm, object: &Value) -> Result<Option<Arguments>> {
-    if let Some(both) = vm.invoke_named(&vm.intern("__getnewargs_ex__")?, [object])? {
+    if let Some(both) = vm.invoke_named(&names::__getnewargs_ex__, [object])? {
         let Some([positional, keywords]) = both.downcast::<Tuple>().map(|pair| &pair[..]) else {
             raise!(vm, TYPE_ERROR, "__getnewargs_ex__ should return a tuple of length 2");
         };
@@ -54,7 +58,7 @@ fn constructor_arguments(vm: &Vm, object: &Value) -> Result<Option<Arguments>> {
             Some(keywords.clone()).filter(|keywords| !keywords.is_empty()),
         )));
     }
-    match vm.invoke_named(&vm.intern("__getnewargs__")?, [object])?.map(Value::into_ref) {
+    match vm.invoke_named(&names::__getnewargs__, [object])?.map(Value::into_ref) {
         Some(Err(other)) => {
             raise!(vm, TYPE_ERROR, "__getnewargs__ should return a tuple, not '{}'", other.type_name())
         }
@@ -87,7 +91,7 @@ pub fn reduce(vm: &Vm, object: &Value, protocol: i64) -> Result<Value> {
         );
     }
     let helper = |name| vm.attr(&vm.import("copyreg")?, name);
-    let state = vm.call_method(object, "__getstate__", [])?;
+    let state = vm.call(&vm.get_attr(object, &names::__getstate__)?, [])?;
     if protocol < 2 {
         let base = class.builtin.as_value();
         let value = (!class.builtin.is(&OBJECT)).then(|| vm.call(base, [object])).transpose()?;
