@@ -34,6 +34,8 @@ struct Context {
     /// A dict, unless nothing has been set.
     values: Field,
     is_entered: Cell<bool>,
+    /// The variable that `lookup` last found here, and its value. `decimal` reads one for every operation.
+    recent: (Field, Field),
 }
 
 impl Payload for Context {
@@ -60,6 +62,8 @@ impl Context {
 
     /// The dict, once nothing else shares it.
     fn own_dict(&self, vm: &Vm) -> Result<Ref<Dict>> {
+        self.recent.0.take();
+        self.recent.1.take();
         let mut values = self.dict(vm)?;
         if values.as_value().reference_count() > Some(2) {
             values = values.copy(vm)?;
@@ -101,7 +105,7 @@ impl Context {
     /// A context that starts with the same values.
     fn copy(&self, vm: &Vm) -> Result<Ref<Self>> {
         let values = self.values.get().map_or_else(Field::empty, Field::new);
-        vm.alloc(&CONTEXT, Self { values, is_entered: Cell::new(false) })
+        vm.alloc(&CONTEXT, Self { values, ..Self::default() })
     }
 
     /// A variable's value in this context, or else `default`.
@@ -146,13 +150,36 @@ impl Context {
 }
 
 #[derive(Trace)]
-struct Variable {
+pub struct Variable {
     name: Ref<Str>,
     default: Option<Value>,
 }
 
 impl Payload for Variable {
     const NAME: &'static str = "_contextvars.ContextVar";
+}
+
+impl Variable {
+    pub fn named(vm: &Vm, name: &str) -> Result<Ref<Self>> {
+        vm.alloc(&VARIABLE, Self { name: Str::new(vm, name)?, default: None })
+    }
+
+    /// The value in the current context, if it has been set.
+    #[inline]
+    pub fn lookup(this: &Ref<Self>, vm: &Vm) -> Result<Option<Value>> {
+        let context = current(vm)?;
+        let (variable, value) = &context.recent;
+        if !variable.get().is_some_and(|it| it.is(this.as_value())) {
+            value.replace(context.find(vm, this.as_value())?);
+            variable.set(this.clone());
+        }
+        Ok(value.get())
+    }
+
+    /// As `set`, with no way back.
+    pub fn assign(this: &Ref<Self>, vm: &Vm, value: &Value) -> Result<()> {
+        current(vm)?.own_dict(vm)?.set(vm, this.as_value(), value.clone())
+    }
 }
 
 #[methods(VARIABLE_METHODS for VARIABLE)]
@@ -173,8 +200,7 @@ impl Variable {
 
     /// The current value, or else the default given here, or else the variable's own.
     fn get(this: &Ref<Self>, vm: &Vm, default: Option<&Value>) -> Result<Value> {
-        let found = current(vm)?.find(vm, this.as_value())?;
-        found
+        Self::lookup(this, vm)?
             .or_else(|| default.or(this.default.as_ref()).cloned())
             .ok_or_else(|| vm.error_from(&LOOKUP_ERROR, (this,)))
     }

@@ -12,6 +12,7 @@ mod compression;
 mod contextvars;
 mod csv;
 mod datetime;
+mod decimal;
 mod dis;
 mod functools;
 mod gc;
@@ -23,6 +24,7 @@ mod json;
 mod marshal;
 mod math;
 mod multibyte;
+mod number_format;
 mod operator;
 pub mod os;
 mod pickle;
@@ -63,6 +65,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &contextvars::MODULE,
     &csv::MODULE,
     &datetime::MODULE,
+    &decimal::MODULE,
     &dis::MODULE,
     &functools::MODULE,
     &gc::MODULE,
@@ -74,6 +77,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &marshal::MODULE,
     &math::MODULE,
     &multibyte::MODULE,
+    &number_format::MODULE,
     &operator::MODULE,
     &operator::NATIVE_MODULE,
     &os::MODULE,

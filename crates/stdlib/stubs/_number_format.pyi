@@ -1,4 +1,9 @@
-def read_spec(text: str) -> dict[str, str]: ...
-def assemble(
-    spec: dict[str, str], is_negative: object, whole: str, fraction: str | None, suffix: str
-) -> str: ...
+class Spec:
+    style: str
+    separator: str
+    precision: int | None
+    is_alternate: bool
+    needs_style: bool
+    def assemble(self, is_negative: bool, whole: str, suffix: str, fraction: str | None = None, /) -> str: ...
+
+def read_spec(text: str, /) -> Spec | None: ...

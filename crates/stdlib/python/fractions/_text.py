@@ -2,7 +2,7 @@
 
 import re
 
-from _number_format import assemble, read_spec
+from _number_format import read_spec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,11 +58,11 @@ def _decimal(size: Any, kind: str, precision: int, is_alternate: bool) -> tuple[
 
 def present(value: Any, text: str) -> str:
     spec = read_spec(text)
-    needs_style = any(map(spec.get, ("no_minus_zero", "zeros", "precision", "late_comma")))
-    if not spec or spec["style"] == "n" or (needs_style and not spec["style"]):
+    if not spec or spec.style == "n" or (spec.needs_style and not spec.style):
         raise ValueError(f"Invalid format specifier {text!r} for object of type {type(value).__name__!r}")
-    if spec["style"]:
-        parts = _decimal(abs(value), spec["style"], int(spec["precision"] or 6), bool(spec["alternate"]))
-        return assemble(spec, value < 0, *parts)
-    below = f"/{value.denominator:{spec['comma']}}" if spec["alternate"] or value.denominator > 1 else ""
-    return assemble(spec, value < 0, str(abs(value.numerator)), None, below)
+    if spec.style:
+        precision = 6 if spec.precision is None else spec.precision
+        whole, fraction, suffix = _decimal(abs(value), spec.style, precision, spec.is_alternate)
+        return spec.assemble(value < 0, whole, suffix, fraction)
+    below = f"/{value.denominator:{spec.separator}}" if spec.is_alternate or value.denominator > 1 else ""
+    return spec.assemble(value < 0, str(abs(value.numerator)), below)

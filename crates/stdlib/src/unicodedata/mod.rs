@@ -32,7 +32,7 @@ fn property(letter: char, code: u32) -> &'static str {
     row_around(low).1
 }
 
-fn numeric_value(code: u32) -> Option<f64> {
+pub fn numeric_value(code: u32) -> Option<f64> {
     let text = property('n', code);
     let (above, below) = text.split_once('/').unwrap_or((text, "1"));
     Some(above.parse::<f64>().ok()? / below.parse::<f64>().ok()?)
