@@ -104,13 +104,6 @@ def _run_finalizers(lowest: float) -> None:
             sys.__excepthook__(*sys.exc_info())
 
 
-def _cleanup_tests() -> None:
-    """Runs the finalizers and lets the fork server end, so that a test harness finds nothing left behind."""
-    _run_finalizers(float("-inf"))
-    if forkserver := sys.modules.get("multiprocessing.forkserver"):
-        forkserver._server.forget()
-
-
 def _exit_function() -> None:
     global _is_exiting
     if _is_exiting:
