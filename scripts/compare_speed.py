@@ -1,6 +1,6 @@
-"""Times vm against another Python: pyperformance's workloads, start-up, compile() and memory.
+"""Times vm against another Python: pyperformance's applications and kernels, start-up, compile() and memory.
 
-python3 scripts/compare_speed.py --vm target/release/vm --python python3.14 --chart docs/speed.svg
+python3 scripts/compare_speed.py --vm target/release/vm --python python3.14 --charts docs
 
 It needs pip, to fetch pyperformance, and a Unix. Run it while the machine does nothing else.
 """
@@ -17,6 +17,17 @@ from pathlib import Path
 from statistics import geometric_mean
 
 PYPERFORMANCE = "pyperformance==1.14.0"
+# Each with its arguments.
+APPLICATIONS = {
+    "django_template": [],
+    "docutils": [],
+    "html5lib": [],
+    "mako": [],
+    "networkx": ["shortest_path"],
+    "sqlglot_v2": ["optimize"],
+    "sympy": [],
+    "tomli_loads": [],
+}
 CORE = (
     "barnes_hut chaos coroutines deltablue fannkuch float generators go hexiom meteor_contest nbody nqueens "
     "pidigits raytrace richards richards_super scimark spectral_norm unpack_sequence"
@@ -31,13 +42,21 @@ PYPERF = """
 import argparse
 from time import perf_counter
 
+try:
+    __import__("_distutils_hack").add_shim()
+except ImportError:
+    pass
+
+def python_implementation():
+    return "cpython"
+
 class Runner:
     def __init__(self, **_):
         self.metadata, self.argparser = {}, argparse.ArgumentParser()
         self.argparser.set_defaults(profile=None)
 
     def parse_args(self):
-        return self.argparser.parse_args([])
+        return self.argparser.parse_args()
 
     def bench_time_func(self, name, time_loops, *args, **_):
         loops, stop = 1, perf_counter() + 0.7
@@ -120,13 +139,36 @@ def compare(title: str, measure: Measure, pythons: list[str], rounds: int = 2) -
     return float(theirs / ours)
 
 
+def install(folder: str, *wanted: str) -> None:
+    subprocess.check_call(
+        [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", folder, *wanted]
+    )
+
+
 def fetch_workloads(folder: str, names: str) -> dict[str, str]:
     """Installs pyperformance in `folder`, for the module path, and gives each named script."""
-    fetch = ["-m", "pip", "install", "--quiet", "--no-deps", "--target", folder, PYPERFORMANCE]
-    subprocess.check_call([sys.executable, *fetch])
+    if not Path(folder, "pyperformance").exists():
+        install(folder, PYPERFORMANCE)
     Path(folder, "pyperf.py").write_text(PYPERF)
     benchmarks = f"{folder}/pyperformance/data-files/benchmarks"
     return {name: f"{benchmarks}/bm_{name}/run_benchmark.py" for name in names.split()}
+
+
+def compare_applications(folder: str, pythons: list[str]) -> dict[str, float]:
+    ratios = {}
+    for name, script in fetch_workloads(folder, " ".join(APPLICATIONS)).items():
+        packages = os.path.join(folder, f"for-{name}")
+        install(packages, "--requirement", str(Path(script).with_name("requirements.txt")))
+        if name in ("django_template", "sympy"):
+            # These still import distutils.
+            install(packages, "setuptools")
+        # vm cannot load C extensions, so neither may use them.
+        for extension in Path(packages).rglob("*.so"):
+            extension.unlink()
+        measure = reported([script, *APPLICATIONS[name]], folder + os.pathsep + packages)
+        ratios[name] = compare(name, measure, pythons)
+    print(f"geometric mean of {len(ratios)} applications: {geometric_mean(ratios.values()):.2f}x")
+    return ratios
 
 
 def chart(ratios: dict[str, float]) -> str:
@@ -153,7 +195,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--vm", required=True, help="the vm binary")
     parser.add_argument("--python", required=True, help="the Python to compare with")
-    parser.add_argument("--chart", type=Path, help="where to write the workloads' ratios as SVG")
+    parser.add_argument("--charts", type=Path, help="a folder to write the workloads' ratios to, as SVG")
     options = parser.parse_args()
     pythons = [options.vm, options.python]
     print(f"{'':<52}{'vm':>10}{'other':>10}")
@@ -170,13 +212,15 @@ def main() -> None:
             pythons,
         )
 
+        applications = compare_applications(folder, pythons)
         scripts, ratios = fetch_workloads(folder, f"{CORE} {LIBRARY}"), {}
         for group in (CORE, LIBRARY):
             for name in group.split():
                 ratios[name] = compare(name, reported([scripts[name]], folder), pythons)
             print(f"geometric mean of {len(ratios)}: {geometric_mean(ratios.values()):.2f}x")
-    if options.chart:
-        options.chart.write_text(chart(ratios))
+    if options.charts:
+        (options.charts / "applications.svg").write_text(chart(applications))
+        (options.charts / "speed.svg").write_text(chart(ratios))
 
 
 if __name__ == "__main__":

@@ -22,9 +22,9 @@ fn dis_lists_line_offset_opcode_argument_and_meaning() {
     let listing = dis(IDENTITY, &[]);
     let opcodes: Vec<&str> =
         listing.split_whitespace().filter(|word| word.starts_with(char::is_uppercase)).collect();
-    let expected = "LOAD_CONST STORE_NAME LOAD_CONST STORE_NAME LOAD_NAME LOAD_NAME LOAD_NAME IS_OP CALL_FUNCTION POP_TOP LOAD_CONST RETURN_VALUE";
+    let expected = "RESUME LOAD_CONST STORE_NAME LOAD_CONST STORE_NAME LOAD_NAME LOAD_NAME LOAD_NAME IS_OP CALL_FUNCTION POP_TOP LOAD_CONST RETURN_VALUE";
     assert_eq!(opcodes.join(" "), expected);
-    assert!(listing.lines().any(|line| line.split_whitespace().eq(["3", "8", "LOAD_NAME", "2", "(print)"])));
+    assert!(listing.lines().any(|line| line.split_whitespace().eq(["3", "10", "LOAD_NAME", "2", "(print)"])));
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn a_truncated_or_altered_file_is_refused_by_name() {
 
 #[test]
 fn imports_are_cached_and_a_bad_cache_is_passed_over() {
-    const CACHE: &str = concat!("__pycache__/part.vm-", env!("CARGO_PKG_VERSION"), ".pyc");
+    const CACHE: &str = "__pycache__/part.vm-314.pyc";
     let folder = Folder::with(&[("main.src", b"import part"), ("part.py", b"print('one')")]);
     let printed = |args: &[&str]| Some(folder.run(args)).map(|run| run.out + &run.err).unwrap();
     assert_eq!(printed(&["run", "-B", "main.src"]), "one\n");
@@ -127,6 +127,35 @@ fn imports_are_cached_and_a_bad_cache_is_passed_over() {
     fs::remove_dir_all(folder.path("__pycache__")).unwrap();
     folder.write("__pycache__", b"a file is in the way");
     assert_eq!(printed(&["main.src"]), "two\n");
+}
+
+#[test]
+fn cached_functions_behave_as_fresh_ones() {
+    const PART: &[u8] = br#"
+TEXT = 'two words'
+def outer(n, *, scale=2.5):
+    'Some help.'
+    def inner(): return n * scale, 'two words', (1e300, b'xy')
+    return inner
+class Holder:
+    def shared(self): return (1e300, b'xy'), __loader__ is not None
+    def fail(self): return 1 / 0
+"#;
+    const MAIN: &[u8] = b"
+import marshal, part, traceback
+product, text, pair = part.outer(2)()
+print(product, text is part.TEXT, pair is part.Holder().shared()[0], part.Holder().shared()[1], part.outer.__doc__)
+try: part.Holder().fail()
+except ZeroDivisionError as error: print(traceback.extract_tb(error.__traceback__)[-1].colno)
+code = part.__loader__.get_code('part')
+exec(marshal.loads(marshal.dumps(code)), copy := {})
+print(copy['outer'](4)()[0], code == compile(open(part.__file__).read(), part.__file__, 'exec'))
+";
+    let folder = Folder::with(&[("main.src", MAIN), ("part.py", PART)]);
+    for _ in 0..2 {
+        let run = folder.run(&["main.src"]);
+        assert_eq!(run.out + &run.err, "5.0 True True True Some help.\n27\n10.0 True\n");
+    }
 }
 
 fn compile(source: &str) -> Code {

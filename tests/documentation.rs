@@ -24,7 +24,7 @@ fn sessions_at_the_prompt_print_what_the_manual_shows() {
                 session.lines().partition(|line| line.starts_with(">>>") || line.starts_with("..."));
             let input: String =
                 typed.iter().flat_map(|line| [line.get(4..).unwrap_or_default(), "\n"]).collect();
-            let run = Folder::with(&[]).run_with_input(&[], &input);
+            let run = Folder::with(&[]).run_with_input(&["repl"], &input);
             assert_eq!((run.out.lines().collect::<Vec<_>>(), &*run.err), (printed, ""), "{page}:\n{session}");
         }
     }

@@ -216,7 +216,7 @@ fn compile_writes_through_a_link_and_a_pipe() {
 
 #[test]
 fn an_interrupt_that_the_parent_ignored_stays_ignored() {
-    let source = "import os; os.kill(os.getpid(), 2); print('unmoved')";
+    let source = "import os, _thread; os.kill(os.getpid(), 2); _thread.interrupt_main(); print('unmoved')";
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", r#"trap '' INT; exec "$0" -c "$1""#, env!("CARGO_BIN_EXE_vm"), source]);
     assert_eq!(shell.output().unwrap().stdout, b"unmoved\n");

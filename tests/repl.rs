@@ -7,13 +7,18 @@ use binary::Folder;
 #[test]
 fn piped_input_runs_without_prompts_or_colour() {
     let input = "6 * 7\n_ + 1\ndef f(x):\n    y = x\n\n    return y * 2\nf(4)\n1 / 0\n(1,\n 2)\nname = input()\nAda\nname\nif name:\n    'last'";
-    for args in [&[][..], &["repl"]] {
-        let run = Folder::with(&[]).run_with_input(args, input);
-        assert_eq!((run.status, &*run.out), (0, "42\n43\n8\n(1, 2)\n'Ada'\n'last'\n"));
-        assert!(
-            run.err.starts_with("Traceback") && run.err.ends_with("ZeroDivisionError: division by zero\n")
-        );
-    }
+    let run = Folder::with(&[]).run_with_input(&["repl"], input);
+    assert_eq!((run.status, &*run.out), (0, "42\n43\n8\n(1, 2)\n'Ada'\n'last'\n"));
+    assert!(run.err.starts_with("Traceback") && run.err.ends_with("ZeroDivisionError: division by zero\n"));
+}
+
+#[test]
+fn what_was_typed_has_source_and_help() {
+    let typed = "import inspect\nclass A:\n    def f(self, n: int) -> str: pass\n\n";
+    let ask = |last| Folder::with(&[]).run_with_input(&["repl"], &format!("{typed}{last}")).out;
+    assert_eq!(ask("print(inspect.getsource(A.f))"), "    def f(self, n: int) -> str: pass\n\n");
+    assert!(ask("print(inspect.getsource(A))").starts_with("class A:\n    def f"));
+    assert!(ask("help(A)").contains("f(self, n: int) -> str"));
 }
 
 #[test]
@@ -21,12 +26,12 @@ fn the_prompt_follows_a_script_even_one_that_failed() {
     let run = Folder::with(&[("main.src", b"x = 5\nraise KeyError")])
         .run_with_input(&["-i", "main.src"], "x\nexit(3)\nx");
     assert_eq!((run.status, &*run.out), (3, "5\n"));
-    assert_eq!(Folder::with(&[]).run_with_input(&[], "exit\nprint('still here')").out, "");
+    assert_eq!(Folder::with(&[]).run_with_input(&["repl"], "exit\nprint('still here')").out, "");
 }
 
 #[test]
 fn commands_show_code_time_and_storage() {
-    let ask = |input| Folder::with(&[]).run_with_input(&[], input).out;
+    let ask = |input| Folder::with(&[]).run_with_input(&["repl"], input).out;
     assert!(ask(":dis a is b").contains("IS_OP"));
     assert!(ask("def f(n): return -n\n\n:dis f").contains("LOAD_FAST"));
     assert!(ask("import time\n:time time.sleep(0.11)").ends_with("ms per run, over 1 run\n"));
@@ -129,6 +134,52 @@ mod terminal {
         screen.enter("greet\t.upp\t()", "'HI'", ">>> ");
         screen.enter("import local_m\t", "loadedloaded", ">>> ");
         screen.enter("from iterto\t import pairw\t; pairwise", "<class 'itertools.pairwise'>", ">>> ");
+    }
+
+    #[test]
+    fn tab_completes_keys_and_after_literals() {
+        let folder = Folder::with(&[]);
+        let mut screen = Screen::plain(&folder);
+        screen.enter("ages = {'Ada Lovelace': [36], 'Bo': 1}", "", ">>> ");
+        screen.enter("ages['Ad\t[0].bit_l\t() + 100", "106", ">>> ");
+        screen.enter("'a b'.upp\t()", "'A B'", ">>> ");
+        screen.enter("[1, 2].cou\t(2) + 200", "201", ">>> ");
+    }
+
+    #[test]
+    fn the_screen_shows_what_happened_and_bad_bytes_lose_nothing() {
+        let folder = Folder::with(&[]);
+        let mut screen = Screen::plain(&folder);
+        screen.enter("print('un' + 'finished', end='')", "unfinished\r\n", ">>> ");
+        screen.enter("kept = 1000", "", ">>> ");
+        screen.enter("if kept:", "", "... ");
+        screen.enter("pass", "", "... ");
+        screen.enter("else:", "\x1B[A\r\x1B[K... else:", "... ");
+        screen.press("\x03");
+        screen.expect(">>> ");
+        std::io::Write::write_all(&mut screen.0.writer, b"\xFF").unwrap();
+        screen.press("");
+        screen.expect("not UTF-8");
+        screen.expect(">>> ");
+        screen.enter("import sys; sys.ps1 = 'in' + '> '; kept + 1", "1001", "in> ");
+        screen.enter("clear", "\x1B[2J", "in> ");
+    }
+
+    #[test]
+    fn input_has_editing_history_and_completion() {
+        let source = "import readline\n\
+            readline.set_completer(lambda text, state: [text + 'ple', None][state])\n\
+            readline.parse_and_bind('tab: complete')\n\
+            while True: print(ascii(input('word: ').upper()))";
+        let folder = Folder::with(&[]);
+        let mut screen = Screen::of(folder.command(&["-c", source]));
+        screen.expect("word: ");
+        screen.enter("bx\x7Fd\x1B[Dc\x01a", "'ABCD'", "word: ");
+        screen.enter(&format!("{UP}\x05é"), "'ABCD\\xc9'", "word: ");
+        screen.enter("junk\x15an ap\t", "'AN APPLE'", "word: ");
+        screen.enter("one\rtwo", "'TWO'", "word: ");
+        screen.press("\x04");
+        assert!(!screen.expect("EOFError").contains("readline._"));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use vm_bytecode::{Code, CodeFlags, Constant, Encode, Position};
+use vm_bytecode::{Code, Constant, Encode, Position};
 use vm_compiler::{Options, source::Lines};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -16,15 +16,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(fs::write(out.join("frozen.rs"), format!("&[{rows}]"))?)
 }
 
-/// Drops the columns, which are of no use without the source, and defers the outermost functions.
-fn condensed(code: &Code, defers: bool) -> Code {
+/// Drops the columns, which are of no use without the source.
+fn condensed(code: &Code) -> Code {
     let mut code = code.clone();
     code.positions.iter_mut().for_each(|position| *position = Position::of_line(position.line));
     for constant in &mut code.constants {
         if let Constant::Code(inner) = constant {
-            let is_function = inner.flags.has(CodeFlags::FUNCTION);
-            let whole = condensed(inner, defers && !is_function);
-            *inner = if defers && is_function { whole.deferred() } else { whole }.into();
+            *inner = condensed(inner).into();
         }
     }
     code
@@ -54,7 +52,7 @@ fn freeze(folder: &Path, package: &str, out: &Path, rows: &mut String) -> Result
                         )
                     })?;
             let target = out.join(format!("{name}.code"));
-            let encoded = condensed(&compiled.code, true).to_bytes();
+            let encoded = condensed(&compiled.code).deferring().to_bytes();
             let (len, mut room) = (encoded.len(), vec![0; zlib_rs::compress_bound(encoded.len())]);
             fs::write(
                 &target,

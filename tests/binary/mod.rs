@@ -40,7 +40,7 @@ impl Folder {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_vm"));
         command.args(args).current_dir(self.path("")).stdout(Stdio::piped()).stderr(Stdio::piped());
-        for setting in ["NO_COLOR", "FORCE_COLOR", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE"] {
+        for setting in ["NO_COLOR", "FORCE_COLOR", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "VIRTUAL_ENV"] {
             command.env_remove(setting);
         }
         command.env("VM_HISTORY", self.path("history")).env("TERM", "xterm");

@@ -143,3 +143,41 @@ fn modules_from_memory_run_when_first_imported() {
         );
     });
 }
+
+#[test]
+fn the_hosts_own_error_is_caught_by_its_class_and_comes_back_by_downcast() {
+    #[derive(Debug, PartialEq)]
+    struct OutOfStock(u32);
+
+    impl std::fmt::Display for OutOfStock {
+        fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+            write!(out, "only {} left", self.0)
+        }
+    }
+
+    impl std::error::Error for OutOfStock {}
+
+    with_python(|python| {
+        let shop = Module::new("shop")
+            .exception::<std::fmt::Error>("ShopError(LookupError)")
+            .exception::<OutOfStock>("OutOfStock(ShopError)")
+            .function("buy", || Err::<(), _>(OutOfStock(3)))
+            .function("close", || Err::<(), _>(Error::raise("ShopError", "closed")))
+            .function("relay", |python: &Context, it: Object| python.call::<()>(&it, ()));
+        python.add_module(shop).unwrap();
+        python.exec("import shop\ntry: shop.buy()\nexcept shop.ShopError as error: assert str(error) == 'only 3 left'").unwrap();
+        for source in [
+            "shop.buy()",
+            "shop.relay(shop.buy)",
+            "try: shop.buy()\nexcept LookupError as error: raise OSError from error",
+        ] {
+            assert_eq!(python.exec(source).unwrap_err().downcast_ref(), Some(&OutOfStock(3)), "{source}");
+        }
+        assert_eq!(failure(python.exec("shop.close()")), "ShopError: closed");
+        assert_eq!(
+            python.exec("raise shop.OutOfStock('forged')").unwrap_err().downcast_ref::<OutOfStock>(),
+            None
+        );
+        assert!(failure(python.define_exception::<OutOfStock>("Odd(int)")).starts_with("TypeError"));
+    });
+}

@@ -1,14 +1,21 @@
 //! The `vm` crate, used as a host uses it.
 
+mod agents;
 mod bounds;
+mod classes;
 #[cfg(all(feature = "sqlite", target_os = "linux"))]
 mod databases;
+mod durable;
 mod extending;
+mod folders;
 mod footprint;
+mod halts;
+mod lending;
 mod limits;
 mod metering;
 mod pausing;
 mod sandbox;
+mod signatures;
 mod soundness;
 mod threads;
 mod values;
@@ -24,6 +31,15 @@ fn using(builder: vm::Builder, test: impl FnOnce(&mut Interpreter)) {
 
 fn with_python(test: impl FnOnce(&mut Interpreter)) {
     using(Interpreter::builder(), test);
+}
+
+fn printed(python: &Interpreter, source: &str) -> String {
+    python.exec(source).unwrap_or_else(|error| panic!("{error}"));
+    python.take_stdout()
+}
+
+fn on_one_core<T>(future: impl Future<Output = T> + Send) -> T {
+    tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap().block_on(future)
 }
 
 /// The last line of an exception's report.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use vm::{Builder, Context, Halt, Interpreter, Object, Progress};
 
-use crate::{failure, using, with_python};
+use crate::{failure, on_one_core, using, with_python};
 
 const PRELUDE: &str = "
 import queue, threading, time
@@ -44,10 +44,6 @@ fn fuelled(fuel: u64) -> vm::Limits {
 
 fn cramped() -> vm::Limits {
     vm::Limits { memory: Some(16 << 20), ..vm::Limits::default() }
-}
-
-fn on_one_core<T>(future: impl Future<Output = T> + Send) -> T {
-    tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap().block_on(future)
 }
 
 #[test]

@@ -133,3 +133,78 @@ fn errors_tell_their_kind_and_their_place() {
         );
     });
 }
+
+#[test]
+fn any_mapping_is_read_with_its_values() {
+    #[derive(serde::Deserialize, Debug, PartialEq)]
+    struct Point {
+        x: i32,
+        y: Option<i32>,
+    }
+
+    with_python(|python| {
+        let source = "import collections, types
+class Duck:
+    def keys(self): return ['x', 'y']
+    def __getitem__(self, key): return plain[key]
+plain = {'x': 1, 'y': 2}";
+        python.exec(source).unwrap();
+        for mapping in [
+            "types.MappingProxyType(plain)",
+            "collections.ChainMap(plain)",
+            "collections.UserDict(plain)",
+            "Duck()",
+        ] {
+            assert_eq!(
+                python.eval::<Serde<serde_json::Value>>(mapping).unwrap().0,
+                serde_json::json!({"x": 1, "y": 2})
+            );
+            assert_eq!(python.eval::<Serde<Point>>(mapping).unwrap().0, Point { x: 1, y: Some(2) });
+            assert_eq!(python.eval::<std::collections::BTreeMap<String, i32>>(mapping).unwrap()["y"], 2);
+            assert!(failure(python.eval::<Vec<String>>(mapping)).starts_with("TypeError"), "{mapping}");
+        }
+    });
+}
+
+#[test]
+fn dataclasses_enums_dates_and_big_integers_cross() {
+    use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+    with_python(|python| {
+        let source = "import dataclasses, enum
+from datetime import *
+from decimal import Decimal
+class Colour(enum.Enum): DARK_RED = 1
+@dataclasses.dataclass(slots=True)
+class Line: colour: Colour; price: Decimal
+@dataclasses.dataclass
+class Order:
+    lines: dict[str, tuple[Line, ...]]
+    due: date | None
+    wait: timedelta
+    note: str = ''";
+        python.exec(source).unwrap();
+        let order = serde_json::json!({
+            "lines": {"tea": [{"colour": "DARK_RED", "price": "4.50"}]},
+            "due": "2025-03-01", "wait": {"secs": 90, "nanos": 0}, "note": "",
+        });
+        python.set("order", vm::As("Order", Serde(&order))).unwrap();
+        let expected = "Order({'tea': (Line(Colour.DARK_RED, Decimal('4.5')),)}, date(2025, 3, 1), timedelta(seconds=90))";
+        assert!(python.eval::<bool>(format!("order == {expected}")).unwrap());
+        assert_eq!(python.get::<Serde<serde_json::Value>>("order").unwrap().0, order);
+        assert!(failure(python.object(vm::As("Colour", "Green"))).starts_with("ValueError"));
+
+        let before = UNIX_EPOCH - Duration::from_millis(1500);
+        python.set("moment", before).unwrap();
+        assert_eq!(python.eval::<String>("moment.isoformat()").unwrap(), "1969-12-31T23:59:58.500000+00:00");
+        assert_eq!(
+            python.eval::<SystemTime>("moment.astimezone(timezone(timedelta(hours=2)))").unwrap(),
+            before
+        );
+        assert!(failure(python.eval::<SystemTime>("datetime(2000, 1, 1)")).ends_with("with a time zone"));
+        assert!(failure(python.eval::<vm::Date>("moment")).starts_with("TypeError"));
+        assert!(failure(python.eval::<Duration>("timedelta(-1)")).starts_with("OverflowError"));
+        python.define("square", |n: vm::BigInt| &n * &n).unwrap();
+        assert!(python.eval::<bool>("square(-7 ** 90) == 7 ** 180").unwrap());
+    });
+}

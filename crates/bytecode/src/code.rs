@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::operand::choices;
-use crate::{Encode, Label, Op};
+use crate::{Label, Op};
 
 #[derive(Clone, Debug, Default)]
 pub struct Code {
@@ -25,34 +25,6 @@ pub struct Code {
     /// In order, and not overlapping.
     pub handlers: Vec<Handler>,
     pub stack_size: u32,
-}
-
-impl Code {
-    /// Stands in for a function of the embedded library until it is first needed, which for most is never.
-    /// It has no instructions, so the verifier refuses one from anywhere else.
-    pub fn deferred(&self) -> Self {
-        let docstring = self.constants.first().filter(|_| self.flags.has(CodeFlags::HAS_DOCSTRING));
-        let constants =
-            docstring.cloned().into_iter().chain([Constant::Bytes(self.to_bytes().into())]).collect();
-        let (name, qualified_name) = (self.name.clone(), self.qualified_name.clone());
-        Self {
-            name,
-            qualified_name,
-            first_line: self.first_line,
-            flags: self.flags,
-            constants,
-            ..Self::default()
-        }
-    }
-
-    /// The encoded code that this stands in for, if it is `deferred`.
-    #[inline]
-    pub fn deferred_code(&self) -> Option<&[u8]> {
-        match self.constants.last() {
-            Some(Constant::Bytes(encoded)) if self.ops.is_empty() => Some(encoded),
-            _ => None,
-        }
-    }
 }
 
 /// The bits of `co_flags`.
@@ -95,7 +67,8 @@ pub struct Variable {
     pub kind: VariableKind,
 }
 
-/// Lines count from one, and columns are byte offsets from zero.
+/// Lines count from one, and columns are byte offsets from zero. Line zero is for an instruction that tidies up after
+/// several lines, and so belongs to none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Position {
     pub line: u32,
@@ -165,6 +138,12 @@ impl Code {
         let gathering =
             [CodeFlags::REST, CodeFlags::KEYWORDS].into_iter().filter(|&flag| self.flags.has(flag));
         (self.positional_count + self.keyword_only_count) as usize + gathering.count()
+    }
+
+    /// How many instructions set the frame up, before a tracer hears of it.
+    pub fn prologue_len(&self) -> usize {
+        let sets_up = |op: &&Op| matches!(op, Op::CopyFreeVars | Op::MakeCell { .. } | Op::ReturnGenerator);
+        self.ops.iter().take_while(sets_up).count()
     }
 
     pub fn handler_at(&self, index: usize) -> Option<&Handler> {

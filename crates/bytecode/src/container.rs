@@ -9,7 +9,7 @@ use crate::{Code, Defect, Encode, Op, Reader, verify};
 
 /// Starts with a byte that no source file can, and is damaged by any conversion of line endings.
 pub const MAGIC: &[u8; 8] = b"\0vmc\r\n\x1A\n";
-const CACHE_MAGIC: &[u8; 8] = b"\0vmp\r\n\x1A\n";
+pub const CACHE_MAGIC: &[u8; 8] = b"\0vmp\r\n\x1A\n";
 const VERSION: u32 = 1;
 /// To be raised when code is encoded in a new way.
 const ENCODING_REVISION: u64 = 1;
@@ -18,6 +18,14 @@ const ENCODING_REVISION: u64 = 1;
 pub fn fingerprint() -> u64 {
     let table: Vec<u8> = Op::TABLE.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     xxh64(&table, xxh64(env!("CARGO_PKG_VERSION").as_bytes(), ENCODING_REVISION))
+}
+
+/// The fingerprint of the first release. Opcodes have only been added since, so its code still runs.
+const FIRST_FINGERPRINT: u64 = 0xA3D1_79A1_014B_B123;
+
+/// Whether code that was stored without its source can be read.
+pub fn can_read_code_of(writer: u64) -> bool {
+    writer == FIRST_FINGERPRINT || writer == fingerprint()
 }
 
 /// Reads and verifies a code object, whose sequences may nest `depth` deep.
@@ -86,12 +94,13 @@ impl<'a> Program<'a> {
 /// The contents of the cache file for a module with this source.
 pub fn write_cache(source: &[u8], code: &Code) -> Vec<u8> {
     let mut body = [fingerprint(), xxh64(source, 0)].map(u64::to_le_bytes).concat();
-    code.write(&mut body);
+    code.deferring().write(&mut body);
     seal(CACHE_MAGIC, &body)
 }
 
-/// The encoded code in a cache file, if that is whole, current, and made from this source.
-pub fn read_cache<'a>(source: &[u8], file: &'a [u8]) -> Option<&'a [u8]> {
+/// The encoded code in a cache file, if that is whole, current, and made from this source if one is given.
+pub fn read_cache<'a>(source: Option<&[u8]>, file: &'a [u8]) -> Option<&'a [u8]> {
     let (rest, true) = unseal(CACHE_MAGIC, file).ok()? else { return None };
-    rest.strip_prefix(&xxh64(source, 0).to_le_bytes())
+    let (hash, code) = rest.split_first_chunk()?;
+    source.is_none_or(|source| *hash == xxh64(source, 0).to_le_bytes()).then_some(code)
 }

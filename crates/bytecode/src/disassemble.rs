@@ -67,7 +67,7 @@ impl Listing<'_> {
                 if let Some(source) = self.source.get((line as usize).wrapping_sub(1)) {
                     _ = writeln!(text, "     # {}", source.trim());
                 }
-                number = line.to_string();
+                number = if line == 0 { "--".to_owned() } else { line.to_string() };
             }
             _ = writeln!(
                 text,

@@ -2,6 +2,7 @@
 
 mod code;
 pub mod container;
+mod deferring;
 mod disassemble;
 mod opcode;
 mod operand;
@@ -13,7 +14,7 @@ pub use disassemble::{Listing, opcode_name};
 pub use opcode::{Flow, Op};
 pub use operand::{
     AwaitContext, ConstIndex, ContextMethod, Conversion, Count, FunctionAttribute, Intrinsic, Label,
-    NameIndex, Operand, VariableIndex,
+    NameIndex, Operand, Resumption, VariableIndex,
 };
 pub use serialize::{Encode, Reader};
 pub use verify::{Defect, is_text, verify, verify_one};

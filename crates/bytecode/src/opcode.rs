@@ -2,7 +2,7 @@
 
 use crate::{
     AwaitContext, BinaryOp, CompareOp, ConstIndex, ContextMethod, Conversion, Count, Encode,
-    FunctionAttribute, Intrinsic, Label, NameIndex, Operand, Reader, UnaryOp, VariableIndex,
+    FunctionAttribute, Intrinsic, Label, NameIndex, Operand, Reader, Resumption, UnaryOp, VariableIndex,
 };
 
 /// Where control can go after an instruction, exceptions aside.
@@ -95,6 +95,10 @@ opcodes! {
     0x02 Copy { depth: Count }                   stack(depth.0 => depth.0 + 1)  flow(next);
     /// Moves the top value under the `len - 1` below it.
     0x03 Rotate { len: Count }                   stack(len.0 => len.0)  flow(next);
+    /// Stands for a line that has no other instruction, so that a tracer sees it.
+    0x04 Nop                                     stack(0 => 0)  flow(next);
+    /// Marks where a frame starts or goes on, for a tracer.
+    0x05 Resume { after: Resumption }            stack(0 => 0)  flow(next);
 
     0x08 LoadConst { index: ConstIndex }         stack(0 => 1)  flow(next);
     0x09 LoadIntrinsic { which: Intrinsic }      stack(0 => 1)  flow(next);
@@ -174,6 +178,8 @@ opcodes! {
     0x52 FormatWithSpec                          stack(2 => 1)  flow(next);
 
     0x60 Jump { to: Label }                      stack(0 => 0)  flow(stop, to);
+    /// The same as `Jump`. Tools tell a loop by this name.
+    0x65 JumpBackward { to: Label }              stack(0 => 0)  flow(stop, to);
     0x61 PopJumpIfTrue { to: Label }             stack(1 => 0)  flow(next, to);
     0x62 PopJumpIfFalse { to: Label }            stack(1 => 0)  flow(next, to);
     0x63 GetIter                                 stack(1 => 1)  flow(next);
@@ -187,6 +193,8 @@ opcodes! {
     0x73 CallMethodKw { len: Count, names: ConstIndex }    stack(len.0 + 2 => 1)  flow(next);
     /// Takes a callee, an iterable of arguments, and a dict of keyword arguments or `None`.
     0x74 CallFunctionEx                          stack(3 => 1)  flow(next);
+    /// The same, with any mapping for the keyword arguments.
+    0x7F CallWithMapping                         stack(3 => 1)  flow(next);
     0x75 MakeFunction                            stack(1 => 1)  flow(next);
     /// Takes the value, then the function, which it leaves.
     0x76 SetFunctionAttribute { which: FunctionAttribute }  stack(2 => 1)  flow(next);
@@ -236,4 +244,18 @@ opcodes! {
     0xB2 CopyDictWithoutKeys                     stack(2 => 1)  flow(next);
     /// Takes subject, class and keyword names; gives the tuple of attributes, or `None`.
     0xB3 MatchClass { positional: Count }        stack(3 => 1)  flow(next);
+}
+
+impl Op {
+    pub const fn is_call(self) -> bool {
+        matches!(
+            self,
+            Self::CallFunction { .. }
+                | Self::CallMethod { .. }
+                | Self::CallFunctionKw { .. }
+                | Self::CallMethodKw { .. }
+                | Self::CallFunctionEx
+                | Self::CallWithMapping
+        )
+    }
 }

@@ -122,6 +122,8 @@ choices! {
     ContextMethod { Enter, Exit, AsyncEnter, AsyncExit }
     /// Where an awaitable came from, for the message if it is not one.
     AwaitContext { Await, AsyncEnter, AsyncExit, AsyncNext }
+    /// What a frame starts or goes on after.
+    Resumption { Call, Yield, Delegation }
     FunctionAttribute { Defaults, KeywordDefaults, Annotate, Closure, TypeParams }
     /// An object that compiled code needs whatever its name is bound to.
     Intrinsic {

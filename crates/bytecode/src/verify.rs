@@ -27,10 +27,14 @@ pub fn verify(code: &Code) -> Result<(), Defect> {
     let mut pending: Vec<&Constant> = code.constants.iter().collect();
     while let Some(constant) = pending.pop() {
         match constant {
-            Constant::Code(inner) => verify_one(inner).map(|()| pending.extend(&inner.constants))?,
+            Constant::Code(inner) => {
+                if inner.deferred_code().is_some() { verify_stand_in(inner) } else { verify_one(inner) }?;
+                pending.extend(&inner.constants);
+            }
             Constant::Tuple(items) | Constant::FrozenSet(items) => pending.extend(&**items),
             Constant::Str(text) => require(is_text(text), "a string is not UTF-8")?,
             &Constant::BigInt(radix, ref digits) => {
+                let digits = digits.strip_prefix('-').unwrap_or(digits);
                 let is_number = matches!(radix, 2 | 8 | 10 | 16)
                     && digits.chars().all(|digit| digit.is_digit(radix.into()));
                 require(is_number && !digits.is_empty(), "an integer has bad digits")?;
@@ -39,6 +43,14 @@ pub fn verify(code: &Code) -> Result<(), Defect> {
         }
     }
     Ok(())
+}
+
+fn verify_stand_in(code: &Code) -> Result<(), Defect> {
+    let is_bare = [code.positional_only_count, code.positional_count, code.keyword_only_count] == [0; 3]
+        && code.variables.is_empty()
+        && code.positions.is_empty()
+        && code.handlers.is_empty();
+    require(is_bare && code.flags.has(CodeFlags::FUNCTION), "some code has no instructions")
 }
 
 /// Whether the bytes are UTF-8, apart from encoded surrogates.

@@ -3,15 +3,15 @@
 mod arguments;
 mod output;
 mod repl;
+mod settings;
 
-use std::ffi::OsString;
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
 use corosensei::stack::DefaultStack;
-use vm::{Builder, Error, Interpreter, Limits, Options, Program};
+use vm::{Builder, Error, Interpreter, Limits, Program};
 
 use arguments::{Run, Sandbox, Script, Task};
 use output::{UNUSABLE, complain, status};
@@ -25,9 +25,9 @@ fn limits() -> Limits {
     Limits { memory: None, native_stack: STACK_SIZE - STACK_MARGIN, ..Limits::default() }
 }
 
-fn build(builder: Builder) -> Result<Interpreter, Error> {
+fn build(builder: Builder, is_coloured: bool) -> Result<Interpreter, Error> {
     let mut interpreter = builder.inherit_streams().build()?;
-    if output::wants_colour(&io::stderr()) {
+    if is_coloured {
         interpreter.use_colour()?;
     }
     Ok(interpreter)
@@ -35,17 +35,11 @@ fn build(builder: Builder) -> Result<Interpreter, Error> {
 
 /// An interpreter that only compiles.
 fn compiler() -> Result<Interpreter, Error> {
-    build(Interpreter::builder().limits(limits()))
-}
-
-/// A variable such as `PYTHONPATH`, unless it is empty or the script is kept from the environment.
-fn setting(run: &Run, name: &str) -> Option<OsString> {
-    std::env::var_os(name)
-        .filter(|value| !value.is_empty() && run.sandbox.is_none() && !run.letters.contains('E'))
+    build(Interpreter::builder().limits(limits()), output::wants_colour(&io::stderr(), None))
 }
 
 /// What the script may see of the world.
-fn grants(run: &Run) -> Builder {
+fn grants(run: &Run, letters: &str) -> Builder {
     let mut builder = Interpreter::builder();
     if let Some(Sandbox { readable, writable, programs, remote, local }) = &run.sandbox {
         builder = readable.iter().fold(builder.allow_clock().allow_entropy(), Builder::allow_read);
@@ -54,40 +48,36 @@ fn grants(run: &Run) -> Builder {
         builder = remote.iter().fold(builder, |builder, (host, port)| builder.allow_connect(host, *port));
         return local.iter().fold(builder, |builder, (host, port)| builder.allow_listen(host, *port));
     }
-    let folders = setting(run, "PYTHONPATH");
+    let folders = settings::variable(run, "PYTHONPATH");
     // SAFETY: this program only runs scripts, and starts no thread.
     #[allow(unsafe_code)]
     let claim = unsafe { vm::host::ProcessClaim::new() };
     builder =
         folders.iter().flat_map(std::env::split_paths).fold(builder.own_process(claim), Builder::import_from);
-    let refuses_cache = run.letters.contains('B') || setting(run, "PYTHONDONTWRITEBYTECODE").is_some();
-    if refuses_cache { builder } else { builder.cache_imports() }
-}
-
-fn options(run: &Run) -> Options {
-    let mut options = Options::default();
-    options.letters = run.letters.clone() + setting(run, "PYTHONSAFEPATH").map_or("", |_| "P");
-    let filters = setting(run, "PYTHONWARNINGS").unwrap_or_default();
-    options
-        .warning_filters
-        .extend(filters.to_string_lossy().split_terminator(',').map(|it| it.trim().to_owned()));
-    options.warning_filters.extend_from_slice(&run.warning_filters);
-    options.extensions.clone_from(&run.extensions);
-    if run.sandbox.is_none() {
-        options.executable = std::env::current_exe().unwrap_or_default().into();
-        options.command_line = std::env::args_os().collect();
-    }
-    options
+    if letters.contains('B') { builder } else { builder.cache_imports() }
 }
 
 fn run(run: &Run) -> Result<u8, Error> {
+    let options = match settings::options(run) {
+        Ok(options) => options,
+        Err(complaint) => {
+            complain(format_args!("vm: {complaint}"));
+            return Ok(output::FAILED);
+        }
+    };
+    let letters = options.letters.clone();
+    let is_alone = matches!(run.script, Script::None);
+    // `PYTHONINSPECT` asks for the prompt only where someone can type.
+    let then_prompt = run.is_repl
+        || run.letters.contains('i')
+        || (is_alone || letters.contains('i')) && io::stdin().is_terminal();
     let mut source = Vec::new();
     let program = match &run.script {
         Script::File(path) => Program::File(path),
         Script::Command(code) => Program::Command(code),
         Script::Module(name) => Program::Module(name),
-        Script::None => Program::Interactive,
-        Script::Input => {
+        Script::None if then_prompt => Program::Interactive,
+        Script::Input | Script::None => {
             io::stdin()
                 .read_to_end(&mut source)
                 .map_err(|cause| Error::Unreadable { path: "<stdin>".into(), cause })?;
@@ -96,12 +86,14 @@ fn run(run: &Run) -> Result<u8, Error> {
     };
     let memory = run.memory.or(Limits::default().memory.filter(|_| run.sandbox.is_some()));
     let limits = Limits { time: run.timeout, fuel: run.fuel, memory, ..limits() };
-    let mut builder = grants(run).options(options(run)).limits(limits.clone());
-    if !run.letters.contains('u') && setting(run, "PYTHONUNBUFFERED").is_none() {
+    let mut builder = grants(run, &letters).options(options).limits(limits.clone());
+    if !letters.contains('u') {
         builder = builder.buffer_output();
     }
-    let input = run.then_prompt.then(|| builder.share_input());
-    let (mut interpreter, started) = (build(builder)?, Instant::now());
+    let input = then_prompt.then(|| builder.share_input());
+    let colours = settings::variable(run, "PYTHON_COLORS");
+    let (mut interpreter, started) =
+        (build(builder, output::wants_colour(&io::stderr(), colours.as_deref()))?, Instant::now());
     #[cfg(target_os = "linux")]
     interpreter.receive_signals();
     // Without the handler, Ctrl-C still ends the program.
@@ -109,13 +101,17 @@ fn run(run: &Run) -> Result<u8, Error> {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, interpreter.interrupt().keyboard_flag());
 
     // A failure is reported before finalizers print anything, which they do when the interpreter is closed.
-    let mut status = status(interpreter.run(program, &run.args).map(|()| 0));
+    let outcome = interpreter.run(program, &run.args).map(|()| 0);
+    let was_interrupted = !then_prompt && outcome.as_ref().is_err_and(output::is_interruption);
+    let mut status = status(outcome);
     if let Some(input) = input {
-        status = repl::run(
-            &mut interpreter,
-            &input,
-            matches!(run.script, Script::None) && !run.letters.contains('q'),
-        );
+        let manner = repl::Manner {
+            greets: is_alone && !run.letters.contains('q'),
+            always_prompts: !run.is_repl,
+            is_coloured: output::wants_colour(&io::stdout(), colours.as_deref()),
+            startup: settings::variable(run, "PYTHONSTARTUP").filter(|_| is_alone),
+        };
+        status = repl::run(&mut interpreter, &input, &manner);
     } else {
         // The finalizers have what the script has left.
         let time = limits.time.map(|time| time.saturating_sub(started.elapsed()));
@@ -125,7 +121,11 @@ fn run(run: &Run) -> Result<u8, Error> {
     if run.prints_statistics {
         complain(interpreter.statistics().trim_end());
     }
-    interpreter.close().map(|()| status)
+    interpreter.close()?;
+    if was_interrupted {
+        output::die_of_interruption();
+    }
+    Ok(status)
 }
 
 fn compile(source: &Path, output: &Path) -> Result<u8, Error> {
@@ -151,6 +151,10 @@ fn compile(source: &Path, output: &Path) -> Result<u8, Error> {
 fn perform(task: &Task) -> Result<u8, Error> {
     match task {
         Task::Run(request) => run(request),
+        Task::Version { is_full: false } => Ok(output::print("Python 3.14.0\n")),
+        Task::Version { .. } => {
+            Ok(output::print(concat!("Python 3.14.0 (vm ", env!("CARGO_PKG_VERSION"), ")\n")))
+        }
         Task::Compile { source, output } => compile(source, output),
         Task::Show(path, view) => Ok(output::print(&compiler()?.show(path, *view)?)),
         Task::Check(paths) => {

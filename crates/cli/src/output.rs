@@ -1,5 +1,6 @@
 //! What the command itself prints, and the status that each failure exits with.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -15,7 +16,11 @@ const LIMIT_REACHED: u8 = 3;
 const INTERRUPTED: u8 = 130;
 const PIPE_CLOSED: u8 = 141;
 
-pub fn wants_colour(stream: &impl IsTerminal) -> bool {
+/// `choice` is the value of `PYTHON_COLORS`, which has the last word.
+pub fn wants_colour(stream: &impl IsTerminal, choice: Option<&OsStr>) -> bool {
+    if let Some(choice) = choice.filter(|choice| *choice == "0" || *choice == "1") {
+        return choice == "1";
+    }
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let is_capable =
         stream.is_terminal() && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb");
@@ -74,6 +79,19 @@ fn has_lost_reader() -> bool {
     true
 }
 
+pub fn is_interruption(error: &Error) -> bool {
+    error.exception().is_some_and(|exception| exception.class == "KeyboardInterrupt")
+}
+
+/// Ends as a program does that Ctrl-C has killed, which is how a shell knows to stop its own script too.
+pub fn die_of_interruption() {
+    // The first process of a container cannot die of its own signal.
+    #[cfg(unix)]
+    if std::process::id() != 1 {
+        _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
+    }
+}
+
 /// Prints what the user should know about `error`, and gives the exit status.
 pub fn report(error: &Error) -> u8 {
     let (prefix, status) = match error {
@@ -81,7 +99,7 @@ pub fn report(error: &Error) -> u8 {
         Error::Exception(exception) if exception.class == "BrokenPipeError" && has_lost_reader() => {
             return PIPE_CLOSED;
         }
-        Error::Exception(exception) if exception.class == "KeyboardInterrupt" => ("", INTERRUPTED),
+        _ if is_interruption(error) => ("", INTERRUPTED),
         Error::Syntax(_) | Error::Exception(_) | Error::Exit { .. } => ("", FAILED),
         Error::Limit { .. } => ("vm: ", LIMIT_REACHED),
         _ => ("vm: ", UNUSABLE),

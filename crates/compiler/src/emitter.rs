@@ -27,11 +27,13 @@ pub struct Emitter {
     pub code: Code,
     /// The source that the next instruction stands for.
     pub span: Span,
+    /// Whether the next instruction only tidies up, and so takes its line from whatever leads to it.
+    pub is_tidying: bool,
     pub protection: Option<Protection>,
     pub depth: u32,
     is_unreachable: bool,
     labels: Vec<LabelState>,
-    spans: Vec<Span>,
+    spans: Vec<Option<Span>>,
     constants: HashMap<Constant, ConstIndex, RandomState>,
     names: HashMap<Symbol, NameIndex, RandomState>,
 }
@@ -76,7 +78,7 @@ impl Emitter {
         self.code.stack_size = self.code.stack_size.max(self.depth);
         self.is_unreachable = !flow.falls_through;
         self.code.ops.push(op);
-        self.spans.push(self.span);
+        self.spans.push((!self.is_tidying).then_some(self.span));
     }
 
     pub fn constant(&mut self, constant: Constant) -> ConstIndex {
@@ -119,7 +121,9 @@ impl Emitter {
         for label in jumps.chain(self.code.handlers.iter_mut().map(|handler| &mut handler.target)) {
             *label = Label(self.labels[label.get()].position);
         }
-        let locate = |span: &Span| {
+        crate::tidying::give_lines(&mut self.code, &mut self.spans);
+        let locate = |span: &Option<Span>| {
+            let Some(span) = span else { return vm_bytecode::Position::default() };
             let ((line, column), (end_line, end_column)) = (lines.locate(span.start), lines.locate(span.end));
             vm_bytecode::Position { line, end_line, column, end_column }
         };

@@ -52,6 +52,9 @@ fn literal(value: &Literal) -> Constant {
         Literal::Imaginary(number) => Constant::Complex(0, number.to_bits()),
         Literal::Str(text) => Constant::Str(text[..].into()),
         Literal::Bytes(bytes) => Constant::Bytes(bytes[..].into()),
+        Literal::Complex(real, imaginary) => Constant::Complex(real.to_bits(), imaginary.to_bits()),
+        Literal::Tuple(items) => Constant::Tuple(items.iter().map(literal).collect()),
+        Literal::FrozenSet(items) => Constant::FrozenSet(items.iter().map(literal).collect()),
     }
 }
 

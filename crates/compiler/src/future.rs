@@ -1,6 +1,6 @@
 //! `from __future__ import ...`.
 
-use vm_syntax::ast::{ExprKind, Literal, StmtId, StmtKind, Tree};
+use vm_syntax::ast::{StmtKind, Tree};
 use vm_syntax::{Result, reject};
 
 /// Features that are always on now, and so change nothing.
@@ -13,16 +13,10 @@ pub struct Futures {
     pub end: u32,
 }
 
-/// The text of a block's docstring.
-pub fn docstring<'a>(tree: &'a Tree, block: &[StmtId]) -> Option<&'a [u8]> {
-    let StmtKind::Expr(first) = tree[*block.first()?].kind else { return None };
-    if let ExprKind::Literal(Literal::Str(text)) = &tree[first].kind { Some(text) } else { None }
-}
-
 impl Futures {
     pub fn read(tree: &Tree) -> Result<Self> {
         let mut futures = Self::default();
-        for &statement in &tree.body[usize::from(docstring(tree, &tree.body).is_some())..] {
+        for &statement in &tree.body[usize::from(tree.docstring(&tree.body).is_some())..] {
             let StmtKind::ImportFrom { level: 0, module: Some(module), names } = &tree[statement].kind else {
                 break;
             };

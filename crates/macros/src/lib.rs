@@ -1,7 +1,9 @@
-//! Declares built-in functions and types from Rust signatures.
+//! Declares built-in functions and types, and a host's classes, from Rust signatures.
 //!
 //! `docs/built-ins.md` is the guide to these macros.
 
+mod host_class;
+mod host_methods;
 mod native;
 mod signature;
 mod trace;
@@ -25,4 +27,17 @@ pub fn methods(tables: TokenStream, block: TokenStream) -> TokenStream {
 pub fn derive_trace(item: TokenStream) -> TokenStream {
     let item = parse_macro_input!(item as syn::DeriveInput);
     trace::expand(&item).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+// The `vm` crate documents these two where it exports them.
+#[proc_macro_derive(HostClass, attributes(vm))]
+pub fn derive_host_class(item: TokenStream) -> TokenStream {
+    let item = parse_macro_input!(item as syn::DeriveInput);
+    host_class::expand(&item).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[proc_macro_attribute]
+pub fn host_methods(_: TokenStream, block: TokenStream) -> TokenStream {
+    let block = parse_macro_input!(block as syn::ItemImpl);
+    host_methods::expand(block).unwrap_or_else(syn::Error::into_compile_error).into()
 }

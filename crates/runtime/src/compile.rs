@@ -1,7 +1,9 @@
 //! From source, as text or as the bytes of a file, to a code object or a `SyntaxError`.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
+pub use vm_compiler::SymbolTable;
 use vm_compiler::source::{Lines, declared_encoding, normalize_newlines};
 use vm_compiler::{ErrorKind, Mode, Options};
 use vm_syntax::ast::Tree;
@@ -11,10 +13,10 @@ use crate::exceptions::{INDENTATION_ERROR, SYNTAX_ERROR, SYNTAX_WARNING, TAB_ERR
 use crate::sched;
 use crate::sched::limits;
 use crate::types::callables::code::{Code, Origin};
-use crate::{Error, IntoValue, Ref, Result, Str, Tuple, Value, Vm, error, report};
+use crate::{Error, IntoValue, Ref, Reservation, Result, Str, Tuple, Value, Vm, error, report};
 
 /// An upper bound on what the tokens, the tree and the bytecode take for each byte of ordinary source.
-const MEMORY_PER_BYTE: usize = 64;
+pub const MEMORY_PER_BYTE: usize = 64;
 
 pub enum Source<'a> {
     Text(&'a str),
@@ -25,15 +27,24 @@ pub struct Request {
     pub filename: Ref<Str>,
     pub mode: Mode,
     pub future_annotations: bool,
-    /// 1 leaves out assertions, and 2 docstrings too.
-    pub optimize: u8,
+    /// 1 leaves out assertions, and 2 docstrings too. `None` is the level that the interpreter runs at.
+    pub optimize: Option<u8>,
+    /// Whether the top level may use `await`. If it does, running the code gives a coroutine.
+    pub allows_await: bool,
     /// Whether the code keeps its source, for tracebacks.
     pub is_file: bool,
 }
 
 impl Request {
     pub fn new(filename: Ref<Str>, mode: Mode) -> Self {
-        Self { filename, mode, future_annotations: false, optimize: 0, is_file: false }
+        Self {
+            filename,
+            mode,
+            future_annotations: false,
+            optimize: None,
+            allows_await: false,
+            is_file: false,
+        }
     }
 
     pub fn file(filename: Ref<Str>) -> Self {
@@ -69,48 +80,106 @@ pub fn parse<T>(
     work: impl FnOnce(&Tree, &str) -> Result<T>,
 ) -> Result<T> {
     with_text(vm, source, &request.filename, |text| match vm_syntax::parse(text, request.mode) {
-        Ok(tree) => work(&tree, text),
-        Err(error) => Err(syntax_error(vm, &error, text, &request.filename)),
+        Ok(tree) if tree.warnings.is_empty() => work(&tree, text),
+        Ok(tree) => {
+            let origin = Origin { filename: request.filename.clone(), source: None, is_hidden: false };
+            warn(vm, &tree.warnings, text, &Lines::new(text), &origin).and_then(|()| work(&tree, text))
+        }
+        Err(error) => Err(syntax_error(vm, &error, text, &Lines::new(text), &request.filename)),
     })
 }
 
 pub fn to_code(vm: &Vm, source: Source, request: Request) -> Result<Ref<Code>> {
-    with_text(vm, source, &request.filename.clone(), |text| compile_text(vm, text, request))
+    parse_and_compile(vm, source, request.mode, request)
 }
 
-fn compile_text(vm: &Vm, text: &str, request: Request) -> Result<Ref<Code>> {
-    let Request { mode, future_annotations, optimize, .. } = request;
+/// Compiles a notebook's cell: statements that may use `await`, and that give the value of a final expression.
+pub fn cell_to_code(vm: &Vm, source: Source, filename: Ref<Str>) -> Result<Ref<Code>> {
+    let request = Request { mode: Mode::Expression, allows_await: true, ..Request::file(filename) };
+    parse_and_compile(vm, source, Mode::Module, request)
+}
+
+fn parse_and_compile(vm: &Vm, source: Source, mode: Mode, request: Request) -> Result<Ref<Code>> {
+    let filename = request.filename.clone();
+    with_text(vm, source, &filename, |text| match vm_syntax::parse(text, mode) {
+        Ok(tree) => tree_to_code(vm, tree, text, request),
+        Err(error) => Err(syntax_error(vm, &error, text, &Lines::new(text), &filename)),
+    })
+}
+
+/// The names of each scope of some source.
+pub fn symbol_tables(vm: &Vm, source: Source, request: &Request) -> Result<Vec<SymbolTable>> {
+    with_text(vm, source, &request.filename, |text| {
+        let (tables, _scratch) =
+            run_compiler(vm, request, |options| vm_compiler::symbol_tables(text, options))?;
+        tables.map_err(|error| syntax_error(vm, &error, text, &Lines::new(text), &request.filename))
+    })
+}
+
+/// Lends `work` the compiler's options, within this interpreter's limits.
+fn run_compiler<T>(
+    vm: &Vm,
+    request: &Request,
+    work: impl FnOnce(Options) -> T + Send,
+) -> Result<(T, Reservation)> {
+    let Request { mode, future_annotations, allows_await, .. } = *request;
+    let optimize = request.optimize.unwrap_or_else(|| crate::Options::optimization(vm));
     let allowance = limits::Allowance::new(vm);
-    let compiled = sched::with_stack_budget(vm, |stack_budget| {
+    let made = sched::with_stack_budget(vm, |stack_budget| {
         let pay = &|bytes| allowance.spend(bytes);
-        vm_compiler::compile(
-            text,
-            Options { mode, future_annotations, optimize, stack_budget, pay, ..Options::default() },
-        )
+        work(Options {
+            mode,
+            future_annotations,
+            optimize,
+            allows_await,
+            stack_budget,
+            pay,
+            ..Options::default()
+        })
     });
-    let _scratch = allowance.settle(vm)?;
-    let compiled = compiled.map_err(|error| syntax_error(vm, &error, text, &request.filename))?;
+    Ok((made, allowance.settle(vm)?))
+}
+
+/// Compiles a tree that was parsed from `text`, or that was built. The caller has paid for its size.
+pub fn tree_to_code(vm: &Vm, tree: Tree, text: &str, request: Request) -> Result<Ref<Code>> {
+    let listed = (!tree.places.is_empty()).then(|| tree.lines(text));
+    let lines = LazyCell::new(|| listed.unwrap_or_else(|| Lines::new(text)));
+    let (compiled, _scratch) =
+        run_compiler(vm, &request, |options| vm_compiler::compile_tree(text, tree, options))?;
+    let compiled = compiled.map_err(|error| syntax_error(vm, &error, text, &lines, &request.filename))?;
     let source = request.is_file.then(|| Str::new(vm, text)).transpose()?;
     let origin = Origin { filename: request.filename, source, is_hidden: false };
-    let lines = (!compiled.warnings.is_empty()).then(|| Lines::new(text));
-    for (warning, lines) in compiled.warnings.iter().zip(lines.iter().cycle()) {
+    if !compiled.warnings.is_empty() {
+        warn(vm, &compiled.warnings, text, &lines, &origin)?;
+    }
+    Code::load(vm, &Arc::new(compiled.code), &origin)
+}
+
+fn warn(vm: &Vm, warnings: &[vm_compiler::Error], text: &str, lines: &Lines, origin: &Origin) -> Result<()> {
+    for warning in warnings {
         let warned = report::warn_at(
             vm,
             &SYNTAX_WARNING,
             &warning.message,
-            &origin,
+            origin,
             lines.locate(warning.span.start).0,
         );
         warned.map_err(|error| {
             if error.matches(&SYNTAX_WARNING) {
                 let message = warning.message.replace(" Such sequences will not work in the future.", "");
-                syntax_error(vm, &vm_compiler::Error::new(warning.span, message), text, &origin.filename)
+                syntax_error(
+                    vm,
+                    &vm_compiler::Error::new(warning.span, message),
+                    text,
+                    lines,
+                    &origin.filename,
+                )
             } else {
                 error
             }
         })?;
     }
-    Code::load(vm, &Arc::new(compiled.code), &origin)
+    Ok(())
 }
 
 /// Source is UTF-8, with or without a byte order mark, unless it declares otherwise.
@@ -148,14 +217,28 @@ pub(crate) fn decode_source(vm: &Vm, bytes: &[u8], filename: &Ref<Str>) -> Resul
     }
 }
 
-fn syntax_error(vm: &Vm, error: &vm_compiler::Error, source: &str, filename: &Ref<Str>) -> Error {
+fn syntax_error(
+    vm: &Vm,
+    error: &vm_compiler::Error,
+    source: &str,
+    lines: &Lines,
+    filename: &Ref<Str>,
+) -> Error {
     let class = match error.kind {
         ErrorKind::Syntax => &SYNTAX_ERROR,
         ErrorKind::Indentation => &INDENTATION_ERROR,
         ErrorKind::Tab => &TAB_ERROR,
         ErrorKind::Recursion => return error!(vm, RECURSION_ERROR, "{}", error.message),
     };
-    let lines = Lines::new(source);
+    if let Lines::Listed(_) = lines {
+        let ((line, column), (end_line, end_column)) =
+            (lines.locate(error.span.start), lines.locate(error.span.end));
+        let ends = [end_line, end_column + 1].map(|it| it.into_value(vm));
+        let place =
+            [filename.into_value(vm), line.into_value(vm), (column + 1).into_value(vm), Ok(Value::NONE)];
+        return vm
+            .error_from(class, (&*error.message, Tuple::try_collect(vm, place.into_iter().chain(ends))));
+    }
     // Offsets count characters, from one.
     let locate = |offset: u32| {
         let (line, column) = lines.locate(offset);
@@ -170,6 +253,9 @@ fn syntax_error(vm: &Vm, error: &vm_compiler::Error, source: &str, filename: &Re
         None if is_line_end => (line, offset as i64 + 1),
         None => (end_line, end_offset as i64),
     };
+    // A line with a null in it is shown only that far, and without a caret.
+    let (text, offset, end_offset) =
+        text.split_once('\0').map_or((text, offset, end_offset), |(before, _)| (before, 0, 0));
     let place: [Result<Value>; 6] = [
         filename.into_value(vm),
         line.into_value(vm),

@@ -4,36 +4,57 @@ use std::cell::RefCell;
 
 use hashbrown::HashTable;
 
-use crate::{Error, HeapAllocator, Ref, Result, Str, Text, Vm, names};
+use crate::{Error, Field, HeapAllocator, Ref, Result, Str, Text, Vm, names, same_bytes};
 
 /// Enough for the names of the built-ins.
 const FIRST_CAPACITY: usize = 200;
+const RECENT: usize = 32;
 
 #[derive(Default)]
-pub(crate) struct Interner(RefCell<Option<HashTable<Ref<Str>, HeapAllocator>>>);
+pub(crate) struct Interner {
+    table: RefCell<Option<HashTable<Ref<Str>, HeapAllocator>>>,
+    /// What was last made of the text at some address. Built-ins ask for the same few literals again and again.
+    recent: [Field; RECENT],
+}
 
 impl Interner {
     /// Drops the strings that only this table refers to.
     pub fn forget_unused(&self) {
-        if let Some(table) = &mut *self.0.borrow_mut() {
+        self.recent.iter().for_each(|text| _ = text.take());
+        if let Some(table) = &mut *self.table.borrow_mut() {
             table.retain(|text| text.as_value().reference_count() != Some(1));
         }
     }
 
     pub fn len(&self) -> usize {
-        self.0.borrow().as_ref().map_or(0, HashTable::len)
+        self.table.borrow().as_ref().map_or(0, HashTable::len)
     }
 
     pub fn clear(&self) {
-        self.0.take();
+        self.recent.iter().for_each(|text| _ = text.take());
+        self.table.take();
     }
 }
 
 impl Vm {
     /// The interned string with this text.
+    #[inline]
     pub fn intern<'a>(&self, text: impl Into<Text<'a>>) -> Result<Ref<Str>> {
-        let text = text.into();
-        intern_or(self, text, || Str::new(self, text))
+        self.intern_text(text.into())
+    }
+
+    #[inline(never)]
+    fn intern_text(&self, text: Text) -> Result<Ref<Str>> {
+        let bytes = text.as_bytes();
+        if bytes.len() > 32 {
+            return intern_or(self, text, || Str::new(self, text));
+        }
+        let mixed = bytes.as_ptr().addr().wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let recent = &self.interner.recent[mixed >> (usize::BITS - RECENT.ilog2())];
+        match recent.get_as::<Str>().filter(|known| same_bytes(known.as_bytes(), bytes)) {
+            Some(known) => Ok(known),
+            None => intern_or(self, text, || Str::new(self, text)).inspect(|it| recent.set(it.clone())),
+        }
     }
 
     /// The interned string equal to `text`, which becomes that string if there is none yet.
@@ -55,7 +76,7 @@ fn intern_or(vm: &Vm, text: Text, make: impl FnOnce() -> Result<Ref<Str>>) -> Re
         return Ok(immortal);
     }
     vm.charge_bytes(bytes.len())?;
-    let mut table = vm.interner.0.borrow_mut();
+    let mut table = vm.interner.table.borrow_mut();
     let table = table.get_or_insert_with(|| HashTable::new_in(vm.allocator()));
     let hash = vm.hash_bytes(bytes) as u64;
     if let Some(found) = table.find(hash, |other| other.as_bytes() == bytes) {

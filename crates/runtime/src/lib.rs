@@ -26,6 +26,7 @@ pub mod sched;
 mod suggest;
 mod sys;
 mod text;
+mod tracing;
 pub mod types;
 mod value;
 mod vm;

@@ -7,6 +7,7 @@ use crate::sys::flush_standard_streams;
 use crate::{Dict, Exception, Generation, Result, Tuple, Value, Vm, builtins, collect_garbage};
 
 pub(crate) fn start(vm: &Vm) -> Result<()> {
+    vm.heap.show_addresses(vm.host().is_process());
     vm.memory_error.set(Exception::new(vm, &MEMORY_ERROR, Tuple::empty())?);
     let modules = Dict::new(vm)?;
     let builtins = builtins::MODULE.instantiate_with_room(vm, crate::exceptions::ALL.len() + 8)?;
@@ -30,6 +31,7 @@ pub fn shut_down(vm: &Vm) {
         finalize_everything(vm);
     });
     vm.memory_error.take();
+    crate::sched::free_spare_stacks(vm);
     vm.stack.clear();
     vm.caches.forget_classes();
     vm.interner.clear();

@@ -47,14 +47,16 @@ names! {
         Hash __hash__ Repr __repr__ Str __str__ Format __format__ Call __call__ New __new__ Init __init__ Del __del__
         GetAttribute __getattribute__ GetAttr __getattr__ SetAttr __setattr__ DelAttr __delattr__
         Get __get__ Set __set__ Delete __delete__
+        Class __class__ InstanceCheck __instancecheck__ Missing __missing__
+        Enter __enter__ Exit __exit__ AEnter __aenter__ AExit __aexit__
     }
     other {
-        __abstractmethods__ __aenter__ __aexit__ __all__ __annotate__ __annotate_func__ __annotations__
+        __abstractmethods__ __all__ __annotate__ __annotate_func__ __annotations__
         __annotations_cache__ __args__ __bases__ __buffer__ __build_class__ __builtins__ __bytes__ __cause__
-        __ceil__ __class__ __class_getitem__ __classcell__ __classdictcell__ __complex__ __context__ __debug__
-        __dict__ __dir__ __doc__ __enter__ __exit__ __file__ __floor__ __fspath__ __getstate__ __import__
-        __init_subclass__ __instancecheck__ __isabstractmethod__ __length_hint__ __loader__ __main__
-        __match_args__ __missing__ __module__ __mro_entries__ __name__ __notes__ __orig_bases__ __origin__
+        __ceil__ __class_getitem__ __classcell__ __classdictcell__ __complex__ __context__ __debug__
+        __dict__ __dir__ __doc__ __file__ __floor__ __fspath__ __getstate__ __import__
+        __init_subclass__ __isabstractmethod__ __length_hint__ __loader__ __main__
+        __match_args__ __module__ __mro_entries__ __name__ __notes__ __orig_bases__ __origin__
         __package__ __parameters__ __path__ __prepare__ __qualname__ __reduce__ __reduce_ex__
         __release_buffer__ __reversed__ __round__ __set_name__ __slots__ __spec__ __static_attributes__
         __getnewargs__ __getnewargs_ex__ __slotnames__
@@ -73,6 +75,11 @@ impl Special {
 
     pub fn is_binary_operator(self) -> bool {
         self as usize <= Self::Ge as usize || matches!(self, Self::DivMod | Self::RDivMod)
+    }
+
+    /// Whether a built-in's method of this name is a slot wrapper in CPython. The others have a slot only for speed.
+    pub(crate) const fn is_wrapped(self) -> bool {
+        (self as usize) < Self::Class as usize
     }
 
     pub const fn named(text: &[u8]) -> Option<Self> {

@@ -167,10 +167,7 @@ impl<'vm> StrBuilder<'vm> {
 
     #[inline(never)]
     fn push_bytes(&mut self, bytes: &[u8]) -> Result<()> {
-        match *bytes {
-            [byte] => self.bytes.push(self.vm, byte),
-            _ => self.bytes.extend_from_slice(self.vm, bytes),
-        }
+        self.bytes.extend_bytes(self.vm, bytes)
     }
 
     #[inline]

@@ -35,6 +35,7 @@ pub struct Vm {
     pub caches_imports: Cell<bool>,
     pub(crate) interner: Interner,
     pub(crate) caches: Caches,
+    pub(crate) tracing: crate::tracing::Tracing,
     /// The containers whose `repr` is being made.
     pub(crate) repr_stack: RefCell<Vec<usize>>,
     pub(crate) importing: crate::import::InProgress,
@@ -64,6 +65,7 @@ impl Vm {
             caches_imports: Cell::new(true),
             interner: Interner::default(),
             caches: Caches::default(),
+            tracing: <_>::default(),
             repr_stack: RefCell::default(),
             importing: <_>::default(),
             is_finalizing: Cell::new(false),
@@ -131,11 +133,22 @@ impl Vm {
     /// The hash of a `str` or `bytes`, seeded so that a script's input cannot choose collisions.
     #[inline]
     pub fn hash_bytes(&self, bytes: &[u8]) -> i64 {
+        if let [byte] = *bytes {
+            return self.hash_byte(byte);
+        }
         let mut hasher = self.hasher.build_hasher();
         hasher.write(bytes);
         // One bit narrower than an immediate integer, and never the reserved -1.
         let hash = hasher.finish() as i64 >> 2;
         if bytes.is_empty() || hash == -1 { 0 } else { hash }
+    }
+
+    /// `hash_bytes` of one byte, whose object is immortal and so cannot store it. No two share their low bits.
+    #[inline(always)]
+    pub(crate) fn hash_byte(&self, byte: u8) -> i64 {
+        const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
+        let seed = self.config.hash_seed.wrapping_mul(SCATTER).rotate_left(32);
+        (seed.wrapping_add(byte.into()).wrapping_mul(SCATTER) << 3 >> 3) as i64
     }
 
     /// Pays one tick, at a place where script code may run.

@@ -1,4 +1,4 @@
-"""What `bz2` and `lzma` share: objects that work a piece at a time, and files made of several streams."""
+"""What `bz2`, `lzma` and `zstd` share: objects that work a piece at a time, and files of several streams."""
 
 import builtins
 import io
@@ -133,8 +133,9 @@ class CompressedFile(io.BufferedIOBase):
 
     _fp: Any = None
     _reader: Any = None
+    _compressor: Any
     read, read1, readinto, readline = map(_on_reader, ("read", "read1", "readinto", "readline"))
-    readlines, peek, seek = map(_on_reader, ("readlines", "peek", "seek"))
+    readinto1, readlines, peek, seek = map(_on_reader, ("readinto1", "readlines", "peek", "seek"))
     closed = property(lambda self: self._fp is None)
     name = property(lambda self: self._file().name)
     mode = property(lambda self: "rb" if self._reader else "wb")
@@ -180,11 +181,14 @@ class CompressedFile(io.BufferedIOBase):
         self._size += size
         return size
 
+    def _ending(self) -> Any:
+        return self._compressor.flush()
+
     def close(self) -> None:
         if (file := self._fp) is None:
             return
         try:
-            self._reader.close() if self._compressor is None else file.write(self._compressor.flush())
+            self._reader.close() if self._compressor is None else file.write(self._ending())
         finally:
             self._fp = self._compressor = None
             if self._owns_file:

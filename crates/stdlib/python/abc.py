@@ -68,3 +68,8 @@ class ABC(metaclass=ABCMeta):  # noqa: B024
     """A base that makes its subclasses abstract base classes."""
 
     __slots__ = ()
+
+
+def _is_subclass(kind: type, other: type) -> bool:
+    """The native methods of `ABCMeta` ask through this, so that a protocol can see who is asking."""
+    return issubclass(kind, other)

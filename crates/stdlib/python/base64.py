@@ -16,15 +16,30 @@ __all__ = [
 MAXLINESIZE, MAXBINSIZE = 76, 57
 
 _DIGITS, _UPPER = b"0123456789", b"ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-_BASE32, _BASE32_HEX = _UPPER + b"234567", _DIGITS + _UPPER[:22]
-_ASCII85 = bytes(range(33, 118))
-_BASE85 = _DIGITS + _UPPER + _UPPER.lower() + b"!#$%&()*+-;<=>?@^_`{|}~"
-_Z85 = _DIGITS + _UPPER.lower() + _UPPER + b".-:+=^!/*?&<>()[]{}@%$#"
+_HEX = _DIGITS + _UPPER[:6]
+_native: Any = binascii
+_FOREIGN = 255
+
+
+def _alphabet(letters: bytes) -> tuple[bytes, bytes]:
+    """The tables from digits to letters, and back."""
+    values = bytearray([_FOREIGN]) * 256
+    for value, letter in enumerate(letters):
+        values[letter] = value
+    return letters.ljust(256), bytes(values)
+
+
+_BASE32, _BASE32_HEX = _alphabet(_UPPER + b"234567"), _alphabet(_DIGITS + _UPPER[:22])
+_ASCII85 = _alphabet(bytes(range(33, 118)))
+_BASE85 = _alphabet(_DIGITS + _UPPER + _UPPER.lower() + b"!#$%&()*+-;<=>?@^_`{|}~")
+_Z85 = _alphabet(_DIGITS + _UPPER.lower() + _UPPER + b".-:+=^!/*?&<>()[]{}@%$#")
 _TO_URL, _FROM_URL = bytes.maketrans(b"+/", b"-_"), bytes.maketrans(b"-_", b"+/")
 
 
 def _encoded(data: Any) -> bytes:
     """An argument to decode, as bytes."""
+    if type(data) is bytes:
+        return data
     if isinstance(data, str):
         if not data.isascii():
             raise ValueError("string argument should contain only ASCII characters")
@@ -75,22 +90,23 @@ def urlsafe_b64decode(s: Any) -> bytes:
     return binascii.a2b_base64(_encoded(s).translate(_FROM_URL))
 
 
-def _encode32(alphabet: bytes, source: Any) -> bytes:
-    data = bytes(memoryview(source))
-    groups = (int.from_bytes(data[start : start + 5].ljust(5, b"\0")) for start in range(0, len(data), 5))
-    text = bytes([alphabet[group >> shift & 31] for group in groups for shift in range(35, -5, -5)])
-    return text[: (len(data) * 8 + 4) // 5].ljust(len(text), b"=")
+def _buffer(data: Any) -> Any:
+    return data if type(data) is bytes else bytes(memoryview(data))
 
 
-def _decode32(alphabet: bytes, text: bytes, casefold: bool) -> bytes:
-    digits = (text.upper() if casefold else text).rstrip(b"=")
-    if len(text) % 8 == 0 and digits.translate(None, alphabet):
+def _encode32(alphabet: tuple[bytes, bytes], source: Any) -> bytes:
+    text: bytes = _native._to_digits(_buffer(source), 32).translate(alphabet[0])
+    return text + b"=" * (-len(text) % 8)
+
+
+def _decode32(alphabet: tuple[bytes, bytes], text: bytes, casefold: bool) -> bytes:
+    digits = (text.upper() if casefold else text).rstrip(b"=").translate(alphabet[1])
+    if len(text) % 8 == 0 and _FOREIGN in digits:
         raise binascii.Error("Non-base32 digit found")
     if len(text) % 8 or len(text) - len(digits) not in (0, 1, 3, 4, 6):
         raise binascii.Error("Incorrect padding")
-    number = int(b"0" + digits.translate(bytes.maketrans(alphabet, _BASE32_HEX)), 32)
-    size, spare_bits = divmod(len(digits) * 5, 8)
-    return (number >> spare_bits).to_bytes(size)
+    data: bytes = _native._from_digits(digits, 32)[0]
+    return data
 
 
 def b32encode(s: Any) -> bytes:
@@ -126,51 +142,46 @@ def b16encode(s: Any) -> bytes:
 def b16decode(s: Any, casefold: bool = False) -> bytes:
     """Decodes hexadecimal, which must be in capitals unless `casefold` is set."""
     text = _encoded(s).upper() if casefold else _encoded(s)
-    if text.translate(None, _BASE32_HEX[:16]):
+    if text.translate(None, _HEX):
         raise binascii.Error("Non-base16 digit found")
     return binascii.unhexlify(text)
 
 
-def _encode85(alphabet: bytes, source: Any, pad: bool, shorthands: dict[bytes, bytes]) -> bytes:
-    data, text = bytes(memoryview(source)), bytearray()
-    if pad:
-        data += bytes(-len(data) % 4)
-    for start in range(0, len(data), 4):
-        group = data[start : start + 4]
-        number = int.from_bytes(group.ljust(4, b"\0"))
-        digits = [alphabet[number // weight % 85] for weight in (85**4, 85**3, 85**2, 85, 1)]
-        text.extend(shorthands.get(group) or digits[: len(group) + 1])
-    return bytes(text)
+def _encode85(alphabet: tuple[bytes, bytes], source: Any, pad: bool) -> bytes:
+    data = _buffer(source)
+    text: bytes = _native._to_digits(data + bytes(-len(data) % 4) if pad else data, 85).translate(alphabet[0])
+    return text
 
 
-def _group85(digits: list[int]) -> bytes:
-    """The bytes for at most five digits. Raises OverflowError if they say too much."""
-    number = 0
-    for digit in digits + [84] * (5 - len(digits)):
-        number = number * 85 + digit
-    return number.to_bytes(4)[: len(digits) - 1]
-
-
-def _decode85(alphabet: bytes, name: str, source: Any) -> bytes:
-    text, data = _encoded(source), bytearray()
-    for start in range(0, len(text), 5):
-        digits = [alphabet.find(letter) for letter in text[start : start + 5]]
-        if -1 in digits:
-            raise ValueError(f"bad {name} character at position {start + digits.index(-1)}")
-        try:
-            data += _group85(digits)
-        except OverflowError:
-            raise ValueError(f"{name} overflow in hunk starting at byte {start}") from None
+def _decode85(alphabet: tuple[bytes, bytes], name: str, source: Any) -> bytes:
+    digits = _encoded(source).translate(alphabet[1])
+    data, overflow = _native._from_digits(digits, 85)
+    if (foreign := digits.find(_FOREIGN)) >= 0 and (overflow is None or foreign < overflow + 5):
+        raise ValueError(f"bad {name} character at position {foreign}")
+    if overflow is not None:
+        raise ValueError(f"{name} overflow in hunk starting at byte {overflow}")
     return bytes(data)
+
+
+def _abbreviated(text: bytes, group: bytes, letter: bytes) -> bytes:
+    """Replaces the whole groups of five that are the given one."""
+    parts, copied, at = [], 0, 0
+    while (at := text.find(group, at)) >= 0:
+        if at % 5 == 0:
+            parts.append(text[copied:at])
+            copied = at + 5
+        at += 5 - at % 5
+    return letter.join([*parts, text[copied:]])
 
 
 def a85encode(
     b: Any, *, foldspaces: bool = False, wrapcol: int = 0, pad: bool = False, adobe: bool = False
 ) -> bytes:
     """Ascii85, in lines of `wrapcol` if that is set, and between `<~` and `~>` for `adobe`."""
-    shorthands = {bytes(4): b"z"} | ({b"    ": b"y"} if foldspaces else {})
     opening, closing = (b"<~", b"~>") if adobe else (b"", b"")
-    text = opening + _encode85(_ASCII85, b, pad, shorthands)
+    # Each shorthand keeps the width of a group until both have been found.
+    text = _abbreviated(_encode85(_ASCII85, b, pad), b"!!!!!", b"z    ")
+    text = opening + (_abbreviated(text, b"+<VdL", b"y") if foldspaces else text).replace(b" ", b"")
     if wrapcol:
         width = max(wrapcol, len(opening), 1)
         lines = [text[start : start + width] for start in range(0, len(text), width)]
@@ -182,32 +193,29 @@ def a85decode(
     b: Any, *, foldspaces: bool = False, adobe: bool = False, ignorechars: Any = b" \t\n\r\v"
 ) -> bytes:
     """Decodes Ascii85."""
-    text, data = _encoded(b), bytearray()
+    text = _encoded(b)
     if adobe and not text.endswith(b"~>"):
         raise ValueError("Ascii85 encoded byte sequences must end with b'~>'")
-    shorthands = {ord("z"): bytes(4)} | ({ord("y"): b"    "} if foldspaces else {})
-    digits: list[int] = []
-    try:
-        for letter in text[2 * text.startswith(b"<~") : -2] if adobe else text:
-            if 33 <= letter < 118:
-                digits.append(letter - 33)
-                if len(digits) == 5:
-                    data += _group85(digits)
-                    digits.clear()
-            elif letter in shorthands:
-                if digits:
-                    raise ValueError(f"{letter:c} inside Ascii85 5-tuple")
-                data += shorthands[letter]
-            elif letter not in ignorechars:
-                raise ValueError(f"Non-Ascii85 digit found: {letter:c}")
-        return bytes(data + _group85(digits) if digits else data)
-    except OverflowError:
-        raise ValueError("Ascii85 overflow") from None
+    text, shorthands = text[2 * text.startswith(b"<~") : -2] if adobe else text, b"yz"[not foldspaces :]
+    if others := text.translate(None, _ASCII85[0][:85] + shorthands):
+        for other in others:
+            if other not in ignorechars:
+                raise ValueError(f"Non-Ascii85 digit found: {other:c}")
+        text = text.translate(None, others)
+    for letter, group in (b"z", b"!!!!!"), (b"y", b"+<VdL"):
+        if letter in text:
+            if any((len(part) - part.count(b"y")) % 5 for part in text.split(letter)[:-1]):
+                raise ValueError(f"{letter.decode()} inside Ascii85 5-tuple")
+            text = text.replace(letter, group)
+    data, overflow = _native._from_digits(text.translate(_ASCII85[1]), 85)
+    if overflow is not None:
+        raise ValueError("Ascii85 overflow")
+    return bytes(data)
 
 
 def b85encode(b: Any, pad: bool = False) -> bytes:
     """Base85, as Git writes it."""
-    return _encode85(_BASE85, b, pad, {})
+    return _encode85(_BASE85, b, pad)
 
 
 def b85decode(b: Any) -> bytes:
@@ -217,7 +225,7 @@ def b85decode(b: Any) -> bytes:
 
 def z85encode(s: Any) -> bytes:
     """Z85, as ZeroMQ writes it."""
-    return _encode85(_Z85, s, False, {})
+    return _encode85(_Z85, s, False)
 
 
 def z85decode(s: Any) -> bytes:
@@ -261,3 +269,7 @@ def decode(input: Any, output: Any) -> None:
     """Writes what one file's lines of Base64 stand for to another."""
     while line := input.readline():
         output.write(binascii.a2b_base64(line))
+
+
+if __name__ == "__main__":
+    __import__("_commands").run("base64")

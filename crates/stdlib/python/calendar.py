@@ -296,3 +296,7 @@ __all__ = [
         "prweek",
     )
 ]
+
+
+if __name__ == "__main__":
+    __import__("_commands").run("calendar")

@@ -47,6 +47,19 @@ class Cmd:
     def cmdloop(self, intro: Any = None) -> None:
         """Reads and runs commands until one returns something true."""
         self.preloop()
+        if not (self.use_rawinput and self.completekey):
+            return self.__converse(intro)
+        import readline
+
+        self.old_completer = readline.get_completer()
+        readline.set_completer(self.complete)
+        readline.parse_and_bind(f"{self.completekey}: complete")
+        try:
+            self.__converse(intro)
+        finally:
+            readline.set_completer(self.old_completer)
+
+    def __converse(self, intro: Any) -> None:
         self.intro = self.intro if intro is None else intro
         if self.intro:
             self.__say(self.intro)

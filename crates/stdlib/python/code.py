@@ -158,3 +158,7 @@ def interact(
     if readfunc is not None:
         console.raw_input = readfunc
     console.interact(banner, exitmsg)
+
+
+if __name__ == "__main__":
+    __import__("_commands").run("code")

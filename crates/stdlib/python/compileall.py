@@ -1,10 +1,12 @@
 """Compiling files ahead of time, into the cache that imports read."""
 
-import glob
 import os
+import py_compile
 import sys
-import traceback
-from importlib.machinery import SourceFileLoader
+from importlib.util import cache_from_source
+from pathlib import Path
+
+import _import
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,20 +15,23 @@ if TYPE_CHECKING:
 __all__ = ["compile_dir", "compile_file", "compile_path"]
 
 
-def _store(path: str, force: bool, quiet: int) -> None:
-    folder, name = os.path.split(path)
-    pattern = glob.escape(os.path.join(folder, "__pycache__", name.removesuffix(".py"))) + ".vm-*.pyc"
-    for cache in glob.glob(pattern) if force else ():
-        os.remove(cache)
-    if not quiet:
-        print(f"Compiling {path!r}...")
-    usual, sys.dont_write_bytecode = sys.dont_write_bytecode, False
-    try:
-        SourceFileLoader(name, path).get_code(name)
-    finally:
-        sys.dont_write_bytecode = usual
-    if not glob.glob(pattern):
-        raise OSError("the cache is turned off, or cannot be written")
+def _is_current(source: str, target: str) -> bool:
+    return os.path.isfile(target) and _import.is_current(Path(source).read_bytes(), Path(target).read_bytes())
+
+
+def _store(path: str, targets: dict[int, str], shown: str, links_copies: bool) -> None:
+    previous = None
+    for level, target in targets.items():
+        py_compile.compile(path, target, shown, True, level)
+        if (
+            links_copies
+            and previous
+            and previous != target
+            and Path(previous).read_bytes() == Path(target).read_bytes()
+        ):
+            os.remove(target)
+            os.link(previous, target)
+        previous = target
 
 
 def compile_file(
@@ -44,10 +49,12 @@ def compile_file(
     limit_sl_dest: Any = None,
     hardlink_dupes: bool = False,
 ) -> bool:
-    """Compiles a source file, and says whether it could. The cache holds no path for `ddir` to change."""
-    levels = {optimize} if isinstance(optimize, int) else set(optimize)
-    if legacy or hardlink_dupes or levels - {-1, sys.flags.optimize}:
-        raise NotImplementedError("the cache has one file for each source, in __pycache__")
+    """Compiles a source file, and says whether it could. Only errors show the path that `ddir` changes."""
+    levels = [optimize] if isinstance(optimize, int) else sorted(set(optimize))
+    if hardlink_dupes and len(levels) < 2:
+        raise ValueError(
+            "Hardlinking of duplicated bytecode makes sense only for more than one optimization level"
+        )
     if ddir is not None and (stripdir is not None or prependdir is not None):
         raise ValueError("ddir cannot be used with stripdir or prependdir")
     path = os.fspath(fullname)
@@ -57,12 +64,22 @@ def compile_file(
         allowed = os.path.join(os.path.realpath(limit_sl_dest), "")
         if not os.path.realpath(path).startswith(allowed):
             return True
+    named = {level: None if level < 0 else level or "" for level in levels}
+    beside = os.path.splitext(path)[0] + ".pyc"
+    targets = {
+        level: beside if legacy else cache_from_source(path, optimization=it) for level, it in named.items()
+    }
+    shown = os.path.join(ddir, os.path.basename(path)) if ddir is not None else path
+    if stripdir is not None and Path(shown).is_relative_to(stripdir):
+        shown = str(Path(shown).relative_to(stripdir))
     try:
-        _store(path, force, quiet)
-    except (SyntaxError, ValueError, OSError) as error:
+        if force or not all(_is_current(path, target) for target in targets.values()):
+            if not quiet:
+                print(f"Compiling {path!r}...")
+            _store(path, targets, os.path.join(prependdir or "", shown), hardlink_dupes)
+    except (py_compile.PyCompileError, OSError) as error:
         if quiet < 2:
-            print(f"*** Error compiling {path!r}..." if quiet else "*** ", end="\n" if quiet else "")
-            print("".join(traceback.format_exception_only(error)))
+            print(f"*** Error compiling {path!r}...\n" if quiet else "*** ", error, sep="")
         return False
     return True
 
@@ -91,12 +108,13 @@ def compile_dir(
         entries = []
         if quiet < 2:
             print(f"Can't list {os.fspath(dir)!r}")
-    succeeded, settings = True, (ddir, force, rx, quiet, legacy, optimize)
+    succeeded, settings = True, (force, rx, quiet, legacy, optimize)
     for entry in entries:
         if not entry.is_dir(follow_symlinks=False):
-            succeeded &= compile_file(entry.path, *settings, **options)
+            succeeded &= compile_file(entry.path, ddir, *settings, **options)
         elif entry.name != "__pycache__" and (maxlevels is None or maxlevels > 0):
-            succeeded &= compile_dir(entry.path, maxlevels and maxlevels - 1, *settings, **options)
+            inner = ddir and os.path.join(ddir, entry.name)
+            succeeded &= compile_dir(entry.path, maxlevels and maxlevels - 1, inner, *settings, **options)
     return succeeded
 
 
@@ -133,14 +151,45 @@ def main() -> bool:
     parser.add_argument(
         "-x", dest="skip", type=re.compile, help="skip the paths in which this pattern is found"
     )
-    parser.add_argument("-j", "--workers", type=int, help="accepted, but one file is compiled at a time")
+    parser.add_argument(
+        "-j", "--workers", type=int, default=1, help="accepted, but one file is compiled at a time"
+    )
+    parser.add_argument("-b", dest="legacy", action="store_true", help="write each .pyc beside its source")
+    parser.add_argument("-d", dest="ddir", help="the folder that errors say the files are in")
+    parser.add_argument("-s", dest="stripdir", help="what errors leave out at the start of each path")
+    parser.add_argument("-p", dest="prependdir", help="what errors put before each path")
+    parser.add_argument(
+        "-i", dest="listing", help="also take the paths in this file, or with - in standard input"
+    )
+    parser.add_argument("-o", dest="optimize", type=int, action="append", help="a level of optimisation")
+    parser.add_argument("-e", dest="limit_sl_dest", help="skip the links that lead out of this folder")
+    parser.add_argument(
+        "--hardlink-dupes", action="store_true", help="link the levels whose code is the same"
+    )
+    modes = "timestamp", "checked-hash", "unchecked-hash"
+    parser.add_argument("--invalidation-mode", choices=modes, help="accepted, but a hash is always checked")
     given = parser.parse_args()
-    options = {"force": given.force, "quiet": given.quiet, "rx": given.skip}
+    if given.ddir is not None and (given.stripdir is not None or given.prependdir is not None):
+        parser.error("-d cannot be used in combination with -s or -p")
+    if given.hardlink_dupes and len(set(given.optimize or ())) < 2:
+        parser.error("--hardlink-dupes needs more than one level of optimisation")
+    if given.listing:
+        listed = sys.stdin.read() if given.listing == "-" else Path(given.listing).read_text()
+        given.paths += filter(None, map(str.strip, listed.splitlines()))
+    names = "force", "quiet", "legacy", "ddir", "stripdir", "prependdir", "limit_sl_dest", "hardlink_dupes"
+    options: dict[str, Any] = {name: getattr(given, name) for name in names} | {
+        "rx": given.skip,
+        "optimize": given.optimize or -1,
+    }
     results = [
         compile_file(path, **options) if os.path.isfile(path) else compile_dir(path, given.depth, **options)
         for path in given.paths
     ]
-    return all(results) if results else compile_path(force=given.force, quiet=given.quiet)
+    return (
+        all(results)
+        if results or given.listing
+        else compile_path(1, 0, given.force, given.quiet, given.legacy)
+    )
 
 
 if __name__ == "__main__":

@@ -229,11 +229,13 @@ class _Redirection(AbstractContextManager):
 
     def __enter__(self) -> Any:
         self._earlier.append(getattr(sys, self._stream))
+        sys._restore_at_halt(self, vars(sys), {self._stream: self._earlier[-1]})  # type: ignore[attr-defined]
         setattr(sys, self._stream, self._target)
         return self._target
 
     def __exit__(self, *details: object) -> None:
         setattr(sys, self._stream, self._earlier.pop())
+        sys._restore_at_halt(self)  # type: ignore[attr-defined]
 
 
 class redirect_stdout(_Redirection):
@@ -279,8 +281,8 @@ class suppress(AbstractContextManager):
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> Any:
         if kind is None:
             return None
-        if issubclass(kind, self._kinds) or not issubclass(kind, BaseExceptionGroup):
-            return issubclass(kind, self._kinds)
+        if (is_listed := issubclass(kind, self._kinds)) or not issubclass(kind, BaseExceptionGroup):
+            return is_listed
         if (rest := error.split(self._kinds)[1]) is not None:
             raise rest
         return True

@@ -52,7 +52,11 @@ dispatch_table[type(str.join)] = dispatch_table[type(int.__add__)] = _reduce_met
 
 def _reconstructor(cls: type, base: Any, state: object) -> Any:
     if base is object:
-        return object.__new__(cls)
+        try:
+            return object.__new__(cls)
+        except TypeError:
+            # The class was written in Python when the first release pickled it, and is native now.
+            return cls.__new__(cls)  # type: ignore[call-overload]
     made = base.__new__(cls, state)
     if base.__init__ is not object.__init__:
         base.__init__(made, state)

@@ -1,10 +1,12 @@
 """Shows the stack bytecode of functions, classes, modules and source text."""
 
 import sys
+from opcode import *
+from opcode import __all__ as _opcode_names
+from opcode import opname
 
 from _dis import instructions as _instructions
 from _dis import listing as _listing
-from _dis import opmap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,24 +14,19 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any, TextIO
 
-__all__ = [
-    "Bytecode",
-    "Instruction",
-    "Positions",
-    "cmp_op",
-    "code_info",
-    "dis",
-    "disassemble",
-    "findlinestarts",
-    "get_instructions",
-    "opmap",
-    "opname",
-    "show_code",
-]
+__all__ = ["Bytecode", "Instruction", "Positions", "code_info", "dis", "disassemble", "disco", "distb"]
+__all__ += ["findlinestarts", "get_instructions", "show_code"]
+__all__ += _opcode_names  # noqa: PLE0605
 
-_names = {number: name for name, number in opmap.items()}
-opname = [_names.get(number, f"<{number}>") for number in range(256)]
-cmp_op = ("<", "<=", "==", "!=", ">", ">=")
+_FLAG_BITS = {
+    **dict(enumerate(["OPTIMIZED", "NEWLOCALS", "VARARGS", "VARKEYWORDS", "NESTED", "GENERATOR", "NOFREE"])),
+    7: "COROUTINE",
+    8: "ITERABLE_COROUTINE",
+    9: "ASYNC_GENERATOR",
+    26: "HAS_DOCSTRING",
+    27: "METHOD",
+}
+COMPILER_FLAG_NAMES = {1 << bit: name for bit, name in _FLAG_BITS.items()}
 
 
 class _Record(tuple):  # type: ignore[type-arg]
@@ -87,7 +84,7 @@ def get_instructions(x: object, *, first_line: int | None = None) -> Iterator[In
     found, previous = [], None
     for index, (row, place) in enumerate(zip(_instructions(code), code.co_positions(), strict=True)):
         opcode, argument, target, is_target = row
-        line = (place[0] or 0) + shift
+        line = place[0] and place[0] + shift
         where = (2 * index, line != previous, line, Positions(*place), target, is_target)
         found.append(Instruction(opname[opcode], opcode, *argument, *where))
         previous = line
@@ -102,6 +99,14 @@ def findlinestarts(code: CodeType) -> Iterator[tuple[int, int | None]]:
 def disassemble(co: CodeType, lasti: int = -1, *, file: TextIO | None = None) -> None:
     """Prints one code object, without those nested in it."""
     print(_listing(co, 0), end="", file=file)
+
+
+disco = disassemble
+
+
+def distb(tb: Any = None, *, file: TextIO | None = None) -> None:
+    """Prints the code of a traceback's frame, or that in which the last exception was raised."""
+    dis(tb and tb.tb_frame.f_code, file=file, depth=0)
 
 
 def dis(x: Any = None, *, file: TextIO | None = None, depth: int | None = None) -> None:
@@ -179,3 +184,8 @@ class Bytecode:
     def info(self) -> str:
         """The code object's counts, constants and names."""
         return code_info(self.codeobj)
+
+
+if __name__ == "__main__":
+    with open(sys.argv[1] if sys.argv[1:] else 0, "rb") as _source:
+        dis(compile(_source.read(), str(_source.name), "exec"))

@@ -133,3 +133,7 @@ class dircmp:
     def report_full_closure(self) -> None:
         """Also reports on all the folders below."""
         self.__report_with("report_full_closure")
+
+
+if __name__ == "__main__":
+    __import__("_commands").run("filecmp")

@@ -205,3 +205,7 @@ def hook_compressed(filename: Any, mode: str, *, encoding: Any = None, errors: A
 def hook_encoded(encoding: str, errors: str | None = None) -> Any:
     """A hook that opens each file in an encoding."""
     return lambda filename, mode: open(filename, mode, encoding=encoding, errors=errors)
+
+
+if __name__ == "__main__":
+    __import__("_commands").run("fileinput")

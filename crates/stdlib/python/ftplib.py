@@ -438,3 +438,7 @@ class FTP_TLS(FTP):
     def ntransfercmd(self, cmd: str, rest: Any = None) -> tuple[Any, int | None]:
         sock, size = super().ntransfercmd(cmd, rest)
         return self.context.wrap_socket(sock, server_hostname=self.host) if self._prot_p else sock, size
+
+
+if __name__ == "__main__":
+    raise SystemExit("ftplib has no command line")

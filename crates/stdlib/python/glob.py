@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+from fnmatch import filter as _filter_names
 from fnmatch import fnmatchcase
 from fnmatch import translate as _translate_name
 
@@ -93,13 +94,17 @@ class _Search:
                     yield from self.matches(path, rest) if rest else [path]
             return
         if has_magic(part) or self.cased is not None and part not in ("", ".."):
-            fold = str.lower if self.cased is False else str
             names = self.names(folder, self.hidden or part[0] == ".")
-            found = [folder + name for name in names if fnmatchcase(fold(name), fold(part))]
+            if self.cased is False:
+                found = [folder + name for name in names if fnmatchcase(name.lower(), part.lower())]
+            else:
+                found = [folder + name for name in _filter_names(names, part)]
         else:
             found = [folder + part] if rest and not part or self.kind(folder + part, False) else []
-        for path in found:
-            yield from self.matches(path + "/", rest) if rest else [path]
+        if not rest:
+            yield from found
+        for path in found if rest else ():
+            yield from self.matches(path + "/", rest)
 
 
 def iglob(

@@ -285,3 +285,7 @@ def compress(data: Any, compresslevel: int = 9, *, mtime: float | None = 0) -> b
 def decompress(data: Any) -> bytes:
     """What a gzip file holds."""
     return _Members(io.BytesIO(data)).readall()
+
+
+if __name__ == "__main__":
+    __import__("_commands").run("gzip")

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "algorithms_available", "algorithms_guaranteed", "blake2b", "blake2s", "file_digest", "md5", "new",
-    "pbkdf2_hmac", "sha1", "sha3_224", "sha3_256", "sha3_384", "sha3_512", "sha224", "sha256", "sha384",
-    "sha512", "shake_128", "shake_256",
+    "pbkdf2_hmac", "scrypt", "sha1", "sha3_224", "sha3_256", "sha3_384", "sha3_512", "sha224", "sha256",
+    "sha384", "sha512", "shake_128", "shake_256",
 ]  # fmt: skip
 
 algorithms_available = set(_hashlib.NAMES)
@@ -97,6 +97,22 @@ def new(name: str, *args: Any, **kwargs: Any) -> Any:
     if name in ("blake2b", "blake2s"):
         return globals()[name](*args, **kwargs)
     return _hashlib.new(name, *args, **kwargs)
+
+
+def scrypt(password: Any, *, salt: Any, n: int, r: int, p: int, maxmem: int = 0, dklen: int = 64) -> Any:
+    """A key derived as RFC 7914 says. That takes `128 * r * n` bytes, by default 32 MiB at most."""
+    n, r, p, maxmem = (range(it).stop for it in (n, r, p, maxmem))
+    if n < 2 or n & n - 1:
+        raise ValueError("n must be a power of 2.")
+    if not 0 <= maxmem < 1 << 31:
+        raise ValueError(f"maxmem must be positive and smaller than {(1 << 31) - 1}")
+    if min(r, p) < 1 or n.bit_length() > 16 * r:
+        raise ValueError("Invalid parameter combination for n, r, p, maxmem.")
+    if 128 * r * (n + p + 2) > (maxmem or 32 << 20):
+        raise ValueError("memory limit exceeded")
+    start = pbkdf2_hmac("sha256", password, salt, 1, 128 * r * p)
+    mixed = [_hashlib.scrypt_mix(start[at : at + 128 * r], n) for at in range(0, len(start), 128 * r)]
+    return pbkdf2_hmac("sha256", password, b"".join(mixed), 1, dklen)
 
 
 def file_digest(fileobj: Any, digest: Any, /) -> Any:

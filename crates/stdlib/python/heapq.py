@@ -68,6 +68,8 @@ def merge(*iterables: Iterable[Any], key: Key = None, reverse: bool = False) -> 
 
 def _select(count: int, iterable: Iterable[Any], key: Key, largest: bool) -> list[Any]:
     """The start of a stable sort, holding no more than `count` items at once."""
+    if count > 0 and type(iterable) is list and len(iterable) <= 64:
+        return sorted(iterable, key=key, reverse=largest)[:count]
     source = iter(iterable)
     if count <= 0:
         return []

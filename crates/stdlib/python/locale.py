@@ -49,6 +49,39 @@ def localeconv() -> dict[str, Any]:
     return dict.fromkeys(texts.split(), "") | dict.fromkeys(numbers.split(), CHAR_MAX) | plain
 
 
+_DAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split()  # noqa: SIM905
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+# Runs of facts, by the number that the GNU C library gives the first: its constant's name, and its text.
+_FACTS = {
+    14: [("CODESET", "UTF-8")],
+    0x10000: [("RADIXCHAR", "."), ("THOUSEP", "")],
+    0x20000: [
+        (f"{kind}_{number}", name[:width])
+        for kind, names, width in (
+            ("ABDAY", _DAYS, 3),
+            ("DAY", _DAYS, 9),
+            ("ABMON", _MONTHS, 3),
+            ("MON", _MONTHS, 9),
+        )
+        for number, name in enumerate(names, 1)
+    ],
+    0x20026: [("AM_STR", "AM"), ("PM_STR", "PM"), ("D_T_FMT", "%a %b %e %H:%M:%S %Y"), ("D_FMT", "%m/%d/%y")],
+    0x2002A: [("T_FMT", "%H:%M:%S"), ("T_FMT_AMPM", "%I:%M:%S %p"), ("ERA", "")],
+    0x2002E: [("ERA_D_FMT", ""), ("ALT_DIGITS", ""), ("ERA_D_T_FMT", ""), ("ERA_T_FMT", "")],
+    0x4000F: [("CRNCYSTR", "-")],
+    0x50000: [("YESEXPR", "^[yY]"), ("NOEXPR", "^[nN]")],
+}
+_BY_NUMBER = {number: fact for first, run in _FACTS.items() for number, fact in enumerate(run, first)}
+globals().update({name: number for number, (name, _) in _BY_NUMBER.items()})
+
+
+def nl_langinfo(key: int, /) -> str:
+    """One fact about the locale, such as `DAY_1` or `CODESET`."""
+    if key not in _BY_NUMBER:
+        raise ValueError("unsupported langinfo constant")
+    return _BY_NUMBER[key][1]
+
+
 def strcoll(os1: str, os2: str, /) -> int:
     """Compares two strings."""
     return (os1 > os2) - (os1 < os2)

@@ -184,3 +184,7 @@ class ModuleFinder:
                 print(f"\n{heading}")
             for name in names:
                 print("?", name, "imported from", ", ".join(sorted(self.badmodules[name])))
+
+
+if __name__ == "__main__":
+    __import__("_commands").run("modulefinder")

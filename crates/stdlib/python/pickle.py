@@ -33,8 +33,13 @@ whichmodule = _native.whichmodule
 globals().update(_native._opcodes)
 __all__ += list(_native._opcodes)
 
-# Programs ask for CPython's Python implementation by these names.
-_Pickler, _Unpickler, _dump, _dumps, _load, _loads = Pickler, Unpickler, dump, dumps, load, loads
+_dump, _dumps, _load, _loads = dump, dumps, load, loads
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("_Pickler", "_Unpickler"):
+        return globals().setdefault(name, getattr(__import__("_pickle_steps"), name))
+    raise AttributeError(f"module 'pickle' has no attribute {name!r}")
 
 
 def encode_long(x: int) -> bytes:
@@ -52,3 +57,7 @@ def _getattribute(holder: Any, path: list[str]) -> Any:
     for name in path:
         holder = getattr(holder, name)
     return holder
+
+
+if __name__ == "__main__":
+    __import__("_commands").run("pickle")

@@ -3,7 +3,6 @@
 import io
 import pickle
 import struct
-import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -224,6 +223,4 @@ def dis(pickle: Any, out: Any = None, memo: Any = None, indentlevel: int = 4, an
 
 
 if __name__ == "__main__":
-    for _path in sys.argv[1:]:
-        with open(_path, "rb") as _file:
-            dis(_file)
+    __import__("_commands").run("pickletools")

@@ -124,3 +124,7 @@ def freedesktop_os_release() -> dict[str, str]:
         raise FileNotFoundError(2, f"Unable to read files {', '.join(paths)}")
     fields = (word.partition("=") for word in shlex.split(text, comments=True))
     return {"NAME": "Linux", "ID": "linux", "PRETTY_NAME": "Linux"} | {key: value for key, _, value in fields}
+
+
+if __name__ == "__main__":
+    __import__("_commands").run("platform")

@@ -200,3 +200,7 @@ class POP3_SSL(POP3):
 
     def _create_socket(self, timeout: Any) -> Any:
         return self._secure(super()._create_socket(timeout), self.context)
+
+
+if __name__ == "__main__":
+    raise SystemExit("poplib has no command line")

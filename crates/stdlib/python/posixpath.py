@@ -125,6 +125,14 @@ def splitroot(p: Any) -> tuple[Any, Any, Any]:
 
 def normpath(path: Any) -> Any:
     """The path without doubled slashes, `.` or, where the text allows, `..`."""
+    if (
+        type(path) is str
+        and path[:1] != "."
+        and path[-1:] not in "/"
+        and "/." not in path
+        and "//" not in path
+    ):
+        return path
     _, root, rest = splitroot(_as_text(path))
     kept: list[str] = []
     for part in rest.split("/"):

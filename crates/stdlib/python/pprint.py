@@ -8,6 +8,13 @@ if TYPE_CHECKING:
 
 __all__ = ["PrettyPrinter", "isreadable", "isrecursive", "pformat", "pp", "pprint", "saferepr"]
 
+# The types whose representation is known, with the brackets of those that are taken apart.
+_PLAIN: dict[Any, Any] = {dict: ("{", "}"), list: ("[", "]"), tuple: ("(", ")")}
+_SIMPLE = frozenset([int, str, float, bool, bytes, type(None)])
+_PLAIN |= dict.fromkeys(_SIMPLE)
+# Keys that are all of one of these types compare without fail.
+_ORDERLY = {str}, {int}
+
 
 class _Sortable:
     """Orders any two objects: by themselves if they can, or else by type and identity."""
@@ -62,6 +69,8 @@ class _Layout:
 
     def method_for(self, value: Any) -> Any:
         """Only a class that has kept a standard `__repr__` can be spread over lines."""
+        if type(value) in _PLAIN:
+            return getattr(self, f"show_{type(value).__name__}", None)
         owner = next(base for base in type(value).__mro__ if "__repr__" in vars(base))
         for base in type(value).__mro__:
             is_standard = base.__module__ in ("builtins", "collections", "types")
@@ -259,39 +268,41 @@ class PrettyPrinter:
         return is_readable and not is_recursive
 
     def _pairs_of(self, mapping: Any) -> Any:
-        return (
-            sorted(mapping.items(), key=lambda pair: _Sortable(pair[0]))
-            if self._sort_dicts
-            else mapping.items()
-        )
+        if not self._sort_dicts:
+            return mapping.items()
+        if {*map(type, mapping)} in _ORDERLY:
+            return sorted(mapping.items())
+        return sorted(mapping.items(), key=lambda pair: _Sortable(pair[0]))
 
     def format(self, object: Any, context: Any, maxlevels: Any, level: Any) -> Any:
         """The representation on one line, whether it is readable, and whether it is recursive."""
         kind: Any = type(object)
-        plain = next(
-            (it for it in (int, dict, list, tuple) if kind.__repr__ is it.__repr__ and issubclass(kind, it)),
-            None,
-        )
-        if plain is int and self._underscore_numbers:
+        if kind not in _PLAIN:
+            kind = next((it for it in _PLAIN if kind.__repr__ is it.__repr__ and issubclass(kind, it)), None)
+        if kind is int and self._underscore_numbers:
             return f"{object:_d}", True, False
-        if plain in (None, int) or not object:
+        if (brackets := _PLAIN.get(kind)) is None or not object:
             text = repr(object)
             return text, bool(text) and text[0] != "<", False
-        start, end = (
-            "{}" if plain is dict else "[]" if plain is list else ("(", ",)" if len(object) == 1 else ")")
-        )
+        start, end = ("(", ",)") if kind is tuple and len(object) == 1 else brackets
         if maxlevels and level >= maxlevels:
             return f"{start}...{end}", False, id(object) in context
-        if id(object) in context:
+        if (identity := id(object)) in context:
             return _recursion(object), False, True
-        context[id(object)] = 1
-        parts = [it for pair in self._pairs_of(object) for it in pair] if plain is dict else object
-        texts, readable, recursive = zip(
-            *[self.format(it, context, maxlevels, level + 1) for it in parts], strict=True
-        )
-        del context[id(object)]
-        shown = map("{}: {}".format, texts[::2], texts[1::2], strict=True) if plain is dict else texts
-        return start + ", ".join(shown) + end, all(readable), any(recursive)
+        context[identity], texts, is_readable, is_recursive = 1, [], True, False
+        # An override must see every part. Otherwise those that are always readable need no call.
+        simple = () if self._underscore_numbers or type(self) is not PrettyPrinter else _SIMPLE
+        for part in [it for pair in self._pairs_of(object) for it in pair] if kind is dict else object:
+            if type(part) in simple:
+                texts.append(repr(part))
+                continue
+            text, can_read, recurs = self.format(part, context, maxlevels, level + 1)
+            texts.append(text)
+            is_readable, is_recursive = is_readable and can_read, is_recursive or recurs
+        del context[identity]
+        if kind is dict:
+            texts = [f"{texts[at]}: {texts[at + 1]}" for at in range(0, len(texts), 2)]
+        return f"{start}{', '.join(texts)}{end}", is_readable, is_recursive
 
 
 def pformat(object: Any, indent: int = 1, width: int = 80, depth: Any = None, **options: Any) -> str:

@@ -1,12 +1,13 @@
-"""Checking that a file compiles. The interpreter keeps its own cache, so code is stored only on request."""
+"""Compiling a file into the cache that imports read, or into a file that can be run alone."""
 
-import marshal
 import os
 import sys
 import traceback
 from enum import Enum
 from importlib.machinery import SourceFileLoader
-from importlib.util import MAGIC_NUMBER, source_hash
+from importlib.util import cache_from_source
+
+import _import
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def compile(
     invalidation_mode: Any = None,
     quiet: int = 0,
 ) -> Any:
-    """Compiles a file. With `cfile`, writes there a header of 16 bytes and the marshalled code."""
+    """Compiles a file, and gives the path of what was written. `dfile` is what an error calls the source."""
     loader = SourceFileLoader("__main__", path := os.fspath(file))
     source = loader.get_data(path)
     try:
@@ -56,18 +57,29 @@ def compile(
         if quiet < 2:
             print(error, file=sys.stderr)
         return None
-    if cfile is not None:
-        os.makedirs(os.path.dirname(cfile) or ".", exist_ok=True)
-        with open(cfile, "wb") as stored:
-            stored.write(MAGIC_NUMBER + b"\3\0\0\0" + source_hash(source) + marshal.dumps(code))
+    if cfile is None:
+        cfile = cache_from_source(path, optimization=None if optimize < 0 else optimize or "")
+    if os.path.islink(cfile) or (os.path.exists(cfile) and not os.path.isfile(cfile)):
+        raise FileExistsError(f"{cfile} is not a regular file, and would be changed into one")
+    os.makedirs(os.path.dirname(cfile) or ".", exist_ok=True)
+    # It holds the source's text, so it has no more readers than that. None of them may see a part of it.
+    draft, permissions = f"{os.fspath(cfile)}.{os.urandom(4).hex()}", os.stat(path).st_mode & 0o666 | 0o200
+    with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, permissions)) as stored:
+        try:
+            stored.write(_import.pack(source, code))
+            stored.flush()
+            os.replace(draft, cfile)
+        except OSError:
+            os.remove(draft)
+            raise
     return cfile
 
 
 def main() -> None:
-    """Checks the files that the command line names."""
+    """Compiles the files that the command line names."""
     import argparse
 
-    parser = argparse.ArgumentParser(description="Check that files compile.")
+    parser = argparse.ArgumentParser(description="Compile files into the import cache.")
     parser.add_argument("-q", "--quiet", action="store_true", help="do not print the error")
     parser.add_argument(
         "filenames", nargs="+", help="the files, or - to read their names from standard input"

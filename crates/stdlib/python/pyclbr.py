@@ -130,3 +130,7 @@ def readmodule_ex(module: str, path: Any = None) -> dict[str, Any]:
 def readmodule(module: str, path: Any = None) -> dict[str, Class]:
     """As `readmodule_ex`, but only the classes."""
     return {name: found for name, found in readmodule_ex(module, path).items() if isinstance(found, Class)}
+
+
+if __name__ == "__main__":
+    __import__("_commands").run("pyclbr")

@@ -27,3 +27,7 @@ def encode(input: Any, output: Any, quotetabs: bool, header: bool = False) -> No
 def decode(input: Any, output: Any, header: bool = False) -> None:
     """Decodes one binary file into another."""
     output.write(decodestring(input.read(), header))
+
+
+if __name__ == "__main__":
+    __import__("_commands").run("quopri")

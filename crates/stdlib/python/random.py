@@ -433,3 +433,7 @@ weibullvariate = _inst.weibullvariate
 
 __all__ = ["Random", "SystemRandom"]
 __all__ += [name for name, value in list(globals().items()) if getattr(value, "__self__", None) is _inst]
+
+
+if __name__ == "__main__":
+    __import__("_commands").run("random")

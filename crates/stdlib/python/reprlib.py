@@ -2,6 +2,7 @@
 
 import builtins
 from itertools import islice
+from sys import _repr_key  # type: ignore[attr-defined]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,13 +18,11 @@ _HOMES = {"array": "array", "deque": "collections"} | dict.fromkeys(
 def recursive_repr(fillvalue: str = "...") -> Any:
     """Decorates a `__repr__` so that an object inside itself appears as `fillvalue`."""
 
-    from _thread import get_ident
-
     def decorate(function: Any) -> Any:
-        active: set[tuple[int, int]] = set()
+        active: set[object] = set()
 
         def guarded(self: Any) -> Any:
-            if (key := (id(self), get_ident())) in active:
+            if (key := _repr_key(self)) in active:
                 return fillvalue
             active.add(key)
             try:

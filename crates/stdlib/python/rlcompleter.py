@@ -4,6 +4,7 @@ import builtins
 import inspect
 import keyword
 import re
+import readline
 import sys
 import warnings
 
@@ -81,3 +82,6 @@ class Completer:
             return "" if is_computed else _call_opening(getattr(owner, name, None))
 
         return sorted(f"{path}.{name}{ending(name)}" for name in names)
+
+
+readline.set_completer(Completer().complete)

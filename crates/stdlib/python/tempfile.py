@@ -57,15 +57,26 @@ def gettempdirb() -> bytes:
     return os.fsencode(gettempdir())
 
 
+def _noise() -> bytes:
+    try:
+        return os.urandom(8)
+    except PermissionError:
+        # The host withholds entropy. A name that is taken is passed over in any case.
+        from random import Random
+
+        return Random().randbytes(8)
+
+
 def _create(make: Callable[[Any], Any], suffix: Any, prefix: Any, dir: Any) -> tuple[Any, Any]:
     """Calls `make` with random paths until one is free, and returns its result and that path."""
     kinds = {isinstance(os.fspath(part), bytes) for part in (suffix, prefix, dir) if part is not None}
+    kinds = kinds or {isinstance(tempdir, bytes)}
     if len(kinds) > 1:
         raise TypeError("Can't mix bytes and non-bytes in path components.")
     folder = os.path.abspath(gettempdir() if dir is None else os.fsdecode(dir))
     start = os.path.join(folder, template if prefix is None else os.fsdecode(prefix))
     for _ in range(TMP_MAX):
-        text = start + os.urandom(8).translate(_LETTERS).decode() + os.fsdecode(suffix or "")
+        text = start + _noise().translate(_LETTERS).decode() + os.fsdecode(suffix or "")
         path = os.fsencode(text) if True in kinds else text
         try:
             return make(path), path
@@ -93,6 +104,12 @@ def mktemp(suffix: str = "", prefix: str = template, dir: Any = None) -> Any:
             raise FileExistsError
 
     return _create(check, suffix, prefix, dir)[1]
+
+
+def _warn(message: str) -> None:
+    # Until that module is loaded, this kind of warning is ignored.
+    if warnings := sys.modules.get("warnings"):
+        warnings.warn(message, ResourceWarning, stacklevel=3)
 
 
 class _TemporaryFileWrapper:
@@ -127,7 +144,11 @@ class _TemporaryFileWrapper:
     def __exit__(self, *details: object) -> None:
         self._finish(True)
 
-    __del__ = __exit__
+    def __del__(self) -> None:
+        was_open, description = not getattr(self.file, "closed", True), repr(self.file)
+        self._finish(True)
+        if was_open:
+            _warn(f"Implicitly cleaning up <{type(self).__name__} file={description}>")
 
     def close(self) -> None:
         self._finish(self._delete_on_close)
@@ -234,6 +255,11 @@ class SpooledTemporaryFile(io.IOBase):
     def name(self) -> Any:
         return getattr(self._file, "name", None)
 
+    def __del__(self) -> None:
+        if hasattr(self, "_file") and not self.closed:
+            self.close()
+            _warn(f"Unclosed file {self!r}")
+
     def rollover(self) -> None:
         """Moves the contents to a real file."""
         if not self._rolled:
@@ -296,9 +322,7 @@ class TemporaryDirectory:
     def __del__(self) -> None:
         if self._is_due:
             self.cleanup()
-            # Until that module is loaded, this kind of warning is ignored.
-            if warnings := sys.modules.get("warnings"):
-                warnings.warn(f"Implicitly cleaning up {self!r}", ResourceWarning)
+            _warn(f"Implicitly cleaning up {self!r}")
 
     def cleanup(self) -> None:
         """Removes the folder now."""

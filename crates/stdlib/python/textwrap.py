@@ -71,9 +71,9 @@ class TextWrapper:
         self.break_long_words, self.break_on_hyphens = break_long_words, break_on_hyphens
 
     def _split(self, text: str) -> list[str]:
-        from itertools import groupby
+        import re
 
-        runs = ["".join(run) for _, run in groupby(text, _BLANKS.__contains__)]
+        runs = re.findall(f"[{_BLANKS}]+|[^{_BLANKS}]+", text)
         if not self.break_on_hyphens:
             return runs
         return [piece for run in runs for piece in (_pieces(run) if "-" in run else (run,)) if piece]

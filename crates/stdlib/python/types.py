@@ -70,7 +70,7 @@ class CapsuleType:
 
 
 _NO_PAIRS = ()
-_being_shown: set[tuple[int, int]] = set()
+_being_shown: set[object] = set()
 
 
 class SimpleNamespace:
@@ -84,10 +84,8 @@ class SimpleNamespace:
         self.__dict__.update(kwargs)
 
     def __repr__(self) -> str:
-        from _thread import get_ident
-
         title = "namespace" if type(self) is SimpleNamespace else type(self).__name__
-        if (key := (id(self), get_ident())) in _being_shown:
+        if (key := sys._repr_key(self)) in _being_shown:  # type: ignore[attr-defined]
             return f"{title}(...)"
         _being_shown.add(key)
         try:

@@ -260,3 +260,7 @@ NAMESPACE_DNS, NAMESPACE_URL, NAMESPACE_OID, NAMESPACE_X500 = (
     UUID(f"6ba7b81{digit}-9dad-11d1-80b4-00c04fd430c8") for digit in "0124"
 )
 NIL, MAX = UUID(int=0), UUID(int=(1 << 128) - 1)
+
+
+if __name__ == "__main__":
+    __import__("_commands").run("uuid")

@@ -265,6 +265,9 @@ def warn_explicit(
         registry[place] = True
     if action in ("module", "once"):
         shown = registry if action == "module" else onceregistry
+        if shown.get("version", 0) != _filters_version:
+            shown.clear()
+            shown["version"] = _filters_version
         if shown.get((text, category)):
             return
         shown[text, category] = True
@@ -300,7 +303,8 @@ class catch_warnings:
         if self._entered:
             raise RuntimeError(f"Cannot enter {self!r} twice")
         module, self._entered = self._module, True
-        self._saved = (module.filters, module.showwarning, module._log)
+        self._saved = {"filters": module.filters, "showwarning": module.showwarning, "_log": module._log}
+        sys._restore_at_halt(self, vars(module), self._saved)  # type: ignore[attr-defined]
         module.filters = list(module.filters)
         module._filters_mutated()
         if self._filter[0] is not None:
@@ -315,7 +319,8 @@ class catch_warnings:
         if not self._entered:
             raise RuntimeError(f"Cannot exit {self!r} without entering first")
         module = self._module
-        module.filters, module.showwarning, module._log = self._saved
+        vars(module).update(self._saved)
+        sys._restore_at_halt(self)  # type: ignore[attr-defined]
         module._filters_mutated()
 
 
@@ -408,26 +413,47 @@ class deprecated:
         return [__new__, __init_subclass__]
 
 
-def _apply_option(option: str) -> None:
-    """Adds the filter that a `-W` option describes."""
-    import re
+class _OptionError(Exception):
+    """A `-W` option is malformed. pytest reads its own filters with this, and with `_getaction`."""
 
-    action, message, name, module, line = (part.strip() for part in (*option.split(":", 4), *[""] * 4)[:5])
-    fitting = [known for known in ("default", *_ACTIONS) if known.startswith(action)]
-    if not fitting:
-        raise ValueError(f"invalid action: {action!r}")
+
+def _getaction(action: str) -> str:
+    for known in "default", *_ACTIONS:
+        if known.startswith(action):
+            return known
+    raise _OptionError(f"invalid action: {action!r}")
+
+
+def _getcategory(name: str) -> Any:
     home, _, leaf = (name or "Warning").rpartition(".")
     try:
         category = getattr(__import__(home or "builtins", fromlist=[leaf]), leaf)
-    except ImportError, AttributeError:
-        raise ValueError(f"unknown warning category: {name!r}") from None
-    filterwarnings(
-        fitting[0], re.escape(message), category, module and re.escape(module) + r"\z", int(line or 0)
-    )
+    except ImportError:
+        raise _OptionError(f"invalid module name: {home!r}") from None
+    except AttributeError:
+        raise _OptionError(f"unknown warning category: {name!r}") from None
+    if not (isinstance(category, type) and issubclass(category, Warning)):
+        raise _OptionError(f"invalid warning category: {name!r}")
+    return category
+
+
+def _setoption(option: str) -> None:
+    """Adds the filter that a `-W` option describes."""
+    if option.count(":") > 4:
+        raise _OptionError(f"too many fields (max 5): {option!r}")
+    action, message, name, module, line = (part.strip() for part in (*option.split(":"), *[""] * 4)[:5])
+    action, category = _getaction(action), _getcategory(name)
+    if line and not line.isdecimal():
+        raise _OptionError(f"invalid lineno {line!r}")
+    if message or module:
+        import re
+
+        message, module = re.escape(message), module and re.escape(module) + r"\z"
+    filterwarnings(action, message, category, module, int(line or 0))
 
 
 for _option in sys.warnoptions:
     try:
-        _apply_option(_option)
-    except (TypeError, ValueError) as _error:
+        _setoption(_option)
+    except _OptionError as _error:
         print("Invalid -W option ignored:", _error, file=sys.stderr)

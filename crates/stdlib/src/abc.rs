@@ -66,7 +66,7 @@ impl Knowledge {
 
     fn recall(&self, vm: &Vm, class: &Value) -> Result<Option<bool>> {
         let answers = self.answers.borrow();
-        let found = answers.binary_search_by_key(&class.id(), |it| it.id).ok().map(|at| &answers[at]);
+        let found = answers.binary_search_by_key(&class.address(), |it| it.id).ok().map(|at| &answers[at]);
         Ok(match found.filter(|it| it.class.is_alive()) {
             Some(it) if it.is_subclass || it.as_of == registrations(vm)?.0.get() => Some(it.is_subclass),
             _ => None,
@@ -74,7 +74,7 @@ impl Knowledge {
     }
 
     fn remember(&self, vm: &Vm, class: &Value, is_subclass: bool, as_of: u64) -> Result<()> {
-        let (mut answers, id) = (self.answers.borrow_mut(), class.id());
+        let (mut answers, id) = (self.answers.borrow_mut(), class.address());
         if answers.len() == answers.capacity() {
             answers.retain(|it| it.class.is_alive());
         }
@@ -102,7 +102,7 @@ impl Knowledge {
         }
         related.extend(vm, vm.collect(&subclasses)?)?;
         vm.charge(related.len())?;
-        let mut answers = related.iter().map(|other| vm.is_subclass(class.as_value(), other));
+        let mut answers = related.iter().map(|other| passed_on(vm, class.as_value(), other));
         answers.find(|answer| !matches!(answer, Ok(false))).unwrap_or(Ok(false))
     }
 }
@@ -122,6 +122,16 @@ fn set_pattern_flag(vm: &Vm, class: &Ref<Type>, flag: Flags) -> Result<()> {
         .try_for_each(|subclass| set_pattern_flag(vm, subclass, flag))
 }
 
+/// `issubclass`, asked on an abstract class's own account. Protocols refuse some questions unless they come from the
+/// module `abc`, so a metaclass's own method is called from there.
+fn passed_on(vm: &Vm, class: &Value, other: &Value) -> Result<bool> {
+    let method = other.class().lookup(vm, &vm.intern("__subclasscheck__")?);
+    if method.is_none_or(|method| method.downcast::<vm_runtime::Native>().is_some()) {
+        return vm.is_subclass(class, other);
+    }
+    vm.truth(&vm.call_method(&vm.import("abc")?, "_is_subclass", [class, other])?)
+}
+
 struct Methods;
 
 #[methods(METHODS for TYPE)]
@@ -132,9 +142,9 @@ impl Methods {
         let Some(class) = subclass.downcast::<Type>() else {
             raise!(vm, TYPE_ERROR, "Can only register classes")
         };
-        if vm.is_subclass(subclass, this.as_value())? {
+        if passed_on(vm, subclass, this.as_value())? {
             return Ok(subclass.clone());
-        } else if vm.is_subclass(this.as_value(), subclass)? {
+        } else if passed_on(vm, this.as_value(), subclass)? {
             raise!(vm, RUNTIME_ERROR, "Refusing to create an inheritance cycle");
         }
         let knowledge = Knowledge::of(vm, this)?;
@@ -186,6 +196,22 @@ struct Functions;
 
 #[methods(FUNCTIONS for "_abc")]
 impl Functions {
+    /// Whether an object has all of a protocol's members, found without running any of its code. Only those that are
+    /// in `data` may be None.
+    fn has_members(vm: &Vm, object: &Value, members: &Value, data: &Value) -> Result<bool> {
+        for name in vm.iterate(members)? {
+            let name = vm.intern_str(&vm.str(&name?)?)?;
+            let own = object
+                .downcast::<Type>()
+                .map_or_else(|| object.own_attribute(vm, &name), |it| it.lookup(vm, &name));
+            match own.or_else(|| object.class().lookup(vm, &name)) {
+                Some(found) if !found.is_none() || vm.contains(data, name.as_value())? => {}
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+
     /// A number that changes whenever a virtual subclass is registered.
     fn get_cache_token(vm: &Vm) -> Result<u64> {
         Ok(registrations(vm)?.0.get())

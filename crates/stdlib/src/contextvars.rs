@@ -176,6 +176,16 @@ impl Variable {
         Ok(value.get())
     }
 
+    /// Has a halt give the variable this value again in the current context, until `owner` takes that back.
+    pub fn restore_at_halt(this: &Ref<Self>, vm: &Vm, owner: &Value, value: Value) -> Result<()> {
+        let restore: sched::undo::Restore = |vm, [context, variable, value]| {
+            context
+                .downcast::<Context>()
+                .map_or(Ok(()), |it| it.own_dict(vm)?.set(vm, variable, value.clone()))
+        };
+        sched::undo::note(vm, owner, restore, [current(vm)?.into(), this.to_value(), value])
+    }
+
     /// As `set`, with no way back.
     pub fn assign(this: &Ref<Self>, vm: &Vm, value: &Value) -> Result<()> {
         current(vm)?.own_dict(vm)?.set(vm, this.as_value(), value.clone())
@@ -241,7 +251,7 @@ impl Variable {
     }
 
     fn __repr__(this: &Ref<Self>, vm: &Vm) -> Result<Ref<Str>> {
-        let (name, address) = (vm.repr(this.name.as_value())?, this.as_value().id());
+        let (name, address) = (vm.repr(this.name.as_value())?, vm.id(this.as_value()));
         match &this.default {
             Some(default) => {
                 format_str!(vm, "<ContextVar name={name} default={} at {address:#x}>", vm.repr(default)?)
@@ -298,7 +308,7 @@ impl Token {
     fn __repr__(this: &Ref<Self>, vm: &Vm) -> Result<Ref<Str>> {
         let (used, variable) =
             (if this.is_used.get() { " used" } else { "" }, vm.repr(this.variable.as_value())?);
-        format_str!(vm, "<Token{used} var={variable} at {:#x}>", this.as_value().id())
+        format_str!(vm, "<Token{used} var={variable} at {:#x}>", vm.id(this.as_value()))
     }
 }
 

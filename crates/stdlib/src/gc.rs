@@ -92,7 +92,7 @@ impl Settings {
 
     fn record(&self, vm: &Vm, dead: &[&Value]) -> Result<()> {
         for object in dead.iter().filter(|_| self.debugs(COLLECTABLE)) {
-            let line = format!("gc: collectable <{} {:#x}>\n", object.type_name(), object.id());
+            let line = format!("gc: collectable <{} {:#x}>\n", object.type_name(), vm.id(object));
             self.log.borrow_mut().extend_from_slice(vm, line.as_bytes())?;
         }
         for &object in dead.iter().filter(|_| self.debugs(SAVE_ALL)) {
@@ -252,10 +252,10 @@ impl Gc {
 
     /// The tracked objects that refer directly to any of these.
     fn get_referrers(vm: &Vm, objects: &[Value]) -> Result<Buf<Value>> {
-        let mut wanted = Buf::collect(vm, objects.iter().map(Value::id))?;
+        let mut wanted = Buf::collect(vm, objects.iter().map(Value::address))?;
         wanted.sort_unstable();
         tracked_where(vm, |object| {
-            census::referents(object).iter().any(|it| wanted.binary_search(&it.id()).is_ok())
+            census::referents(object).iter().any(|it| wanted.binary_search(&it.address()).is_ok())
         })
     }
 

@@ -28,14 +28,18 @@ mod number_format;
 mod operator;
 pub mod os;
 mod pickle;
+mod profiler;
 mod random;
 mod re;
 mod structs;
 mod template;
 pub mod thread;
 pub mod time;
+mod tokenize;
+mod tracemalloc;
 mod unicodedata;
 mod weakref;
+mod xml;
 mod zlib;
 
 use vm_runtime::{FrozenModule, NativeModule};
@@ -62,6 +66,8 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &cmath::MODULE,
     &collections::MODULE,
     &compression::MODULE,
+    #[cfg(feature = "zstd")]
+    &compression::zstd::MODULE,
     &contextvars::MODULE,
     &csv::MODULE,
     &datetime::MODULE,
@@ -82,6 +88,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &operator::NATIVE_MODULE,
     &os::MODULE,
     &pickle::MODULE,
+    &profiler::MODULE,
     &random::MODULE,
     &re::MODULE,
     &structs::MODULE,
@@ -89,10 +96,14 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &thread::MODULE,
     &thread::queue::MODULE,
     &time::MODULE,
+    &tokenize::MODULE,
+    &tracemalloc::MODULE,
     &unicodedata::MODULE,
     &vm_runtime::codecs::MODULE,
     &vm_runtime::IMPORT_MODULE,
     &vm_runtime::io::MODULE,
+    &vm_runtime::report::MODULE,
     &weakref::MODULE,
+    &xml::MODULE,
     &zlib::MODULE,
 ];

@@ -1,6 +1,6 @@
 //! `_random`: the Mersenne Twister (MT19937) under `random`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use sha2::{Digest, Sha512};
 use vm_runtime::types::numbers::int::{IBig, Integer, UBig, big, with_index};
@@ -20,6 +20,15 @@ pub static MODULE: NativeModule = NativeModule {
 builtin_type! {
     /// A Mersenne Twister.
     RANDOM: Random = "_random.Random", flags(SUBCLASSABLE), members(METHODS);
+    SEEDINGS: Seedings = "_random.seedings";
+}
+
+/// How many generators have been seeded without entropy.
+#[derive(Default, Trace)]
+struct Seedings(Cell<u32>);
+
+impl Payload for Seedings {
+    const NAME: &'static str = "_random.seedings";
 }
 
 const DEGREE: usize = 624;
@@ -105,15 +114,16 @@ impl Random {
         Ok(UBig::from_words(&words).into())
     }
 
-    fn seed_unpredictably(&self, vm: &Vm) {
+    fn seed_unpredictably(&self, vm: &Vm) -> Result<()> {
         let mut entropy = [[0; 4]; 8];
         if vm.host().fill_with_entropy(entropy.as_flattened_mut()).is_err() {
-            // A host that grants no entropy still gets a stream of its own for each generator.
-            let salt = std::ptr::from_ref(self).addr() as u64 ^ self.0.borrow_mut().wide_bits(64);
-            entropy.as_flattened_mut()[..8]
-                .copy_from_slice(&vm.hash_bytes(&salt.to_le_bytes()).to_le_bytes());
+            // Without entropy each seeding still gives another stream, and every run gives the same ones.
+            let seedings = vm.state(|| vm.alloc(&SEEDINGS, Seedings::default()))?;
+            seedings.0.update(|count| count.wrapping_add(1));
+            entropy[0] = seedings.0.get().to_le_bytes();
         }
         self.0.borrow_mut().seed(&entropy.map(u32::from_le_bytes));
+        Ok(())
     }
 }
 
@@ -130,10 +140,7 @@ impl Random {
     #[name("__init__")]
     #[signature("(self, n=None, /)")]
     fn seed(&self, vm: &Vm, n: Option<&Value>) -> Result<()> {
-        let Some(n) = n else {
-            self.seed_unpredictably(vm);
-            return Ok(());
-        };
+        let Some(n) = n else { return self.seed_unpredictably(vm) };
         let number = match n.as_integer() {
             Some(integer) => integer.widen(),
             None => std::borrow::Cow::Owned((vm.hash(n)? as u64).into()),

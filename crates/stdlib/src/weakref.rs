@@ -39,7 +39,7 @@ fn refer(
 fn describe(vm: &Vm, target: Option<&Value>) -> String {
     target.map_or_else(
         || "dead".to_owned(),
-        |target| format!("to '{}' at {:#x}", target.class().full_name(vm, true), target.id()),
+        |target| format!("to '{}' at {:#x}", target.class().full_name(vm, true), vm.id(target)),
     )
 }
 
@@ -109,7 +109,7 @@ impl Reference {
 
     fn __repr__(this: &Ref<WeakReference>, vm: &Vm) -> Result<Ref<Str>> {
         let target = this.target.upgrade();
-        let (address, state) = (this.as_value().id(), describe(vm, target.as_ref()));
+        let (address, state) = (vm.id(this.as_value()), describe(vm, target.as_ref()));
         let name = target.and_then(|target| {
             let class = target.class();
             Some(vm.bind(&class.lookup(vm, &names::__name__)?, Some(&target), &class))
@@ -239,7 +239,7 @@ forwarded! {
     }
 
     fn __repr__(this: &Ref<WeakReference>, vm: &Vm) -> String {
-        format!("<weakproxy at {:#x}; {}>", this.as_value().id(), describe(vm, this.target.upgrade().as_ref()))
+        format!("<weakproxy at {:#x}; {}>", vm.id(this.as_value()), describe(vm, this.target.upgrade().as_ref()))
     }
 }
 

@@ -1,1 +1,3 @@
-def character(label: str, code: bytes) -> str | None: ...
+from typing import Any
+
+Table: Any

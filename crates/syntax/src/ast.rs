@@ -2,6 +2,7 @@
 
 use std::ops::Index;
 
+use crate::source::Lines;
 use crate::{BinaryOp, CompareOp, Error, Span, Symbol, Symbols, UnaryOp};
 
 #[derive(Debug, Default)]
@@ -10,6 +11,9 @@ pub struct Tree {
     pub symbols: Symbols,
     /// What deserves a `SyntaxWarning`.
     pub warnings: Vec<Error>,
+    /// For a tree that was built without source, the line and the column that each offset stands for. Offsets still
+    /// rise in the order of the nodes, wherever those claim to be.
+    pub places: Vec<(u32, u32)>,
     pub(crate) expressions: Vec<Expr>,
     pub(crate) statements: Vec<Stmt>,
     pub(crate) patterns: Vec<Pattern>,
@@ -34,6 +38,38 @@ arenas! {
     ExprId Expr expressions;
     StmtId Stmt statements;
     PatternId Pattern patterns;
+}
+
+impl Tree {
+    pub fn add_expression(&mut self, kind: ExprKind, span: Span) -> ExprId {
+        self.expressions.push(Expr { kind, span, parenthesized: false, has_u_prefix: false });
+        ExprId(self.expressions.len() as u32 - 1)
+    }
+
+    pub fn add_statement(&mut self, kind: StmtKind, span: Span) -> StmtId {
+        self.statements.push(Stmt { kind, span });
+        StmtId(self.statements.len() as u32 - 1)
+    }
+
+    pub fn add_pattern(&mut self, kind: PatternKind, span: Span) -> PatternId {
+        self.patterns.push(Pattern { kind, span });
+        PatternId(self.patterns.len() as u32 - 1)
+    }
+
+    pub fn expression_mut(&mut self, id: ExprId) -> &mut Expr {
+        &mut self.expressions[id.0 as usize]
+    }
+
+    /// What turns its offsets into lines and columns.
+    pub fn lines(&self, source: &str) -> Lines {
+        if self.places.is_empty() { Lines::new(source) } else { Lines::Listed(self.places.clone()) }
+    }
+
+    /// The text of a block's docstring.
+    pub fn docstring(&self, block: &[StmtId]) -> Option<&[u8]> {
+        let StmtKind::Expr(first) = self[*block.first()?].kind else { return None };
+        if let ExprKind::Literal(Literal::Str(text)) = &self[first].kind { Some(text) } else { None }
+    }
 }
 
 pub type Block = Vec<StmtId>;
@@ -222,6 +258,7 @@ pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
     pub parenthesized: bool,
+    pub has_u_prefix: bool,
 }
 
 #[derive(Debug)]
@@ -290,6 +327,7 @@ pub enum Literal {
     Bool(bool),
     Ellipsis,
     Int(i64),
+    /// In a built tree, the digits may follow a minus sign.
     BigInt {
         radix: u8,
         digits: Box<str>,
@@ -299,6 +337,10 @@ pub enum Literal {
     /// UTF-8, which may also encode lone surrogates.
     Str(Vec<u8>),
     Bytes(Vec<u8>),
+    // No source spells the rest, but a built tree may hold them.
+    Complex(f64, f64),
+    Tuple(Vec<Literal>),
+    FrozenSet(Vec<Literal>),
 }
 
 #[derive(Clone, Copy, Debug)]

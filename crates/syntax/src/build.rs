@@ -2,7 +2,7 @@
 
 use crate::ast::{
     Argument, Block, Clause, Collection, Comprehension, Expr, ExprId, ExprKind, Field, Handler, Literal,
-    Name, Param, ParamKind, Pattern, PatternId, PatternKind, Stmt, StmtId, StmtKind, StringPart, Tree, Try,
+    Name, Param, ParamKind, PatternId, PatternKind, StmtId, StmtKind, StringPart, Tree, Try,
 };
 use crate::lexer::{Prefix, enclosing_noun, lex, without_comments};
 use crate::{Result, Span, Symbols, literal, reject};
@@ -27,13 +27,11 @@ pub struct StringPiece {
 
 impl Builder<'_> {
     pub fn expr(&mut self, start: u32, end: u32, kind: ExprKind) -> ExprId {
-        self.tree.expressions.push(Expr { kind, span: Span { start, end }, parenthesized: false });
-        ExprId(self.tree.expressions.len() as u32 - 1)
+        self.tree.add_expression(kind, Span { start, end })
     }
 
     pub fn stmt(&mut self, start: u32, end: u32, kind: StmtKind) -> StmtId {
-        self.tree.statements.push(Stmt { kind, span: Span { start, end } });
-        StmtId(self.tree.statements.len() as u32 - 1)
+        self.tree.add_statement(kind, Span { start, end })
     }
 
     /// A statement that ends with a block, and so with the statement made just before it.
@@ -42,8 +40,7 @@ impl Builder<'_> {
     }
 
     pub fn pattern(&mut self, start: u32, end: u32, kind: PatternKind) -> PatternId {
-        self.tree.patterns.push(Pattern { kind, span: Span { start, end } });
-        PatternId(self.tree.patterns.len() as u32 - 1)
+        self.tree.add_pattern(kind, Span { start, end })
     }
 
     /// `None` for the wildcard.
@@ -81,7 +78,7 @@ impl Builder<'_> {
 
     pub fn named(&mut self, start: u32, end: u32, target: ExprId, value: ExprId) -> Result<ExprId> {
         match self.tree[target] {
-            Expr { kind: ExprKind::Name(symbol), span, parenthesized: false } => {
+            Expr { kind: ExprKind::Name(symbol), span, parenthesized: false, .. } => {
                 Ok(self.expr(start, end, ExprKind::Named { target: Name { symbol, span }, value }))
             }
             ref other => {
@@ -372,6 +369,8 @@ impl Builder<'_> {
             let text = if let Some(StringPart::Text(text)) = parts.pop() { text } else { Vec::new() };
             ExprKind::Literal(if first.bytes { Literal::Bytes(text) } else { Literal::Str(text) })
         };
-        Ok(self.expr(start, end, kind))
+        let joined = self.expr(start, end, kind);
+        self.tree.expression_mut(joined).has_u_prefix = self.source[start as usize..].starts_with('u');
+        Ok(joined)
     }
 }

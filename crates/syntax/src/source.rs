@@ -33,23 +33,28 @@ impl Span {
 }
 
 /// Finds lines by offset.
-pub struct Lines {
-    starts: Vec<u32>,
+pub enum Lines {
+    /// Where each line of a text starts.
+    Starts(Vec<u32>),
+    /// The place of each offset, for a tree that has no text.
+    Listed(Vec<(u32, u32)>),
 }
 
 impl Lines {
     pub fn new(source: &str) -> Self {
-        Self {
-            starts: std::iter::once(0)
-                .chain(source.match_indices('\n').map(|(at, _)| at as u32 + 1))
-                .collect(),
-        }
+        let later = source.match_indices('\n').map(|(at, _)| at as u32 + 1);
+        Self::Starts(std::iter::once(0).chain(later).collect())
     }
 
     /// The line, counted from one, and the column in bytes, counted from zero.
     pub fn locate(&self, offset: u32) -> (u32, u32) {
-        let line = self.starts.partition_point(|&start| start <= offset);
-        (line as u32, offset - self.starts[line - 1])
+        match self {
+            Self::Starts(starts) => {
+                let line = starts.partition_point(|&start| start <= offset);
+                (line as u32, offset - starts[line - 1])
+            }
+            Self::Listed(places) => places.get(offset as usize).copied().unwrap_or_default(),
+        }
     }
 }
 

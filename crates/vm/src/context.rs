@@ -3,7 +3,6 @@
 use crate::convert::{Arguments, Export, Gathered};
 use crate::object::Bridge;
 use crate::{Error, FromScript, Function, HostFunction, IntoScript, Module, Object, Outcome, Result, Source};
-use ref_cast::{RefCastCustom, ref_cast_custom};
 use vm_runtime::import::{self, supplied};
 use vm_runtime::sched::{housekeeping, limits, pause};
 use vm_runtime::{Dict, Mode, Named, Ref, Value, Vm, error, flush_standard_streams, names};
@@ -19,7 +18,6 @@ use vm_runtime::{Dict, Mode, Named, Ref, Value, Vm, error, flush_standard_stream
 /// assert_eq!(python.eval::<i64>("twice(lambda n: n * 10, 4)")?, 400);
 /// # Ok::<(), vm::Error>(())
 /// ```
-#[derive(RefCastCustom)]
 #[repr(transparent)]
 pub struct Context(Vm);
 
@@ -49,6 +47,12 @@ impl Callee for &Object {
     }
 }
 
+impl Callee for Object {
+    fn find(self, vm: &Vm) -> Outcome<Value> {
+        self.into_script(vm)
+    }
+}
+
 pub(crate) fn main_namespace(vm: &Vm) -> Outcome<Ref<Dict>> {
     let modules = vm.modules()?;
     let main = modules.get_name(vm, &names::__main__);
@@ -73,8 +77,16 @@ fn call<T: FromScript>(vm: &Vm, callee: &Value, arguments: impl Arguments) -> Ou
 }
 
 impl Context {
-    #[ref_cast_custom]
-    pub(crate) fn of(vm: &Vm) -> &Self;
+    #[inline]
+    #[allow(unsafe_code)]
+    pub(crate) fn of(vm: &Vm) -> &Self {
+        // SAFETY: it wraps a `Vm` transparently.
+        unsafe { &*std::ptr::from_ref(vm).cast() }
+    }
+
+    pub(crate) fn vm(&self) -> &Vm {
+        &self.0
+    }
 
     /// Runs statements, or a [`Script`](crate::Script), in the module `__main__`.
     ///
@@ -133,6 +145,13 @@ impl Context {
     /// ```
     pub fn define<Shape>(&self, signature: &str, closure: impl HostFunction<Shape>) -> Result<()> {
         let function = Function::new(signature, closure);
+        let name = function.name().to_owned();
+        self.set(&name, function)
+    }
+
+    /// Sets a global to a function with no closure, whose calls the host answers itself. See [`Run`](crate::Run).
+    pub fn declare(&self, signature: &str) -> Result<()> {
+        let function = Function::declared(signature);
         let name = function.name().to_owned();
         self.set(&name, function)
     }
@@ -265,7 +284,8 @@ impl Context {
     /// # Ok::<(), vm::Error>(())
     /// ```
     pub fn memory_used(&self) -> usize {
-        self.0.memory_used()
+        let outside = Bridge::existing(&self.0).and_then(|bridge| Some(bridge.account.get()?.held()));
+        self.0.memory_used() + outside.unwrap_or(0)
     }
 
     /// Runs `work` as a call of its own, or as part of the one that is in progress.
@@ -288,7 +308,7 @@ impl Context {
     }
 
     #[inline]
-    fn begin_call(&self) {
+    pub(crate) fn begin_call(&self) {
         limits::begin_call(&self.0);
         Bridge::existing(&self.0).inspect(|bridge| bridge.release_dropped());
     }
@@ -307,6 +327,16 @@ impl Context {
         }
     }
 
+    /// Drops the futures that a halted script was waiting for.
+    pub(crate) fn abandon_requests(&self) {
+        let vm = &self.0;
+        if let Some(bridge) =
+            Bridge::existing(vm).filter(|_| vm.halted().is_some() && !limits::is_entered(vm))
+        {
+            vm.enter(|| bridge.exchange.abandon(vm));
+        }
+    }
+
     #[cold]
     fn explain(&self, error: vm_runtime::Error) -> Error {
         let vm = &self.0;
@@ -316,6 +346,7 @@ impl Context {
             _ = housekeeping::end_call(vm).or_else(|_| limits::tidy_up(vm, || flush_standard_streams(vm)));
             Error::halt(vm).unwrap_or(explained)
         });
+        self.abandon_requests();
         // With the script unwound, a host function's panic can go on its way.
         match Bridge::existing(vm).filter(|_| !limits::is_entered(vm)).and_then(|it| it.panic.take()) {
             Some(payload) => std::panic::resume_unwind(payload),

@@ -2,16 +2,20 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::object::Bridge;
-use crate::{Halt, Object, Outcome, Place};
-use vm_runtime::exceptions::{RUNTIME_ERROR, SYNTAX_ERROR, SYSTEM_EXIT};
+use crate::{Halt, Object, Place};
+use vm_runtime::exceptions::{SYNTAX_ERROR, SYSTEM_EXIT};
 use vm_runtime::sched::limits;
 use vm_runtime::types::support::traceback::Traceback;
-use vm_runtime::{IntoValue, Vm, report};
+use vm_runtime::{Vm, report};
 
 /// What every call into an interpreter gives.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// An error of the host's own, on its way through a script.
+pub(crate) type Source = Arc<dyn std::error::Error + Send + Sync>;
 
 /// Why a call failed. Except after `Wrecked`, the interpreter can go on being used.
 ///
@@ -39,12 +43,20 @@ pub enum Error {
     Damaged { path: PathBuf, reason: &'static str },
     /// An [`Object`] was given to an interpreter other than its own.
     ForeignObject,
-    /// A run is paused in the middle of one long built-in operation. Resume or cancel it first.
+    /// A run is in the middle of something, such as one long built-in operation. Resume or cancel it first.
     Busy,
     /// There is no run to resume.
     NothingToResume,
     /// A panic has passed through the interpreter, so it runs nothing more.
     Wrecked,
+    /// Two settings contradict each other, or what was asked for needs one that is missing.
+    Misconfigured(&'static str),
+    /// A saved run cannot be read.
+    BadRecord(&'static str),
+    /// A restored run did something other than what its record holds, and was stopped before it could act.
+    Strayed { recorded: String, found: String },
+    /// A run cannot be saved, because a limit or the host has stopped one of its cells.
+    Unsavable,
 }
 
 /// A Python exception, as plain data.
@@ -70,6 +82,7 @@ pub struct Exception {
     /// The exception itself, if a script raised it.
     pub object: Option<Object>,
     ancestry: Vec<String>,
+    pub(crate) source: Option<Source>,
 }
 
 /// How many of a traceback's innermost frames are copied out.
@@ -83,7 +96,7 @@ impl Exception {
 }
 
 impl Error {
-    /// An exception of a built-in class, for a host function to raise.
+    /// An exception of a built-in class or one of your own, for a host function to raise.
     ///
     /// ```
     /// let python = vm::Interpreter::new()?;
@@ -95,8 +108,44 @@ impl Error {
     pub fn raise(class: &str, message: impl fmt::Display) -> Self {
         let (class, message) = (class.to_owned(), message.to_string());
         let report = format!("{class}: {message}\n");
-        let (frames, ancestry) = <_>::default();
-        Self::Exception(Box::new(Exception { class, message, frames, report, object: None, ancestry }))
+        let (frames, ancestry, source) = <_>::default();
+        Self::Exception(Box::new(Exception {
+            class,
+            message,
+            frames,
+            report,
+            object: None,
+            ancestry,
+            source,
+        }))
+    }
+
+    /// Wraps an error of your own, for a host function that gives a [`Result`]. The script sees what it would if the
+    /// function had given that error itself.
+    ///
+    /// ```
+    /// let python = vm::Interpreter::new()?;
+    /// python.define("parse", |python: &vm::Context, name: String| {
+    ///     python.get::<String>(&name)?.parse::<i32>().map_err(vm::Error::other)
+    /// })?;
+    /// let error = python.exec("text = 'x'; parse('text')").unwrap_err();
+    /// assert!(error.downcast_ref::<std::num::ParseIntError>().is_some());
+    /// # Ok::<(), vm::Error>(())
+    /// ```
+    pub fn other(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        let source = Source::from(error.into());
+        let mut wrapped = Self::raise("RuntimeError", &source);
+        if let Self::Exception(exception) = &mut wrapped {
+            exception.source = Some(source);
+        }
+        wrapped
+    }
+
+    /// The error of a host function that the exception stands for, or was raised from. See [`other`](Self::other) for an
+    /// example.
+    pub fn downcast_ref<E: std::error::Error + 'static>(&self) -> Option<&E> {
+        std::iter::successors(std::error::Error::source(self), |it| it.source())
+            .find_map(|it| it.downcast_ref())
     }
 
     /// The exception, if this is one or a syntax error.
@@ -110,7 +159,9 @@ impl Error {
     }
 
     pub(crate) fn halt(vm: &Vm) -> Option<Self> {
-        vm.halted().map(|limit| Self::Limit { limit, frames: limits::halting_place(vm) })
+        let limit = vm.halted()?;
+        let strayed = Bridge::existing(vm).and_then(|bridge| bridge.journal.get()?.check().err());
+        strayed.or_else(|| Some(Self::Limit { limit, frames: limits::halting_place(vm) }))
     }
 
     /// Copies out what the host may want to know. That can run script code, such as `__str__`.
@@ -144,6 +195,7 @@ impl Error {
             report: report::format_exception(vm, &exception, bridge.is_coloured.get()),
             object: bridge.root(vm, raised).ok(),
             ancestry: raised.class().ancestry().map(name_of).collect(),
+            source: crate::extend::source_of(&exception),
         });
         if !raised.is_a(&SYNTAX_ERROR) || !details.frames.is_empty() {
             return Self::Exception(details);
@@ -158,30 +210,6 @@ impl Error {
             function: "<module>".into(),
         });
         Self::Syntax(details)
-    }
-}
-
-/// The exception that a script sees for the error of a host function.
-pub(crate) fn into_script(vm: &Vm, error: Box<dyn std::error::Error + Send + Sync>) -> vm_runtime::Error {
-    let made: Outcome<_> = match error.downcast_ref() {
-        Some(Error::Limit { limit, .. }) if vm.halted().is_some() => return vm.halt(*limit),
-        Some(Error::Exit { message: Some(message), .. }) => {
-            return vm.error_from(&SYSTEM_EXIT, (&**message,));
-        }
-        Some(Error::Exit { status, .. }) => return vm.error_from(&SYSTEM_EXIT, (*status,)),
-        Some(Error::Syntax(exception) | Error::Exception(exception)) => {
-            let original = exception.object.as_ref().and_then(|it| Bridge::of(vm).ok()?.value(vm, it).ok());
-            let anew = || vm.call(&vm.builtin(&exception.class)?, [&(&*exception.message).into_value(vm)?]);
-            original.map_or_else(anew, Ok)
-        }
-        _ => match error.downcast_ref() {
-            Some(cause) => return vm.os_error(cause, None),
-            None => Ok(<_>::default()),
-        },
-    };
-    match made.map(|made| made.into_ref::<vm_runtime::Exception>()) {
-        Ok(Ok(exception)) => exception.into(),
-        _ => vm.error_from(&RUNTIME_ERROR, (error.to_string(),)),
     }
 }
 
@@ -202,11 +230,24 @@ impl fmt::Display for Error {
             Self::Unreadable { path, cause } => write!(out, "can't open file '{}': {cause}", path.display()),
             Self::Damaged { path, reason } => write!(out, "can't use '{}': {reason}", path.display()),
             Self::ForeignObject => out.write_str("the object belongs to another interpreter"),
-            Self::Busy => out.write_str("a run is paused inside a built-in operation"),
+            Self::Busy => out.write_str("a run is in the middle of something"),
             Self::NothingToResume => out.write_str("there is no run to resume"),
             Self::Wrecked => out.write_str("a panic has passed through the interpreter"),
+            Self::Misconfigured(reason) => out.write_str(reason),
+            Self::BadRecord(reason) => write!(out, "can't restore the run: {reason}"),
+            Self::Strayed { recorded, found } => {
+                write!(
+                    out,
+                    "the run has strayed from its record, which has {recorded} where the run has {found}"
+                )
+            }
+            Self::Unsavable => out.write_str("a run that has been stopped cannot be saved"),
         }
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.exception()?.source.as_deref().map(|source| source as _)
+    }
+}

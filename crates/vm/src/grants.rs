@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, SocketAddr};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::host::{ProcessClaim, Request};
 
@@ -32,7 +32,7 @@ impl Endpoint {
     }
 
     fn addresses(&self) -> MutexGuard<'_, Vec<IpAddr>> {
-        self.addresses.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::lock(&self.addresses)
     }
 
     fn is_named(&self, name: &str) -> bool {

@@ -24,6 +24,18 @@ fn names_in(vm: &Vm, iterable: &Value) -> vm_runtime::Result<Vec<String>> {
     Ok(vm.collect(iterable)?.iter().filter_map(Value::downcast::<Str>).map(ToString::to_string).collect())
 }
 
+/// The completions of a key, or of an attribute of more than a dotted name. `None` if the line ends in neither.
+fn complete_expression(vm: &Vm, line: &str) -> vm_runtime::Result<Option<(usize, Vec<String>)>> {
+    if !line.contains(['\'', '"', '[', '(', '{', '.']) {
+        return Ok(None);
+    }
+    let (text, namespace) = (Str::new(vm, line)?, main_namespace(vm)?);
+    let found =
+        vm.call_method(&vm.import("_completion")?, "complete", [text.as_value(), namespace.as_value()])?;
+    let found = names_in(vm, &found)?;
+    Ok(found.split_first().map(|(stem, words)| (line.len().saturating_sub(stem.len()), words.to_vec())))
+}
+
 impl Interpreter {
     /// Runs what was typed or pasted at a prompt, printing the value of each expression statement.
     ///
@@ -52,6 +64,23 @@ impl Interpreter {
                 })
                 .or_else(|error| pass_to_hook(vm, error))
         })
+    }
+
+    /// `sys.ps1`, or `sys.ps2` for a line that continues others, as text. They are set if they are missing.
+    pub fn prompt(&mut self, continues: bool) -> String {
+        let prompts = [("ps1", ">>> "), ("ps2", "... ")];
+        let shown = self.enter(|vm| {
+            let [first, second] = prompts.map(|(name, usual)| {
+                vm.sys()?.get_or_insert(vm, vm.intern(name)?.as_value(), Str::new(vm, usual)?.as_value())
+            });
+            Ok(vm.str(&if continues { second } else { first }?)?.to_string())
+        });
+        shown.unwrap_or_default()
+    }
+
+    /// Whether output has left the terminal in the middle of a line, which the caller is then to finish.
+    pub fn take_unfinished_line(&mut self) -> bool {
+        !vm_runtime::io::terminal::take_unfinished_line(&self.vm).is_empty()
     }
 
     /// The bytecode of `source` or, if that names a function or the like, of what it names.
@@ -106,10 +135,13 @@ impl Interpreter {
         })
     }
 
-    /// What the dotted name at the end of `line` could become, and the offset where its last part starts.
+    /// What the name or the key at the end of `line` could become, and the offset where its last part starts.
     ///
     /// Names are looked up, but nothing is called on the user's behalf except attribute reads.
     pub fn complete(&mut self, line: &str) -> (usize, Vec<String>) {
+        if let Ok(Some(found)) = self.enter(|vm| complete_expression(vm, line)) {
+            return found;
+        }
         let before = line.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_' || it == '.');
         let (owner, stem) = line[before.len()..].rsplit_once('.').unwrap_or(("", &line[before.len()..]));
         let statement = before.rsplit(['\n', ';']).next().unwrap_or_default();

@@ -10,7 +10,7 @@ use vm_runtime::{OwnedVm, inspect, lifecycle};
 
 /// One Python world: its modules, its objects and its limits. It has all the methods of [`Context`].
 ///
-/// It can move between threads, and shares nothing with any other. Dropping it stops the script's
+/// It can move between threads, and shares nothing mutable with any other. Dropping it stops the script's
 /// threads, runs its finalizers, under the limits, and frees everything.
 ///
 /// ```
@@ -58,6 +58,9 @@ impl Interpreter {
     /// ```
     pub fn set_limits(&mut self, limits: &Limits) {
         limits::set(&self.vm, limits);
+        if let Some(account) = Bridge::existing(&self.vm).and_then(|bridge| bridge.account.get().cloned()) {
+            account.attach(&self.vm, limits.memory);
+        }
         self.outputs.iter().flatten().for_each(|output| output.set_limit(limits.output));
     }
 

@@ -1,14 +1,17 @@
 //! The host's handles to script objects, and the rest of what an interpreter keeps for its host.
 
-use std::any::{Any, TypeId};
-use std::cell::{Cell, RefCell};
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use vm_runtime::{Buf, Field, Payload, Ref, Trace, Value, Vm, builtin_type, error};
 
-use crate::extend::Exchange;
-use crate::{Error, Outcome};
+use crate::account::Account;
+use crate::durable::Journal;
+use crate::extend::{Holders, KnownClass, KnownException};
+use crate::waiting::Exchange;
+use crate::{Error, Outcome, lock};
 
 /// Keeps any script object alive for the host. It can be cloned, stored and sent to other threads, and
 /// is used through its interpreter: any other gives [`Error::ForeignObject`].
@@ -34,7 +37,7 @@ struct Root {
 
 impl Drop for Root {
     fn drop(&mut self) {
-        self.released.lock().unwrap_or_else(PoisonError::into_inner).push(self.slot);
+        lock(&self.released).push(self.slot);
     }
 }
 
@@ -51,23 +54,36 @@ builtin_type! {
 /// The interpreter itself holds this, which makes its contents roots.
 #[derive(Default, Trace)]
 pub(crate) struct Bridge {
-    roots: RefCell<Buf<Value>>,
+    /// A slot is empty if it is vacant, or if a collection has moved its object into the host values that hold it.
+    roots: RefCell<Buf<Option<Value>>>,
     vacant: RefCell<Vec<usize>>,
     #[untraced]
     released: Released,
     /// The exception that was last raised for another interpreter's object.
     foreign_error: Field,
-    pub classes: RefCell<Vec<(TypeId, Value)>>,
+    pub classes: RefCell<Vec<KnownClass>>,
+    pub exceptions: RefCell<Vec<KnownException>>,
+    /// The list, the dict and the set that refuse changes.
+    pub sealed_classes: [Field; 3],
+    pub holders: Holders,
     /// What a host function panicked with, until the script has been unwound.
     #[untraced]
     pub panic: Cell<Option<Box<dyn Any + Send>>>,
+    pub exchange: Exchange,
     #[untraced]
-    pub exchange: RefCell<Exchange>,
+    pub journal: OnceCell<Journal>,
+    #[untraced]
+    pub account: OnceCell<Arc<Account>>,
     pub is_coloured: Cell<bool>,
 }
 
 impl Payload for Bridge {
     const NAME: &'static str = "bridge";
+}
+
+#[cold]
+fn freed(vm: &Vm) -> vm_runtime::Error {
+    error!(vm, REFERENCE_ERROR, "the object has been freed with the host value that was said to hold it")
 }
 
 impl Bridge {
@@ -91,8 +107,8 @@ impl Bridge {
         let mut roots = self.roots.borrow_mut();
         let slot = self.vacant.borrow_mut().pop().unwrap_or(roots.len());
         match roots.get_mut(slot) {
-            Some(root) => *root = value.clone(),
-            None => roots.push(vm, value.clone())?,
+            Some(root) => *root = Some(value.clone()),
+            None => roots.push(vm, Some(value.clone()))?,
         }
         Ok(Object(Arc::new(Root { slot, released: self.released.clone() })))
     }
@@ -102,7 +118,25 @@ impl Bridge {
         if !Arc::ptr_eq(&object.0.released, &self.released) {
             return Err(self.refuse_foreign_object(vm));
         }
-        Ok(self.roots.borrow()[object.0.slot].clone())
+        let root = self.roots.borrow()[object.0.slot].clone();
+        root.or_else(|| self.holders.find(object.0.slot)).ok_or_else(|| freed(vm))
+    }
+
+    /// The slot of one of this interpreter's objects, and how many handles share it.
+    pub fn slot_and_handles(&self, object: &Object) -> Option<(usize, usize)> {
+        Arc::ptr_eq(&object.0.released, &self.released).then(|| (object.0.slot, Arc::strong_count(&object.0)))
+    }
+
+    /// Empties a slot for the length of a collection.
+    pub fn give_up(&self, slot: usize) -> Option<Value> {
+        self.roots.borrow_mut()[slot].take()
+    }
+
+    /// Undoes `give_up`, unless the object has been freed.
+    pub fn take_back(&self, slot: usize) {
+        if let Some(object) = self.holders.reclaim(slot) {
+            self.roots.borrow_mut()[slot] = Some(object);
+        }
     }
 
     #[cold]
@@ -127,9 +161,9 @@ impl Bridge {
 
     #[cold]
     fn vacate_released(&self) {
-        let slots = std::mem::take(&mut *self.released.lock().unwrap_or_else(PoisonError::into_inner));
+        let slots = std::mem::take(&mut *lock(&self.released));
         for slot in slots {
-            let object = std::mem::take(&mut self.roots.borrow_mut()[slot]);
+            let object = (self.give_up(slot), self.holders.reclaim(slot));
             self.vacant.borrow_mut().push(slot);
             drop(object);
         }

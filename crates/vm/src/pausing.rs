@@ -5,17 +5,17 @@ use std::task::{Context, Poll};
 
 use crate::context::main_namespace;
 use crate::convert::{Export, Gathered};
-use crate::extend::Exchange;
 use crate::object::Bridge;
+use crate::waiting::Service;
 use crate::{Arguments, Callee, Error, FromScript, Interpreter, Outcome, Result, Source};
 use vm_runtime::sched::{self, limits, pause};
 use vm_runtime::types::callables::function::Function;
 use vm_runtime::{Buf, Mode, Value, Vm, names};
 
 /// The fuel after which an `async` call lets its executor do something else.
-const ASYNC_SLICE: u64 = 100_000;
+pub(crate) const ASYNC_SLICE: u64 = 100_000;
 
-/// How far [`Interpreter::resume`] got.
+/// How far [`Interpreter::resume`] got, where there is an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Progress<T> {
@@ -38,36 +38,15 @@ fn start_source(vm: &Vm, source: impl Source, mode: Mode) -> Outcome<()> {
 /// Ends an `async` call's run, however its future ends.
 struct AsyncCall<'a>(&'a mut Interpreter);
 
-impl AsyncCall<'_> {
-    fn exchange(&mut self, given: Exchange) -> Exchange {
-        Bridge::existing(&self.0.vm).map(|bridge| bridge.exchange.replace(given)).unwrap_or_default()
-    }
-
-    /// Polls the futures that threads are waiting for. The reply to one that is ready wakes its thread.
-    fn poll_futures(&mut self, task: &mut Context) {
-        let mut pending = Vec::new();
-        for (mut future, reply) in self.exchange(None).into_iter().flatten().filter(|it| !it.1.is_unwanted())
-        {
-            match future.as_mut().poll(task) {
-                Poll::Ready(answer) => reply.send(answer),
-                Poll::Pending => pending.push((future, reply)),
-            }
-        }
-        self.exchange(Some(pending));
-    }
-}
-
 impl Drop for AsyncCall<'_> {
     fn drop(&mut self) {
-        drop(sched::take_nap(&self.0.vm));
         self.0.cancel();
-        self.exchange(None);
-        sched::set_async(&self.0.vm, false);
+        Bridge::existing(&self.0.vm).inspect(|bridge| bridge.exchange.offer(&self.0.vm, Service::None));
     }
 }
 
 /// Lets the executor run its other tasks.
-async fn yield_now() {
+pub(crate) async fn yield_now() {
     let mut has_yielded = false;
     std::future::poll_fn(|task| {
         if std::mem::replace(&mut has_yielded, true) {
@@ -77,6 +56,25 @@ async fn yield_now() {
         Poll::Pending
     })
     .await;
+}
+
+impl crate::Context {
+    pub(crate) fn resume_run<T: FromScript>(&self, fuel: u64) -> Result<Progress<T>> {
+        if limits::is_entered(self.vm()) && !limits::is_wrecked(self.vm()) {
+            return Err(Error::Busy);
+        } else if !pause::has_run(self.vm()) || limits::is_wrecked(self.vm()) {
+            return self.check_usable().and(Err(Error::NothingToResume));
+        }
+        limits::begin_call(self.vm());
+        self.step(fuel)
+    }
+
+    pub(crate) fn step<T: FromScript>(&self, fuel: u64) -> Result<Progress<T>> {
+        match self.vm().enter(|| pause::resume_run(self.vm(), fuel)) {
+            None => Ok(Progress::Paused),
+            Some(result) => self.continue_call(|vm| Export::value(vm, &result?).map(Progress::Finished)),
+        }
+    }
 }
 
 impl Interpreter {
@@ -96,7 +94,7 @@ impl Interpreter {
         self.enter(|vm| start_source(vm, source, Mode::Module))
     }
 
-    /// Prepares a call for [`resume`](Self::resume) to run. It cancels a run that is paused.
+    /// Like [`start`](Self::start), for a call. See [`resume`](Self::resume) for an example.
     pub fn start_call(&mut self, callee: impl Callee, arguments: impl Arguments) -> Result<()> {
         self.cancel();
         self.enter(|vm| start_call(vm, callee.find(vm)?, arguments))
@@ -118,18 +116,7 @@ impl Interpreter {
     /// # Ok::<(), vm::Error>(())
     /// ```
     pub fn resume<T: FromScript>(&mut self, fuel: u64) -> Result<Progress<T>> {
-        if !pause::has_run(&self.vm) || limits::is_wrecked(&self.vm) {
-            return self.check_usable().and(Err(Error::NothingToResume));
-        }
-        limits::begin_call(&self.vm);
-        self.step(fuel)
-    }
-
-    fn step<T: FromScript>(&mut self, fuel: u64) -> Result<Progress<T>> {
-        match self.vm.enter(|| pause::resume_run(&self.vm, fuel)) {
-            None => Ok(Progress::Paused),
-            Some(result) => self.continue_call(|vm| Export::value(vm, &result?).map(Progress::Finished)),
-        }
+        self.resume_run(fuel)
     }
 
     /// Ends a run that is paused, as a limit would: none of its `finally` blocks runs.
@@ -143,7 +130,9 @@ impl Interpreter {
     /// ```
     pub fn cancel(&mut self) {
         if !limits::is_wrecked(&self.vm) {
+            drop(sched::take_nap(&self.vm));
             pause::cancel_run(&self.vm);
+            self.abandon_requests();
         }
     }
 
@@ -177,12 +166,25 @@ impl Interpreter {
         self.run_async(|vm| start_call(vm, callee.find(vm)?, arguments)).await
     }
 
-    async fn run_async<T: FromScript>(&mut self, start: impl FnOnce(&Vm) -> Outcome<()>) -> Result<T> {
+    /// Polls the futures that a paused run is waiting for, and tells whether any had its answer.
+    pub(crate) fn poll_requests(&self, task: &Context) -> Result<bool> {
+        match Bridge::existing(&self.vm).filter(|_| !pause::is_busy(&self.vm)) {
+            Some(bridge) => self.continue_call(|vm| bridge.exchange.poll(vm, task)),
+            None => Ok(false),
+        }
+    }
+
+    pub(crate) async fn run_async<T: FromScript>(
+        &mut self,
+        start: impl FnOnce(&Vm) -> Outcome<()>,
+    ) -> Result<T> {
+        if Bridge::existing(&self.vm).is_some_and(|bridge| bridge.journal.get().is_some()) {
+            return Err(Error::Misconfigured("a durable interpreter can wait only in a `Run`"));
+        }
         self.cancel();
-        let mut call = AsyncCall(self);
+        let call = AsyncCall(self);
         call.0.enter(|vm| {
-            Bridge::of(vm)?.exchange.replace(Some(Vec::new()));
-            sched::set_async(vm, true);
+            Bridge::of(vm)?.exchange.offer(vm, Service::Futures);
             start(vm)
         })?;
         loop {
@@ -191,12 +193,12 @@ impl Interpreter {
             }
             // Yielding first also lets the executor in when every future is ready at once.
             yield_now().await;
-            let mut nap = sched::take_nap(&call.0.vm);
-            std::future::poll_fn(|task| {
-                call.poll_futures(task);
-                nap.as_mut().map_or(Poll::Ready(()), |nap| Pin::new(nap).poll(task))
+            let (mut nap, python) = (sched::take_nap(&call.0.vm), &mut *call.0);
+            std::future::poll_fn(move |task| match (python.poll_requests(task)?, &mut nap) {
+                (false, Some(nap)) => Pin::new(nap).poll(task).map(Ok),
+                _ => Poll::Ready(Ok::<_, Error>(())),
             })
-            .await;
+            .await?;
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Standard streams that lead to the host's memory, readers and writers, or that it shares with scripts.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::host::{File, Metadata, Stream};
-use crate::{Halt, files};
+use crate::{Halt, files, lock};
 
 /// A stream that the host and the interpreter both hold.
 #[derive(Clone)]
@@ -24,7 +24,7 @@ impl From<End> for Redirection {
 
 impl Redirection {
     fn end(&self) -> MutexGuard<'_, End> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     pub fn set_limit(&self, bytes: usize) {
@@ -79,7 +79,7 @@ pub struct Input(Arc<Mutex<Option<BufReader<Unbuffered>>>>);
 
 impl Input {
     fn with<R>(&self, may_wait: bool, access: impl FnOnce(&mut BufReader<Unbuffered>) -> R) -> R {
-        let mut reader = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reader = lock(&self.0);
         let reader =
             reader.get_or_insert_with(|| BufReader::with_capacity(64 << 10, Unbuffered { may_wait }));
         reader.get_mut().may_wait = may_wait;

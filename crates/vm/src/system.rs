@@ -21,11 +21,19 @@ pub struct System {
     /// What stands in for each standard stream, if anything does.
     pub(crate) redirections: [Option<Redirection>; 3],
     pub(crate) grants: Grants,
+    /// Variables that scripts see beside the process's own.
+    pub(crate) environment: Vec<(OsString, OsString)>,
 }
 
 impl Default for System {
     fn default() -> Self {
-        Self { started: Instant::now(), input: None, redirections: <_>::default(), grants: <_>::default() }
+        Self {
+            started: Instant::now(),
+            input: None,
+            redirections: <_>::default(),
+            grants: <_>::default(),
+            environment: Vec::new(),
+        }
     }
 }
 
@@ -162,7 +170,7 @@ impl Host for System {
     }
 
     fn environment(&self) -> Vec<(OsString, OsString)> {
-        std::env::vars_os().collect()
+        std::env::vars_os().chain(self.environment.iter().cloned()).collect()
     }
 
     fn identity(&self) -> Identity {
@@ -202,7 +210,12 @@ impl Host for System {
     }
 
     fn processor_clock(&self) -> io::Result<Duration> {
-        cpu_time::ProcessTime::try_now().map(|now| now.as_duration())
+        #[cfg(unix)]
+        return rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime)
+            .try_into()
+            .map_err(io::Error::other);
+        #[cfg(not(unix))]
+        return cpu_time::ProcessTime::try_now().map(|now| now.as_duration());
     }
 
     fn sleep(&self, duration: Duration) -> io::Result<()> {

@@ -20,11 +20,12 @@ use vm::source::{Highlight, highlights};
 
 use super::indentation::{self, STEP};
 use super::{Line, Lines};
-use crate::output::wants_colour;
+use crate::output;
 
 pub struct Terminal<'a, 'vm> {
     editor: Editor<Assistant<'a, 'vm>, FileHistory>,
     history: Option<PathBuf>,
+    is_coloured: bool,
 }
 
 struct Assistant<'a, 'vm> {
@@ -34,8 +35,8 @@ struct Assistant<'a, 'vm> {
 }
 
 impl<'a, 'vm> Terminal<'a, 'vm> {
-    pub fn new(interpreter: &'a RefCell<&'vm mut Interpreter>) -> io::Result<Self> {
-        let colours = if wants_colour(&io::stdout()) { ColorMode::Forced } else { ColorMode::Disabled };
+    pub fn new(interpreter: &'a RefCell<&'vm mut Interpreter>, is_coloured: bool) -> io::Result<Self> {
+        let colours = if is_coloured { ColorMode::Forced } else { ColorMode::Disabled };
         let config = Config::builder()
             .color_mode(colours)
             .completion_type(CompletionType::List)
@@ -55,18 +56,44 @@ impl<'a, 'vm> Terminal<'a, 'vm> {
             .or_else(|| Some(std::env::home_dir()?.join(".vm_history")));
         // The prompt works without a history, and the first session has none.
         _ = history.as_ref().map(|path| editor.load_history(path));
-        Ok(Self { editor, history })
+        Ok(Self { editor, history, is_coloured })
+    }
+
+    /// Shows the line that has just been entered as it was understood, if it is on the row above the cursor.
+    fn redraw(&mut self, prompt: &str, typed: &str, settled: &str) {
+        let (prompt, columns) = (prompt.rsplit('\n').next().unwrap_or(prompt), self.editor.dimensions());
+        if typed.contains('\n')
+            || columns.is_none_or(|(columns, _)| prompt.len() + typed.len() >= columns.into())
+        {
+            return;
+        }
+        let (prompt, line) = match self.editor.helper().filter(|_| self.is_coloured) {
+            Some(assistant) => (assistant.highlight_prompt(prompt, true), assistant.highlight(settled, 0)),
+            None => (prompt.into(), settled.into()),
+        };
+        output::print(&format!("\x1B[A\r\x1B[K{prompt}{line}\n"));
     }
 }
 
 impl Lines for Terminal<'_, '_> {
-    fn read(&mut self, so_far: &str) -> io::Result<Line> {
+    fn read(&mut self, prompt: &str, so_far: &str) -> io::Result<Line> {
         if let Some(assistant) = self.editor.helper_mut() {
             so_far.clone_into(&mut assistant.so_far);
         }
-        let (prompt, offered) = (if so_far.is_empty() { ">>> " } else { "... " }, indentation::offer(so_far));
-        match self.editor.readline_with_initial(prompt, (&offered, "")) {
-            Ok(line) => Ok(Line::Text(indentation::settle(so_far, &offered, &line))),
+        // These marks tell other line editors which part of a prompt takes no room.
+        let (prompt, offered) = (prompt.replace(['\x01', '\x02'], ""), indentation::offer(so_far));
+        match self.editor.readline_with_initial(&prompt, (&offered, "")) {
+            Ok(line) => {
+                let settled = indentation::settle(so_far, &offered, &line);
+                if settled != line {
+                    self.redraw(&prompt, &line, &settled);
+                }
+                Ok(Line::Text(settled))
+            }
+            Err(ReadlineError::Io(cause)) if cause.kind() == io::ErrorKind::InvalidData => {
+                output::print("\n");
+                Ok(Line::Undecodable)
+            }
             Err(ReadlineError::Interrupted) => Ok(Line::Cancelled),
             Err(ReadlineError::Eof) => Ok(Line::End),
             Err(other) => Err(io::Error::other(other)),

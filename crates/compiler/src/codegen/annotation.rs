@@ -2,7 +2,7 @@
 
 use vm_bytecode::{CompareOp, Constant, Intrinsic, Op};
 use vm_syntax::ast::{ExprId, ExprKind, Function, StmtId, StmtKind};
-use vm_syntax::unparse::Unparser;
+use vm_syntax::unparse::{Style, Unparser};
 use vm_syntax::{Result, Span};
 
 use super::name::Access;
@@ -49,10 +49,14 @@ impl Generator<'_> {
         }
     }
 
+    pub(super) fn spelling(&self, expression: ExprId) -> Result<String> {
+        let (source, tree, symbols) = (self.source, self.tree, &self.symbols);
+        let (check_depth, size) = (&|span| self.guard.check(span), crate::size_of_input(source, tree));
+        Unparser { source, tree, symbols, check_depth, size, style: Style::Annotation }.text(expression)
+    }
+
     fn annotation_text(&self, annotation: ExprId) -> Result<Constant> {
-        let check_depth = &|span| self.guard.check(span);
-        let unparser = Unparser { source: self.source, tree: self.tree, symbols: &self.symbols, check_depth };
-        unparser.text(annotation).map(|text| Constant::str(&text))
+        self.spelling(annotation).map(|text| Constant::str(&text))
     }
 
     /// Adds an entry to the dict on top.

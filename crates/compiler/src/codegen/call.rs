@@ -126,11 +126,14 @@ impl Generator<'_> {
     /// Finishes a call whose callee and positional arguments are on the stack.
     fn call_with_list(&mut self, arguments: &[Argument], span: Span) -> Result<()> {
         self.keyword_names(arguments)?;
-        let mut keywords =
-            arguments.iter().filter(|argument| !matches!(argument, Argument::Positional(_))).peekable();
-        match keywords.peek() {
-            Some(_) => self.at(span).emit(Op::BuildMap { len: count(0) }),
-            None => self.load_const(Constant::None),
+        let keywords: Vec<_> =
+            arguments.iter().filter(|argument| !matches!(argument, Argument::Positional(_))).collect();
+        match keywords[..] {
+            [] => self.load_const(Constant::None),
+            [only] if !matches!(only, Argument::Keyword(..)) => {
+                return self.apply(Op::CallWithMapping, only.value(), span);
+            }
+            _ => self.at(span).emit(Op::BuildMap { len: count(0) }),
         }
         for argument in keywords {
             self.copy(3);

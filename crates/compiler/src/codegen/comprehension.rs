@@ -36,6 +36,7 @@ impl Generator<'_> {
         self.clear_variables(self.scopes[scope].cells.iter());
         self.make_cells();
         self.clauses(comprehension, &comprehension.clauses, span)?;
+        self.at(span);
         self.clear_variables(self.scopes[scope].names.iter());
         self.unit.scope = outer;
         Ok(())
@@ -64,7 +65,8 @@ impl Generator<'_> {
     fn element(&mut self, comprehension: &Comprehension, span: Span) -> Result<()> {
         let element = comprehension.element;
         if comprehension.collection == Collection::Generator {
-            self.apply(Op::YieldValue, element, self.tree[element].span)?;
+            self.expression(element)?;
+            self.at(self.tree[element].span).yield_top();
             self.emit(Op::PopTop);
             return Ok(());
         }
@@ -74,7 +76,7 @@ impl Generator<'_> {
                 self.expression(key).and_then(|()| self.apply(Op::MapAdd, element, span))
             }
             Collection::Set => self.apply(Op::SetAdd, element, self.tree[element].span),
-            _ => self.apply(Op::ListAppend, element, span),
+            _ => self.apply(Op::ListAppend, element, self.tree[element].span),
         }
     }
 }

@@ -17,9 +17,7 @@ impl Generator<'_> {
         let (node, span) = (&self.tree[test].kind, self.tree[test].span);
         self.guard.check(span)?;
         if let Some(known) = fold(self.tree, self.guard, test).as_ref().and_then(truth) {
-            if known == when {
-                self.at(span).emit(Op::Jump { to });
-            }
+            self.at(span).emit(if known == when { Op::Jump { to } } else { Op::Nop });
             return Ok(());
         }
         let [past] = self.labels();
@@ -45,16 +43,16 @@ impl Generator<'_> {
     }
 
     /// Leaves the first operand whose truth is `decisive`, or else the last.
-    pub(super) fn short_circuit(&mut self, operands: &[ExprId], decisive: bool) -> Result<()> {
+    pub(super) fn short_circuit(&mut self, operands: &[ExprId], decisive: bool, span: Span) -> Result<()> {
         let [end] = self.labels();
         for (index, &operand) in operands.iter().enumerate() {
             if index > 0 {
-                self.copy(1);
+                self.at(span).copy(1);
                 self.emit_all([pop_jump_if(decisive, end), Op::PopTop]);
             }
             self.expression(operand)?;
         }
-        self.bind(end);
+        self.at(span).bind(end);
         Ok(())
     }
 

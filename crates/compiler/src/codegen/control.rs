@@ -90,8 +90,9 @@ impl<'a> Generator<'a> {
                 "'break', 'continue' and 'return' cannot appear in an except* block"
             ),
             BlockKind::With { is_async, span } => {
-                raise_own(self);
-                self.at(span).exit_normally(is_async);
+                raise_own(self.at(span));
+                self.exit_normally(is_async);
+                self.tidying();
             }
         }
         Ok(())
@@ -99,14 +100,17 @@ impl<'a> Generator<'a> {
 
     /// Tidies up the blocks beyond the first `kept`, emits `exit`, and goes back inside them.
     fn exit_through(&mut self, kept: usize, keep_top: bool, exit: Op) -> Result<()> {
-        let (blocks, protection, span) =
-            (self.unit.blocks.clone(), self.unit.out.protection, self.unit.out.span);
+        let (blocks, protection) = (self.unit.blocks.clone(), self.unit.out.protection);
+        // The statement's own line must run before those that it leaves through.
+        if blocks[kept..].iter().any(|it| matches!(it.kind, BlockKind::Finally(_) | BlockKind::With { .. })) {
+            self.emit(Op::Nop);
+        }
         for block in blocks[kept..].iter().rev() {
             self.unit.blocks.pop();
             self.unit.out.protection = block.outer;
             self.tidy(block.kind, keep_top)?;
         }
-        self.at(span).emit(exit);
+        self.emit(exit);
         (self.unit.blocks, self.unit.out.protection) = (blocks, protection);
         Ok(())
     }
@@ -160,7 +164,7 @@ impl<'a> Generator<'a> {
             self.jump_if(*test, false, next)?;
             self.block(body)?;
             if index + 1 < branches.len() || !otherwise.is_empty() {
-                self.emit(Op::Jump { to: end });
+                self.tidying().emit(Op::Jump { to: end });
             }
             self.bind(next);
         }
@@ -236,8 +240,8 @@ impl<'a> Generator<'a> {
             self.at(span).emit(Op::ForIter { to: exhausted });
         }
         body(self, next)?;
-        self.at(span).emit(Op::Jump { to: next });
-        self.bind(exhausted);
+        self.tidying().emit(Op::Jump { to: next });
+        self.at(span).bind(exhausted);
         if is_async {
             self.emit(Op::EndAsyncFor);
         }

@@ -1,33 +1,38 @@
 //! `def`, `lambda` and `class`.
 
 use vm_bytecode::{CodeFlags, Constant, FunctionAttribute, Op};
+use vm_syntax::Result;
 use vm_syntax::ast::{Class, ExprId, Function, Param, ParamKind, StmtId};
-use vm_syntax::{Result, Span};
 
 use super::name::Access;
 use super::{Generator, count};
-use crate::future::docstring;
 use crate::scope::Owner;
 
 impl Generator<'_> {
     pub(super) fn function_definition(&mut self, id: StmtId, function: &Function) -> Result<()> {
-        let span = self.span_with_decorators(id, &function.decorators);
+        let (span, decorators) = (self.tree[id].span, &function.decorators);
         let name = self.symbols.shared(function.name.symbol);
         self.expressions(function.decorators.iter().copied())?;
-        let defaults = self.defaults(&function.params)?;
+        let defaults = self.at(span).defaults(&function.params)?;
         self.with_type_params(id, &name, &function.type_params, |this| {
             let is_annotated = this.signature_annotations(id, function)?;
-            this.function(this.scopes.owned_by(Owner::Body(id)), &name, span, |this| {
-                let doc = docstring(this.tree, &function.body).filter(|_| this.options.optimize < 2);
-                if let Some(doc) = doc {
-                    this.unit.out.constant(dedent(doc));
-                    this.unit.out.code.flags.set(CodeFlags::HAS_DOCSTRING, true);
-                }
-                this.parameters(&function.params)?;
-                this.block(&function.body)?;
-                this.load_const(Constant::None);
-                Ok(())
-            })?;
+            this.decorated_function(
+                this.scopes.owned_by(Owner::Body(id)),
+                &name,
+                decorators,
+                span,
+                |this| {
+                    let doc = this.tree.docstring(&function.body).filter(|_| this.options.optimize < 2);
+                    if let Some(doc) = doc {
+                        this.unit.out.constant(dedent(doc));
+                        this.unit.out.code.flags.set(CodeFlags::HAS_DOCSTRING, true);
+                    }
+                    this.parameters(&function.params)?;
+                    this.block(&function.body[usize::from(this.tree.docstring(&function.body).is_some())..])?;
+                    this.tidying().load_const(Constant::None);
+                    Ok(())
+                },
+            )?;
             this.set_attributes(is_annotated.then_some(FunctionAttribute::Annotate));
             this.set_attributes((!function.type_params.is_empty()).then_some(FunctionAttribute::TypeParams));
             Ok(())
@@ -39,16 +44,12 @@ impl Generator<'_> {
     }
 
     pub(super) fn lambda(&mut self, id: ExprId, params: &[Param], body: ExprId) -> Result<()> {
-        let defaults = self.defaults(params)?;
+        let defaults = self.at(self.tree[id].span).defaults(params)?;
         self.function(self.scopes.owned_by(Owner::Expression(id)), "<lambda>", self.tree[id].span, |this| {
             this.parameters(params).and_then(|()| this.expression(body))
         })?;
         self.set_attributes(defaults);
         Ok(())
-    }
-
-    fn span_with_decorators(&self, id: StmtId, decorators: &[ExprId]) -> Span {
-        decorators.first().map_or(self.tree[id].span, |&first| self.tree[first].span.to(self.tree[id].span))
     }
 
     fn decorate(&mut self, decorators: &[ExprId]) {
@@ -114,11 +115,11 @@ impl Generator<'_> {
             if is_generic {
                 this.access(this.scopes.implicit.type_params, Access::Store);
             }
-            this.emit(Op::LoadBuildClass);
-            let span = this.span_with_decorators(id, &class.decorators);
-            this.function(this.scopes.owned_by(Owner::Body(id)), &name, span, |this| this.class_body(class))?;
+            let (scope, span) = (this.scopes.owned_by(Owner::Body(id)), this.tree[id].span);
+            this.at(span).emit(Op::LoadBuildClass);
+            this.decorated_function(scope, &name, &class.decorators, span, |this| this.class_body(class))?;
             this.load_const(Constant::str(&name));
-            this.call_class_builder(&class.arguments, is_generic, this.tree[id].span)
+            this.call_class_builder(&class.arguments, is_generic, span)
         })?;
         self.decorate(&class.decorators);
         self.store(class.name);
@@ -130,6 +131,7 @@ impl Generator<'_> {
         let (scope, implicit) = (self.unit.scope, self.scopes.implicit);
         let [class_cell, dict_cell] = [implicit.class, implicit.class_dict]
             .map(|name| Some((scope, name)).filter(|&it| self.scopes.is_captured(it)));
+        let start = self.unit.out.span;
         self.prologue()?;
         self.access_namespace("__name__", Access::Load);
         self.access_namespace("__module__", Access::Store);
@@ -146,7 +148,8 @@ impl Generator<'_> {
         self.prepare_annotations()?;
         let body = self.store_docstring(&class.body);
         self.block(body)?;
-        self.store_annotate_function("__annotate_func__")?;
+        self.at(start).store_annotate_function("__annotate_func__")?;
+        self.tidying();
 
         let mut attributes: Vec<&str> =
             self.scopes[scope].self_attributes.iter().map(|&name| &self.symbols[name]).collect();
@@ -176,7 +179,7 @@ impl Generator<'_> {
 
     /// Stores a module's or class's docstring, and returns the rest of its body.
     pub(super) fn store_docstring<'b>(&mut self, body: &'b [StmtId]) -> &'b [StmtId] {
-        let Some(doc) = docstring(self.tree, body).filter(|_| self.options.optimize < 2) else { return body };
+        let Some(doc) = self.tree.docstring(body).filter(|_| self.options.optimize < 2) else { return body };
         self.at(self.tree[body[0]].span).store_constant("__doc__", dedent(doc));
         &body[1..]
     }
@@ -198,7 +201,7 @@ fn dedent(doc: &[u8]) -> Constant {
     let indent = |line: &[u8]| line.iter().take_while(|&&byte| byte == b' ').count();
     let margin = lines[1..].iter().filter(|line| indent(line) < line.len()).map(|line| indent(line)).min();
     let trimmed = lines.iter().enumerate().map(|(index, line)| {
-        &line[indent(line).min(if index == 0 { usize::MAX } else { margin.unwrap_or(usize::MAX) })..]
+        &line[indent(line).min(if index == 0 { usize::MAX } else { margin.unwrap_or(0) })..]
     });
     Constant::Str(trimmed.collect::<Vec<_>>().join(&b'\n').into())
 }

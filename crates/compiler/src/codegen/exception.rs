@@ -20,7 +20,7 @@ impl<'a> Generator<'a> {
         self.bind(entry);
         self.start_handling();
         self.inside(BlockKind::Handling, Some((failed, 1)), handle)?;
-        self.bind(failed);
+        self.tidying().bind(failed);
         self.rotate(2);
         self.emit_all([Op::PopExcept, Op::Propagate]);
         Ok(())
@@ -33,6 +33,7 @@ impl<'a> Generator<'a> {
     }
 
     pub(super) fn try_statement(&mut self, attempt: &'a Try) -> Result<()> {
+        self.emit(Op::Nop);
         if attempt.finally.is_empty() {
             return self.try_except(attempt);
         }
@@ -56,11 +57,11 @@ impl<'a> Generator<'a> {
         let Some(span) = body.iter().map(|&statement| self.tree[statement].span).reduce(Span::to) else {
             return Ok(());
         };
-        let Some(left) = self.finally_bytes_left.checked_sub(span.of(self.source).len()) else {
+        let Some(left) = self.finally_bytes_left.checked_sub((span.end - span.start) as usize) else {
             reject!(span, "too many nested 'finally' blocks")
         };
         self.finally_bytes_left = left;
-        self.block(body)
+        self.block(body).map(|()| _ = self.tidying())
     }
 
     fn try_except(&mut self, attempt: &Try) -> Result<()> {
@@ -68,14 +69,14 @@ impl<'a> Generator<'a> {
         let [raised, handled, end] = self.labels();
         self.inside(BlockKind::Protected, Some((raised, 0)), |this| this.block(&attempt.body))?;
         self.block(&attempt.otherwise)?;
-        self.emit(Op::Jump { to: end });
-        self.at(first.span).handler(raised, |this| {
+        self.tidying().emit(Op::Jump { to: end });
+        self.handler(raised, |this| {
             if first.is_star {
                 this.star_clauses(&attempt.handlers, handled)?;
             } else {
                 attempt.handlers.iter().try_for_each(|clause| this.except_clause(clause, handled))?;
             }
-            this.at(attempt.handlers.last().unwrap_or(first).span).emit(Op::Reraise);
+            this.tidying().emit(Op::Reraise);
             Ok(())
         })?;
         self.bind(handled);
@@ -85,7 +86,7 @@ impl<'a> Generator<'a> {
     }
 
     fn except_clause(&mut self, clause: &Handler, handled: Label) -> Result<()> {
-        let [next] = self.labels();
+        let [next] = self.at(clause.span).labels();
         if let Some(class) = clause.class {
             self.copy(1);
             self.apply(Op::CheckExcMatch, class, self.tree[class].span)?;
@@ -101,13 +102,13 @@ impl<'a> Generator<'a> {
         let Some(name) = clause.name else {
             self.emit(Op::PopTop);
             self.block(&clause.body)?;
-            self.emit(Op::Jump { to: done });
+            self.tidying().emit(Op::Jump { to: done });
             return Ok(());
         };
         let [failed] = self.labels();
         self.store(name);
         self.inside(BlockKind::Binding(name), Some((failed, 0)), |this| this.block(&clause.body))?;
-        self.unbind_exception(name);
+        self.tidying().unbind_exception(name);
         self.emit(Op::Jump { to: done });
         self.bind(failed);
         self.unbind_exception(name);
@@ -142,7 +143,7 @@ impl<'a> Generator<'a> {
             self.emit(Op::PopTop);
             self.bind(next);
         }
-        let [nothing_left, raise] = self.labels();
+        let [nothing_left, raise] = self.tidying().labels();
         self.append_top_to(2);
         self.emit(Op::PrepReraiseStar);
         self.jump_if_top_is_none(nothing_left);

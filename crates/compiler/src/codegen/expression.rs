@@ -1,6 +1,6 @@
 //! Expressions that leave one value on the stack.
 
-use vm_bytecode::{AwaitContext, Constant, Op};
+use vm_bytecode::{AwaitContext, Constant, Op, Resumption};
 use vm_syntax::ast::{ExprId, ExprKind, Name};
 use vm_syntax::{Result, Span, reject};
 
@@ -56,8 +56,8 @@ impl Generator<'_> {
             &ExprKind::Not(operand) => self.apply(Op::UnaryNot, operand, span)?,
             ExprKind::Binary { .. } => self.operator_chain(id)?,
             ExprKind::Compare { first, rest } => self.comparison(*first, rest, span)?,
-            ExprKind::And(operands) => self.short_circuit(operands, false)?,
-            ExprKind::Or(operands) => self.short_circuit(operands, true)?,
+            ExprKind::And(operands) => self.short_circuit(operands, false, span)?,
+            ExprKind::Or(operands) => self.short_circuit(operands, true, span)?,
             &ExprKind::Conditional { test, then, otherwise } => {
                 let [second, end] = self.labels();
                 self.jump_if(test, false, second)?;
@@ -65,7 +65,7 @@ impl Generator<'_> {
                 self.emit(Op::Jump { to: end });
                 self.bind(second);
                 self.expression(otherwise)?;
-                self.bind(end);
+                self.at(span).bind(end);
             }
             &ExprKind::Named { target, value } => {
                 self.expression(value)?;
@@ -84,14 +84,14 @@ impl Generator<'_> {
             }
             &ExprKind::Yield(value) => {
                 self.at(span).optional(value)?;
-                self.at(span).emit(Op::YieldValue);
+                self.at(span).yield_top();
             }
             ExprKind::YieldFrom(_) if self.scopes[self.unit.scope].is_async => {
                 reject!(span, "'yield from' inside async function")
             }
             &ExprKind::YieldFrom(source) => {
                 self.apply(Op::GetYieldFromIter, source, span)?;
-                self.emit(Op::YieldFrom);
+                self.delegate_to_top();
             }
             ExprKind::FString(parts) => self.formatted_string(parts, span)?,
             ExprKind::TString(parts) => self.template_string(parts, span)?,
@@ -106,7 +106,16 @@ impl Generator<'_> {
     }
 
     pub(super) fn await_top(&mut self, context: AwaitContext) {
-        self.emit_all([Op::GetAwaitable { context }, Op::YieldFrom]);
+        self.emit(Op::GetAwaitable { context });
+        self.delegate_to_top();
+    }
+
+    pub(super) fn yield_top(&mut self) {
+        self.emit_all([Op::YieldValue, Op::Resume { after: Resumption::Yield }]);
+    }
+
+    fn delegate_to_top(&mut self) {
+        self.emit_all([Op::YieldFrom, Op::Resume { after: Resumption::Delegation }]);
     }
 
     /// In a chain over several lines, an error is reported on the attribute's own line.

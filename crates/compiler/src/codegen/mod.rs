@@ -20,8 +20,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
-use vm_bytecode::{CodeFlags, Constant, Count, FunctionAttribute, Label, Op, VariableIndex, VariableKind};
-use vm_syntax::ast::{StmtKind, Tree};
+use vm_bytecode::{
+    CodeFlags, Constant, Count, FunctionAttribute, Label, Op, Resumption, VariableIndex, VariableKind,
+};
+use vm_syntax::ast::{ExprId, StmtKind, Tree};
 use vm_syntax::source::Lines;
 use vm_syntax::{Error, Mode, Result, Span, Symbols, reject};
 
@@ -94,8 +96,8 @@ impl<'a> Generator<'a> {
         options: Options<'a>,
         guard: &'a Guard<'a>,
     ) -> Self {
-        let (lines, unit) = (Lines::new(source), Unit::new(MODULE, String::new()));
-        let finally_bytes_left = FINALLY_ALLOWANCE + source.len() * MAX_FINALLY_FACTOR;
+        let (lines, unit) = (tree.lines(source), Unit::new(MODULE, String::new()));
+        let finally_bytes_left = FINALLY_ALLOWANCE + (source.len() + tree.places.len()) * MAX_FINALLY_FACTOR;
         Self {
             source,
             lines,
@@ -114,13 +116,21 @@ impl<'a> Generator<'a> {
     pub fn module(mut self) -> Result<Compiled> {
         let body = &self.tree.body[..];
         self.begin_code("<module>".into(), "<module>".into(), Span::default());
-        self.prologue()?;
+        self.tidying().prologue()?;
+        self.at(Span::default());
         match (self.options.mode, body) {
-            (Mode::Expression, &[only]) if let StmtKind::Expr(value) = self.tree[only].kind => {
+            // Only a notebook's cell has statements before its expression.
+            (Mode::Expression, &[ref before @ .., last])
+                if let StmtKind::Expr(value) = self.tree[last].kind =>
+            {
+                self.prepare_annotations()?;
+                self.store_annotate_function("__annotate__")?;
+                self.block(before)?;
                 self.expression(value)?
             }
             (Mode::Interactive, &[first, .., last])
-                if self.line_of(self.tree[last].span.start) > self.line_of(self.tree[first].span.end) =>
+                if self.tree.places.is_empty()
+                    && self.line_of(self.tree[last].span.start) > self.line_of(self.tree[first].span.end) =>
             {
                 reject!(self.tree[first].span, "multiple statements found while compiling a single statement")
             }
@@ -129,7 +139,7 @@ impl<'a> Generator<'a> {
                 self.store_annotate_function("__annotate__")?;
                 let body = if mode == Mode::Module { self.store_docstring(body) } else { body };
                 self.block(body)?;
-                self.load_const(Constant::None);
+                self.tidying().load_const(Constant::None);
             }
         }
         self.emit(Op::ReturnValue);
@@ -153,7 +163,13 @@ impl<'a> Generator<'a> {
 
     /// Attributes the instructions that follow to `span`.
     fn at(&mut self, span: Span) -> &mut Self {
-        self.unit.out.span = span;
+        (self.unit.out.span, self.unit.out.is_tidying) = (span, false);
+        self
+    }
+
+    /// Attributes the instructions that follow to whatever leads to them.
+    fn tidying(&mut self) -> &mut Self {
+        self.unit.out.is_tidying = true;
         self
     }
 
@@ -219,6 +235,7 @@ impl<'a> Generator<'a> {
         if scope.is_generator || scope.is_async {
             self.emit(Op::ReturnGenerator);
         }
+        self.emit(Op::Resume { after: Resumption::Call });
         self.guard.check(self.unit.out.span)
     }
 
@@ -239,6 +256,19 @@ impl<'a> Generator<'a> {
         span: Span,
         generate: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
+        self.decorated_function(scope, name, &[], span, generate)
+    }
+
+    /// The code's first line is that of its first decorator.
+    fn decorated_function(
+        &mut self,
+        scope: ScopeId,
+        name: &str,
+        decorators: &[ExprId],
+        span: Span,
+        generate: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let start = decorators.first().map_or(span, |&first| self.tree[first].span);
         let kind = self.scopes[scope].kind;
         let symbol = self.symbols.intern(name);
         let is_global = self.scopes[self.unit.scope].usage(symbol) & crate::scope::usage::GLOBAL != 0;
@@ -250,7 +280,7 @@ impl<'a> Generator<'a> {
             _ => format!("{qualified_name}."),
         };
         let outer = std::mem::replace(&mut self.unit, Unit::new(scope, name_prefix));
-        self.begin_code(name.into(), qualified_name.into(), span);
+        self.begin_code(name.into(), qualified_name.into(), start);
         generate(self)?;
         self.emit(Op::ReturnValue);
         let code = std::mem::replace(&mut self.unit, outer).out.finish(&self.lines);

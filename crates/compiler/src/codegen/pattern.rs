@@ -55,9 +55,9 @@ impl Generator<'_> {
                 let failure = self.failure(&mut attempt, 0);
                 self.jump_if(guard, false, failure)?;
             }
-            self.emit(Op::PopTop);
+            self.tidying().emit(Op::PopTop);
             self.block(&case.body)?;
-            self.emit(Op::Jump { to: end });
+            self.tidying().emit(Op::Jump { to: end });
             self.land_failures(&attempt);
         }
         self.emit(Op::PopTop);
@@ -74,7 +74,7 @@ impl Generator<'_> {
             captured: HashSet::new(),
             is_last,
         };
-        self.copy(1);
+        self.at(self.tree[pattern].span).copy(1);
         self.pattern(pattern, &mut attempt)?;
         Ok(attempt)
     }
@@ -274,7 +274,7 @@ impl Generator<'_> {
             } else if fold(self.tree, self.guard, key)
                 .is_some_and(|constant| !seen.insert(narrowest(constant)))
             {
-                let written = self.tree[key].span.of(self.source).replace('"', "'");
+                let written = self.spelling(key)?;
                 reject!(span, "mapping pattern checks duplicate key ({written})");
             }
         }

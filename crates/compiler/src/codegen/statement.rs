@@ -19,12 +19,13 @@ impl<'a> Generator<'a> {
 
         self.at(span);
         match &tree[id].kind {
-            StmtKind::Pass | StmtKind::Global(_) | StmtKind::Nonlocal(_) => Ok(()),
+            StmtKind::Global(_) | StmtKind::Nonlocal(_) => Ok(()),
+            StmtKind::Pass => self.do_nothing(),
             &StmtKind::Expr(value) if self.options.mode == Mode::Interactive && self.unit.scope == MODULE => {
                 self.apply(Op::PrintExpr, value, span)
             }
-            &StmtKind::Expr(value) if fold(tree, self.guard, value).is_some() => Ok(()),
-            &StmtKind::Expr(value) => self.apply(Op::PopTop, value, span),
+            &StmtKind::Expr(value) if fold(tree, self.guard, value).is_some() => self.do_nothing(),
+            &StmtKind::Expr(value) => self.expression(value).map(|()| self.tidying().emit(Op::PopTop)),
             StmtKind::Assign { targets, value } => self.assignment(targets, *value),
             &StmtKind::AugAssign { target, op, value } => self.augmented_assignment(target, op, value, span),
             &StmtKind::AnnAssign { target, annotation, value } => {
@@ -61,13 +62,18 @@ impl<'a> Generator<'a> {
         }
     }
 
+    fn do_nothing(&mut self) -> Result<()> {
+        self.emit(Op::Nop);
+        Ok(())
+    }
+
     fn assertion(&mut self, test: ExprId, message: Option<ExprId>, span: Span) -> Result<()> {
         if matches!(&self.tree[test].kind, ExprKind::Tuple(items) if !items.is_empty()) {
             self.warn(span, "assertion is always true, perhaps remove parentheses?");
         }
         let [holds] = self.labels();
         self.jump_if(test, true, holds)?;
-        self.emit(Op::LoadIntrinsic { which: Intrinsic::AssertionError });
+        self.at(span).emit(Op::LoadIntrinsic { which: Intrinsic::AssertionError });
         message.map_or(Ok(()), |message| self.apply(Op::CallFunction { len: count(1) }, message, span))?;
         self.at(self.tree[test].span).emit(Op::RaiseVarargs { len: count(1) });
         self.bind(holds);
@@ -85,7 +91,7 @@ impl<'a> Generator<'a> {
             let name = self.name_index(part);
             self.emit(Op::ImportFrom { name });
         }
-        self.store(alias.rename.unwrap_or(Name { symbol: parts[0], span }));
+        self.store(Name { symbol: alias.rename.map_or(parts[0], |name| name.symbol), span });
     }
 
     fn import_from(&mut self, level: u32, module: Option<Name>, aliases: &[Alias], span: Span) -> Result<()> {
@@ -105,7 +111,7 @@ impl<'a> Generator<'a> {
             let name = self.name_index(alias.name.symbol);
             self.at(span).copy(1);
             self.emit(Op::ImportFrom { name });
-            self.store(alias.rename.unwrap_or(alias.name));
+            self.store(Name { span, ..alias.rename.unwrap_or(alias.name) });
         }
         self.emit(if aliases.is_empty() { Op::ImportStar } else { Op::PopTop });
         Ok(())

@@ -6,7 +6,10 @@ use vm_syntax::ast::{
 };
 use vm_syntax::{Result, Span, Symbol, Symbols, reject};
 
-use super::usage::{ANNOTATED, ASSIGNED_OUTWARDS, BOUND, GLOBAL, NONLOCAL, PARAMETER, TYPE_PARAMETER, USED};
+use super::usage::{
+    ANNOTATED, ASSIGNED, ASSIGNED_OUTWARDS, BOUND, GLOBAL, IMPORTED, NONLOCAL, PARAMETER, TYPE_PARAMETER,
+    USED,
+};
 use super::{Implicit, MODULE, Owner, Scope, ScopeId, ScopeKind, Scopes};
 use crate::{Guard, Options};
 
@@ -63,6 +66,7 @@ impl Collector<'_> {
             parent,
             unit: outer.filter(|_| is_inlined).map_or(id, |outer| outer.unit),
             private: outer.and_then(|outer| outer.private),
+            defines: None,
             class_in_view,
             usages: <_>::default(),
             names: Vec::new(),
@@ -102,7 +106,7 @@ impl Collector<'_> {
     }
 
     /// Records a usage, and returns the mangled name and how it was used before.
-    fn note(&mut self, name: Symbol, usage: u8) -> (Symbol, u8) {
+    fn note(&mut self, name: Symbol, usage: u16) -> (Symbol, u16) {
         let scope = &mut self.scopes[self.current];
         let name = scope.mangle(name, self.symbols, self.guard);
         let before = scope.usage(name);
@@ -110,9 +114,10 @@ impl Collector<'_> {
         (name, before)
     }
 
-    fn bind(&mut self, name: Name, usage: u8) -> Result<u8> {
+    fn bind(&mut self, name: Name, usage: u16) -> Result<u16> {
         self.check_assignable(name)?;
-        Ok(self.note(name.symbol, BOUND | usage).1)
+        let assigned = if usage & (PARAMETER | IMPORTED) == 0 { ASSIGNED } else { 0 };
+        Ok(self.note(name.symbol, BOUND | assigned | usage).1)
     }
 
     fn check_assignable(&self, name: Name) -> Result<()> {
@@ -179,7 +184,7 @@ impl Collector<'_> {
                     let name = alias.rename.unwrap_or(alias.name);
                     let package = self.symbols.shared(name.symbol);
                     let symbol = self.symbols.intern(package.split('.').next().unwrap_or_default());
-                    self.bind(Name { symbol, ..name }, 0).map(drop)
+                    self.bind(Name { symbol, ..name }, IMPORTED).map(drop)
                 })
             }
             StmtKind::If { branches, otherwise } => {
@@ -193,11 +198,13 @@ impl Collector<'_> {
                 self.expression(*test).and_then(|()| self.nested_blocks([body, otherwise]))
             }
             StmtKind::For(for_loop) => {
+                self.await_at_top_level(for_loop.is_async);
                 self.expression(for_loop.iterable)?;
                 self.target(for_loop.target)?;
                 self.nested_blocks([&for_loop.body, &for_loop.otherwise])
             }
-            StmtKind::With { items, body, .. } => {
+            StmtKind::With { is_async, items, body } => {
+                self.await_at_top_level(*is_async);
                 for item in items {
                     self.expression(item.manager)?;
                     item.target.map_or(Ok(()), |target| self.target(target))?;
@@ -225,12 +232,12 @@ impl Collector<'_> {
             StmtKind::Class(class) => self.class(id, class),
             StmtKind::TypeAlias { name, type_params, value } => {
                 self.bind(*name, 0)?;
-                self.generic(id, type_params, |this| this.lazy(*value, "a type alias"))
+                self.generic(id, type_params, |this| this.lazy(*value, Some(*name), "a type alias"))
             }
         }
     }
 
-    fn declare(&mut self, name: Symbol, span: Span, declaration: u8) -> Result<()> {
+    fn declare(&mut self, name: Symbol, span: Span, declaration: u16) -> Result<()> {
         let (mangled, before) = self.note(name, declaration);
         let (text, word) = (&self.symbols[name], if declaration == GLOBAL { "global" } else { "nonlocal" });
         let has = |usage| before & usage != 0;
@@ -291,13 +298,14 @@ impl Collector<'_> {
     /// Checks an annotation that is never evaluated, then forgets what it uses.
     fn unevaluated(&mut self, annotation: ExprId) -> Result<()> {
         let first = self.scopes.scopes.len();
-        self.lazy(annotation, "an annotation")?;
+        self.lazy(annotation, None, "an annotation")?;
         self.scopes.scopes[first..].iter_mut().for_each(|scope| scope.names.clear());
         Ok(())
     }
 
-    fn lazy(&mut self, value: ExprId, description: &'static str) -> Result<()> {
+    fn lazy(&mut self, value: ExprId, defined: Option<Name>, description: &'static str) -> Result<()> {
         self.within(Owner::Lazy(value), ScopeKind::Annotation(description), self.tree[value].span, |this| {
+            this.scope().defines = defined.map(|name| name.symbol);
             this.expression(value)
         })
     }
@@ -338,12 +346,13 @@ impl Collector<'_> {
                         let is_several = matches!(this.tree[bound].kind, ExprKind::Tuple(_));
                         this.lazy(
                             bound,
+                            Some(name),
                             if is_several { "a TypeVar constraint" } else { "a TypeVar bound" },
                         )?;
                     }
                     let role = ["a TypeVar default", "a TypeVarTuple default", "a ParamSpec default"]
                         [param.kind as usize];
-                    param.default.map_or(Ok(()), |default| this.lazy(default, role))?;
+                    param.default.map_or(Ok(()), |default| this.lazy(default, Some(name), role))?;
                 }
                 walk(this)
             },
@@ -529,8 +538,14 @@ impl Collector<'_> {
         }
     }
 
+    fn await_at_top_level(&mut self, awaits: bool) {
+        self.scopes[MODULE].is_async |=
+            awaits && self.options.allows_await && self.scopes[self.current].unit == MODULE;
+    }
+
     /// Checks an `await` or an asynchronous comprehension, which makes a generator expression asynchronous.
     fn suspend(&mut self, span: Span) -> Result<()> {
+        self.await_at_top_level(true);
         let (unit, current) = (self.scope().unit, self.current);
         match self.scopes[unit].kind {
             ScopeKind::Comprehension(_) => self.scopes[unit].is_async = true,

@@ -5,6 +5,7 @@
 
 mod collect;
 mod resolve;
+pub mod tables;
 
 use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
@@ -50,15 +51,18 @@ pub enum ScopeKind {
 }
 
 pub mod usage {
-    pub const BOUND: u8 = 1;
-    pub const USED: u8 = 2;
-    pub const PARAMETER: u8 = 4;
-    pub const GLOBAL: u8 = 8;
-    pub const NONLOCAL: u8 = 16;
-    pub const ANNOTATED: u8 = 32;
-    pub const TYPE_PARAMETER: u8 = 64;
+    pub const BOUND: u16 = 1;
+    pub const USED: u16 = 2;
+    pub const PARAMETER: u16 = 4;
+    pub const GLOBAL: u16 = 8;
+    pub const NONLOCAL: u16 = 16;
+    pub const ANNOTATED: u16 = 32;
+    pub const TYPE_PARAMETER: u16 = 64;
     /// A comprehension assigns to it with `:=`.
-    pub const ASSIGNED_OUTWARDS: u8 = 128;
+    pub const ASSIGNED_OUTWARDS: u16 = 128;
+    pub const IMPORTED: u16 = 256;
+    /// It is bound otherwise than as a parameter or by an import.
+    pub const ASSIGNED: u16 = 512;
 }
 
 /// A variable: the scope that binds it, and its mangled name.
@@ -71,9 +75,11 @@ pub struct Scope {
     pub unit: ScopeId,
     /// The class whose name mangles private names here.
     private: Option<Symbol>,
+    /// The alias or the type parameter whose value this scope gives.
+    defines: Option<Symbol>,
     /// The class whose namespace this annotation scope can read.
     class_in_view: Option<ScopeId>,
-    usages: HashMap<Symbol, u8, RandomState>,
+    usages: HashMap<Symbol, u16, RandomState>,
     /// In order of first mention.
     pub names: Vec<Symbol>,
     nonlocals: Vec<(Symbol, Span)>,
@@ -113,11 +119,11 @@ pub fn analyze(tree: &Tree, symbols: &mut Symbols, options: Options, guard: &Gua
 }
 
 impl Scope {
-    pub fn usage(&self, name: Symbol) -> u8 {
+    pub fn usage(&self, name: Symbol) -> u16 {
         self.usages.get(&name).copied().unwrap_or(0)
     }
 
-    fn note(&mut self, name: Symbol, usage: u8) {
+    fn note(&mut self, name: Symbol, usage: u16) {
         *self.usages.entry(name).or_insert_with(|| {
             self.names.push(name);
             0

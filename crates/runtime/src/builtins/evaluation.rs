@@ -1,23 +1,22 @@
 //! `compile`, `exec`, `eval` and `__import__`.
 
-use std::sync::Arc;
-
-use vm_bytecode::{CodeFlags, Constant, Position};
+use vm_bytecode::CodeFlags;
 use vm_compiler::Mode;
 
 use crate::compile::{self, Request, Source};
-use crate::types::callables::code::{Code, Origin};
+use crate::types::callables::code::Code;
 use crate::types::callables::function::{Function, current_builtins};
 use crate::types::support::frame::{frame_object, script_frame};
-use crate::{BytesLike, Dict, Ref, Result, Special, Str, Value, Vm, engine, error, methods, names, raise};
+use crate::{
+    BytesLike, Dict, IntoValue, Ref, Result, Special, Str, Value, Vm, engine, error, methods, names, raise,
+};
 
-/// Flags that `compile` accepts and that change nothing: `CO_NESTED` and the settled futures.
-const IDLE_FLAGS: i64 = 0x10 | 0xFE_0000 | 0x200;
+/// Flags that `compile` accepts and that change nothing: `CO_NESTED`, the settled futures, and those for a prompt.
+const IDLE_FLAGS: i64 = 0x10 | 0xFE_0000 | 0x200 | 0x4000;
 /// `PyCF_ONLY_AST`, and the flags that are accepted along with it.
 const ONLY_TREE: i64 = 0x400;
 const TREE_FLAGS: i64 = ONLY_TREE | 0x9000;
-/// Stands before the code points of a name in a tree that is no identifier.
-const ODD_NAME: &str = "_odd_name_";
+const TOP_LEVEL_AWAIT: i64 = 0x2000;
 
 fn compile(vm: &Vm, source: &Value, function: &str, request: Request) -> Result<Ref<Code>> {
     let indentation =
@@ -35,42 +34,6 @@ fn compile(vm: &Vm, source: &Value, function: &str, request: Request) -> Result<
         .ok_or_else(|| error!(vm, TYPE_ERROR, "{function}() arg 1 must be a {expected}"))?
         .to_bytes(vm)?;
     compile::to_code(vm, Source::Bytes(&bytes[indentation(&bytes)..]), request)
-}
-
-/// Compiles what `ast._source_to_compile` made of a tree, and puts back the tree's own lines and names.
-fn compile_tree(vm: &Vm, written: &Value, request: Request) -> Result<Ref<Code>> {
-    let [source, lines] = &vm.collect(written)?[..] else {
-        raise!(vm, TYPE_ERROR, "compile() could not read the tree");
-    };
-    let lines: Vec<i64> = vm.collect(lines)?.iter().map(|it| vm.to_i64(it)).collect::<Result<_>>()?;
-    let origin = Origin { filename: request.filename.clone(), source: None, is_hidden: false };
-    let code = compile(vm, source, "compile", request)?;
-    Code::load(vm, &as_in_tree(&code.bytecode, &lines), &origin)
-}
-
-fn odd_name(written: &str) -> Option<String> {
-    written.strip_prefix(ODD_NAME)?.split('_').map(|it| char::from_u32(it.parse().ok()?)).collect()
-}
-
-fn as_in_tree(code: &vm_bytecode::Code, lines: &[i64]) -> Arc<vm_bytecode::Code> {
-    let line = |written: u32| {
-        let found = lines.get((written as usize).wrapping_sub(1));
-        found.and_then(|&it| u32::try_from(it).ok()).unwrap_or(written)
-    };
-    let mut code = code.clone();
-    code.first_line = line(code.first_line);
-    code.positions.iter_mut().for_each(|position| *position = Position::of_line(line(position.line)));
-    let names = code.names.iter_mut().chain(code.variables.iter_mut().map(|it| &mut it.name));
-    for name in names.chain([&mut code.name, &mut code.qualified_name]).filter(|it| it.contains(ODD_NAME)) {
-        let parts = name.split('.').map(|part| odd_name(part).unwrap_or_else(|| part.to_owned()));
-        *name = parts.collect::<Vec<_>>().join(".").into();
-    }
-    for constant in &mut code.constants {
-        if let Constant::Code(inner) = constant {
-            *inner = as_in_tree(inner, lines);
-        }
-    }
-    code.into()
 }
 
 fn inherits_future_annotations(vm: &Vm) -> bool {
@@ -143,7 +106,8 @@ struct Evaluation;
 #[methods(FUNCTIONS for "builtins")]
 impl Evaluation {
     /// Compiles source into a code object for `exec` or `eval`.
-    #[signature("(source, filename, mode, flags=0, dont_inherit=False, optimize=-1)")]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's")]
+    #[signature("(source, filename, mode, flags=0, dont_inherit=False, optimize=-1, *, _feature_version=-1)")]
     fn compile(
         vm: &Vm,
         source: &Value,
@@ -152,16 +116,19 @@ impl Evaluation {
         flags: i64,
         dont_inherit: bool,
         optimize: i64,
+        feature_version: i64,
     ) -> Result<Value> {
         let mode_name = Str::new(vm, mode)?;
         let mode = match mode {
             "exec" => Mode::Module,
             "eval" => Mode::Expression,
             "single" => Mode::Interactive,
+            "func_type" if flags & ONLY_TREE != 0 => Mode::Expression,
+            "func_type" => raise!(vm, VALUE_ERROR, "compile() mode 'func_type' requires flag PyCF_ONLY_AST"),
             _ => raise!(vm, VALUE_ERROR, "compile() mode must be 'exec', 'eval' or 'single'"),
         };
         let annotations = i64::from(CodeFlags::FUTURE_ANNOTATIONS.0);
-        if flags & !(IDLE_FLAGS | TREE_FLAGS | annotations) != 0 {
+        if flags & !(IDLE_FLAGS | TREE_FLAGS | TOP_LEVEL_AWAIT | annotations) != 0 {
             raise!(vm, VALUE_ERROR, "compile(): unrecognised flags");
         } else if !(-1..=2).contains(&optimize) {
             raise!(vm, VALUE_ERROR, "compile(): invalid optimize value");
@@ -170,22 +137,24 @@ impl Evaluation {
             Some(text) => text.clone(),
             None => Str::new(vm, &*crate::io::to_path(vm, filename)?.to_string_lossy())?,
         };
-        let is_tree = source.class().lookup(vm, &vm.intern("_fields")?).is_some();
-        let through_ast = |function| {
-            vm.call_method(&vm.import("ast")?, function, [source, filename.as_value(), mode_name.as_value()])
-        };
-        if flags & ONLY_TREE != 0 {
-            return through_ast("parse");
-        }
-        let written = is_tree.then(|| through_ast("_source_to_compile")).transpose()?;
+        let optimize = u8::try_from(optimize).unwrap_or_else(|_| crate::Options::optimization(vm));
         let future_annotations = flags & annotations != 0 || !dont_inherit && inherits_future_annotations(vm);
-        let request =
-            Request { future_annotations, optimize: optimize.max(0) as u8, ..Request::new(filename, mode) };
-        match written {
-            Some(written) => compile_tree(vm, &written, request),
-            None => compile(vm, source, "compile", request),
-        }
-        .map(Into::into)
+        let allows_await = flags & TOP_LEVEL_AWAIT != 0;
+        let (function, details) = if flags & ONLY_TREE != 0 {
+            ("_parse", (flags, optimize, feature_version).into_value(vm)?)
+        } else if source.class().lookup(vm, &vm.intern("_fields")?).is_some() {
+            ("_compile", (future_annotations, optimize, allows_await).into_value(vm)?)
+        } else {
+            let optimize = Some(optimize);
+            let request =
+                Request { future_annotations, optimize, allows_await, ..Request::new(filename, mode) };
+            return compile(vm, source, "compile", request).map(Into::into);
+        };
+        vm.call_method(
+            &vm.import("ast")?,
+            function,
+            [source, filename.as_value(), mode_name.as_value(), &details],
+        )
     }
 
     /// Runs statements, given as source or as a code object.

@@ -55,8 +55,8 @@ impl Introspection {
     }
 
     /// A number that no other object has while this one lives.
-    fn id(object: &Value) -> usize {
-        object.id()
+    fn id(vm: &Vm, object: &Value) -> usize {
+        vm.id(object)
     }
 
     /// An object's hash. Equal objects have the same one.
@@ -97,13 +97,10 @@ impl Introspection {
     }
 
     /// Prints a description of an object, or of the module or built-in with that name.
-    fn help(vm: &Vm, subject: Option<&Value>) -> Result<()> {
-        let module = vm.import("_help")?;
-        let text = subject.map_or_else(
-            || vm.attr(&module, "INTRODUCTION"),
-            |subject| vm.call_method(&module, "describe", [subject]),
-        )?;
-        crate::io::write_text(vm, &vm.sys_attribute(&names::stdout)?.unwrap_or_default(), &vm.str(&text)?)
+    #[signature("(request=..., /)")]
+    fn help(vm: &Vm, request: Option<&Value>) -> Result<Value> {
+        let helper = vm.attr(&vm.import("pydoc")?, "help")?;
+        request.map_or_else(|| vm.call(&helper, []), |request| vm.call(&helper, [request]))
     }
 
     /// The asynchronous iterator of an asynchronous iterable.

@@ -3,6 +3,7 @@
 mod evaluation;
 mod introspection;
 mod iteration;
+pub(crate) mod notices;
 mod numeric;
 mod stopping;
 mod text;

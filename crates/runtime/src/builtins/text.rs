@@ -53,8 +53,19 @@ impl Functions {
             stream => Ok(stream),
         });
         let (input, output) = (input?, output?);
+        let prompt = prompt.map(|prompt| vm.str(prompt)).transpose()?;
+        if crate::sys::read_options(vm, |options| options.edits_lines) && vm.host().is_process() {
+            _ = io::flush(vm, &output);
+            let shown = Str::new(vm, &*String::from_utf8_lossy(&io::terminal::take_unfinished_line(vm)))?;
+            let prompt = prompt.clone().unwrap_or_else(Str::empty);
+            let edited =
+                vm.call_method(&vm.import("readline")?, "_input", [shown.as_value(), prompt.as_value()])?;
+            if !edited.is_none() {
+                return Ok(edited);
+            }
+        }
         if let Some(prompt) = prompt {
-            io::write_text(vm, &output, &vm.str(prompt)?)?;
+            io::write_text(vm, &output, &prompt)?;
         }
         // A stream that cannot be flushed does not stand in the way of reading.
         _ = io::flush(vm, &output);

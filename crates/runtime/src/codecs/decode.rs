@@ -77,6 +77,9 @@ impl Codec {
         loop {
             let held = substitute.clone();
             let data = held.as_ref().map_or(whole, |bytes| bytes);
+            if let Self::Utf16(order) = *self {
+                position += plain_units(vm, data.get(position..).unwrap_or_default(), order, text)?;
+            }
             let rest = data.get(position..).unwrap_or_default();
             let taken = || Ok(skipped + whole.len().saturating_sub(rest.len()));
             if rest.is_empty() {
@@ -88,6 +91,7 @@ impl Codec {
                 position
             };
             position = match self.step(rest) {
+                _ if !is_last && *self == Self::RawUnicodeEscape && rest == b"\\" => return taken(),
                 Step::Verbatim(len) => text.extend_from_slice(vm, &rest[..len]).map(|()| start + len)?,
                 Step::Code(code, len) => push(vm, text, code).map(|()| start + len)?,
                 Step::Nothing(len) => start + len,
@@ -250,6 +254,30 @@ impl Codec {
         }
         Ok((range.end, None))
     }
+}
+
+/// Decodes UTF-16 up to the first surrogate, and returns how many bytes that took.
+fn plain_units(vm: &Vm, data: &[u8], order: ByteOrder, text: &mut Buf<u8>) -> Result<usize> {
+    let (mut room, mut taken) = ([0; 3 * 64], 0);
+    for block in data.as_chunks::<2>().0.chunks(64) {
+        let read =
+            |&unit| if order == ByteOrder::Big { u16::from_be_bytes(unit) } else { u16::from_le_bytes(unit) };
+        let (mut len, mut count) = (0, 0);
+        if block.iter().fold(0, |bits, unit| bits | read(unit)) < 0x80 {
+            room.iter_mut().zip(block).for_each(|(byte, unit)| *byte = read(unit) as u8);
+            (len, count) = (block.len(), block.len());
+        }
+        for character in block[count..].iter().map_while(|unit| char::from_u32(read(unit).into())) {
+            (len, count) = (len + character.encode_utf8(&mut room[len..]).len(), count + 1);
+        }
+        text.extend_from_slice(vm, &room[..len])?;
+        vm.charge(1 + count / 8)?;
+        taken += 2 * count;
+        if count < block.len() {
+            break;
+        }
+    }
+    Ok(taken)
 }
 
 #[inline]

@@ -26,6 +26,8 @@ impl Codec {
             return Bytes::new(vm, text.as_bytes());
         } else if let Self::Registered(codec) = self {
             return codec.encode(vm, text, errors);
+        } else if let (Self::Utf16(_), Some(valid)) = (self, text.text().as_str()) {
+            return self.encode_utf16(vm, valid, text.char_count());
         }
         let mut bytes = Buf::with_capacity(vm, (text.char_count() + 1) * self.unit().0)?;
         if self != self.unmarked() {
@@ -58,6 +60,25 @@ impl Codec {
             self.substitute(vm, text, start..position, run, errors, &mut bytes)?;
         }
         Bytes::new(vm, &bytes)
+    }
+
+    fn encode_utf16(self, vm: &Vm, text: &str, characters: usize) -> Result<Ref<Bytes>> {
+        let (marks, is_big) = (usize::from(self != self.unmarked()), self.unit().1);
+        let spell = |unit: u16| if is_big { unit.to_be_bytes() } else { unit.to_le_bytes() };
+        vm.charge(text.len() / 8)?;
+        Bytes::build(
+            vm,
+            2 * (marks + characters + text.bytes().filter(|&byte| byte >= 0xF0).count()),
+            |room| {
+                let (mark, units) = room.as_chunks_mut::<2>().0.split_at_mut(marks);
+                mark.fill(spell(BYTE_ORDER_MARK as u16));
+                if characters == text.len() {
+                    units.iter_mut().zip(text.bytes()).for_each(|(room, byte)| *room = spell(byte.into()));
+                } else {
+                    units.iter_mut().zip(text.encode_utf16()).for_each(|(room, unit)| *room = spell(unit));
+                }
+            },
+        )
     }
 
     /// Encodes a part of a stream, and becomes the codec for the next part.
@@ -132,7 +153,10 @@ impl Codec {
                 return Err(refusal());
             }
             Ok(stand_in) => stand_in.text().code_points().try_for_each(|code| self.push(vm, bytes, code))?,
-            Err(other) => bytes.extend_from_slice(vm, &registry::expect::<Bytes>(vm, other)?)?,
+            Err(other) => match registry::expect::<Bytes>(vm, other)? {
+                data if !data.len().is_multiple_of(self.unit().0) => return Err(refusal()),
+                data => bytes.extend_from_slice(vm, &data)?,
+            },
         }
         Ok(position)
     }

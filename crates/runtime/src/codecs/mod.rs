@@ -50,7 +50,7 @@ const CODECS: &[(Codec, &str, &str)] = &[
         Codec::Latin1,
         "latin-1",
         "iso8859_1 latin_1 latin1 iso_8859_1 latin l1 8859 iso8859 cp819 csisolatin1 ibm819 iso_8859_1_1987 \
-         iso_ir_100",
+         iso_ir_100 charmap",
     ),
     (Codec::Utf8Sig, "utf-8", "utf_8_sig"),
     (Codec::Utf16(ByteOrder::Marked), "utf-16", "utf_16 utf16 u16"),
@@ -76,18 +76,30 @@ impl Codec {
             "utf-8" | "utf8" => return Some(Self::Utf8),
             "ascii" => return Some(Self::Ascii),
             "latin-1" | "latin1" => return Some(Self::Latin1),
-            // The search below reads the name once for each alias.
             _ if name.len() > 100 => return None,
             _ => {}
         }
-        let words =
-            || name.split(|it: char| !it.is_ascii_alphanumeric() && it != '.').filter(|it| !it.is_empty());
-        let is_named = |alias: &str| {
-            let mut given = words();
-            alias.split('_').all(|word| given.next().is_some_and(|it| it.eq_ignore_ascii_case(word)))
-                && given.next().is_none()
+        let (mut room, mut len) = ([0; 101], 0);
+        for word in
+            name.split(|it: char| !it.is_ascii_alphanumeric() && it != '.').filter(|it| !it.is_empty())
+        {
+            room[len..len + word.len()].copy_from_slice(word.as_bytes());
+            room[len + word.len()] = b'_';
+            len += word.len() + 1;
+        }
+        room.make_ascii_lowercase();
+        let wanted = &room[..len.checked_sub(1)?];
+        let is_among = |aliases: &[u8]| {
+            let is_gap = |at: usize| aliases.get(at).is_none_or(|&byte| byte == b' ');
+            let is_at = |at: usize| {
+                is_gap(at.wrapping_sub(1)) && aliases[at..].starts_with(wanted) && is_gap(at + wanted.len())
+            };
+            // The last character tells names apart better than the first.
+            memchr::memchr_iter(wanted[wanted.len() - 1], aliases)
+                .filter_map(|end| (end + 1).checked_sub(wanted.len()))
+                .any(is_at)
         };
-        Self::all().find(|(_, aliases)| aliases.split(' ').any(is_named)).map(|entry| entry.0)
+        Self::all().find(|(_, aliases)| is_among(aliases.as_bytes())).map(|entry| entry.0)
     }
 
     /// Each built-in codec with its names.

@@ -208,7 +208,7 @@ impl Cursor {
         list: &[u16],
         borrower: impl FnOnce(&[Value]) -> R,
     ) -> R {
-        let mut few = [const { std::mem::MaybeUninit::<Raw>::uninit() }; 8];
+        let mut few = [const { std::mem::MaybeUninit::<Raw>::uninit() }; 25];
         let mut many = ManuallyDrop::new(Vec::new());
         let is_long = list.len() >= few.len();
         let room = if is_long {

@@ -100,6 +100,10 @@ impl Cursor {
     /// Changes the opcode, and keeps any pair that the instruction is part of in step.
     #[inline(never)]
     pub(super) fn retag(self, own: Opcode) {
+        // The instruction's own script code may have asked for events.
+        if self.instruction().is_diverted() {
+            return;
+        }
         self.set_opcode(own);
         if side_of(self.instruction()).is_some() {
             let first = self.first_of_pair();

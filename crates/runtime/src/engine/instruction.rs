@@ -3,6 +3,7 @@
 //! An instruction is one 16-byte word. The rest of a long operand list follows it, and then a word for its inline
 //! cache if it has one.
 
+use super::expand::Description;
 use super::isa::{Opcode, description};
 
 pub type Register = u16;
@@ -94,6 +95,7 @@ pub struct Instruction {
 }
 
 const _: () = assert!(size_of::<Instruction>() == 16);
+const _: () = assert!(Opcode::Watch as u16 <= u8::MAX as u16, "a diverted word keeps its opcode in a byte");
 
 /// How many of a word's eight numbers come before its operand list.
 pub const LIST_START: usize = 5;
@@ -147,12 +149,23 @@ impl Instruction {
     /// The opcode that lowering gave it, whatever it has become since.
     #[inline(always)]
     pub fn general(&self) -> Opcode {
-        description(self.opcode).general
+        self.family().general
+    }
+
+    /// A word can be diverted while it is in progress, and must still be known by what it is doing.
+    #[inline(always)]
+    fn family(&self) -> &'static Description {
+        description(if self.is_diverted() { self.link.into() } else { self.opcode })
+    }
+
+    #[inline(always)]
+    pub fn is_diverted(&self) -> bool {
+        self.opcode == Opcode::Diverted as u16
     }
 
     #[inline(always)]
     pub fn roles(&self) -> Roles {
-        description(self.opcode).roles
+        self.family().roles
     }
 
     fn list_len(&self) -> usize {

@@ -21,13 +21,13 @@ use super::cursor::Cursor;
 use super::expand::{Description, Gives, Handler, Op, clause, instructions};
 use super::frame::{leave, resume};
 use super::fusion::Side;
-use super::generic;
 use super::handlers::{
     arithmetic, attribute, call, call_builtin, call_function, collection, compare, iteration, listed,
     slicing, subscript, variable,
 };
 use super::instruction::{Instruction, Role::*, Roles, flag};
 use super::pairs::with_pairs;
+use super::{generic, watch};
 use crate::BinaryOp::{self, *};
 use crate::CompareOp::{self, *};
 use crate::Vm;
@@ -58,6 +58,8 @@ with_pairs!(instructions! {
     MapAdd(a: Written, c: Count, list: Read) runs(listed::few::<3>, generic::map_add);
     SetAdd(a: Written, c: Count, list: Read) runs(listed::few::<2>, generic::set_add);
     MakeFunction(a: Written, c: Count, list: Read) runs(listed::few::<1>, generic::make_function);
+    SwapHandled(a: Written, c: Count, list: Read) runs(listed::few::<1>, generic::swap_handled);
+    MatchException(a: Written, c: Count, list: Read) runs(listed::few::<2>, generic::match_exception);
     SetFunctionAttribute(a: Written, c: Count, list: Read) runs(listed::few::<2>, generic::set_function_attribute);
 
     GetAttr(a: Written, b: Read, c: Receiver, x: Name, cache: Inline) runs(attribute::get_any) {
@@ -70,6 +72,8 @@ with_pairs!(instructions! {
         GetFromClass takes([B], attribute::get_from_class);
         GetFromType takes([B], attribute::get_from_type);
         GetProperty tries(attribute::get_property);
+        /// Any other class attribute that has a `__get__`.
+        GetBound runs(attribute::get_bound);
         GetMethod takes([B], attribute::get_method);
         /// `GetMethod` of a function, which also makes the call of that length that comes next.
         CallMethod1 takes([B], attribute::call_method::<1>) runs(attribute::call_other_method);
@@ -150,6 +154,7 @@ with_pairs!(instructions! {
         GetTupleItem lends(subscript::peek_tuple) takes([B, C], subscript::get_with, subscript::peek_tuple);
         GetStringItem runs(subscript::get_from_string);
         GetDictItem runs(subscript::get_from_dict);
+        GetRecordItem takes([B], subscript::get_from_record) runs(subscript::get_from_other_record);
         GetNativeItem tries(subscript::get_natively);
     };
     /// `b[c] = a`.
@@ -178,6 +183,8 @@ with_pairs!(instructions! {
     Loop(a: Written, b: Read, x: Jump) runs(iteration::turn) {
         LoopOverRange runs(iteration::turn_over_range);
         LoopOverSequence runs(iteration::turn_over_sequence);
+        LoopOverString tries(iteration::turn_over_string);
+        LoopOverNative runs(iteration::turn_natively);
         LoopOverGenerator runs(iteration::turn_over_generator);
         LoopOverPairs runs(iteration::turn_over_pairs);
     };
@@ -195,6 +202,7 @@ with_pairs!(instructions! {
         CallClass tries(call_function::construct);
         CallGenerator tries(call_function::start_generator);
         CallBound runs(call::call_method);
+        CallObject runs(call_builtin::call_object);
         CallType runs(call_builtin::construct);
         CallNative1 tries(call_builtin::call::<1>);
         CallNative2 tries(call_builtin::call::<2>);
@@ -210,9 +218,15 @@ with_pairs!(instructions! {
     Return(b: Read, x: Count) takes([B], leave::return_quickly) runs(leave::return_otherwise);
     ReturnGenerator() runs(resume::return_generator);
     Yield(a: Written, b: Read) runs(resume::yield_value);
-    /// Passes values to and from the delegate `b` until it ends.
-    YieldFrom(a: Written, b: Read) runs(resume::start_delegating);
     GetAwaitable(a: Written, b: Read) runs(resume::get_awaitable);
+    /// Passes values to and from the delegate `b` until it ends. `y` is 1 in watched code.
+    YieldFrom(a: Written, b: Read, y: Count) runs(resume::start_delegating) {
+        WatchedYieldFrom when(is_watched) runs(watch::start_delegating);
+    };
+    /// Stands in for an instruction of code that a tool has asked about. `link` has that one's general opcode.
+    Diverted() runs(watch::arrive);
+    /// Reports any of the events `x` that a tool wants. The stack is `c` deep, and `y` is 1 if a jump leads here.
+    Watch(c: Count, x: Count, y: Count) runs(watch::pass);
 });
 
 fn applies(word: &Instruction, op: BinaryOp) -> bool {
@@ -221,6 +235,10 @@ fn applies(word: &Instruction, op: BinaryOp) -> bool {
 
 fn compares(word: &Instruction, op: CompareOp) -> bool {
     word.y == op as u16
+}
+
+fn is_watched(word: &Instruction) -> bool {
+    word.y != 0
 }
 
 fn lists(word: &Instruction, len: u16) -> bool {

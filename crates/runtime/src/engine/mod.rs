@@ -34,6 +34,7 @@ mod objects;
 mod pairs;
 mod program;
 mod run;
+pub(crate) mod watch;
 
 pub(crate) use caches::{Caches, class};
 pub(crate) use frame::drive::Step;

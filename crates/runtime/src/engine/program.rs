@@ -9,7 +9,9 @@ use vm_bytecode::{CodeFlags, Op};
 use super::caches::check;
 use super::frame::{Frame, secure_code_of};
 use super::instruction::Instruction;
-use super::lower::lower;
+use super::isa::Opcode;
+use super::lower::{Form, Lowered, lower};
+use super::watch::{self, Watching};
 use crate::types::callables::code::Code;
 use crate::types::callables::function::Function;
 use crate::value::Raw;
@@ -22,13 +24,16 @@ pub(super) const REGISTER_GROUP: usize = 4;
 pub(super) const MAX_SMALL_FRAME_REGISTERS: usize = 128;
 
 pub(super) struct Program {
-    words: Buf<Cell<Instruction>>,
+    /// The last is the door, through which a call of watched code comes in.
+    pub words: Buf<Cell<Instruction>>,
     origins: Buf<u32>,
     pub handler_targets: Buf<u32>,
     /// What a new frame's registers hold: the resident constants, and nothing elsewhere. `Raw::END` follows.
     template: Buf<Raw>,
     pub variables: Range<usize>,
     pub temporaries: Range<usize>,
+    /// Where the temporaries of the code's watched form end.
+    pub watched_end: usize,
 }
 
 /// What a call needs to know, kept in the code object itself.
@@ -36,6 +41,7 @@ pub(super) struct Program {
 pub(super) struct Entry {
     pub start: *const Instruction,
     pub template: *const Raw,
+    /// With room for the registers of the code's watched form.
     pub frame_size: u32,
     /// How many positional arguments fill all the parameters. `u32::MAX` if it takes more than that.
     pub arity: u32,
@@ -106,7 +112,8 @@ pub(super) fn code_of(function: &Function) -> &Code {
 
 pub(crate) struct LazyProgram {
     pub(super) entry: Cell<Entry>,
-    program: OnceCell<Program>,
+    pub(super) program: OnceCell<Program>,
+    pub(super) watching: Watching,
 }
 
 impl Default for LazyProgram {
@@ -122,16 +129,27 @@ impl Default for LazyProgram {
             positional_only: 0,
             positional: 0,
         };
-        Self { entry: Cell::new(entry), program: OnceCell::new() }
+        Self { entry: Cell::new(entry), program: OnceCell::new(), watching: Watching::default() }
     }
 }
 
-// SAFETY: its resident constants are borrowed from the code object.
-unsafe impl Trace for LazyProgram {}
+// SAFETY: it owns the twin, which frames borrow and so is never unlinked. Its resident constants are borrowed from the
+// code object.
+unsafe impl Trace for LazyProgram {
+    const HOLDS_VALUES: bool = true;
+
+    fn trace(&self, tracer: &mut Tracer) {
+        self.watching.twin().inspect(|twin| twin.trace(tracer));
+    }
+}
 
 impl Program {
     pub fn start(&self) -> *const Instruction {
         self.words.as_ptr().cast()
+    }
+
+    pub fn door(&self) -> *const Instruction {
+        self.start().wrapping_add(self.words.len() - 1)
     }
 
     pub fn register_count(&self) -> usize {
@@ -155,27 +173,29 @@ impl Code {
 
     #[inline]
     pub(super) fn entry(&self, vm: &Vm) -> Result<Entry> {
-        if self.lazy.program.get().is_none() {
+        if self.lazy.entry.get().start.is_null() {
             self.lower(vm)?;
         }
         Ok(self.lazy.entry.get())
     }
 
-    #[cold]
-    fn lower(&self, vm: &Vm) -> Result<()> {
+    /// Lowers the bytecode, and pays for that.
+    pub(super) fn lowered<'a>(&'a self, vm: &Vm, form: Form<'a>) -> Result<Lowered> {
         let code = &*self.bytecode;
         let _scratch = vm.reserve(code.ops.len() * 96)?;
         let refusal = Cell::new(None);
         let lowered =
-            lower(code, &|ticks| vm.charge(ticks).map_err(|error| refusal.set(Some(error))).is_ok());
+            lower(code, form, &|ticks| vm.charge(ticks).map_err(|error| refusal.set(Some(error))).is_ok());
         let lowered = refusal
             .take()
             .map_or(Ok(lowered), Err)?
             .map_err(|defect| error!(vm, SYSTEM_ERROR, "'{}' cannot be run: {defect}", code.name))?;
         assert!(!check::is_on(vm) || lowered.is_well_formed(), "'{}' was lowered wrongly", code.name);
+        Ok(lowered)
+    }
+
+    pub(super) fn make_program(&self, vm: &Vm, mut lowered: Lowered) -> Result<Program> {
         let register_count = lowered.register_count().max(1).next_multiple_of(REGISTER_GROUP);
-        let frame_size = size_of::<Frame>() + register_count * size_of::<Raw>();
-        let frame_size = u32::try_from(frame_size).map_err(|_| Error::OUT_OF_MEMORY)?;
         let mut template = Buf::new();
         template.resize(vm, register_count + 1, Raw::UNBOUND)?;
         template[register_count] = Raw::END;
@@ -184,16 +204,33 @@ impl Code {
         {
             *register = self.constants[constant as usize].raw();
         }
-        // The quick ways into a function write its parameters to the first registers.
-        let is_direct = code.flags.has(CodeFlags::FUNCTION) && !lowered.is_wide;
-        let program = Program {
+        lowered.words.push(Instruction::new(Opcode::Diverted));
+        lowered.origins.push(0);
+        Ok(Program {
             words: Buf::collect(vm, lowered.words.into_iter().map(Cell::new))?,
             origins: Buf::from_slice(vm, &lowered.origins)?,
             handler_targets: Buf::from_slice(vm, &lowered.handler_targets)?,
             template,
             variables: lowered.variables,
             temporaries: lowered.temporaries,
-        };
+            watched_end: lowered.watched_end,
+        })
+    }
+
+    #[cold]
+    fn lower(&self, vm: &Vm) -> Result<()> {
+        let code = &*self.bytecode;
+        // Only `gc` can have shown a script the twin of other code.
+        if self.lazy.program.get().is_some() {
+            return Err(error!(vm, SYSTEM_ERROR, "this copy of '{}' is the tracer's own", code.name));
+        }
+        let lowered = self.lowered(vm, Form::Plain)?;
+        // The quick ways into a function write its parameters to the first registers.
+        let is_direct = code.flags.has(CodeFlags::FUNCTION) && !lowered.is_wide;
+        let room = lowered.register_count().max(lowered.watched_end).next_multiple_of(REGISTER_GROUP);
+        let frame_size = size_of::<Frame>() + room * size_of::<Raw>();
+        let frame_size = u32::try_from(frame_size).map_err(|_| Error::OUT_OF_MEMORY)?;
+        let program = self.make_program(vm, lowered)?;
         let program = self.lazy.program.get_or_init(|| program);
         let is_simple = is_direct && code.parameter_count() == code.positional_count as usize;
         let is_plain = is_direct
@@ -211,7 +248,7 @@ impl Code {
             template: program.template.as_ptr(),
             frame_size,
             arity,
-            direct_arity: if generator_start == 0 && program.register_count() <= MAX_SMALL_FRAME_REGISTERS {
+            direct_arity: if generator_start == 0 && room <= MAX_SMALL_FRAME_REGISTERS {
                 arity
             } else {
                 u32::MAX
@@ -221,6 +258,6 @@ impl Code {
             positional_only: code.positional_only_count as u8,
             positional: code.positional_count as u8,
         });
-        Ok(())
+        watch::adopt(vm, self)
     }
 }

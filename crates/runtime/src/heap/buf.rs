@@ -141,7 +141,7 @@ impl<T> Buf<T> {
 
     #[inline]
     pub fn extend(&mut self, vm: &Vm, items: impl IntoIterator<Item = T>) -> Result<()> {
-        let mut items = items.into_iter();
+        let mut items = items.into_iter().fuse();
         self.reserve(vm, items.size_hint().0)?;
         let mut len = self.len;
         for item in items.by_ref().take(self.capacity - len) {
@@ -262,6 +262,18 @@ impl<T: Clone> Buf<T> {
     pub fn resize(&mut self, vm: &Vm, len: usize, filler: T) -> Result<()> {
         self.truncate(len);
         self.extend(vm, std::iter::repeat_n(filler, len - self.len))
+    }
+}
+
+impl Buf<u8> {
+    /// Like `extend_from_slice`, but quicker for a few.
+    #[inline(always)]
+    pub fn extend_bytes(&mut self, vm: &Vm, bytes: &[u8]) -> Result<()> {
+        self.reserve(vm, bytes.len())?;
+        // SAFETY: there is room, which nothing else can have borrowed.
+        unsafe { crate::value::copy_to(bytes, self.start.add(self.len).as_ptr()) };
+        self.len += bytes.len();
+        Ok(())
     }
 }
 

@@ -12,6 +12,7 @@
 mod buf;
 pub mod census;
 mod collector;
+mod identity;
 mod large;
 mod owner;
 mod pools;
@@ -64,6 +65,8 @@ pub(crate) struct Heap {
     pub banked_ticks: Cell<i64>,
     pools: pools::Pools,
     used: Cell<usize>,
+    /// The most that had been in use when some was last given back.
+    peak: Cell<usize>,
     /// The most that may be in use now: `ceiling`, less what is kept in reserve.
     limit: Cell<usize>,
     ceiling: Cell<Option<usize>>,
@@ -83,6 +86,7 @@ pub(crate) struct Heap {
     /// Dead objects, revived until their `__del__` has run.
     pub awaiting_finalizer: RefCell<Vec<Value>>,
     weak_targets: RefCell<HashMap<usize, Weak, foldhash::fast::FixedState>>,
+    identities: identity::Identities,
 }
 
 impl Heap {
@@ -92,6 +96,7 @@ impl Heap {
             banked_ticks: Cell::new(0),
             pools: pools::Pools::new(),
             used: Cell::new(0),
+            peak: Cell::new(0),
             limit: Cell::new(MAX_MEMORY),
             ceiling: Cell::new(None),
             family_total: OnceCell::new(),
@@ -104,6 +109,7 @@ impl Heap {
             dying: RefCell::default(),
             awaiting_finalizer: RefCell::default(),
             weak_targets: RefCell::default(),
+            identities: <_>::default(),
         }
     }
 
@@ -195,7 +201,7 @@ impl Heap {
     }
 
     fn unreserve(&self, bytes: usize) {
-        self.used.set(self.used.get() - bytes);
+        self.peak.set(self.peak.get().max(self.used.replace(self.used.get() - bytes)));
         self.family_total.get().inspect(|total| _ = total.fetch_sub(bytes, Ordering::Relaxed));
     }
 
@@ -315,6 +321,15 @@ impl Vm {
     /// The bytes that this interpreter holds.
     pub fn memory_used(&self) -> usize {
         self.heap.used()
+    }
+
+    /// The most that it has held since `forget_peak_memory`.
+    pub fn peak_memory(&self) -> usize {
+        self.heap.peak.get().max(self.heap.used())
+    }
+
+    pub fn forget_peak_memory(&self) {
+        self.heap.peak.set(0);
     }
 }
 

@@ -13,25 +13,32 @@ pub struct Weak(Rc<Anchor>);
 
 struct Anchor {
     target: Cell<Option<Raw>>,
-    watchers: RefCell<Watchers>,
+    /// The reference and the proxy that are handed to all who ask for one without a callback. Each takes itself out
+    /// as it is destroyed.
+    shared: [Cell<Option<Raw>>; 2],
+    /// The other `WeakReference` objects, oldest first. Some may have died.
+    others: RefCell<Vec<Weak>>,
 }
 
-/// The `WeakReference` objects that refer to one target. Some may have died.
-#[derive(Default)]
-struct Watchers {
-    /// The reference and the proxy that are handed to all who ask for one without a callback.
-    shared: [Option<Weak>; 2],
-    /// Oldest first.
-    others: Vec<Weak>,
+impl Anchor {
+    fn shared(&self, place: usize) -> Option<Value> {
+        // SAFETY: it has not been destroyed. One whose count is zero is waiting to be, and is left alone.
+        unsafe {
+            let reference = self.shared[place].get().filter(|it| (*it.pointer()).count.get() != 0)?;
+            Some(Value::from_raw(reference.retain()))
+        }
+    }
 }
 
 impl Weak {
     pub fn new(vm: &Vm, target: &Value) -> Self {
-        let fresh =
-            || Self(Rc::new(Anchor { target: Cell::new(Some(target.raw())), watchers: RefCell::default() }));
+        let fresh = || {
+            let target = Cell::new(Some(target.raw()));
+            Self(Rc::new(Anchor { target, shared: <_>::default(), others: RefCell::default() }))
+        };
         let Some(header) = header_of(target) else { return fresh() };
         header.set(flag::WEAKLY_REFERENCED, true);
-        vm.heap.weak_targets.borrow_mut().entry(target.id()).or_insert_with(fresh).clone()
+        vm.heap.weak_targets.borrow_mut().entry(target.address()).or_insert_with(fresh).clone()
     }
 
     pub fn upgrade(&self) -> Option<Value> {
@@ -58,6 +65,18 @@ impl Payload for WeakReference {
     const NAME: &'static str = "weakref.ReferenceType";
 }
 
+impl Drop for WeakReference {
+    fn drop(&mut self) {
+        let is_this = |it: Raw| std::ptr::addr_eq(it.pointer().wrapping_add(1), self);
+        self.target
+            .0
+            .shared
+            .iter()
+            .filter(|place| place.get().is_some_and(is_this))
+            .for_each(|it| it.set(None));
+    }
+}
+
 impl WeakReference {
     /// `place` is 0 for the target's shared reference, and 1 for its shared proxy.
     pub fn obtain(
@@ -69,24 +88,22 @@ impl WeakReference {
     ) -> Result<Value> {
         let target = Weak::new(vm, target);
         let place = place.filter(|_| callback.is_none());
-        if let Some(shared) =
-            place.and_then(|place| target.0.watchers.borrow().shared[place].as_ref()?.upgrade())
-        {
+        if let Some(shared) = place.and_then(|place| target.0.shared(place)) {
             return Ok(shared);
         }
         let (callback, _anchors) = (callback.into(), vm.reserve(3 * size_of::<Anchor>())?);
         let reference = Self { target: target.clone(), callback, hash: Cell::new(None), _anchors };
         let reference: Value = vm.alloc_instance(class, reference)?.into();
-        let (watcher, mut watchers) = (Weak::new(vm, &reference), target.0.watchers.borrow_mut());
-        match (place, &mut *watchers) {
-            (Some(place), Watchers { shared, .. }) => shared[place] = Some(watcher),
-            (None, Watchers { others, .. }) => {
-                if others.len() == others.capacity() {
-                    others.retain(Weak::is_alive);
-                    others.reserve(others.len());
-                }
-                others.push(watcher);
+        if let Some(place) = place {
+            target.0.shared[place].set(Some(reference.raw()));
+        } else {
+            let mut others = target.0.others.borrow_mut();
+            if others.len() == others.capacity() {
+                others.retain(Weak::is_alive);
+                let len = others.len();
+                others.reserve(len);
             }
+            others.push(Weak::new(vm, &reference));
         }
         Ok(reference)
     }
@@ -94,13 +111,10 @@ impl WeakReference {
     /// The live references to `target`: the shared ones, and then the newest first.
     pub fn all_to(vm: &Vm, target: &Value) -> Vec<Value> {
         let target = Weak::new(vm, target);
-        let watchers = target.0.watchers.borrow();
-        watchers
-            .shared
-            .iter()
-            .flatten()
-            .chain(watchers.others.iter().rev())
-            .filter_map(Weak::upgrade)
+        let others = target.0.others.borrow();
+        (0..2)
+            .filter_map(|place| target.0.shared(place))
+            .chain(others.iter().rev().filter_map(Weak::upgrade))
             .collect()
     }
 
@@ -114,11 +128,12 @@ impl Heap {
     /// Returns the references that may have callbacks.
     #[cold]
     pub(super) fn sever_weak_references(&self, target: &Header) -> Vec<Weak> {
-        target.set(flag::WEAKLY_REFERENCED, false);
+        // A finalizer may yet ask for its identity.
+        target.set(flag::WEAKLY_REFERENCED, self.is_numbered(target));
         let weak = self.weak_targets.borrow_mut().remove(&std::ptr::from_ref(target).addr());
         weak.map_or_else(Vec::new, |weak| {
             weak.0.target.set(None);
-            weak.0.watchers.take().others
+            weak.0.others.take()
         })
     }
 
@@ -135,6 +150,7 @@ impl Heap {
     #[cold]
     #[inline(never)]
     pub(super) fn announce_death(&self, target: &Header) {
+        self.forget_identity(target);
         self.queue_callbacks(self.sever_weak_references(target));
     }
 }

@@ -1,35 +1,41 @@
-//! Finding, loading and running modules.
+//! Importing modules.
 //!
-//! A name is looked for among the host's modules, then the native ones, then on `sys.path`, then in the
-//! embedded library. Once a script has touched `sys.meta_path` or `sys.path_hooks`, `importlib` does the
-//! looking instead.
+//! An import finds a module and then loads it. `importlib` offers the same steps to scripts, through `_import`, and a
+//! script's own finders and loaders join in at each. None of `importlib` is loaded until a script asks for it.
 
 mod cache;
+mod finding;
+mod loading;
+mod program;
 mod progress;
 mod spec;
 pub(crate) mod statement;
+mod steps;
 pub mod supplied;
 
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use vm_bytecode::{Defect, Encode, Reader, container};
+use vm_bytecode::{Defect, container};
 
+pub(crate) use self::cache::CACHE_TAG;
+pub use self::cache::read_compiled_module;
+pub use self::finding::module_names;
+pub(crate) use self::finding::nominal_file;
+pub use self::loading::supply_loader;
+pub use self::program::{Main, find_main, find_main_in};
 pub(crate) use self::progress::InProgress;
-pub use self::spec::MODULE as IMPORT_MODULE;
-use crate::host::{Access, EntryKind};
-use crate::sched;
-use crate::types::callables::code::{Code, Origin};
+pub(crate) use self::spec::postponed_loader;
+pub use self::steps::MODULE as IMPORT_MODULE;
+use crate::exceptions::{ATTRIBUTE_ERROR, IMPORT_WARNING};
+use crate::host::Access;
+use crate::types::callables::code::Code;
 use crate::types::callables::function::Function;
-use crate::types::support::module::native_module_names;
-use crate::{Buf, Dict, Error, Module, NativeModule, Ref, Result, Str, Value, Vm, engine, error, names};
+use crate::{Buf, Dict, Error, Options, Ref, Result, Str, Value, Vm, engine, error, names, report, sched};
 
-/// The endings of source files, in order of preference.
-const EXTENSIONS: [&str; 2] = ["py", "src"];
-
-/// The embedded modules that no file on the path can hide, since CPython has them built in.
-const ESSENTIAL: [&str; 7] = ["abc", "codecs", "errno", "importlib", "os", "posixpath", "stat"];
+/// The module that has the standard finders and loaders as objects.
+const MACHINERY: &str = "importlib.machinery";
 
 /// More than the native stack that decoding takes for each level of nesting, in any build.
 const STACK_PER_NESTING: usize = 8 << 10;
@@ -40,35 +46,6 @@ pub struct FrozenModule {
     pub is_package: bool,
     /// Gives its encoded code.
     pub unpack: fn() -> Vec<u8>,
-}
-
-enum Found {
-    Native(&'static NativeModule),
-    Frozen(&'static FrozenModule),
-    File {
-        path: PathBuf,
-        is_package: bool,
-    },
-    /// From the host: a code object, a dict of members, or `None`.
-    Supplied {
-        contents: Value,
-        is_package: bool,
-    },
-    /// Folders without an `__init__`.
-    Namespace(Vec<PathBuf>),
-}
-
-impl Found {
-    /// Where its submodules are, if it is a package.
-    fn folders(&self) -> Option<Vec<&Path>> {
-        match self {
-            Self::Native(_) => None,
-            Self::Frozen(frozen) => frozen.is_package.then(Vec::new),
-            Self::Supplied { is_package, .. } => is_package.then(Vec::new),
-            Self::File { path, is_package } => is_package.then(|| Vec::from_iter(path.parent())),
-            Self::Namespace(folders) => Some(folders.iter().map(PathBuf::as_path).collect()),
-        }
-    }
 }
 
 fn path_text(vm: &Vm, path: &Path) -> Result<Ref<Str>> {
@@ -114,175 +91,52 @@ fn import_afresh(vm: &Vm, name: &str, key: &Ref<Str>) -> Result<Value> {
         return Ok(module);
     }
     let folders = folders_for(vm, name, parent.as_ref())?;
-    let hooks = hooked_importer(vm, name)?;
-    // Those can run script code, and so other threads.
+    // That can run script code, and so other threads.
     if let Some(module) = imported_meanwhile()? {
         return Ok(module);
     }
     vm.importing.run(vm, name, || {
-        let loaded = match hooks {
-            Some(hooks) => {
-                let folders = if parent.is_some() { &folders } else { &Value::NONE };
-                vm.call_method(&hooks, "_find_and_load", [key.as_value(), folders]).map(drop)
-            }
-            None => locate(vm, name, &folders).and_then(|found| load_module(vm, key, found, &modules)),
+        let Some(found) = finding::find(vm, name, &folders, &Value::NONE)? else {
+            return Err(not_found(vm, key, format_args!("No module named {}", vm.repr(key.as_value())?)));
         };
-        loaded.inspect_err(|_| _ = modules.remove(vm, key.as_value()))?;
+        // A finder may have needed this very module.
+        if let Some(module) = modules.get_name(vm, key).filter(|_| finding::frozen(vm, name).is_some()) {
+            return Ok(module);
+        }
+        loading::load(vm, key, found).inspect_err(|_| _ = modules.remove(vm, key.as_value()))?;
         // A module may have put something else in its place.
         let module = vm.get_item(modules.as_value(), key.as_value())?;
-        parent.map_or(Ok(()), |parent| vm.set_attr(&parent, &vm.intern(leaf)?, &module))?;
-        Ok(module)
+        if Options::count(vm, 'v') > 0 {
+            report::write_error(vm, &format!("import '{name}' # {}\n", vm.repr(&module)?))?;
+        }
+        match parent.map_or(Ok(()), |parent| vm.set_attr(&parent, &vm.intern(leaf)?, &module)) {
+            Err(error) if error.matches(&ATTRIBUTE_ERROR) => {
+                let message = format!("Cannot set an attribute on '{package}' for child module '{leaf}'");
+                report::warn(vm, &IMPORT_WARNING, &message).map(|()| module)
+            }
+            outcome => outcome.map(|()| module),
+        }
     })
 }
 
-/// Where to look for a module of the package `parent`, or for a top-level one.
+/// Where to look for a module of the package `parent`. `None` stands for `sys.path`.
 fn folders_for(vm: &Vm, name: &str, parent: Option<&Value>) -> Result<Value> {
-    let Some((parent, (package, _))) = parent.zip(name.rsplit_once('.')) else {
-        return search_path(vm);
-    };
+    let Some((parent, (package, _))) = parent.zip(name.rsplit_once('.')) else { return Ok(Value::NONE) };
     let key = vm.intern(name)?;
     vm.try_get_attr(parent, &names::__path__)?.ok_or_else(|| {
         not_found(vm, &key, format_args!("No module named '{name}'; '{package}' is not a package"))
     })
 }
 
-fn locate(vm: &Vm, name: &str, folders: &Value) -> Result<Found> {
-    let key = vm.intern(name)?;
-    find_module(vm, name, folders)?
-        .ok_or_else(|| not_found(vm, &key, format_args!("No module named '{name}'")))
-}
-
-/// The module that runs a script's own finders, if it may have any.
-fn hooked_importer(vm: &Vm, name: &str) -> Result<Option<Value>> {
-    const IMPORTER: &str = "importlib.machinery";
-    if ["importlib", IMPORTER, IMPORT_MODULE.name].contains(&name) {
-        return Ok(None);
-    }
-    let (finders, hooks) = (vm.intern("meta_path")?, vm.intern("path_hooks")?);
-    vm.sys_attribute(&finders)?.or(vm.sys_attribute(&hooks)?).map(|_| vm.import(IMPORTER)).transpose()
-}
-
-fn search_path(vm: &Vm) -> Result<Value> {
-    Ok(vm.sys_attribute(&vm.intern("path")?)?.unwrap_or_else(|| crate::Tuple::empty().into()))
-}
-
-/// Finds what `-m name` runs: the module, or a package's `__main__`. Fills in `namespace` for it.
-pub fn prepare_main(vm: &Vm, name: &str, namespace: &Dict) -> Result<Ref<Code>> {
-    let package = name.rsplit_once('.').map_or("", |(package, _)| package);
-    let parent = (!package.is_empty()).then(|| vm.import(package)).transpose()?;
-    let found = locate(vm, name, &folders_for(vm, name, parent.as_ref())?)?;
-    namespace.set_str(vm, "__package__", package)?;
-    namespace.set_str(vm, "__spec__", spec::describe(vm, &vm.intern(name)?, &found))?;
-    match (found.folders().is_some(), prepare(vm, &found, namespace)?) {
-        (false, Some(code)) => Ok(code),
-        (true, _) if !name.ends_with(".__main__") => prepare_main(vm, &format!("{name}.__main__"), namespace),
-        _ => Err(error!(vm, IMPORT_ERROR, "No code object available for {name}")),
-    }
-}
-
-/// The names of the modules in `package`, or of the top-level ones if that is empty.
-pub fn module_names(vm: &Vm, package: &str) -> Result<Vec<String>> {
-    let embedded = native_module_names(vm).chain(vm.config.frozen_modules.iter().map(|module| module.name));
-    let split = embedded.map(|name| name.rsplit_once('.').unwrap_or(("", name)));
-    let mut names: Vec<String> =
-        split.filter(|(parent, _)| *parent == package).map(|(_, leaf)| leaf.to_owned()).collect();
-    for folder in vm.collect(&search_path(vm)?)? {
-        let folder = Path::new(".").join(crate::io::to_path(vm, &folder)?).join(package.replace('.', "/"));
-        for entry in vm.host().list_folder(&folder).unwrap_or_default().iter().map(Path::new) {
-            let is_source =
-                entry.extension().is_some_and(|ending| EXTENSIONS.iter().any(|known| ending == *known));
-            if is_source || vm.host().entry_kind(&folder.join(entry)) == Some(EntryKind::Folder) {
-                names.extend(entry.file_stem().and_then(|stem| stem.to_str()).map(str::to_owned));
-            }
-        }
-    }
-    Ok(names)
-}
-
-fn find_module(vm: &Vm, name: &str, folders: &Value) -> Result<Option<Found>> {
-    let leaf = name.rsplit_once('.').map_or(name, |(_, leaf)| leaf);
-    if let Some(supplied) = supplied::find(vm, name)? {
-        return Ok(Some(supplied));
-    } else if let Some(native) = vm.config.native_modules.iter().find(|module| module.name == name) {
-        return Ok(Some(Found::Native(native)));
-    }
-    let mut portions = Vec::new();
-    let is_file_name = !leaf.is_empty() && !leaf.contains(['/', '\\', '\0']) && !ESSENTIAL.contains(&name);
-    for folder in
-        vm.collect(folders)?.iter().filter(|folder| is_file_name && folder.downcast::<Str>().is_some())
-    {
-        let mut base = crate::io::to_path(vm, folder)?.join(leaf);
-        if base.is_relative() {
-            base = vm.host().current_folder().unwrap_or_default().join(base);
-        }
-        let source_at = |stem: &Path| {
-            EXTENSIONS
-                .iter()
-                .map(|it| stem.with_extension(it))
-                .find(|path| vm.host().entry_kind(path) == Some(EntryKind::File))
-        };
-        let is_folder = vm.host().entry_kind(&base) == Some(EntryKind::Folder);
-        if let Some(path) = is_folder.then(|| source_at(&base.join("__init__"))).flatten() {
-            return Ok(Some(Found::File { path, is_package: true }));
-        } else if let Some(path) = source_at(&base) {
-            return Ok(Some(Found::File { path, is_package: false }));
-        }
-        portions.extend(is_folder.then_some(base));
-    }
-    let frozen = vm.config.frozen_modules.iter().find(|module| module.name == name);
-    Ok(frozen.map(Found::Frozen).or_else(|| (!portions.is_empty()).then_some(Found::Namespace(portions))))
-}
-
-/// A module's code, if it has any. Sets `__file__` in `namespace`.
-fn prepare(vm: &Vm, found: &Found, namespace: &Dict) -> Result<Option<Ref<Code>>> {
-    match found {
-        Found::Native(_) => Ok(None),
-        Found::Namespace(_) => namespace.set_str(vm, "__file__", Value::NONE).map(|()| None),
-        Found::Supplied { contents, .. } => {
-            contents.downcast::<Dict>().map_or(Ok(()), |members| namespace.merge(vm, members))?;
-            Ok(contents.downcast().cloned())
-        }
-        // Tracebacks and warnings look past the import system.
-        Found::Frozen(frozen) => {
-            thaw(vm, frozen, ["importlib", "importlib.machinery"].contains(&frozen.name)).map(Some)
-        }
-        Found::File { path, .. } => {
-            let filename = path_text(vm, path)?;
-            let bytes =
-                read_file(vm, path).map_err(|cause| vm.os_error(&cause, Some(filename.as_value())))?;
-            namespace.set_str(vm, "__file__", &filename)?;
-            cache::compile_module(vm, path, &bytes, filename).map(Some)
-        }
-    }
-}
-
-fn load_module(vm: &Vm, name: &Ref<Str>, found: Found, modules: &Dict) -> Result<()> {
-    let module = match found {
-        Found::Native(native) => native.instantiate(vm)?,
-        _ => Module::new(vm, name)?,
-    };
-    let (namespace, spec) = (module.dict(vm)?, spec::describe(vm, name, &found)?);
-    let code = prepare(vm, &found, &namespace)?;
-    namespace.set_str(vm, "__package__", vm.attr(&spec, "parent"))?;
-    if found.folders().is_some() {
-        namespace.set_str(vm, "__path__", vm.attr(&spec, "submodule_search_locations"))?;
-    }
-    namespace.set_str(vm, "__spec__", spec)?;
-    modules.set(vm, name.as_value(), module.into())?;
-    code.map_or(Ok(()), |code| run_module(vm, &code, &namespace).map(drop))
-}
-
-pub(crate) fn thaw(vm: &Vm, frozen: &FrozenModule, is_hidden: bool) -> Result<Ref<Code>> {
-    let bytecode = Arc::read(&mut Reader { rest: &(frozen.unpack)(), depth: usize::MAX })
-        .ok_or_else(|| error!(vm, IMPORT_ERROR, "the embedded module '{}' is damaged", frozen.name))?;
-    let filename = crate::format_str!(vm, "<frozen {}>", frozen.name)?;
-    Code::load(vm, &bytecode, &Origin { filename, source: None, is_hidden })
-}
-
 /// Decodes and verifies code that came from outside.
 pub fn read_code(vm: &Vm, encoded: &[u8]) -> Result<Result<Arc<vm_bytecode::Code>, Defect>> {
-    let _scratch = vm.reserve(encoded.len().saturating_mul(size_of::<vm_bytecode::Constant>()))?;
     vm.charge(encoded.len())?;
+    decode_code(vm, encoded)
+}
+
+/// `read_code`, for a part of what has been paid for.
+pub(crate) fn decode_code(vm: &Vm, encoded: &[u8]) -> Result<Result<Arc<vm_bytecode::Code>, Defect>> {
+    let _scratch = vm.reserve(encoded.len().saturating_mul(size_of::<vm_bytecode::Constant>()))?;
     Ok(sched::with_stack_budget(vm, |budget| container::read_code(encoded, budget / STACK_PER_NESTING))
         .map(Arc::new))
 }

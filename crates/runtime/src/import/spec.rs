@@ -1,23 +1,11 @@
-//! `ModuleSpec`, and the steps of an import as `importlib` needs them.
+//! `ModuleSpec`.
 
-use super::{Found, path_text};
-use crate::import::{self, cache};
+use super::finding::{self, Found};
+use super::{MACHINERY, cache, path_text};
 use crate::protocol::attribute::no_attribute;
 use crate::types::support::object::Plain;
 use crate::{
-    Args, Buf, BytesLike, Dict, IntoValue, NativeModule, Ref, Result, Str, Tuple, Type, Value, Vm,
-    builtin_type, format_str, methods,
-};
-
-pub static MODULE: NativeModule = NativeModule {
-    name: "_import",
-    doc: "The interpreter's own way of finding and loading modules.",
-    functions: &[&FUNCTIONS],
-    types: &[&MODULE_SPEC],
-    populate: |vm, namespace| {
-        let endings = super::EXTENSIONS.map(|ending| format!(".{ending}").into_value(vm));
-        namespace.set_str(vm, "SOURCE_SUFFIXES", Buf::try_collect(vm, endings))
-    },
+    Args, Buf, Dict, IntoValue, Ref, Result, Str, Type, Value, Vm, builtin_type, format_str, io, methods,
 };
 
 builtin_type! {
@@ -39,24 +27,57 @@ fn fill(
         ("submodule_search_locations", &folders),
         ("has_location", &has_location.into()),
         ("loader_state", &Value::NONE),
-        ("cached", &Value::NONE),
     ];
     attributes.into_iter().try_for_each(|(name, value)| vm.set_attr(spec, &vm.intern(name)?, value))
 }
 
-/// A spec without a loader, which is written in Python and so waits until it is asked for.
+/// The spec of what was found. Its loader is written in Python, and so waits until it is asked for.
 pub(super) fn describe(vm: &Vm, name: &Ref<Str>, found: &Found) -> Result<Value> {
-    let origin = match found {
-        Found::Native(_) => "built-in".into_value(vm),
-        Found::Frozen(_) | Found::Supplied { .. } => "frozen".into_value(vm),
-        Found::File { path, .. } => path_text(vm, path).into_value(vm),
-        Found::Namespace(_) => Ok(Value::NONE),
+    let empty_if = |is_package: bool| is_package.then(Buf::<Value>::new).into_value(vm);
+    let (origin, folders) = match found {
+        Found::Spec(spec) => return Ok(spec.clone()),
+        Found::Native(_) => ("built-in".into_value(vm), Ok(Value::NONE)),
+        Found::Frozen(frozen) => ("frozen".into_value(vm), empty_if(frozen.is_package)),
+        Found::Supplied { is_package, .. } => ("frozen".into_value(vm), empty_if(*is_package)),
+        Found::File { path, is_package } => {
+            let folder =
+                path.parent().filter(|_| *is_package).map(|folder| path_text(vm, folder).into_value(vm));
+            (path_text(vm, path).into_value(vm), folder.map(|it| Buf::try_collect(vm, [it])).into_value(vm))
+        }
+        Found::Namespace(portions) => {
+            let mut folders = Buf::from_slice(vm, portions).into_value(vm);
+            if finding::frozen(vm, MACHINERY).is_some() {
+                folders =
+                    vm.call_method(&vm.import(MACHINERY)?, "_NamespacePath", [name.as_value(), &folders?]);
+            }
+            (Ok(Value::NONE), folders)
+        }
     };
-    let texts = |folders: Vec<_>| {
-        Buf::try_collect(vm, folders.into_iter().map(|it| path_text(vm, it).into_value(vm)))
-    };
-    let (spec, folders) = (vm.alloc(&MODULE_SPEC, Plain)?.into(), found.folders().map(texts).into_value(vm)?);
-    fill(vm, &spec, name.as_value(), &origin?, folders, matches!(found, Found::File { .. })).map(|()| spec)
+    let spec = vm.alloc(&MODULE_SPEC, Plain)?.into();
+    fill(vm, &spec, name.as_value(), &origin?, folders?, matches!(found, Found::File { .. }))?;
+    if matches!(found, Found::Namespace(_)) {
+        vm.set_attr(&spec, &vm.intern("loader")?, &Value::NONE)?;
+    }
+    Ok(spec)
+}
+
+/// The loader of a module whose `__loader__` has not been set.
+pub(crate) fn postponed_loader(vm: &Vm, spec: Option<Value>) -> Result<Value> {
+    let spec = spec.filter(|spec| spec.is_exactly(&MODULE_SPEC) && finding::frozen(vm, MACHINERY).is_some());
+    spec.map_or(Ok(Value::NONE), |spec| vm.attr(&spec, "loader"))
+}
+
+fn cached(vm: &Vm, spec: &Value) -> Result<Value> {
+    let origin = vm.attr(spec, "origin")?;
+    if origin.is_none() || !vm.truth(&vm.attr(spec, "has_location")?)? {
+        return Ok(Value::NONE);
+    }
+    let path = io::to_path(vm, &origin)?;
+    match path.extension().and_then(|ending| ending.to_str()) {
+        Some("pyc") => Ok(origin),
+        Some("py" | "src") => path_text(vm, &cache::cache_path(vm, &path, None)?).into_value(vm),
+        _ => Ok(Value::NONE),
+    }
 }
 
 struct ModuleSpec;
@@ -83,11 +104,17 @@ impl ModuleSpec {
         vm.set_attr(this, &vm.intern("loader")?, loader)
     }
 
+    fn __getstate__(this: &Value, vm: &Vm) -> Result<Value> {
+        crate::types::support::reduce::state(vm, this)
+    }
+
     fn __getattr__(this: &Value, vm: &Vm, name: &Ref<Str>) -> Result<Value> {
-        if name.text() != "loader" {
+        if name.text() == "cached" {
+            return cached(vm, this);
+        } else if name.text() != "loader" {
             return Err(no_attribute(vm, this, name));
         }
-        let loader = vm.call_method(&vm.import("importlib.machinery")?, "_usual_loader", [this])?;
+        let loader = vm.call_method(&vm.import(MACHINERY)?, "_usual_loader", [this])?;
         vm.set_attr(this, &vm.intern("loader")?, &loader).map(|()| loader)
     }
 
@@ -112,7 +139,7 @@ impl ModuleSpec {
         if !other.is_a(&MODULE_SPEC) {
             return Ok(Value::NOT_IMPLEMENTED);
         }
-        for name in ["name", "loader", "origin", "submodule_search_locations", "has_location"] {
+        for name in ["name", "loader", "origin", "submodule_search_locations", "cached", "has_location"] {
             if !vm.equal(&vm.attr(this, name)?, &vm.attr(other, name)?)? {
                 return Ok(Value::FALSE);
             }
@@ -133,40 +160,5 @@ impl ModuleSpec {
             true => Str::new(vm, name.to_utf8(vm)?.rsplit_once('.').map_or("", |(package, _)| package)),
             false => Ok(name),
         }
-    }
-}
-
-struct Functions;
-
-#[methods(FUNCTIONS for "_import")]
-impl Functions {
-    /// The spec of the module that an import would find with these folders to look in, or None.
-    fn find(vm: &Vm, name: &Ref<Str>, folders: &Value) -> Result<Option<Value>> {
-        import::find_module(vm, name.to_utf8(vm)?, folders)?
-            .map(|found| describe(vm, name, &found))
-            .transpose()
-    }
-
-    /// A new instance of a native module, or None for any other.
-    fn instantiate(vm: &Vm, name: &str) -> Result<Option<Value>> {
-        let native = vm.config.native_modules.iter().find(|module| module.name == name);
-        native.map(|native| native.instantiate(vm).into_value(vm)).transpose()
-    }
-
-    /// Fills in the namespace of a module that is embedded, or that the host supplies.
-    fn run_embedded(vm: &Vm, name: &str, namespace: &Ref<Dict>) -> Result<()> {
-        let code = import::prepare(vm, &import::locate(vm, name, Tuple::empty().as_value())?, namespace)?;
-        code.map_or(Ok(()), |code| import::run_module(vm, &code, namespace).map(drop))
-    }
-
-    /// The code of a module's file, from `__pycache__` if it is there.
-    fn compile_file(vm: &Vm, source: BytesLike, path: &Ref<Str>) -> Result<Value> {
-        let location = crate::io::to_path(vm, path.as_value())?;
-        cache::compile_module(vm, &location, &source.to_bytes(vm)?, path.clone()).into_value(vm)
-    }
-
-    /// The module with this absolute name, imported if need be.
-    fn load(vm: &Vm, name: &str) -> Result<Value> {
-        vm.import(name)
     }
 }

@@ -1,9 +1,11 @@
 //! The forms of the `import` statement.
 
+use std::borrow::Cow;
+
 use crate::engine::FrameRef;
 use crate::engine::generic::names::{builtin, namespace, store};
 use crate::exceptions::MODULE_NOT_FOUND_ERROR;
-use crate::{Dict, Ref, Result, Str, Value, Vm, error, names, raise};
+use crate::{Dict, Ref, Result, Str, Tuple, Value, Vm, error, names, raise};
 
 /// Goes through `__import__`, which a script may have replaced.
 pub fn name(vm: &Vm, frame: FrameRef, name: &Ref<Str>, wanted: &Value, level: &Value) -> Result<Value> {
@@ -32,7 +34,9 @@ pub fn import(
             format!("{}{}", enclosing_package(vm, globals, level)?, if name.is_empty() { "" } else { "." })
         }
     };
-    let full_name = format!("{prefix}{name}");
+    let prefixed =
+        |name| if prefix.is_empty() { Cow::Borrowed(name) } else { format!("{prefix}{name}").into() };
+    let full_name = prefixed(name);
     let module = vm.import(&full_name)?;
     match wanted.map(|wanted| vm.truth(wanted).map(|any| any.then_some(wanted))).transpose()?.flatten() {
         Some(wanted) if vm.try_get_attr(&module, &names::__path__)?.is_some() => {
@@ -40,7 +44,7 @@ pub fn import(
         }
         Some(_) => {}
         None => {
-            return name.split_once('.').map_or(Ok(module), |(top, _)| vm.import(&format!("{prefix}{top}")));
+            return name.split_once('.').map_or(Ok(module), |(top, _)| vm.import(&prefixed(top)));
         }
     }
     Ok(module)
@@ -60,8 +64,11 @@ fn enclosing_package(vm: &Vm, globals: Option<&Value>, level: usize) -> Result<S
     let Some(package) = package.filter(|package| !package.is_empty()) else {
         raise!(vm, IMPORT_ERROR, "attempted relative import with no known parent package");
     };
-    let ancestor = package.rsplitn(level, '.').nth(level - 1);
-    ancestor
+    ancestor(vm, &package, level)
+}
+
+pub(super) fn ancestor(vm: &Vm, package: &str, level: usize) -> Result<String> {
+    (package.rsplitn(level, '.').nth(level - 1))
         .map(str::to_owned)
         .ok_or_else(|| error!(vm, IMPORT_ERROR, "attempted relative import beyond top-level package"))
 }
@@ -74,7 +81,7 @@ fn import_submodules(
     wanted: &Value,
     expands_star: bool,
 ) -> Result<()> {
-    for item in vm.collect(wanted)? {
+    for item in Tuple::from_iterable(vm, wanted)?.iter() {
         let Some(item) = item.downcast::<Str>() else {
             raise!(vm, TYPE_ERROR, "Item in ``from list'' must be str, not {}", item.type_name())
         };

@@ -1,6 +1,6 @@
 //! Modules that the host supplies from memory.
 
-use super::Found;
+use super::finding::Found;
 use crate::{Dict, Field, Payload, Result, Str, Trace, Value, Vm, builtin_type};
 
 builtin_type! {

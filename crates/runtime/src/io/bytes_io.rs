@@ -247,7 +247,7 @@ impl BytesIo {
     }
 
     #[getter]
-    fn closed(&self) -> bool {
+    pub(super) fn closed(&self) -> bool {
         self.is_closed.get()
     }
 }

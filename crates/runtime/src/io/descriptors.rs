@@ -210,6 +210,7 @@ impl Handle {
     pub fn with<T>(&self, vm: &Vm, mut operation: impl FnMut(&mut dyn File) -> io::Result<T>) -> Result<T> {
         loop {
             let result = operation(&mut **self.file(vm)?.0.borrow_mut());
+            sched::limits::notice_delay(vm);
             match result {
                 Err(cause) if cause.kind() == ErrorKind::Interrupted => sched::run_signal_handlers(vm)?,
                 other => return other.map_err(|cause| vm.os_error(&cause, None)),

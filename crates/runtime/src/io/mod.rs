@@ -13,6 +13,7 @@ mod layer;
 mod newline;
 pub(crate) mod open;
 mod string_io;
+pub mod terminal;
 mod text;
 mod transfer;
 
@@ -102,6 +103,7 @@ fn is_closed(vm: &Vm, stream: &Value) -> Result<bool> {
     let raw = stream.downcast_exact::<Buffered>().and_then(|buffered| buffered.raw.get());
     match raw.as_ref().unwrap_or(stream).downcast_exact::<FileIo>() {
         Some(file) => Ok(file.closed()),
+        None if let Some(memory) = stream.downcast_exact::<bytes_io::BytesIo>() => Ok(memory.closed()),
         None => vm.truth(&vm.attr(stream, "closed")?),
     }
 }

@@ -51,9 +51,11 @@ pub fn to_path(vm: &Vm, path: &Value) -> Result<PathBuf> {
 
 /// A new `sys.stdin`, `sys.stdout` or `sys.stderr`.
 pub fn standard_stream(vm: &Vm, stream: Stream) -> Result<Value> {
+    let chosen = crate::sys::read_options(vm, |options| options.stream_errors.clone());
+    let errors = chosen.as_deref().unwrap_or("strict");
     let (descriptor, name, class, mode, errors) = match stream {
-        Stream::Input => (0, "<stdin>", &BUFFERED_READER, "r", "strict"),
-        Stream::Output => (1, "<stdout>", &BUFFERED_WRITER, "w", "strict"),
+        Stream::Input => (0, "<stdin>", &BUFFERED_READER, "r", errors),
+        Stream::Output => (1, "<stdout>", &BUFFERED_WRITER, "w", errors),
         Stream::Error => (2, "<stderr>", &BUFFERED_WRITER, "w", "backslashreplace"),
     };
     let file = vm.alloc(&FILE_IO, FileIo::default())?;

@@ -37,7 +37,11 @@ pub fn with_spare_descriptor<T>(vm: &Vm, mut attempt: impl FnMut() -> io::Result
 pub fn open(vm: &Vm, path: &Path, access: Access) -> Result<io::Result<Box<dyn File>>> {
     match vm.host().slow_opening(path, access) {
         Some(opening) => sched::off_thread(vm, opening),
-        None => Ok(with_spare_descriptor(vm, || vm.host().open(path, access))),
+        None => {
+            let opened = with_spare_descriptor(vm, || vm.host().open(path, access));
+            limits::notice_delay(vm);
+            Ok(opened)
+        }
     }
 }
 
@@ -53,6 +57,20 @@ fn wait(vm: &Vm, number: i32, interest: Interest) -> Result<()> {
     }
 }
 
+fn write_now(vm: &Vm, file: &mut dyn File, data: &[u8]) -> io::Result<Option<usize>> {
+    let count = file.write_now(data)?;
+    super::terminal::note(vm, file, data.get(..count.unwrap_or(0)).unwrap_or(data));
+    Ok(count)
+}
+
+fn read_now(vm: &Vm, file: &mut dyn File, room: &mut [u8]) -> io::Result<Option<usize>> {
+    let count = file.read_now(room)?;
+    if room.get(..count.unwrap_or(0)).is_some_and(|line| line.ends_with(b"\n")) {
+        super::terminal::note(vm, file, b"\n");
+    }
+    Ok(count)
+}
+
 type Attempt<'a> = &'a mut dyn FnMut(&mut dyn File) -> Result<io::Result<Option<usize>>>;
 
 impl Handle {
@@ -62,6 +80,7 @@ impl Handle {
             // Held while waiting, so that the system's number cannot come to mean another file.
             let shared = self.file(vm)?;
             let outcome = attempt(&mut **shared.0.borrow_mut())?;
+            limits::notice_delay(vm);
             match outcome {
                 Ok(Some(count)) => return Ok(Some(count)),
                 Ok(None) if vm.halted().is_some() => {
@@ -83,20 +102,20 @@ impl Handle {
     pub fn read(&self, vm: &Vm, room: &mut [u8]) -> Result<Option<usize>> {
         // A host's own reader may take long, and fuel does not measure that.
         limits::check_clock(vm)?;
-        let count = self.transfer(vm, Interest::Read, &mut |file| Ok(file.read_now(room)))?;
+        let count = self.transfer(vm, Interest::Read, &mut |file| Ok(read_now(vm, file, room)))?;
         Ok(count.map(|count| count.min(room.len())))
     }
 
     /// Like `read`, into a script's buffer.
     pub fn read_into(&self, vm: &Vm, room: &BytesLike) -> Result<Option<usize>> {
         limits::check_clock(vm)?;
-        let attempt: Attempt = &mut |file| Ok(file.read_now(&mut room.borrow_mut(vm)?));
+        let attempt: Attempt = &mut |file| Ok(read_now(vm, file, &mut room.borrow_mut(vm)?));
         Ok(self.transfer(vm, Interest::Read, attempt)?.map(|count| count.min(room.len())))
     }
 
     /// One write, which may leave some of `data`.
     pub(super) fn write_some(&self, vm: &Vm, data: &[u8]) -> Result<Option<usize>> {
-        let count = self.transfer(vm, Interest::Write, &mut |file| Ok(file.write_now(data)))?;
+        let count = self.transfer(vm, Interest::Write, &mut |file| Ok(write_now(vm, file, data)))?;
         Ok(count.map(|count| count.min(data.len())))
     }
 
@@ -104,7 +123,7 @@ impl Handle {
     pub fn write(&self, vm: &Vm, data: &BytesLike) -> Result<Option<usize>> {
         let mut done = 0;
         loop {
-            let attempt: Attempt = &mut |file| match file.write_now(&data.borrow()[done..]) {
+            let attempt: Attempt = &mut |file| match write_now(vm, file, &data.borrow()[done..]) {
                 Err(cause) if done > 0 && cause.raw_os_error().is_some() => Ok(Ok(Some(0))),
                 outcome => Ok(outcome),
             };

@@ -33,6 +33,8 @@ impl Flags {
     pub const SEALED: Self = Self(1 << 9);
     /// It has no base: it is `object`.
     pub const ROOT: Self = Self(1 << 10);
+    /// Its `__get__` only puts the instance before the arguments, so a call need not make a bound method.
+    pub const METHOD: Self = Self(1 << 11);
 
     pub const fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)

@@ -55,6 +55,10 @@ pub struct Native {
     #[untraced]
     pub parameters: &'static Parameters,
     pub doc: &'static str,
+    /// The slot that it fills in its type.
+    #[untraced]
+    pub(crate) slot: Option<Special>,
+    /// That slot, if scripts see it as a slot wrapper.
     #[untraced]
     pub special: Option<Special>,
     #[untraced]
@@ -80,7 +84,8 @@ impl Native {
         doc: &'static str,
         shortcut: Shortcut,
     ) -> Member {
-        let special = Special::named(name.as_bytes());
+        let slot = Special::named(name.as_bytes());
+        let special = if matches!(slot, Some(slot) if slot.is_wrapped()) { slot } else { None };
         let class = match role {
             Role::Function | Role::Constructor => &BUILTIN_FUNCTION,
             Role::Method if special.is_some() => &SLOT_WRAPPER,
@@ -97,6 +102,7 @@ impl Native {
                 name,
                 parameters,
                 doc,
+                slot,
                 special,
                 shortcut,
                 receiver_owner: match (role, owner) {

@@ -36,7 +36,7 @@ const fn fill_specials(specials: &mut [Option<Constant<Native>>; Special::COUNT]
     while let [table, later_tables @ ..] = tables {
         let mut members = *table;
         while let [member, later_members @ ..] = members {
-            if let Some(special) = member.get().special
+            if let Some(special) = member.get().slot
                 && specials[special as usize].is_none()
             {
                 specials[special as usize] = Some(member.constant());
@@ -164,7 +164,9 @@ impl Type {
 
     #[inline]
     pub fn is_subtype(&self, other: &Ref<Self>) -> bool {
-        std::ptr::eq(self, &raw const **other) || self.derives_from(other)
+        let may_derive =
+            || self.class.as_ref().map_or(other.is_builtin(), |it| it.may_derive_from(other.as_value()));
+        std::ptr::eq(self, &raw const **other) || may_derive() && self.derives_from(other)
     }
 
     #[inline(never)]
@@ -255,8 +257,10 @@ impl Value {
     /// Whether binding this to an instance only puts the instance before the arguments.
     #[inline]
     pub(crate) fn is_plain_method(&self) -> bool {
-        self.kind() == Kind::FUNCTION
-            || self.downcast::<Native>().is_some_and(|native| matches!(native.role, Role::Method))
+        match self.downcast::<Native>() {
+            Some(native) => matches!(native.role, Role::Method),
+            None => self.kind() == Kind::FUNCTION || self.class().has(Flags::METHOD),
+        }
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use crate::exceptions::ATTRIBUTE_ERROR;
 use crate::protocol::call::invoke_slot;
+use crate::types::callables::descriptor::MemberDescriptor;
 use crate::types::callables::method::Method;
 use crate::types::support::module::module_fallback;
 use crate::types::support::object::OBJECT;
@@ -59,6 +60,11 @@ impl Vm {
             return instance
                 .map_or_else(|| Ok(attribute.clone()), |instance| Method::bind(self, attribute, instance));
         }
+        if let (Some(member), Some(instance)) = (attribute.downcast::<MemberDescriptor>(), instance)
+            && let Some(value) = member.read(self, instance)?
+        {
+            return Ok(value);
+        }
         match attribute.special(Special::Get) {
             Some(get) => {
                 let none = Value::NONE;
@@ -85,7 +91,7 @@ impl Vm {
     }
 }
 
-/// `get_attr`, where it is known to come down to this data descriptor.
+/// `get_attr`, where it is known to come down to this descriptor.
 #[inline]
 pub(crate) fn read_through(vm: &Vm, descriptor: &Value, object: &Value, name: &Ref<Str>) -> Result<Value> {
     vm.bind(descriptor, Some(object), &object.class())
@@ -116,6 +122,7 @@ fn find_attr(vm: &Vm, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> 
 }
 
 /// `object.__getattribute__`, for an interned name.
+#[inline]
 pub fn plain_attribute(vm: &Vm, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
     let class = object.class();
     let inherited = class.lookup(vm, name);
@@ -198,12 +205,13 @@ pub fn no_attribute(vm: &Vm, object: &Value, name: &Ref<Str>) -> Error {
 }
 
 /// Whether a class attribute wins over an instance's own.
+#[inline(always)]
 fn overrides_reads(attribute: &Value) -> bool {
     attribute.is_data_descriptor() && attribute.class().has_special(Special::Get)
 }
 
 /// Fills in an `AttributeError`'s `name` and `obj`.
-fn name_the_attribute(vm: &Vm, error: Error, object: &Value, name: &Ref<Str>) -> Error {
+pub(crate) fn name_the_attribute(vm: &Vm, error: Error, object: &Value, name: &Ref<Str>) -> Error {
     if let Some(exception) = error.exception().filter(|_| error.matches(&ATTRIBUTE_ERROR))
         && exception.detail(&names::name).is_none()
     {

@@ -1,10 +1,21 @@
 //! Calling values, special methods and types.
 
+use smallvec::SmallVec;
+
 use crate::engine::{self, request};
+use crate::exceptions::BASE_EXCEPTION;
 use crate::types::callables::method::Method;
+use crate::types::containers::dict::DICT;
+use crate::types::containers::list::LIST;
+use crate::types::containers::set::{SET, Set};
+use crate::types::numbers::int::{INT, to_int};
 use crate::types::support::object::OBJECT;
 use crate::types::support::ty::TYPE;
-use crate::{Args, Buf, Dict, Named, Native, Ref, Result, Special, Str, Type, Value, Vm, raise};
+use crate::types::text::str::STR;
+use crate::{
+    Args, Buf, Builtin, Dict, Exception, List, Named, Native, Ref, Result, Special, Str, Tuple, Type, Value,
+    Vm, raise,
+};
 
 impl Vm {
     #[inline]
@@ -26,8 +37,7 @@ impl Vm {
 
     /// `callable(*positional, **keywords)`.
     pub fn call_with_dict(&self, callable: &Value, positional: &[Value], keywords: &Dict) -> Result<Value> {
-        let (values, names) = flatten_arguments(self, positional, keywords)?;
-        self.call_with(callable, Named::new(&values, &names).args())
+        with_arguments(self, positional, keywords, |args| self.call_with(callable, args))
     }
 
     /// `receiver.name(*args)`.
@@ -37,7 +47,19 @@ impl Vm {
         name: &str,
         args: [&Value; N],
     ) -> Result<Value> {
-        self.call(&self.attr(receiver, name)?, args)
+        Value::as_slice(args, |args| self.call_method_with(receiver, &self.intern(name)?, Args::new(args)))
+    }
+
+    /// `receiver.name(*args)` for an interned name, which makes no bound method of a plain one.
+    #[inline(never)]
+    fn call_method_with(&self, receiver: &Value, name: &Ref<Str>, args: Args) -> Result<Value> {
+        let class = receiver.class();
+        match class.reads_plainly().then(|| class.lookup(self, name)).flatten() {
+            Some(method) if method.is_plain_method() && receiver.own_attribute(self, name).is_none() => {
+                args.prepended(self, receiver, |args| self.call_with(&method, args))
+            }
+            _ => self.call_with(&self.get_attr(receiver, name)?, args),
+        }
     }
 
     /// Calls something found on the type of the first argument as a method of that argument.
@@ -78,21 +100,39 @@ fn call_object(vm: &Vm, callable: &Value, args: Args) -> Result<Value> {
     }
 }
 
-/// The values and the names that make up an `Args`.
+/// Lends `*positional, **keywords` as arguments, which stay as they are if the dict changes.
 #[inline(always)]
-pub(crate) fn flatten_arguments(
+pub(crate) fn with_arguments<R>(
     vm: &Vm,
     positional: &[Value],
     keywords: &Dict,
-) -> Result<(Buf<Value>, Buf<Value>)> {
-    let mut values = Buf::with_capacity(vm, positional.len() + keywords.len())?;
-    let mut names = Buf::with_capacity(vm, keywords.len())?;
-    values.extend_from_slice(vm, positional)?;
-    keywords.try_for_each(|name, value| names.push(vm, name.clone()).and(values.push(vm, value.clone())))?;
-    if names.iter().any(|name| name.downcast::<Str>().is_none()) {
-        raise!(vm, TYPE_ERROR, "keywords must be strings");
-    }
-    Ok((values, names))
+    borrower: impl FnOnce(Args) -> Result<R>,
+) -> Result<R> {
+    const FEW: usize = 12;
+    let (count, given) = (keywords.len(), positional.len() + keywords.len());
+    vm.charge(given / 8)?;
+    let (mut few, mut many) = (SmallVec::<[Value; FEW]>::new(), Buf::new());
+    let words: &[Value] = if count == 0 {
+        positional
+    } else {
+        let is_few = given + count <= FEW;
+        let mut push = |word: &Value| match is_few {
+            true => {
+                few.push(word.clone());
+                Ok(())
+            }
+            false => many.push(vm, word.clone()),
+        };
+        positional.iter().try_for_each(&mut push)?;
+        keywords.try_for_each(|_, value| push(value))?;
+        keywords.try_for_each(|name, _| match name.downcast::<Str>() {
+            Some(_) => push(name),
+            None => raise!(vm, TYPE_ERROR, "keywords must be strings"),
+        })?;
+        if is_few { &few } else { &many }
+    };
+    let (values, names) = words.split_at(given);
+    borrower(Named::new(values, names).args())
 }
 
 /// `invoke` for the loop. What a built-in type has in its own slot needs no checks.
@@ -139,10 +179,31 @@ fn invoke_any(vm: &Vm, method: &Value, args: Args) -> Result<Value> {
     }
 }
 
+/// The commonest calls of the core types, which need neither `__new__` nor `__init__`.
+#[inline(always)]
+pub(crate) fn construct_directly(vm: &Vm, class: &Value, args: &[Value]) -> Option<Result<Value>> {
+    let is = |builtin: &'static Builtin| class.is(builtin.as_value());
+    Some(match args {
+        [only] if is(&TYPE) => Ok(only.class().into()),
+        [only] if is(&INT) => to_int(vm, only),
+        [only] if is(&STR) => vm.str(only).map(Into::into),
+        [] | [_] if is(&LIST) => List::of_exactly(vm, std::iter::empty())
+            .and_then(|list| args.iter().try_for_each(|items| list.extend(vm, items)).map(|()| list.into())),
+        [] if is(&DICT) => Dict::new(vm).map(Into::into),
+        [] if is(&SET) => Set::new(vm, &SET).map(Into::into),
+        _ => return None,
+    })
+}
+
 /// `type.__call__`: `__new__`, then `__init__`.
 pub fn construct(vm: &Vm, class: &Ref<Type>, args: Args) -> Result<Value> {
-    if let ([object], [], true) = (args.values(), args.names(), class.is(&TYPE)) {
-        return Ok(object.class().into());
+    if let Some(made) = args.plain().and_then(|args| construct_directly(vm, class.as_value(), args)) {
+        return made;
+    } else if let Some(args) = args.plain()
+        && [Special::New, Special::Init].into_iter().all(|special| class.inherits(special, &BASE_EXCEPTION))
+        && class.layout.is::<Exception>()
+    {
+        return Exception::new(vm, class, Tuple::from_slice(vm, args)?).map(Into::into);
     }
     let Some(new) = class.special(Special::New) else {
         raise!(vm, TYPE_ERROR, "cannot create '{class}' instances");

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::call::invoke_operator;
 use super::operator::{Attempt, own_method};
 use crate::protocol::operator::first_answer;
 use crate::types::containers::set::Set;
@@ -51,6 +52,35 @@ impl Value {
             return Some(false);
         }
         self.short_texts(other).map(|(left, right)| same_bytes(left, right))
+    }
+
+    /// Whether neither has a way to be compared with the other, so that only identity counts.
+    #[inline]
+    pub(crate) fn is_stranger_to(&self, other: &Self) -> bool {
+        let is_core = |kind| {
+            matches!(kind, Kind::STR | Kind::BYTES | Kind::TUPLE | Kind::LIST | Kind::DICT | Kind::SET)
+        };
+        let is_opaque = |value: &Self| {
+            value.inherits(Special::Eq, &OBJECT)
+                && value.inherits(Special::Ne, &OBJECT)
+                && matches!(value.kind(), Kind::PLAIN | Kind::TYPE | Kind::FUNCTION | Kind::OTHER)
+        };
+        let declines = |value: &Self| {
+            value.raw().is_int()
+                || value.raw().is_float()
+                || value.as_bool().is_some()
+                || value.exact_kind().is_some_and(is_core)
+        };
+        match (is_opaque(self), is_opaque(other)) {
+            (true, true) => true,
+            (true, false) => declines(other),
+            (false, true) => declines(self),
+            // Text and bytes may have a warning to give.
+            (false, false) => self.exact_kind().zip(other.exact_kind()).is_some_and(|kinds| {
+                kinds.0 != kinds.1
+                    && [kinds.0, kinds.1].into_iter().all(|it| is_core(it) && it != Kind::BYTES)
+            }),
+        }
     }
 }
 
@@ -112,6 +142,18 @@ impl Vm {
         value.as_bool().map_or_else(|| truth_of_object(self, value), Ok)
     }
 
+    /// The hash of a small integer, of a string or of what is hashed by identity, none of which can fail.
+    #[inline(always)]
+    pub(crate) fn simple_hash(&self, value: &Value) -> Option<i64> {
+        if let Some(number) = value.as_small_int() {
+            Some(int::hash_i64(number))
+        } else if let Some(text) = value.exact_str() {
+            Some(text.hash(self))
+        } else {
+            value.inherits(Special::Hash, &OBJECT).then(|| self.identity_hash(value))
+        }
+    }
+
     #[inline(always)]
     pub fn hash(&self, value: &Value) -> Result<i64> {
         if let Some(number) = value.as_small_int() {
@@ -134,6 +176,17 @@ pub(crate) fn compare_by_methods(
 ) -> Result<Value> {
     vm.check_stack(" in comparison")?;
     vm.charge(1)?;
+    let mut declined = declined;
+    if declined == 0
+        && left.raw_class() == right.raw_class()
+        && let Some(method) = left.special(Special::comparison(op))
+    {
+        let answer = invoke_operator(vm, &method, [left, right])?;
+        if !answer.is_not_implemented() {
+            return Ok(answer);
+        }
+        declined = 1;
+    }
     if let Some(result) =
         first_answer(vm, attempts(op, left, right).iter().flatten().skip(declined), left, right)?
     {
@@ -174,7 +227,7 @@ pub(crate) fn checked_bool(vm: &Vm, result: &Value) -> Result<bool> {
 #[inline(never)]
 fn hash_object(vm: &Vm, value: &Value) -> Result<i64> {
     match value.inherits(Special::Hash, &OBJECT) {
-        true => Ok(value.identity_hash()),
+        true => Ok(vm.identity_hash(value)),
         false => hash_contents(vm, value),
     }
 }

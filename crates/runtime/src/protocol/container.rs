@@ -2,8 +2,9 @@
 
 use super::compare::builtin_len;
 use crate::exceptions::TYPE_ERROR;
+use crate::types::containers::dict::DICT;
 use crate::types::support::ty::TYPE;
-use crate::{Result, Special, Type, Value, Vm, names, raise};
+use crate::{Dict, Result, Special, Type, Value, Vm, names, raise};
 
 impl Vm {
     #[inline]
@@ -64,6 +65,11 @@ impl Vm {
 
     pub fn set_item(&self, container: &Value, key: &Value, value: &Value) -> Result<()> {
         match container.special(Special::SetItem) {
+            _ if let Some(dict) =
+                container.downcast::<Dict>().filter(|_| container.inherits(Special::SetItem, &DICT)) =>
+            {
+                dict.set(self, key, value.clone())
+            }
             Some(method) => self.invoke(&method, [container, key, value]).map(drop),
             None => raise!(
                 self,

@@ -57,8 +57,8 @@ impl Vm {
     /// `None` if `container` is already being shown further up, where its `repr` writes `...`.
     pub fn begin_repr(&self, container: &Value) -> Option<ReprGuard<'_>> {
         let mut stack = self.repr_stack.borrow_mut();
-        (!stack.contains(&container.id())).then(|| {
-            stack.push(container.id());
+        (!stack.contains(&container.address())).then(|| {
+            stack.push(container.address());
             ReprGuard(self)
         })
     }

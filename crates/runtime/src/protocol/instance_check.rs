@@ -6,15 +6,22 @@ use crate::types::support::union::Union;
 use crate::{Kind, Ref, Result, Special, Tuple, Type, Value, Vm, names, raise};
 
 impl Value {
+    /// Whether its `__class__` is known to be its type.
+    #[inline(always)]
+    fn is_candid(&self) -> bool {
+        self.inherits(Special::Class, &OBJECT)
+            && (self.inherits(Special::GetAttribute, &OBJECT)
+                || self.kind() == Kind::TYPE && self.inherits(Special::GetAttribute, &TYPE))
+    }
+
     /// `isinstance(self, class)`, where that can be told without any call.
     #[inline(always)]
-    pub(crate) fn simple_instance_check(&self, class: &Self) -> Option<bool> {
+    fn simple_instance_check(&self, class: &Self) -> Option<bool> {
         if self.raw_class() == class.raw() {
             return Some(true);
         }
-        let class = class.downcast::<Type>().filter(|_| class.is_exactly(&TYPE))?;
-        let is_plain = || !self.raw_class().is_counted() && self.inherits(Special::GetAttribute, &OBJECT);
-        if self.is_a(class) { Some(true) } else { is_plain().then_some(false) }
+        let class = class.downcast::<Type>().filter(|_| class.inherits(Special::InstanceCheck, &TYPE))?;
+        if self.is_a(class) { Some(true) } else { self.is_candid().then_some(false) }
     }
 }
 
@@ -26,7 +33,8 @@ impl Vm {
         } else if class.is_exactly(&TYPE) {
             is_plain_instance(self, object, class)
         } else {
-            ask(self, class, &names::__instancecheck__, object, Self::is_instance, is_plain_instance)
+            let hook = class.special(Special::InstanceCheck);
+            ask(self, class, hook, object, Self::is_instance, is_plain_instance)
         }
     }
 
@@ -34,42 +42,45 @@ impl Vm {
         if class.is_exactly(&TYPE) {
             return is_plain_subclass(self, derived, class);
         }
-        ask(self, class, &names::__subclasscheck__, derived, Self::is_subclass, is_plain_subclass)
+        let hook = members_of(class)
+            .is_none()
+            .then(|| class.class().lookup(self, &names::__subclasscheck__))
+            .flatten();
+        ask(self, class, hook, derived, Self::is_subclass, is_plain_subclass)
     }
 }
 
-/// Like `simple_instance_check`, but also for a tuple of types, and for instances that claim no other class.
+/// Like `simple_instance_check`, but also for a short tuple or union of types.
 #[inline(always)]
-pub(crate) fn quick_instance_check(vm: &Vm, object: &Value, classes: &Value) -> Option<bool> {
-    let classes = classes.downcast_exact::<Tuple>().map_or(std::slice::from_ref(classes), |tuple| tuple);
-    for class in Some(classes).filter(|classes| classes.len() <= 16)? {
-        let is_candid = |actual: &Type| {
-            actual.reads_plainly()
-                && actual.lookup(vm, &names::__class__).is_some_and(|it| it.kind() == Kind::NATIVE)
-        };
-        match object.simple_instance_check(class) {
-            Some(true) => return Some(true),
-            None if !(class.is_exactly(&TYPE) && is_candid(&object.class())) => return None,
-            _ => {}
+pub(crate) fn quick_instance_check(object: &Value, classes: &Value) -> Option<bool> {
+    let classes = members_of(classes).map_or(std::slice::from_ref(classes), |tuple| tuple);
+    for class in Some(classes).filter(|classes| classes.len() <= 32)? {
+        if object.simple_instance_check(class)? {
+            return Some(true);
         }
     }
     Some(false)
+}
+
+#[inline(always)]
+fn members_of(classes: &Value) -> Option<&Ref<Tuple>> {
+    classes.downcast::<Tuple>().or_else(|| Some(&classes.downcast::<Union>()?.members))
 }
 
 /// Asks each member of a tuple or a union, or else the hook of `class`'s type, or else applies `plain`.
 fn ask(
     vm: &Vm,
     class: &Value,
-    hook: &Ref<crate::Str>,
+    hook: Option<Value>,
     subject: &Value,
     each: fn(&Vm, &Value, &Value) -> Result<bool>,
     plain: fn(&Vm, &Value, &Value) -> Result<bool>,
 ) -> Result<bool> {
-    if let Some(members) = class.downcast::<Tuple>().or_else(|| Some(&class.downcast::<Union>()?.members)) {
+    if let Some(members) = members_of(class) {
         return any_member(vm, members, |member| each(vm, subject, member));
     }
-    match vm.invoke_named(hook, [class, subject])? {
-        Some(answer) => vm.truth(&answer),
+    match hook {
+        Some(hook) => vm.truth(&vm.invoke(&hook, [class, subject])?),
         None => plain(vm, subject, class),
     }
 }

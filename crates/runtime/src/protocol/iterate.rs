@@ -72,7 +72,7 @@ impl Iter<'_> {
                     return Ok(declined);
                 }
             }
-            if self.position.is_none() {
+            if self.position.is_none() && self.source.kind() != Kind::OTHER {
                 let range = self.source.downcast::<RangeIterator>();
                 let mut batch = (0..BATCH)
                     .map_while(|_| range.map_or_else(|| self.source.next_quickly(), |range| range.advance()));
@@ -117,7 +117,7 @@ impl Value {
     }
 
     /// An item of a list or a tuple.
-    #[inline]
+    #[inline(always)]
     pub fn sequence_item(&self, index: usize) -> Option<Self> {
         match self.downcast::<List>() {
             Some(list) => list.get(index),
@@ -149,23 +149,24 @@ impl Vm {
     }
 
     /// `next(iterator)`, with `None` at the end. It is a safe point and pays a tick.
-    #[inline(never)]
+    #[inline]
     pub fn next(&self, iterator: &Value) -> Result<Option<Value>> {
-        match iterator
-            .downcast::<SequenceIterator>()
-            .filter(|_| self.heap.ticks.get() > 0)
-            .and_then(|it| it.advance_within())
+        if let Some(sequence) = iterator.downcast::<SequenceIterator>()
+            && self.heap.ticks.get() > 0
+            && let Some(item) = sequence.advance_within()
         {
-            Some(item) => {
-                self.heap.ticks.update(|ticks| ticks - 1);
-                Ok(Some(item))
-            }
-            None => next_of_any(self, iterator),
+            self.heap.ticks.update(|ticks| ticks - 1);
+            return Ok(Some(item));
+        }
+        if iterator.kind() == Kind::OTHER {
+            next_of_other(self, iterator)
+        } else {
+            next_of_core(self, iterator)
         }
     }
 
     /// `next(iterator)`, which leaves the `StopIteration` and its value to the caller.
-    #[inline]
+    #[inline(always)]
     pub fn next_or_raise(&self, iterator: &Value) -> Result<Value> {
         match iterator.special(Special::Next) {
             Some(method) => {
@@ -218,21 +219,35 @@ pub(crate) fn checked_iterator(vm: &Vm, iterator: Value) -> Result<Value> {
 }
 
 #[inline(never)]
-fn next_of_any(vm: &Vm, iterator: &Value) -> Result<Option<Value>> {
+fn next_of_core(vm: &Vm, iterator: &Value) -> Result<Option<Value>> {
     vm.tick()?;
-    if let Some(sequence) = iterator.downcast::<SequenceIterator>() {
-        return Ok(sequence.advance());
+    if let Some(item) = iterator.next_quickly() {
+        Ok(Some(item))
+    } else if let Some(sequence) = iterator.downcast::<SequenceIterator>() {
+        Ok(sequence.advance())
     } else if let Some(generator) = iterator.downcast::<Generator>().filter(|it| it.can_be_iterated()) {
-        return generator.advance(vm);
+        generator.advance(vm)
     } else if let Some(range) = iterator.downcast::<RangeIterator>() {
-        return Ok(range.advance());
-    } else if let Some(item) = iterator.next_quickly() {
-        return Ok(Some(item));
+        Ok(range.advance())
     } else if let Some(dict) = iterator.downcast::<DictIterator>() {
-        return dict.advance(vm);
+        dict.advance(vm)
     } else if let Some(set) = iterator.downcast::<SetIterator>() {
-        return set.advance(vm);
+        set.advance(vm)
+    } else if let Some(string) = iterator.downcast::<StringIterator>() {
+        string.advance(vm)
+    } else {
+        next_by_method(vm, iterator)
     }
+}
+
+#[inline(never)]
+fn next_of_other(vm: &Vm, iterator: &Value) -> Result<Option<Value>> {
+    vm.tick()?;
+    next_by_method(vm, iterator)
+}
+
+#[inline(always)]
+pub(crate) fn next_by_method(vm: &Vm, iterator: &Value) -> Result<Option<Value>> {
     match vm.next_or_raise(iterator) {
         Err(error) if error.is(&crate::Error::STOP) || error.matches(&STOP_ITERATION) => Ok(None),
         other => other.map(Some),

@@ -1,99 +1,53 @@
-//! An exception's message and notes, the exceptions that led to it, and the members of a group.
+//! An exception's part of a report: its frames, its message and its notes.
 
+use super::outline::Medium;
 use super::page::{Colour, Page};
 use super::{hint, shown};
 use crate::exceptions::SYNTAX_ERROR;
-use crate::{Bytes, Exception, Ref, Str};
+use crate::{Bytes, Exception, Ref, Str, Value};
 
-const MAX_GROUP_DEPTH: usize = 10;
-const MAX_GROUP_WIDTH: usize = 15;
+impl Medium for Page<'_> {
+    fn predecessors(&mut self, subject: &Value) -> [Option<Value>; 2] {
+        let Some(exception) = subject.downcast::<Exception>() else { return [None, None] };
+        let context = exception.context.get_as().filter(|_| !exception.suppress_context.get());
+        [exception.cause.get_as::<Exception>(), context].map(|other| other.map(Into::into))
+    }
 
-const CAUSE: &str = "\nThe above exception was the direct cause of the following exception:\n";
-const CONTEXT: &str = "\nDuring handling of the above exception, another exception occurred:\n";
+    fn members(&mut self, subject: &Value) -> Option<Vec<Value>> {
+        Some(subject.downcast::<Exception>()?.members().to_vec()).filter(|members| !members.is_empty())
+    }
+
+    fn has_frames(&mut self, subject: &Value) -> bool {
+        subject.downcast::<Exception>().is_some_and(|exception| !self.entries(exception).is_empty())
+    }
+
+    fn text(&mut self, margin: &str, text: &str) {
+        margin.clone_into(&mut self.margin);
+        self.line(text);
+    }
+
+    fn body(&mut self, margin: &str, subject: &Value) {
+        margin.clone_into(&mut self.margin);
+        if let Some(exception) = subject.downcast::<Exception>() {
+            self.frames(&self.entries(exception), true);
+            self.message(exception);
+            self.notes(exception);
+        }
+    }
+
+    fn is_full(&mut self) -> bool {
+        Page::is_full(self)
+    }
+}
 
 impl Page<'_> {
-    /// Prints `last` after its causes and contexts. Tells whether that drew the bottom of a box,
-    /// which then serves for the box around it too.
-    pub fn chain(&mut self, last: &Ref<Exception>) -> bool {
-        self.seen.insert(last.as_value().id());
-        let mut earlier: Vec<(Ref<Exception>, &str)> = Vec::new();
-        while let Some(link) = self.predecessor(earlier.last().map_or(last, |(exception, _)| exception)) {
-            earlier.push(link);
-        }
-        let mut closed_box = false;
-        for (exception, relation) in earlier.iter().rev() {
-            if self.is_full() {
-                self.line("... (the report is too long)\n");
-                break;
-            }
-            closed_box |= self.exception(exception);
-            self.line(relation);
-        }
-        self.exception(last) || closed_box
-    }
-
-    fn predecessor(&mut self, exception: &Exception) -> Option<(Ref<Exception>, &'static str)> {
-        let context = exception.context.get_as::<Exception>().filter(|_| !exception.suppress_context.get());
-        [(exception.cause.get_as(), CAUSE), (context, CONTEXT)]
-            .into_iter()
-            .filter_map(|(other, relation)| Some((other?, relation)))
-            .find(|(other, _)| self.seen.insert(other.as_value().id()))
-    }
-
-    fn exception(&mut self, exception: &Ref<Exception>) -> bool {
-        let (members, entries) = (exception.members(), self.entries(exception));
-        let (is_group, outer_depth) = (!members.is_empty(), self.depth);
-        if is_group && self.depth > MAX_GROUP_DEPTH {
-            self.line(&format!("... (max_group_depth is {MAX_GROUP_DEPTH})"));
-            return false;
-        }
-        self.depth = self.depth.max(is_group.into());
-        match (is_group, outer_depth) {
-            _ if entries.is_empty() => {}
-            (false, _) => self.line("Traceback (most recent call last):"),
-            (true, 0) => self.edge("+ ", "Exception Group Traceback (most recent call last):"),
-            (true, _) => self.line("Exception Group Traceback (most recent call last):"),
-        }
-        self.frames(&entries, true);
-        self.message(exception);
-        self.notes(exception);
-        if is_group {
-            self.members(&members);
-        }
-        self.depth = outer_depth;
-        is_group
-    }
-
-    fn members(&mut self, members: &[crate::Value]) {
-        let rule = |title: &str| format!("+---------------- {title} ----------------");
-        let mut is_closed = false;
-        for (index, member) in members.iter().filter_map(|member| member.downcast()).enumerate() {
-            let is_cut = index == MAX_GROUP_WIDTH || self.is_full();
-            let title = if is_cut { "...".to_owned() } else { (index + 1).to_string() };
-            self.edge(if index == 0 { "+-" } else { "  " }, &rule(&title));
-            self.depth += 1;
-            is_closed = !is_cut && self.chain(member);
-            if is_cut {
-                let left = members.len() - index;
-                self.line(&format!("and {left} more exception{}", if left == 1 { "" } else { "s" }));
-            }
-            self.depth -= 1;
-            if is_cut {
-                break;
-            }
-        }
-        if !is_closed {
-            self.edge("  ", "+------------------------------------");
-        }
-    }
-
     fn message(&mut self, exception: &Ref<Exception>) {
         let class = self.paint(Colour::CLASS, exception.as_value().class().full_name(self.vm, true));
         if exception.as_value().is_a(&SYNTAX_ERROR) {
             return self.syntax_error(&class, exception);
         }
         let message = shown(self.vm, self.vm.str(exception.as_value()), "exception str()");
-        match message + &hint::suffix(self.vm, exception) {
+        match message + &hint::suffix(self.vm, exception, exception.traceback.get_as()) {
             message if message.is_empty() => self.line(&class),
             message => self.line(&format!("{class}: {}", self.paint(Colour::DETAIL, message))),
         }

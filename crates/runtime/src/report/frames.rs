@@ -52,8 +52,10 @@ pub struct Files(HashMap<(String, Option<usize>), Option<Rc<File>>>);
 
 impl Files {
     fn get(&mut self, vm: &Vm, origin: &Origin) -> Option<Rc<File>> {
-        let key =
-            (report::copy_of(vm, &origin.filename), origin.source.as_ref().map(|text| text.as_value().id()));
+        let key = (
+            report::copy_of(vm, &origin.filename),
+            origin.source.as_ref().map(|text| text.as_value().address()),
+        );
         self.0.entry(key).or_insert_with(|| source_of(vm, origin).map(File::new).map(Rc::new)).clone()
     }
 }
@@ -118,7 +120,7 @@ impl Page<'_> {
         }
     }
 
-    fn excerpt(&mut self, excerpt: &Excerpt) {
+    pub fn excerpt(&mut self, excerpt: &Excerpt) {
         let mut next = 0;
         for row in excerpt.telling_rows() {
             match row - next {

@@ -11,9 +11,9 @@ use crate::{Buf, Exception, Ref, Str, Value, Vm};
 const MAX_CANDIDATES: usize = 750;
 
 /// What to add to the exception's message, which is mostly nothing.
-pub fn suffix(vm: &Vm, exception: &Ref<Exception>) -> String {
+pub fn suffix(vm: &Vm, exception: &Ref<Exception>, traceback: Option<Ref<Traceback>>) -> String {
     let text = |detail| exception.detail_named(detail)?.into_ref::<Str>().ok();
-    let frame = || Traceback::chain(exception.traceback.get_as()).last().map(|entry| entry.frame.clone());
+    let frame = || Traceback::chain(traceback.clone()).last().map(|entry| entry.frame.clone());
     let is_a = |class| exception.as_value().is_a(class);
     let Some(name) = text("name") else { return String::new() };
     let meant = if is_a(&NAME_ERROR) {

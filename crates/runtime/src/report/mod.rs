@@ -4,22 +4,30 @@ mod carets;
 mod exception;
 mod frames;
 mod hint;
+mod module;
+mod outline;
 mod page;
 mod syntax;
 mod unraisable;
 mod warning;
 
+pub use self::module::MODULE;
+use self::outline::Outline;
 use self::page::Page;
 pub(crate) use self::unraisable::Unraisable;
 pub use self::unraisable::unraisable;
+pub(crate) use self::warning::doubt_bytes;
 pub use self::warning::{warn, warn_at};
 use crate::sched::limits;
 use crate::{Exception, Ref, Result, Str, Value, Vm, names};
 
+const MAX_GROUP_DEPTH: usize = 10;
+const MAX_GROUP_WIDTH: usize = 15;
+
 /// What is printed for an exception that nothing caught, with or without ANSI colours.
 pub fn format_exception(vm: &Vm, exception: &Ref<Exception>, coloured: bool) -> String {
     let mut page = Page::new(vm, coloured);
-    page.chain(exception);
+    Outline::new(&mut page, MAX_GROUP_WIDTH, MAX_GROUP_DEPTH).chain(exception.as_value(), 0);
     page.finish()
 }
 

@@ -1,7 +1,5 @@
 //! The text of a report as it grows, with its colours and the margin of its exception groups.
 
-use std::collections::HashSet;
-
 use super::frames::Files;
 use crate::Vm;
 
@@ -23,17 +21,15 @@ impl Colour {
 pub struct Page<'vm> {
     pub vm: &'vm Vm,
     pub files: Files,
-    /// The exceptions that have been reached, by identity.
-    pub seen: HashSet<usize>,
-    /// How many boxes of exception groups are open.
-    pub depth: usize,
+    /// The edges of the boxes of exception groups that are open.
+    pub margin: String,
     coloured: bool,
     text: String,
 }
 
 impl<'vm> Page<'vm> {
     pub fn new(vm: &'vm Vm, coloured: bool) -> Self {
-        Self { vm, files: Files::default(), seen: HashSet::new(), depth: 0, coloured, text: String::new() }
+        Self { vm, files: Files::default(), margin: String::new(), coloured, text: String::new() }
     }
 
     pub fn paint(&self, colour: Colour, text: impl std::fmt::Display) -> String {
@@ -43,13 +39,8 @@ impl<'vm> Page<'vm> {
     /// Adds one or more lines, inside whatever boxes are open.
     pub fn line(&mut self, text: &str) {
         for line in text.split('\n') {
-            self.edge(if self.depth == 0 { "" } else { "| " }, line);
+            self.text.extend([&self.margin, line, "\n"]);
         }
-    }
-
-    /// Adds a line that starts where the edge of the innermost box is.
-    pub fn edge(&mut self, edge: &str, text: &str) {
-        self.text.extend(std::iter::repeat_n("  ", self.depth).chain([edge, text, "\n"]));
     }
 
     pub fn is_full(&self) -> bool {

@@ -7,7 +7,7 @@ use vm_syntax::{Mode, Symbols, parse};
 use super::page::{Colour, Page};
 use super::shown;
 use crate::suggest::similar_keywords;
-use crate::{Exception, Ref, Str, Tuple};
+use crate::{Exception, Ref, Str, Tuple, Vm};
 
 /// Each guess at a mistyped keyword parses the source again, so both are limited.
 const MAX_SUSPECTS: usize = 10;
@@ -32,6 +32,18 @@ fn mistyped_keyword(source: &str, line: i64) -> Option<(&'static str, i64, i64)>
     })
 }
 
+/// A message that names the keyword which was probably meant, and the offsets to go with it.
+pub fn keyword_hint(vm: &Vm, error: &Exception) -> Option<(String, i64, i64)> {
+    let message = error.detail_named("msg")?.into_ref::<Str>().ok()?;
+    matches!(message.as_bytes(), b"invalid syntax" | b"invalid syntax. Perhaps you forgot a comma?")
+        .then_some(())?;
+    let metadata = error.detail_named("_metadata")?;
+    let source = metadata.downcast::<Tuple>()?.get(2)?.downcast::<Str>()?.text().as_str()?;
+    (source.len() <= MAX_GUESSED_LEN && vm.charge(source.len()).is_ok()).then_some(())?;
+    let (keyword, start, end) = mistyped_keyword(source, error.detail_named("lineno")?.as_i64()?)?;
+    Some((format!("invalid syntax. Did you mean '{keyword}'?"), start, end))
+}
+
 impl Page<'_> {
     pub fn syntax_error(&mut self, class: &str, error: &Ref<Exception>) {
         let vm = self.vm;
@@ -43,15 +55,8 @@ impl Page<'_> {
             text("msg").filter(|it| !it.is_empty()).unwrap_or("<no detail available>".to_owned());
         let mut is_one_line = end_line == line;
 
-        let source =
-            detail("_metadata").and_then(|it| it.downcast::<Tuple>()?.get(2)?.downcast::<Str>().cloned());
-        if matches!(&*message, "invalid syntax" | "invalid syntax. Perhaps you forgot a comma?")
-            && let Some(source) = source.as_ref().and_then(|source| source.text().as_str())
-            && source.len() <= MAX_GUESSED_LEN
-            && vm.charge(source.len()).is_ok()
-            && let Some((keyword, start, end)) = line.and_then(|line| mistyped_keyword(source, line))
-        {
-            message = format!("invalid syntax. Did you mean '{keyword}'?");
+        if let Some((better, start, end)) = keyword_hint(vm, error) {
+            message = better;
             (offset, end_offset, is_one_line) = (Some(start), Some(end), true);
         }
 
@@ -72,7 +77,7 @@ impl Page<'_> {
     }
 
     /// The offsets count characters, from one.
-    fn underline(&mut self, line: &str, offset: Option<i64>, end_offset: Option<i64>) {
+    pub fn underline(&mut self, line: &str, offset: Option<i64>, end_offset: Option<i64>) {
         let line = line.trim_end_matches('\n');
         let code = line.trim_start_matches([' ', '\n', '\x0C']);
         let (margin, len) = ((line.len() - code.len()) as i64, code.chars().count() as i64);

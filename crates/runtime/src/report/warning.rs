@@ -47,6 +47,14 @@ pub fn warn(vm: &Vm, category: &'static Builtin, message: &str) -> Result<()> {
     show_warning(vm, category, message, &code.origin, line)
 }
 
+/// Warns that bytes are being taken for text, if `-b` asks for that.
+pub(crate) fn doubt_bytes(vm: &Vm, message: std::fmt::Arguments) -> Result<()> {
+    if crate::Options::count(vm, 'b') == 0 {
+        return Ok(());
+    }
+    warn(vm, &crate::exceptions::BYTES_WARNING, &message.to_string())
+}
+
 /// Warns about a line of code that is not running.
 pub fn warn_at(vm: &Vm, category: &'static Builtin, message: &str, origin: &Origin, line: u32) -> Result<()> {
     match warnings_function(vm, "warn_explicit") {

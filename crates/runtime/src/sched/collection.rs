@@ -21,6 +21,8 @@ pub struct Collector {
     /// The young collections, the full ones, and the objects that each kind has freed.
     pub history: Cell<[usize; 4]>,
     pub observer: Cell<Option<Observer>>,
+    /// Like `observer`, for the embedding layer. It must run no script code.
+    pub host_observer: Cell<Option<Observer>>,
     /// Whether the observer hears of `Stage::Found`, which makes a collection look at the garbage twice.
     pub shows_garbage: Cell<bool>,
     is_running: Cell<bool>,
@@ -61,6 +63,7 @@ impl Default for Collector {
             enabled: Cell::new(true),
             history: Cell::default(),
             observer: Cell::new(None),
+            host_observer: Cell::new(None),
             shows_garbage: Cell::new(false),
             is_running: Cell::new(false),
             stress: Cell::new(None),
@@ -106,6 +109,8 @@ pub fn collect_garbage(vm: &Vm, generation: Generation) -> usize {
     }
     let observer = collector.observer.get();
     observer.inspect(|observe| observe(vm, generation, Stage::Start));
+    let host_observer = collector.host_observer.get();
+    host_observer.inspect(|observe| observe(vm, generation, Stage::Start));
     let harvest = vm.heap.collect(
         generation,
         !vm.is_finalizing.get(),
@@ -114,6 +119,7 @@ pub fn collect_garbage(vm: &Vm, generation: Generation) -> usize {
             .filter(|_| collector.shows_garbage.get())
             .map(|observe| move |dead: Vec<&Value>| observe(vm, generation, Stage::Found(&dead))),
     );
+    host_observer.inspect(|observe| observe(vm, generation, Stage::Stop(harvest.found)));
     if generation == Generation::All && !vm.is_finalizing.get() {
         vm.interner.forget_unused();
     }

@@ -43,6 +43,16 @@ fn family(vm: &Vm) -> &Arc<Family> {
     family
 }
 
+/// Has the memory limit apply to `total`, in which the host counts what it holds for the interpreter. Call it before any
+/// script runs, and again when the limit changes.
+pub fn count_memory_in(vm: &Vm, total: &Arc<AtomicUsize>) {
+    vm.sched
+        .membership
+        .family
+        .get_or_init(|| Arc::new(Family { memory: total.clone(), ..Family::default() }));
+    family(vm);
+}
+
 /// The number of this interpreter.
 pub fn id(vm: &Vm) -> u64 {
     vm.sched.membership.id.get()

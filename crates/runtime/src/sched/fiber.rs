@@ -61,7 +61,7 @@ pub(super) struct Parked {
     frames: ParkedFrames,
     shown: RefCell<Vec<usize>>,
     stack_floor: Cell<usize>,
-    locals: Locals,
+    pub locals: Locals,
 }
 
 impl Parked {
@@ -146,8 +146,19 @@ impl Fiber {
     }
 }
 
-pub(super) fn free_spare_stacks(vm: &Vm) {
+pub(crate) fn free_spare_stacks(vm: &Vm) {
     vm.sched.fibers.spare.take();
+    vm.sched.overflow.spare.take();
+}
+
+/// The lowest that the running thread's floor can go.
+pub(super) fn bottom(vm: &Vm) -> usize {
+    if is_on_root(vm) { vm.meter.stack_floor.get() } else { vm.sched.fibers.account.borrow().bottom }
+}
+
+/// For a thread that moves to another stack.
+pub(super) fn replace_bottom(vm: &Vm, bottom: usize) -> usize {
+    std::mem::replace(&mut vm.sched.fibers.account.borrow_mut().bottom, bottom)
 }
 
 #[inline]

@@ -23,7 +23,8 @@ pub(super) struct Clock {
 
 pub(super) fn now(vm: &Vm) -> Duration {
     let clock = &vm.sched.clock;
-    let by_ticks = |_| Duration::from_nanos(clock.ticks.get().saturating_mul(NANOSECONDS_PER_TICK));
+    let ticks = if vm.sched.outside.is_repeatable.get() { 0 } else { clock.ticks.get() };
+    let by_ticks = |_| Duration::from_nanos(ticks.saturating_mul(NANOSECONDS_PER_TICK));
     vm.host().monotonic_clock().unwrap_or_else(by_ticks).saturating_add(clock.unseen.get())
 }
 
@@ -63,21 +64,21 @@ pub(super) fn wait(vm: &Vm) -> Result<()> {
         return Ok(());
     }
     let is_async = outside.is_async.get() && pause::can_pause(vm);
+    if is_async && outside.is_repeatable.get() {
+        return wait_repeatably(vm, timer);
+    }
     let (before, started) = (now(vm), Instant::now());
     let mut pretended = None;
     match timer {
-        _ if outside.expected.get() > 0 => {}
+        _ if outside.expected.get() > 0 || is_async && outside.expects_answers.get() => {}
         Some(left) => pretended = sleep_as_the_host_does(vm, left),
         // Between slices, the host may do what the threads are waiting for.
         None if !is_async && pause::can_pause(vm) => return scheduler::pause_root(vm),
-        None if !could_be_ended(vm) => {
-            raise!(vm, RUNTIME_ERROR, "this wait would never end, because every thread is waiting")
-        }
+        None if !could_be_ended(vm) => return stuck(vm),
         None => {}
     }
     if pretended.is_none() {
-        let timeout = timer.into_iter().chain(limits::time_left(vm)).min();
-        let nap = outside.nap(vm, timeout, limits::shared_interrupt(vm));
+        let nap = outside.nap(vm, timer);
         if is_async {
             outside.nap.set(Some(nap));
             scheduler::pause_root(vm)?;
@@ -91,6 +92,26 @@ pub(super) fn wait(vm: &Vm) -> Result<()> {
         sched.clock.unseen.update(|unseen| unseen.saturating_add(passed.saturating_sub(shown)));
     }
     Ok(())
+}
+
+fn stuck(vm: &Vm) -> Result<()> {
+    raise!(vm, RUNTIME_ERROR, "this wait would never end, because every thread is waiting")
+}
+
+/// Like the rest of `wait`, but real time has no part in it.
+fn wait_repeatably(vm: &Vm, timer: Option<Duration>) -> Result<()> {
+    let (sched, has_clock) = (&vm.sched, vm.host().monotonic_clock().is_ok());
+    match timer {
+        _ if sched.outside.expects_answers.get() => {}
+        None => return stuck(vm),
+        Some(_) if has_clock => {}
+        Some(left) => {
+            sched.clock.unseen.update(|unseen| unseen.saturating_add(left));
+            return Ok(());
+        }
+    }
+    sched.outside.nap.set(Some(sched.outside.nap(vm, timer.filter(|_| has_clock))));
+    scheduler::pause_root(vm)
 }
 
 /// Lets a host that keeps a time of its own move it on. Gives the time that counts as passed, or `None` if real time

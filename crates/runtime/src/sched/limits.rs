@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::{family, fiber, scheduler, signals};
+use super::{family, fiber, scheduler, signals, undo};
 use crate::engine::stack;
 use crate::sched::{housekeeping, pause};
 use crate::{Error, Place, Reservation, Result, Vm, raise};
@@ -234,11 +234,8 @@ pub(super) fn for_child(vm: &Vm) -> Limits {
 #[inline]
 pub fn begin_call(vm: &Vm) {
     let meter = &vm.meter;
-    if vm.heap.halted.take().is_some() {
-        meter.trail.take();
-        vm.sched.halts.update(|halts| halts + 1);
-        // The loop had no chance to say that it has stopped.
-        vm.sched.locals.event_loop.take();
+    if vm.halted().is_some() {
+        end_halt(vm);
     }
     meter.deadline.set(meter.time.get().and_then(|time| Instant::now().checked_add(time)));
     family::begin_call(vm);
@@ -249,6 +246,19 @@ pub fn begin_call(vm: &Vm) {
     vm.heap.open_reserve(false);
     if !meter.interrupt.halt.load(Ordering::Relaxed) && !housekeeping::is_due(vm) {
         grant(vm, 0);
+    }
+}
+
+#[cold]
+fn end_halt(vm: &Vm) {
+    vm.meter.grace.set(GRACE);
+    tidy_up(vm, || undo::restore_all(vm));
+    vm.heap.halted.take();
+    vm.meter.trail.take();
+    vm.sched.halts.update(|halts| halts + 1);
+    // The loop had no chance to say that it has stopped.
+    if vm.sched.locals.event_loop.take().is_some_and(|it| !it.is_none()) {
+        vm.sched.locals.generator_hooks.iter().for_each(|hook| _ = hook.take());
     }
 }
 
@@ -390,18 +400,32 @@ pub(crate) fn check(vm: &Vm, is_safe_point: bool) -> Result<()> {
 /// and other threads to the next safe point.
 pub fn check_clock(vm: &Vm) -> Result<()> {
     let meter = &vm.meter;
+    notice_delay(vm);
     vm.check_running()?;
-    if take(&meter.interrupt.halt) {
-        return Err(vm.halt(Halt::Interrupted));
-    } else if meter.deadline.get().is_some_and(|deadline| Instant::now() >= deadline) {
-        return Err(vm.halt(Halt::Time));
-    } else if take(&meter.interrupt.keyboard) {
+    if take(&meter.interrupt.keyboard) {
         signals::simulate(vm, signals::SIGINT);
     }
     if vm.sched.has_threads.get() {
         scheduler::request_attention(vm);
     }
     signals::notice(vm)
+}
+
+/// Halts the script if time ran out, or an interrupt came, while the host's own code ran. Fuel does not measure that.
+#[inline]
+pub fn notice_delay(vm: &Vm) {
+    if vm.meter.deadline.get().is_some() || vm.meter.interrupt.halt.load(Ordering::Relaxed) {
+        halt_if_late(vm);
+    }
+}
+
+#[inline(never)]
+fn halt_if_late(vm: &Vm) {
+    if vm.halted().is_none() && take(&vm.meter.interrupt.halt) {
+        vm.halt(Halt::Interrupted);
+    } else if vm.meter.deadline.get().is_some_and(|deadline| Instant::now() >= deadline) {
+        vm.halt(Halt::Time);
+    }
 }
 
 /// Takes ticks for work by code that cannot fail. The next check of the limits sees them.

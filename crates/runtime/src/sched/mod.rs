@@ -12,16 +12,19 @@ mod idle;
 pub mod limits;
 mod lock;
 mod outside;
+pub(crate) mod overflow;
 #[allow(unsafe_code)]
 pub mod pause;
 mod scheduler;
 pub mod signals;
 pub(crate) mod thread;
+pub mod undo;
 mod wait;
 
+pub(crate) use fiber::free_spare_stacks;
 pub use fiber::with_stack_budget;
 pub use lock::{Exclusive, Guard, Lock};
-pub use outside::{Interest, Nap, Poller, set_async, take_nap};
+pub use outside::{Interest, Nap, Poller, expect_answers, make_repeatable, nap_for, set_async, take_nap};
 pub(crate) use pause::Pauser;
 pub(crate) use scheduler::Scheduler;
 pub use scheduler::{halt_count, has_threads, pinned, switch_constantly, yield_now, yield_to};
@@ -31,6 +34,5 @@ pub use thread::{
     thread_count,
 };
 pub use wait::{
-    Deadline, Reply, WaitQueue, await_reply, nudge, off_thread, select, sleep, wait_any, wait_outside,
-    wait_paying, wait_ready,
+    Deadline, WaitQueue, nudge, off_thread, select, sleep, wait_any, wait_outside, wait_paying, wait_ready,
 };

@@ -9,6 +9,7 @@ use std::task::{Context, Poll, Wake, Waker};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::limits;
 use super::wait::Key;
 use crate::{Interrupt, Vm};
 
@@ -128,6 +129,9 @@ pub(super) struct Outside {
     pub is_async: Cell<bool>,
     /// What such a call is to wait for.
     pub nap: Cell<Option<Nap>>,
+    /// Whether the host has been asked for something that it can give while the run is paused.
+    pub expects_answers: Cell<bool>,
+    pub is_repeatable: Cell<bool>,
 }
 
 impl Outside {
@@ -177,8 +181,9 @@ impl Outside {
         keys
     }
 
-    pub fn nap(&self, vm: &Vm, mut timeout: Option<Duration>, interrupt: Option<Interrupt>) -> Nap {
-        let signals = &vm.sched.signals;
+    pub fn nap(&self, vm: &Vm, timer: Option<Duration>) -> Nap {
+        let (signals, interrupt) = (&vm.sched.signals, limits::shared_interrupt(vm));
+        let mut timeout = timer.into_iter().chain(limits::time_left(vm)).min();
         if signals.has_source() && self.use_host_poller(vm).is_ok() {
             lock(&self.shared().poller).hear_signals();
             timeout = if signals.have_arrived() { Some(Duration::ZERO) } else { timeout };
@@ -186,7 +191,12 @@ impl Outside {
             timeout = Some(timeout.map_or(GLANCE, |timeout| timeout.min(GLANCE)));
         }
         let needs_watcher = timeout.is_some() || interrupt.is_some() || self.has_host_poller.get();
-        Nap { vigil: Vigil { shared: self.shared(), timeout, interrupt }, needs_watcher, watcher: None }
+        Nap {
+            timer,
+            vigil: Vigil { shared: self.shared(), timeout, interrupt },
+            needs_watcher,
+            watcher: None,
+        }
     }
 
     /// After a fork, the poller is the parent's too, and a worker that is gone may hold the inbox.
@@ -227,6 +237,8 @@ impl Vigil {
 /// The time for which no thread can run. As a future it works on any executor, because a system thread of its own
 /// does the blocking.
 pub struct Nap {
+    /// How long it was until the next of the script's own timeouts.
+    pub timer: Option<Duration>,
     vigil: Vigil,
     needs_watcher: bool,
     /// With what wakes it, and whether it has stopped waiting.
@@ -282,6 +294,22 @@ impl Drop for Nap {
 /// Says whether the host's call must not block. Then a run that can pause does so when no thread can run.
 pub fn set_async(vm: &Vm, is_async: bool) {
     vm.sched.outside.is_async.set(is_async);
+}
+
+/// Says whether the host may yet wake a thread, so that a run whose threads all wait is not stuck.
+pub fn expect_answers(vm: &Vm, are_expected: bool) {
+    vm.sched.outside.expects_answers.set(are_expected);
+}
+
+/// Makes the schedule depend on nothing but what the host answers. Threads then switch only where they wait, and a run
+/// in which none can go on is always paused, for the host to move the clock.
+pub fn make_repeatable(vm: &Vm) {
+    vm.sched.outside.is_repeatable.set(true);
+}
+
+/// A nap that ends after `timer`, or at a limit or an interrupt.
+pub fn nap_for(vm: &Vm, timer: Option<Duration>) -> Nap {
+    vm.sched.outside.nap(vm, timer)
 }
 
 /// What to wait for before a paused run is resumed, if it paused because no thread could run.

@@ -76,7 +76,7 @@ pub fn resume_run(vm: &Vm, fuel: u64) -> Option<Result<Value>> {
     }
     let outer_floor = vm.meter.stack_floor.replace(stack_floor);
     let step = coroutine.resume(());
-    vm.meter.stack_floor.set(outer_floor);
+    let stack_floor = vm.meter.stack_floor.replace(outer_floor);
     vm.meter.slice_end.set(None);
     match step {
         CoroutineResult::Yield(()) => {

@@ -54,6 +54,7 @@ pub(crate) struct Scheduler {
     /// Unless it is zero, threads switch at every chance, in an order that this decides.
     stress_seed: Cell<u64>,
     pub(super) fibers: Fibers,
+    pub(super) overflow: super::overflow::Overflow,
     pub(super) membership: Membership,
     pub(super) clock: Clock,
     pub(super) outside: Outside,
@@ -84,6 +85,7 @@ impl Default for Scheduler {
             switch_interval: Cell::new(0.005),
             stress_seed: Cell::new(0),
             fibers: Fibers::default(),
+            overflow: <_>::default(),
             membership: Membership::default(),
             clock: Clock::default(),
             outside: Outside::default(),
@@ -182,8 +184,12 @@ fn run_others(vm: &Vm) -> Result<()> {
         begin_turn(vm);
         if next.ident == ROOT {
             return Ok(());
-        } else if run(vm, &next) {
-            pause_root(vm)?;
+        }
+        match run(vm, &next) {
+            // Where a slice ends must not change the order of the threads.
+            true if vm.sched.outside.is_repeatable.get() => pause::suspend(vm, true)?,
+            true => pause_root(vm)?,
+            false => {}
         }
     }
 }
@@ -257,7 +263,7 @@ pub(super) fn attend(vm: &Vm, is_between_instructions: bool) -> Result<()> {
     let mut may_switch = is_between_instructions;
     if sched.is_due.take() {
         signals::run_caught(vm)?;
-        may_switch |= sched.has_threads.get() && review_turn(vm);
+        may_switch |= sched.has_threads.get() && !sched.outside.is_repeatable.get() && review_turn(vm);
     }
     // The host's function may hold a lock of its own, which it would deadlock on in another thread.
     if !sched.owes_switch.get() || sched.locals.pins.get() > 0 {

@@ -35,7 +35,9 @@ impl Signals {
     }
 
     pub(super) fn has_handlers(&self) -> bool {
-        !self.handlers.is_empty()
+        self.handlers
+            .get_as::<Dict>()
+            .is_some_and(|all| all.items().any(|(_, handler)| handler.is_callable()))
     }
 
     pub(super) fn forget_caught(&self) {

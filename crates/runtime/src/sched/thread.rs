@@ -36,6 +36,7 @@ pub struct Locals {
     pub event_loop: Field,
     /// What `sys.set_asyncgen_hooks` was given.
     pub(crate) generator_hooks: [Field; 2],
+    pub(crate) hooks: crate::tracing::ThreadHooks,
     /// The dicts in which this thread has an entry under its ident.
     stores: RefCell<Buf<Weak>>,
     /// How many of the host's functions it is inside.
@@ -43,15 +44,16 @@ pub struct Locals {
 }
 
 impl Locals {
-    fn fields(&self) -> [&Field; 4] {
+    fn fields(&self) -> [&Field; 6] {
         let [first_use, finalizer] = &self.generator_hooks;
-        [&self.context, &self.event_loop, first_use, finalizer]
+        [&self.context, &self.event_loop, first_use, finalizer, &self.hooks.trace, &self.hooks.profile]
     }
 
     pub(super) fn swap(&self, other: &Self) {
         self.fields().into_iter().zip(other.fields()).for_each(|(mine, theirs)| mine.swap(theirs));
         self.stores.swap(&other.stores);
         self.pins.swap(&other.pins);
+        self.hooks.is_in_tool.swap(&other.hooks.is_in_tool);
     }
 
     /// Has this thread's entry in `store`, which is keyed by ident, removed when the thread ends.
@@ -75,12 +77,25 @@ impl Locals {
     pub(crate) fn clear(&self, vm: &Vm) {
         self.leave_stores(vm);
         self.fields().iter().for_each(|field| _ = field.take());
+        if vm.tracing.is_on() {
+            // It can fail only when more events are wanted.
+            _ = crate::tracing::refresh(vm);
+        }
     }
 }
 
 #[inline]
 pub fn locals(vm: &Vm) -> &Locals {
     &vm.sched.locals
+}
+
+/// Visits what each thread has for itself.
+pub(crate) fn for_each_locals(vm: &Vm, mut visit: impl FnMut(&Locals)) {
+    super::limits::owe(vm, thread_count(vm));
+    visit(locals(vm));
+    let threads = vm.sched.threads.borrow();
+    let others = threads.values().filter(|thread| thread.ident != current_ident(vm));
+    others.for_each(|thread| visit(&thread.parked.locals));
 }
 
 #[inline]

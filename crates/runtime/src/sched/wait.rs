@@ -231,20 +231,15 @@ pub fn wait_outside(
 }
 
 /// Carries one answer to a waiting thread, from any system thread.
-pub struct Reply<T> {
+struct Reply<T> {
     /// Filled when this is dropped, if only with `None`.
     slot: Arc<Mutex<Option<Option<T>>>>,
     waker: Waker,
 }
 
 impl<T> Reply<T> {
-    pub fn send(self, answer: T) {
+    fn send(self, answer: T) {
         *lock(&self.slot) = Some(Some(answer));
-    }
-
-    /// Whether the thread has stopped waiting for it.
-    pub fn is_unwanted(&self) -> bool {
-        Arc::strong_count(&self.slot) == 1
     }
 }
 
@@ -256,7 +251,7 @@ impl<T> Drop for Reply<T> {
 }
 
 /// Hands `ask` the means to answer, and waits. `None` if that is dropped unused.
-pub fn await_reply<T>(vm: &Vm, ask: impl FnOnce(Reply<T>)) -> Result<Option<T>> {
+fn await_reply<T>(vm: &Vm, ask: impl FnOnce(Reply<T>)) -> Result<Option<T>> {
     let (slot, mut ask) = (Arc::new(Mutex::new(None)), Some(ask));
     wait_outside(vm, None, &mut |waker| {
         if let Some(ask) = ask.take() {

@@ -70,7 +70,12 @@ fn version(vm: &Vm) -> Result<Value> {
 }
 
 fn implementation(vm: &Vm) -> Result<Value> {
-    let fields = (("name", "vm"), ("cache_tag", ()), ("version", version(vm)?), ("hexversion", HEX_VERSION));
+    let fields = (
+        ("name", "vm"),
+        ("cache_tag", crate::import::CACHE_TAG),
+        ("version", version(vm)?),
+        ("hexversion", HEX_VERSION),
+    );
     vm.call_method(&vm.import("types")?, "SimpleNamespace", [&fields.into_value(vm)?])
 }
 
@@ -93,17 +98,22 @@ fn platform() -> &'static str {
     }
 }
 
-/// Nothing is installed anywhere, so this is only the language's documented default.
-fn prefix(vm: &Vm) -> Result<Value> {
-    "/usr/local".into_value(vm)
+fn flags(vm: &Vm) -> Result<Value> {
+    let [debug, prompt, optimize, verbose, bytes_warning, quiet] =
+        ['d', 'i', 'O', 'v', 'b', 'q'].map(|letter| Options::count(vm, letter));
+    let [no_user_site, no_site, no_environment, isolated, safe_path] =
+        ['s', 'S', 'E', 'I', 'P'].map(|letter| Options::count(vm, letter).min(1));
+    let dev_mode = options::read(vm, |it| it.extension("dev").is_some());
+    let digits = options::read(vm, |it| it.extension("int_max_str_digits")?.parse().ok());
+    let (no_cache, is_random) = (!vm.caches_imports.get(), options::read(vm, |it| it.hash_seed != Some(0)));
+    record!(vm, FLAGS: debug, prompt, prompt, optimize, i32::from(no_cache), no_user_site, no_site, no_environment,
+        verbose, bytes_warning, quiet, i32::from(is_random), isolated, dev_mode, 1, 0,
+        safe_path > 0, digits.unwrap_or(int::DEFAULT_MAX_STR_DIGITS))
 }
 
-fn flags(vm: &Vm) -> Result<Value> {
-    let [prompt, no_environment, quiet, isolated, safe_path] =
-        ['i', 'E', 'q', 'I', 'P'].map(|letter| Options::count(vm, letter).min(1));
-    let no_cache = i32::from(!vm.caches_imports.get());
-    record!(vm, FLAGS: 0, prompt, prompt, 0, no_cache, 1, 1, no_environment, 0, 0, quiet, 1, isolated, false, 1, 0,
-        safe_path > 0, int::DEFAULT_MAX_STR_DIGITS)
+/// What a function of `importlib.machinery` gives.
+fn standard(vm: &Vm, function: &str) -> Result<Value> {
+    vm.call_method(&vm.import("importlib.machinery")?, function, [])
 }
 
 type Make = fn(&Vm) -> Result<Value>;
@@ -111,23 +121,23 @@ type Make = fn(&Vm) -> Result<Value>;
 pub(super) static FACTS: &[(&str, Make)] = &[
     ("_xoptions", options::extensions),
     ("abiflags", |vm| "".into_value(vm)),
-    ("base_exec_prefix", prefix),
-    ("base_prefix", prefix),
-    ("exec_prefix", prefix),
-    ("prefix", prefix),
+    ("_framework", |vm| "".into_value(vm)),
+    ("api_version", |vm| 1013.into_value(vm)),
+    ("base_exec_prefix", |vm| options::BASE_PREFIX.into_value(vm)),
+    ("base_prefix", |vm| options::BASE_PREFIX.into_value(vm)),
+    ("exec_prefix", options::prefix),
+    ("prefix", options::prefix),
     ("platlibdir", |vm| "lib".into_value(vm)),
-    ("pycache_prefix", |_| Ok(Value::NONE)),
+    ("pycache_prefix", options::cache_prefix),
     ("orig_argv", options::command_line),
     ("thread_info", |vm| record!(vm, THREAD: "green", (), ())),
     ("builtin_module_names", |vm| sorted_names(vm, native_module_names(vm))),
     ("byteorder", |vm| if cfg!(target_endian = "big") { "big" } else { "little" }.into_value(vm)),
     ("dont_write_bytecode", |vm| Ok((!vm.caches_imports.get()).into())),
     ("executable", options::executable),
-    ("_base_executable", options::executable),
-    ("meta_path", |vm| {
-        vm.collect(&vm.attr(&vm.import("importlib.machinery")?, "_STANDARD_FINDERS")?).into_value(vm)
-    }),
-    ("path_hooks", |vm| Buf::new().into_value(vm)),
+    ("_base_executable", options::base_executable),
+    ("meta_path", |vm| standard(vm, "_standard_finders")),
+    ("path_hooks", |vm| standard(vm, "_standard_hooks")),
     ("path_importer_cache", |vm| crate::Dict::new(vm).into_value(vm)),
     ("flags", flags),
     ("float_info", |vm| {
@@ -139,6 +149,7 @@ pub(super) static FACTS: &[(&str, Make)] = &[
     ("hexversion", |vm| HEX_VERSION.into_value(vm)),
     ("implementation", implementation),
     ("int_info", |vm| record!(vm, INT: 64, 8, int::DEFAULT_MAX_STR_DIGITS, 640)),
+    ("monitoring", |vm| crate::tracing::MONITORING.instantiate(vm).map(Into::into)),
     ("platform", |vm| platform().into_value(vm)),
     ("stdlib_module_names", library_names),
     ("version", |vm| concat!("3.14.0 (vm ", env!("CARGO_PKG_VERSION"), ")").into_value(vm)),

@@ -6,9 +6,10 @@ struct Hooks;
 
 #[methods(HOOKS for "sys")]
 impl Hooks {
-    /// What `breakpoint()` calls.
-    fn breakpointhook(vm: &Vm, _: Args) -> Result<()> {
-        raise!(vm, NOT_IMPLEMENTED_ERROR, "there is no debugger; set sys.breakpointhook to supply one")
+    /// What `breakpoint()` calls: the function that `PYTHONBREAKPOINT` names, which is `pdb.set_trace` by default.
+    fn breakpointhook(vm: &Vm, args: Args) -> Result<Value> {
+        let function = vm.call_method(&vm.import("_breakpoint")?, "chosen_function", [])?;
+        if function.is_none() { Ok(function) } else { vm.call_with(&function, args) }
     }
 
     /// Prints the value of an expression typed at the prompt, and keeps it as `_`.

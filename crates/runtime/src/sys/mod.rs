@@ -7,6 +7,7 @@ mod options;
 mod settings;
 
 pub use self::options::Options;
+pub(crate) use self::options::{BASE_PREFIX, read as read_options};
 use self::{facts::FACTS, hooks::HOOKS, settings::SETTINGS};
 use crate::engine::generic::raising;
 use crate::host::Stream;
@@ -24,8 +25,12 @@ pub(crate) static MODULE: NativeModule = NativeModule {
     populate,
 };
 
-static LAZY_FUNCTIONS: [&[Member]; 3] =
-    [&SETTINGS, &audit::AUDITING, &crate::types::iterators::generator::hooks::FUNCTIONS];
+static LAZY_FUNCTIONS: [&[Member]; 4] = [
+    &SETTINGS,
+    &audit::AUDITING,
+    &crate::tracing::HOOK_FUNCTIONS,
+    &crate::types::iterators::generator::hooks::FUNCTIONS,
+];
 
 fn populate(vm: &Vm, namespace: &Dict) -> Result<()> {
     for (name, stream) in [("stdin", Stream::Input), ("stdout", Stream::Output), ("stderr", Stream::Error)] {

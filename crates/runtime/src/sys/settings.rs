@@ -3,8 +3,9 @@
 use crate::engine::class::renew_all_classes;
 use crate::engine::stack;
 use crate::heap::census;
+use crate::sched::{self, undo};
 use crate::types::numbers::int;
-use crate::{Args, Flags, Result, Tuple, Type, Value, Vm, exceptions, methods, raise};
+use crate::{Dict, Flags, Result, Type, Value, Vm, exceptions, methods, raise};
 
 struct Settings;
 
@@ -76,31 +77,9 @@ impl Settings {
         "surrogateescape"
     }
 
-    /// None, because code cannot be traced or profiled.
-    #[name("getprofile")]
-    #[name("gettrace")]
-    fn tracer() -> Value {
-        Value::NONE
-    }
-
-    /// Accepts only None, because code cannot be traced or profiled.
-    #[name("setprofile")]
-    #[name("settrace")]
-    fn set_tracer(vm: &Vm, function: &Value) -> Result<()> {
-        if !function.is_none() {
-            raise!(vm, NOT_IMPLEMENTED_ERROR, "tracing and profiling are not supported");
-        }
-        Ok(())
-    }
-
     /// Whether the interpreter is shutting down.
     fn is_finalizing(vm: &Vm) -> bool {
         vm.is_finalizing.get()
-    }
-
-    /// Calls a function, as a debugger would.
-    fn call_tracing(vm: &Vm, function: &Value, args: &Tuple) -> Result<Value> {
-        vm.call_with(function, Args::new(args))
     }
 
     /// 0, because coroutines do not record where they were made.
@@ -157,6 +136,26 @@ impl Settings {
     #[name("_clear_type_cache")]
     fn clear_caches(vm: &Vm) -> Result<()> {
         renew_all_classes(vm)
+    }
+
+    /// Has a halt put `saved` back in `namespace`. Given only `owner`, takes back its latest such request.
+    fn _restore_at_halt(
+        vm: &Vm,
+        owner: &Value,
+        namespace: Option<&Value>,
+        saved: Option<&Value>,
+    ) -> Result<()> {
+        let Some((namespace, saved)) = namespace.zip(saved) else { return undo::forget(vm, owner) };
+        let restore: undo::Restore = |vm, [namespace, saved, _]| {
+            let dicts = namespace.downcast::<Dict>().zip(saved.downcast::<Dict>());
+            dicts.map_or(Ok(()), |(namespace, saved)| namespace.merge(vm, saved))
+        };
+        undo::note(vm, owner, restore, [namespace.clone(), saved.clone(), Value::NONE])
+    }
+
+    /// A key that marks an object while its repr is made. It is another in each thread, and after each halt.
+    fn _repr_key(vm: &Vm, object: &Value) -> (usize, u64, u64) {
+        (vm.id(object), sched::current_ident(vm), sched::halt_count(vm))
     }
 
     /// Makes classes act as CPython's built-in types do: they cannot be changed, and messages give their module.

@@ -105,8 +105,8 @@ impl Value {
         self.0 == Raw::NOT_IMPLEMENTED
     }
 
-    /// What `id()` returns.
-    pub fn id(&self) -> usize {
+    /// Tells live objects apart. Scripts must see `Vm::id` instead.
+    pub fn address(&self) -> usize {
         if self.0.is_object() { self.0.bits() & !7 } else { self.0.bits() }
     }
 
@@ -212,7 +212,7 @@ impl Value {
     }
 
     /// Whether the type is `class` or derives from it. No `__instancecheck__` is consulted.
-    #[inline]
+    #[inline(always)]
     pub fn is_a(&self, class: &Ref<Type>) -> bool {
         self.raw_class() == class.raw() || self.lent_class().is_subtype(class)
     }

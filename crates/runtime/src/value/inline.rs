@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::iter::once;
 use std::ops::Deref;
 
+use super::copying::copy_to;
 use super::object::Private;
 use super::{Constant, Field, Object, Payload, Raw, Ref, Static, Tag, Value, flag};
 use crate::heap::Trace;
@@ -104,7 +105,7 @@ fn assemble<'a, T: ByteString>(
             #[inline(always)]
             |mut place| {
                 for part in parts {
-                    place.copy_from_nonoverlapping(part.as_ptr(), part.len());
+                    copy_to(part, place);
                     place = place.add(part.len());
                 }
                 chars
@@ -156,7 +157,7 @@ unsafe fn append<T: ByteString>(vm: &Vm, left: &Ref<T>, right: &T) -> Result<Ref
         {
             vm.charge_bytes(added.len())?;
             let end = left.raw().pointer().cast::<Object<T>>().add(1).cast::<u8>().add(old.len());
-            end.copy_from_nonoverlapping(added.as_ptr(), added.len());
+            copy_to(added, end);
             old.len.set(len as u32);
             old.chars.set(chars as u32);
             old.hash.set(0);
@@ -197,9 +198,15 @@ impl Value {
 
     #[inline(always)]
     fn cached_hash(&self, vm: &Vm, data: &Bytes) -> i64 {
-        if data.hash.get() != 0 {
-            return data.hash.get();
+        match (data.hash.get(), &**data) {
+            (0, &[byte]) => vm.hash_byte(byte),
+            (0, _) => self.compute_hash(vm, data),
+            (known, _) => known,
         }
+    }
+
+    #[inline(never)]
+    fn compute_hash(&self, vm: &Vm, data: &Bytes) -> i64 {
         let hash = vm.hash_bytes(data);
         // Immortals are shared between interpreters, whose seeds differ.
         if self.raw().is_counted() {
@@ -289,8 +296,9 @@ impl Str {
         Self::counted(vm, bytes, bytes.len())
     }
 
+    /// For bytes that are known to be `chars` code points.
     #[inline(always)]
-    fn counted(vm: &Vm, bytes: &[u8], chars: usize) -> Result<Ref<Self>> {
+    pub(crate) fn counted(vm: &Vm, bytes: &[u8], chars: usize) -> Result<Ref<Self>> {
         match (chars <= 1).then(|| Self::cached(bytes)).flatten() {
             Some(cached) => Ok(cached),
             None => assemble(vm, None, once(bytes), chars, 0),

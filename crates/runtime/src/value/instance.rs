@@ -107,6 +107,15 @@ impl Value {
         if let Some(dict) = attributes.dict() {
             return Ok(Some(dict));
         }
+        Ok(self.attributes_as_dict(vm)?.inspect(|dict| attributes.adopt(dict.clone())))
+    }
+
+    /// The `__dict__` if it has been made, or else a new dict of the attributes, which stay in their quick form.
+    pub fn attributes_as_dict(&self, vm: &Vm) -> Result<Option<Ref<Dict>>> {
+        let Some(attributes) = self.open_attributes() else { return Ok(None) };
+        if let Some(dict) = attributes.dict() {
+            return Ok(Some(dict));
+        }
         let dict = Dict::new(vm)?;
         if let Some(class) = &self.class().class {
             for slot in attributes.order(vm)?.into_iter().map(usize::from) {
@@ -114,7 +123,6 @@ impl Value {
                 dict.set(vm, &name.unwrap_or_default(), attributes.slots[slot].or_none())?;
             }
         }
-        attributes.adopt(dict.clone());
         Ok(Some(dict))
     }
 

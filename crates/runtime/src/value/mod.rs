@@ -16,6 +16,7 @@
 
 mod arguments;
 mod attributes;
+mod copying;
 mod handle;
 mod inline;
 mod instance;
@@ -25,6 +26,7 @@ mod tuple;
 
 pub use arguments::{Args, Named};
 pub(crate) use attributes::Attributes;
+pub(crate) use copying::{copy_to, put};
 pub use handle::{Constant, Field, Ref, Value};
 pub(crate) use inline::Literal;
 pub use inline::{Bytes, Str};

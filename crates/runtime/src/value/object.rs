@@ -23,6 +23,7 @@ pub(crate) mod flag {
     pub const OLD: u8 = 16;
     /// Under examination by the collector.
     pub const CANDIDATE: u8 = 32;
+    /// The heap has an entry for it, for weak references or for its identity.
     pub const WEAKLY_REFERENCED: u8 = 64;
     pub const INTERNED: u8 = 128;
     /// On anything but a `str`: set aside by `gc.freeze`.

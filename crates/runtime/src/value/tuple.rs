@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::ops::Deref;
 
+use smallvec::SmallVec;
+
 use super::inline::{MAX_LEN, after, inline_payload};
 use super::object::Private;
 use super::{Object, Payload, Raw, Ref, Static, Tag, Value};
@@ -81,7 +83,15 @@ impl Tuple {
 
     /// Takes the items of an iterator that may fail.
     pub fn try_collect(vm: &Vm, items: impl IntoIterator<Item = Result<Value>>) -> Result<Ref<Self>> {
-        Self::new(vm, Buf::try_collect(vm, items)?)
+        const FEW: usize = 8;
+        let (mut items, mut few) = (items.into_iter(), SmallVec::<[Value; FEW]>::new());
+        while few.len() < FEW {
+            let Some(item) = items.next() else { return Self::new(vm, few) };
+            few.push(item?);
+        }
+        let mut all = Buf::collect(vm, few)?;
+        items.try_for_each(|item| all.push(vm, item?))?;
+        Self::new(vm, all)
     }
 
     /// An instance of `class`, which may be a subclass.

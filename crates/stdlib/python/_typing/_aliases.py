@@ -95,7 +95,7 @@ class _SpecialForm(_Unitable, _Final, _root=True):
         raise TypeError(f"{self} cannot be used with issubclass()")
 
 
-class _BaseGenericAlias(_Unitable):
+class _BaseGenericAlias(_Unitable, _Final, _root=True):
     """Stands for a class, its origin. It has a `_name` if `typing` has a name of its own for that."""
 
     __origin__: Any
@@ -153,12 +153,12 @@ class _BaseGenericAlias(_Unitable):
         raise TypeError("Subscripted generics cannot be used with class and instance checks")
 
 
-class _GenericAlias(_BaseGenericAlias):
+class _GenericAlias(_BaseGenericAlias, _root=True):
     """A generic class or a special form, together with its arguments."""
 
     __args__: tuple[Any, ...]
 
-    def __init__(self, origin: Any, args: Any, *, name: str | None = None) -> None:
+    def __init__(self, origin: Any, args: Any, *, inst: bool = True, name: str | None = None) -> None:
         plain = _BuiltinAlias(origin, args)
         vars(self).update(
             __origin__=origin, __args__=plain.__args__, __parameters__=plain.__parameters__, _name=name
@@ -207,7 +207,7 @@ def _is_protocol_root(kind: object) -> bool:
     return isinstance(kind, type) and (kind.__module__, kind.__name__) == ("typing", "Protocol")
 
 
-class _UnpackGenericAlias(_GenericAlias):
+class _UnpackGenericAlias(_GenericAlias, _root=True):
     """`*Ts`."""
 
     @property
@@ -231,6 +231,10 @@ def Unpack(self: Any, packed: object) -> Any:
     return _unpacked(_as_type(packed))
 
 
+def _has_default(parameter: Any) -> bool:
+    return bool((parameter.__args__[0] if _is_spread(parameter) else parameter).has_default())
+
+
 class Generic:
     """The base of classes that have type parameters."""
 
@@ -250,6 +254,13 @@ class Generic:
                 )
             if len(set(args)) < len(args):
                 raise TypeError(f"Parameters to {cls.__name__}[...] must all be unique")
+            for earlier, later in zip(args, args[1:], strict=False):  # noqa: RUF007
+                if _has_default(later) and _is_spread(earlier) and isinstance(later, TypeVar):
+                    raise TypeError("Type parameter with a default follows TypeVarTuple")
+                if _has_default(earlier) and not _has_default(later):
+                    raise TypeError(
+                        f"Type parameter {later!r} without a default follows type parameter with a default"
+                    )
             return _GenericAlias(cls, args)
         return _GenericAlias(cls, _match_arguments(cls, args))
 

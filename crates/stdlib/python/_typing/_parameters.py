@@ -37,6 +37,7 @@ class NoDefaultType:
 
 
 NoDefault: Any = object.__new__(NoDefaultType)
+sys._seal(NoDefaultType)  # type: ignore[attr-defined]
 
 
 class _Lazy:
@@ -165,6 +166,10 @@ class TypeVar(_Parameter):
             raise TypeError("A single constraint is not allowed")
         if constraints and bound is not None:
             raise TypeError("Constraints cannot be combined with bound=...")
+        if type(bound) is tuple:
+            raise TypeError(f"Bound must be a type. Got {bound!r}.")
+        if type(bound).__name__ == "_SpecialForm":
+            sys.modules["typing"]._type_check(bound, "Bound must be a type.")
         self._bound = _Lazy(None if bound is None else _as_type(bound))
         self._constraints, self._default = _Lazy(constraints), _Lazy(default)
 

@@ -1,6 +1,7 @@
 """One pass over a command line."""
 
 import re
+from functools import cache
 
 from ._values import ONE_OR_MORE, OPTIONAL, PARSER, REMAINDER, SUPPRESS, ZERO_OR_MORE, ArgumentError, name_of
 
@@ -22,9 +23,13 @@ _SHAPES = {
 _EXPECTED = {None: "one argument", OPTIONAL: "at most one argument", ONE_OR_MORE: "at least one argument"}
 
 
-def _shape(action: Any) -> str:
-    count = action.nargs
-    return (_SHAPES.get(count) or (f"[vo]{{{count}}}", f"(?:-?v){{{count}}}-?"))[not action.option_strings]
+def _shape(count: Any, is_positional: bool) -> str:
+    return (_SHAPES.get(count) or (f"[vo]{{{count}}}", f"(?:-?v){{{count}}}-?"))[is_positional]
+
+
+@cache
+def _option_pattern(count: Any) -> re.Pattern[str]:
+    return re.compile(_shape(count, False))
 
 
 def _is_negative_number(word: str) -> bool:
@@ -93,9 +98,9 @@ class Reading:
     def positionals(self, words: list[str], shape: str, at: int) -> int:
         """Shares out the words from `at` among as many of the waiting arguments as they satisfy."""
         for count in range(len(self.waiting), -1, -1):
-            if found := re.compile("".join(f"({_shape(it)})" for it in self.waiting[:count])).match(
-                shape, at
-            ):
+            if found := re.compile(
+                "".join(f"({_shape(it.nargs, True)})" for it in self.waiting[:count])
+            ).match(shape, at):
                 break
         assert found
         shares = list(found.groups())
@@ -123,7 +128,7 @@ class Reading:
         (spelling, equals, attached), at = meanings[0], at + 1
         steps: list[Any] = []
         while spelling in self.options:
-            action, wanted = self.options[spelling], re.compile(_shape(self.options[spelling]))
+            action, wanted = self.options[spelling], _option_pattern(self.options[spelling].nargs)
             found = wanted.match(self.shape, at) if attached is None else wanted.match("v")
             if not found:
                 count = f"{action.nargs} argument{'s' * (action.nargs != 1)}"
@@ -169,6 +174,9 @@ class Reading:
             return convert(action, value) if isinstance(value, str) and value is not SUPPRESS else value
         if not words and nargs == ZERO_OR_MORE and not action.option_strings and action.default is not None:
             return action.default
+        if nargs is None and len(words) == 1:
+            self.parser._check_value(action, value := convert(action, words[0]))
+            return value
         values = [convert(action, word) for word in words]
         for value in values[: {REMAINDER: 0, PARSER: 1}.get(nargs)]:
             self.parser._check_value(action, value)

@@ -4,6 +4,7 @@ import _syntax
 
 from ._nodes import AST
 from ._nodes import CLASSES as _CLASSES
+from ._nodes import is_list_field as _is_list_field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 globals().update(_CLASSES)
+_MISSING = object()
 
 PyCF_ONLY_AST, PyCF_TYPE_COMMENTS, PyCF_ALLOW_TOP_LEVEL_AWAIT, PyCF_OPTIMIZED_AST = (
     0x400,
@@ -20,14 +22,18 @@ PyCF_ONLY_AST, PyCF_TYPE_COMMENTS, PyCF_ALLOW_TOP_LEVEL_AWAIT, PyCF_OPTIMIZED_AS
 )
 
 
-class Index(AST):
+class slice(AST):
+    """Deprecated: the base of the two classes below."""
+
+
+class Index(slice):
     """Deprecated: a subscript is now the expression itself."""
 
     def __new__(cls, value: Any, **kwargs: Any) -> Any:
         return value
 
 
-class ExtSlice(AST):
+class ExtSlice(slice):
     """Deprecated: several slices now make a `Tuple`."""
 
     def __new__(cls, dims: Any = (), **kwargs: Any) -> Any:
@@ -39,6 +45,7 @@ Suite: Any = type("Suite", (_CLASSES["mod"],), {})
 AugLoad, AugStore, Param = (
     type(name, (_CLASSES["expr_context"],), {}) for name in ("AugLoad", "AugStore", "Param")
 )
+_CLASSES["Tuple"].dims = property(lambda self: self.elts, lambda self, value: setattr(self, "elts", value))
 
 
 def _is(node: Any, *kinds: str) -> bool:
@@ -54,33 +61,54 @@ def parse(
     feature_version: Any = None,
     optimize: int = -1,
 ) -> Any:
-    """The tree of some source, in the grammar of this version of Python."""
-    if type_comments:
-        raise NotImplementedError("type comments are not supported")
-    return source if isinstance(source, AST) else _syntax.parse(source, str(filename), mode, _CLASSES)
+    """The tree of some source. `feature_version`, such as `(3, 10)`, refuses the syntax that came later."""
+    if isinstance(feature_version, tuple):
+        major, feature_version = feature_version
+        if major != 3:
+            raise ValueError(f"Unsupported major version: {major}")
+    flags = (PyCF_OPTIMIZED_AST if optimize > 0 else PyCF_ONLY_AST) | PyCF_TYPE_COMMENTS * bool(type_comments)
+    minor = -1 if feature_version is None else feature_version
+    return compile(source, filename, mode, flags, optimize=optimize, _feature_version=minor)
+
+
+def _parse(source: Any, filename: str, mode: str, details: tuple[int, int, int]) -> Any:
+    """`compile`, when it is asked for a tree."""
+    flags, level, minor = details
+    if isinstance(source, AST):
+        from copy import deepcopy
+
+        tree = deepcopy(source)
+    elif mode == "func_type":
+        tree = _optional_steps().parse_signature(source, filename)
+    else:
+        tree = _syntax.parse(source, filename, mode, _CLASSES)
+        if 0 <= minor < 14:
+            _optional_steps().check_version(tree, source, filename, minor)
+        if flags & PyCF_TYPE_COMMENTS:
+            _optional_steps().add_type_comments(tree, source, filename)
+    return (
+        _optional_steps().Optimizer(level).visit(tree)
+        if flags & PyCF_OPTIMIZED_AST == PyCF_OPTIMIZED_AST
+        else tree
+    )
+
+
+def _optional_steps() -> Any:
+    return __import__("ast._options", fromlist=["Optimizer"])
+
+
+def _compile(tree: Any, filename: str, mode: str, details: tuple[bool, int, bool]) -> Any:
+    """`compile`, when it is given a tree."""
+    if not isinstance(tree, AST):
+        raise TypeError("compile() arg 1 must be a string, bytes or AST object")
+    return _syntax.compile(tree, filename, mode, _CLASSES, *details)
 
 
 def unparse(ast_obj: Any) -> str:
     """Source that would give this tree."""
-    from ._statements import Writer
-
-    return Writer().source(ast_obj).replace("\0", "")
-
-
-def _source_to_compile(tree: Any, filename: str, mode: str) -> tuple[str, list[int]]:
-    """What `compile` reads in place of a tree, and the tree's line for each of its lines.
-
-    A name that is not an identifier is written as `_odd_name_` and its code points.
-    """
-    from ._statements import Writer
-
-    wanted = {"exec": "Module", "eval": "Expression", "single": "Interactive"}[mode]
-    if not _is(tree, wanted):
-        raise TypeError(f"expected {wanted} node, got {type(tree).__name__}")
-    writer = Writer(keeps_lines=True)
-    parts = writer.source(tree).split("\0")
-    parts[1::2] = ["_odd_name_" + "_".join(str(ord(it)) for it in name) for name in parts[1::2]]
-    return "".join(parts) + "\n", writer.line_numbers
+    if _is(ast_obj, "FunctionType"):
+        return f"({', '.join(map(unparse, ast_obj.argtypes))}) -> {unparse(ast_obj.returns)}"
+    return _syntax.unparse(ast_obj, _CLASSES)
 
 
 def literal_eval(node_or_string: Any) -> Any:
@@ -136,46 +164,38 @@ def dump(
     """The tree as the calls that would make it."""
     step = " " * indent if isinstance(indent, int) else indent
 
-    def is_leaf(value: Any) -> bool:
-        return not (entries(value) if isinstance(value, AST) else isinstance(value, list) and value)
-
-    def entries(value: Any) -> list[tuple[str, Any]]:
-        found: list[tuple[str, Any]] = []
-        empty: list[tuple[str, Any]] = []
-        is_named = annotate_fields
-        for name in value._fields + value._attributes * bool(include_attributes):
-            item = getattr(value, name, None)
-            if item is None and (not hasattr(value, name) or hasattr(type(value), name)):
-                is_named = True
-            elif item == [] and not show_empty and name in value._lists:
-                empty.append(("", item))
-            elif is_named or name not in value._fields:
-                found.append((name + "=", item))
-            else:
-                found, empty = [*found, *empty, ("", item)], []
-        return found
-
-    def spell(value: Any, level: int) -> str:
-        if not isinstance(value, (AST, list)):
-            return repr(value)
-        is_list = isinstance(value, list)
-        items = [("", item) for item in value] if isinstance(value, list) else entries(value)
-        is_flat = (
-            step is None
-            or not items
-            or not is_list
-            and len(items) <= 3
-            and all(is_leaf(it) for _, it in items)
-        )
-        margin = "" if is_flat else "\n" + step * level
-        inside = margin + ("," + (margin or " ")).join(
-            [label + spell(item, level + 1) for label, item in items]
-        )
-        return f"[{inside}]" if is_list else f"{type(value).__name__}({inside})"
+    def spell(value: Any, level: int) -> tuple[str, bool]:
+        """The text, and whether there is nothing inside it."""
+        parts, is_flat = [], True
+        if isinstance(value, AST):
+            opening, closing, is_named, skipped = f"{type(value).__name__}(", ")", annotate_fields, 0
+            for name in (*value._fields, *value._attributes) if include_attributes else value._fields:
+                item = getattr(value, name, _MISSING)
+                if item is _MISSING or (item is None and getattr(type(value), name, ...) is None):
+                    is_named = True
+                elif type(item) is list and not item and not show_empty and _is_list_field(value, name):
+                    skipped += 1
+                else:
+                    text, is_leaf = spell(item, level + 1)
+                    is_flat &= is_leaf
+                    if is_named or name not in value._fields:
+                        parts.append(f"{name}={text}")
+                    else:
+                        parts, skipped = [*parts, *["[]"] * skipped, text], 0
+            is_flat &= len(parts) <= 3
+        elif isinstance(value, list):
+            opening, closing, is_flat = "[", "]", not value
+            parts = [spell(item, level + 1)[0] for item in value]
+        else:
+            return repr(value), True
+        if is_flat or step is None:
+            return f"{opening}{', '.join(parts)}{closing}", not parts
+        margin = "\n" + step * level
+        return f"{opening}{margin}{f',{margin}'.join(parts)}{closing}", False
 
     if not isinstance(node, AST):
         raise TypeError(f"expected AST, got {type(node).__name__!r}")
-    return spell(node, 1)
+    return spell(node, 1)[0]
 
 
 def compare(a: Any, b: Any, /, *, compare_attributes: bool = False) -> bool:
@@ -194,15 +214,20 @@ def compare(a: Any, b: Any, /, *, compare_attributes: bool = False) -> bool:
 
 def iter_fields(node: Any) -> Iterator[tuple[str, Any]]:
     """The name and the value of each field that is set."""
-    return ((name, getattr(node, name)) for name in node._fields if hasattr(node, name))
+    for name in node._fields:
+        if (value := getattr(node, name, _MISSING)) is not _MISSING:
+            yield name, value
 
 
 def iter_child_nodes(node: Any) -> Iterator[Any]:
     """The nodes directly below this one."""
-    for _, value in iter_fields(node):
-        for item in value if isinstance(value, list) else [value]:
-            if isinstance(item, AST):
-                yield item
+    for name in node._fields:
+        if isinstance(value := getattr(node, name, None), AST):
+            yield value
+        elif isinstance(value, list):
+            for item in value:
+                if isinstance(item, AST):
+                    yield item
 
 
 def walk(node: Any) -> Iterator[Any]:
@@ -219,21 +244,30 @@ def walk(node: Any) -> Iterator[Any]:
 def copy_location(new_node: Any, old_node: Any) -> Any:
     """Gives one node the position of another, and returns it."""
     for name in new_node._attributes:
-        if name in old_node._attributes and hasattr(old_node, name):
-            setattr(new_node, name, getattr(old_node, name))
+        value = getattr(old_node, name, ...) if name in old_node._attributes else ...
+        if value is not ... and (value is not None or name.startswith("end_")):
+            setattr(new_node, name, value)
     return new_node
 
 
 def fix_missing_locations(node: Any) -> Any:
     """Gives each node that has no position that of its parent, and returns the tree."""
-    pending = [(node, {"lineno": 1, "col_offset": 0, "end_lineno": 1, "end_col_offset": 0})]
+    pending = [(node, 1, 0, 1, 0)]
     while pending:
-        member, place = pending.pop()
-        for name in member._attributes:
-            if name in place and getattr(member, name, None) is None:
-                setattr(member, name, place[name])
-        place = place | {name: getattr(member, name) for name in member._attributes if name in place}
-        pending += [(child, place) for child in iter_child_nodes(member)]
+        member, line, column, end_line, end_column = pending.pop()
+        if "lineno" in member._attributes:
+            try:
+                line, column = member.lineno, member.col_offset
+            except AttributeError:
+                line = member.lineno = getattr(member, "lineno", line)
+                column = member.col_offset = getattr(member, "col_offset", column)
+            if getattr(member, "end_lineno", None) is None:
+                member.end_lineno = end_line
+            if getattr(member, "end_col_offset", None) is None:
+                member.end_col_offset = end_column
+            end_line, end_column = member.end_lineno, member.end_col_offset
+        for child in iter_child_nodes(member):
+            pending.append((child, line, column, end_line, end_column))
     return node
 
 
@@ -242,8 +276,10 @@ def increment_lineno(node: Any, n: int = 1) -> Any:
     for member in walk(node):
         if "lineno" in member._attributes:
             member.lineno = getattr(member, "lineno", 0) + n
-            if member.end_lineno is not None:
+            if getattr(member, "end_lineno", None) is not None:
                 member.end_lineno += n
+        elif _is(member, "TypeIgnore"):
+            member.lineno += n
     return node
 
 
@@ -262,7 +298,7 @@ def get_docstring(node: Any, clean: bool = True) -> Any:
 
 def get_source_segment(source: str, node: Any, *, padded: bool = False) -> str | None:
     """The source of a node, or None if it has no position. `padded` keeps several lines aligned."""
-    if getattr(node, "end_lineno", None) is None or getattr(node, "end_col_offset", None) is None:
+    if any(getattr(node, name, None) is None for name in _CLASSES["expr"]._attributes):
         return None
     lines = source.encode().splitlines(keepends=True)[node.lineno - 1 : node.end_lineno]
     lines[-1] = lines[-1][: node.end_col_offset]
@@ -299,3 +335,10 @@ class NodeTransformer(NodeVisitor):
             elif isinstance(value, AST):
                 delattr(node, name)
         return node
+
+
+def main(args: list[str] | None = None) -> None:
+    """The command line."""
+    from .__main__ import main
+
+    main(args)

@@ -58,7 +58,7 @@ class DefaultEventLoopPolicy(AbstractEventLoopPolicy):
         return EventLoop()
 
 
-events._policy = DefaultEventLoopPolicy()
+current: AbstractEventLoopPolicy = DefaultEventLoopPolicy()
 
 
 def _deprecate(name: str) -> None:
@@ -71,13 +71,14 @@ def _deprecate(name: str) -> None:
 def get_event_loop_policy() -> Any:
     """The policy in force."""
     _deprecate("get_event_loop_policy")
-    return events._policy
+    return current
 
 
 def set_event_loop_policy(policy: Any) -> None:
     """Puts a policy in force, or a new default one for None."""
+    global current
     _deprecate("set_event_loop_policy")
     if not isinstance(policy, AbstractEventLoopPolicy | None):
         given = type(policy).__name__
         raise TypeError(f"policy must be an instance of AbstractEventLoopPolicy or None, not '{given}'")
-    events._policy = DefaultEventLoopPolicy() if policy is None else policy
+    current = DefaultEventLoopPolicy() if policy is None else policy

@@ -4,9 +4,7 @@ from .coroutines import iscoroutine
 from .events import get_event_loop, get_running_loop
 from .exceptions import CancelledError
 from .futures import Future, isfuture, release
-from .queues import Queue
 from .tasks import ensure_future
-from .timeouts import timeout as time_limit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -109,6 +107,8 @@ async def wait(fs: Any, *, timeout: Any = None, return_when: str = ALL_COMPLETED
 
 async def wait_for(fut: Any, timeout: Any) -> Any:
     """The result of an awaitable. If that takes too long, cancels it and raises `TimeoutError`."""
+    from .timeouts import timeout as time_limit
+
     if timeout is None or timeout > 0:
         async with time_limit(timeout):
             return await fut
@@ -125,6 +125,8 @@ class as_completed:
     """Futures in the order in which they finish. A plain `for` gives awaitables for their results."""
 
     def __init__(self, fs: Any, *, timeout: Any = None) -> None:
+        from .queues import Queue
+
         _check_is_collection(fs, "an iterable")
         loop, self._finished = get_event_loop(), Queue()
         self._pending = dict.fromkeys(ensure_future(it, loop=loop) for it in dict.fromkeys(fs))

@@ -17,7 +17,11 @@ __all__ = [
 ]
 __all__ += ["AbstractServer", "set_event_loop"]
 
-_policy: Any = None
+
+def _policy() -> Any:
+    from . import _policies
+
+    return _policies.current
 
 
 def _abstract(self: Any, *args: Any, **kwargs: Any) -> Any:
@@ -75,17 +79,17 @@ def get_running_loop() -> Any:
 def get_event_loop() -> Any:
     """The running loop, or else the one that was set for this thread."""
     loop = _get_running_loop()
-    return _policy.get_event_loop() if loop is None else loop
+    return _policy().get_event_loop() if loop is None else loop
 
 
 def set_event_loop(loop: Any) -> None:
     """Sets the loop that is used while none is running."""
-    _policy.set_event_loop(loop)
+    _policy().set_event_loop(loop)
 
 
 def new_event_loop() -> Any:
     """Makes a loop."""
-    return _policy.new_event_loop()
+    return _policy().new_event_loop()
 
 
 def describe_call(callback: Any) -> str:

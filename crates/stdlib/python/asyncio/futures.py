@@ -2,6 +2,7 @@
 
 from _contextvars import copy_context
 from _weakref import ref
+from sys import _repr_key  # type: ignore[attr-defined]
 
 from .events import describe_call, get_event_loop
 from .exceptions import CancelledError, InvalidStateError
@@ -168,16 +169,16 @@ class Future:
         return details
 
     def __repr__(self) -> str:
-        if id(self) in _being_shown:
+        if (key := _repr_key(self)) in _being_shown:
             return "..."
-        _being_shown.add(id(self))
+        _being_shown.add(key)
         try:
             return f"<{type(self).__name__} {' '.join(self._details())}>"
         finally:
-            _being_shown.remove(id(self))
+            _being_shown.remove(key)
 
 
-_being_shown: set[int] = set()
+_being_shown: set[object] = set()
 
 
 def copy_outcome(source: Any, target: Any) -> None:

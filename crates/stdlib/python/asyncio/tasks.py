@@ -202,12 +202,17 @@ class Task(Future):
 
     def __del__(self) -> None:
         _unfinished.pop(id(self), None)
-        if self._must_finish and self._state is PENDING:
+        if self._must_finish and self._state is PENDING and not _was_halted(self._loop):
             self._must_finish = False
             self._loop.call_exception_handler(
                 {"task": self, "message": "Task was destroyed but it is pending!"}
             )
         Future.__del__(self)
+
+
+def _was_halted(loop: Any) -> bool:
+    """Whether a limit ended the loop's last run, which left its tasks no chance to finish."""
+    return getattr(loop, "_thread_id", None) is not None and not loop.is_running()
 
 
 @atexit.register

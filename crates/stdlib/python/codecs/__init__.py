@@ -26,6 +26,7 @@ BOM_BE = BOM_UTF16_BE = b"\xfe\xff"
 BOM_UTF32_LE, BOM_UTF32_BE = BOM_LE + bytes(2), bytes(2) + BOM_BE
 BOM = BOM_UTF16 = BOM_LE if sys.byteorder == "little" else BOM_BE
 BOM_UTF32 = BOM_UTF32_LE if sys.byteorder == "little" else BOM_UTF32_BE
+BOM32_LE, BOM32_BE, BOM64_LE, BOM64_BE = BOM_LE, BOM_BE, BOM_UTF32_LE, BOM_UTF32_BE
 
 _searches: list[Callable[[str], Any]] = []
 _found: dict[str, Any] = {}
@@ -149,20 +150,35 @@ def EncodedFile(file: Any, data_encoding: str, file_encoding: Any = None, errors
     return stream
 
 
+def make_identity_dict(rng: Iterable[int]) -> dict[int, int]:
+    """A table in which each number stands for itself."""
+    return {it: it for it in rng}
+
+
+def make_encoding_map(decoding_map: Any) -> dict[Any, Any]:
+    """The opposite of a table for decoding. A character that has several bytes gets None."""
+    inverse: dict[Any, Any] = {}
+    for byte, character in decoding_map.items():
+        inverse[character] = None if character in inverse else byte
+    return inverse
+
+
 def __getattr__(name: str) -> Any:
     """The functions that codecs are built on, such as `utf_8_decode` and `charmap_encode`."""
     encoding, _, action = name.rpartition("_")
     if action in ("encode", "decode", "build"):
-        from . import _standard
+        from . import _mapped, _standard
 
-        if usual_name(encoding) and action != "build":
-            return (
-                getattr(lookup(encoding), action)
-                if action == "encode"
-                else _standard.partial_decoder(encoding)
-            )
-        if encoding in ("charmap", "escape") and hasattr(_standard, name):
-            return getattr(_standard, name)
+        if encoding == "utf_7" and action != "build":
+            from . import _utf7
+
+            return _utf7.encode if action == "encode" else _utf7.decode_part
+        if encoding != "charmap" and usual_name(encoding) and action != "build":
+            return lookup(encoding).encode if action == "encode" else _standard.partial_decoder(encoding)
+        if name in ("utf_16_ex_decode", "utf_32_ex_decode"):
+            return _standard.order_finder(name[:6])
+        if found := getattr(_mapped, name, None) or getattr(_standard, name, None):
+            return found
     raise AttributeError(f"module 'codecs' has no attribute {name!r}")
 
 

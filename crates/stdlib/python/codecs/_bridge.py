@@ -3,9 +3,7 @@
 It knows a codec by a number, and keeps its place in a stream as the number from `getstate`.
 """
 
-from . import decode as _decode
-from . import encode as _encode
-from . import lookup
+from . import _convert, _found, lookup
 from ._errors import handle  # noqa: F401
 
 TYPE_CHECKING = False
@@ -13,40 +11,46 @@ if TYPE_CHECKING:
     from typing import Any
 
 _in_use: list[tuple[str, Any]] = []
+_numbers: dict[str, int] = {}
 
 
 def enlist(name: str) -> int:
+    if (number := _numbers.get(name)) is not None and _in_use[number][1] is _found.get(name):
+        return number
     info = lookup(name)
     if not getattr(info, "_is_text_encoding", True):
         advice = "use codecs.encode() or codecs.decode() to handle arbitrary codecs"
         raise LookupError(f"'{name}' is not a text encoding; {advice}")
     if (name, info) not in _in_use:
         _in_use.append((name, info))
-    return _in_use.index((name, info))
+    number = _numbers[name] = _in_use.index((name, info))
+    return number
 
 
-def _checked(number: int, action: str, value: Any, errors: str, wanted: type) -> Any:
-    name = _in_use[number][0]
-    result = (_encode if action == "encode" else _decode)(value, name, errors)
-    if not isinstance(result, wanted):
-        problem = f"'{name}' {action}r returned '{type(result).__name__}' instead of '{wanted.__name__}'"
-        raise TypeError(f"{problem}; use codecs.{action}() to {action} to arbitrary types")
-    return result
+def _misfit(name: str, action: str, result: object, wanted: str) -> TypeError:
+    problem = f"'{name}' {action}r returned '{type(result).__name__}' instead of '{wanted}'"
+    return TypeError(f"{problem}; use codecs.{action}() to {action} to arbitrary types")
 
 
 def encode(number: int, text: str, errors: str) -> Any:
-    return _checked(number, "encode", text, errors, bytes)
+    name, info = _in_use[number]
+    if not isinstance(data := _convert(info[0], text, errors, "encoding", name), bytes):
+        raise _misfit(name, "encode", data, "bytes")
+    return data
 
 
 def decode(number: int, data: bytes, errors: str) -> Any:
-    return _checked(number, "decode", memoryview(data), errors, str)
+    name, info = _in_use[number]
+    if not isinstance(text := _convert(info[1], memoryview(data), errors, "decoding", name), str):
+        raise _misfit(name, "decode", text, "str")
+    return text
 
 
 def encode_part(place: tuple[int, int | None], text: str, errors: str) -> tuple[bytes, int]:
     encoder = _in_use[place[0]][1].incrementalencoder(errors)
     if place[1] is not None:
         encoder.setstate(place[1])
-    data = encoder.encode(text)
+    data = getattr(encoder, "_encode_promptly", encoder.encode)(text)
     # A state that is not a number cannot be kept, so whatever it holds back goes out now.
     if not isinstance(encoder.getstate(), int):
         return data + encoder.encode("", True), 0

@@ -1,9 +1,6 @@
-"""Punycode (RFC 3492) and international domain names (RFC 3490).
+"""Punycode (RFC 3492) and international domain names (RFC 3490)."""
 
-Names are prepared by case folding and NFKC under the present Unicode, not under version 3.2.
-"""
-
-import unicodedata
+from ._stateless import assemble, nothing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,22 +9,6 @@ if TYPE_CHECKING:
 _DIGITS = "abcdefghijklmnopqrstuvwxyz0123456789"
 _PREFIX = b"xn--"
 _DOTS = dict.fromkeys([0x3002, 0xFF0E, 0xFF61], ".")
-_INVISIBLE = dict.fromkeys(
-    [
-        0xAD,
-        0x34F,
-        0x1806,
-        0x180B,
-        0x180C,
-        0x180D,
-        0x200B,
-        0x200C,
-        0x200D,
-        0x2060,
-        0xFEFF,
-        *range(0xFE00, 0xFE10),
-    ]
-)
 
 
 def _threshold(place: int, bias: int) -> int:
@@ -85,8 +66,23 @@ def _from_punycode(data: Any) -> str:
 
 
 def prepare(label: str) -> str:
-    """A label in the form in which labels are compared."""
-    return unicodedata.normalize("NFKC", label.translate(_INVISIBLE).casefold())
+    """A label in the form in which labels are compared: the "nameprep" of RFC 3491."""
+    import stringprep as tables
+    from unicodedata import ucd_3_2_0
+
+    folded = "".join(tables.map_table_b2(it) for it in label if not tables.in_table_b1(it))
+    name = ucd_3_2_0.normalize("NFKC", folded)
+    banned = [getattr(tables, f"in_table_c{it}") for it in (12, 22, 3, 4, 5, 6, 7, 8, 9)]
+    is_leftward = any(map(tables.in_table_d1, name))
+    for at, character in enumerate(name):
+        if any(test(character) for test in banned):
+            raise UnicodeEncodeError("idna", name, at, at + 1, f"Invalid character {character!r}")
+        if is_leftward and tables.in_table_d2(character):
+            raise UnicodeEncodeError("idna", name, at, at + 1, "Violation of BIDI requirement 2")
+    for at in (0, len(name) - 1) * is_leftward:
+        if not tables.in_table_d1(name[at]):
+            raise UnicodeEncodeError("idna", name, at, at + 1, "Violation of BIDI requirement 3")
+    return name
 
 
 def _label_to_ascii(label: str) -> bytes:
@@ -94,14 +90,8 @@ def _label_to_ascii(label: str) -> bytes:
         return UnicodeEncodeError("idna", label, 0, max(len(label), 1), reason)
 
     if len(label) > 1024:
-        raise refuse("label too long")
+        raise refuse("label way too long")
     name = label if label.isascii() else prepare(label)
-    for character in name:
-        if not character.isascii() and not character.isprintable():
-            raise refuse(f"Invalid character {character!r}")
-    directions = ["R" if kind == "AL" else kind for kind in map(unicodedata.bidirectional, name)]
-    if "R" in directions and ("L" in directions or not directions[0] == directions[-1] == "R"):
-        raise refuse("Violation of BIDI requirement")
     if not name.isascii() and name.startswith(_PREFIX.decode()):
         raise refuse("Label starts with ACE prefix")
     data = name.encode() if name.isascii() else _PREFIX + _to_punycode(name)
@@ -111,20 +101,47 @@ def _label_to_ascii(label: str) -> bytes:
 
 
 def _label_to_text(label: bytes) -> str:
+    if len(label) > 1024:
+        raise UnicodeDecodeError("idna", label, 0, len(label), "label way too long")
     if not label.lower().startswith(_PREFIX):
         return label.decode("ascii")
-    if len(label) > 63 or _label_to_ascii(text := _from_punycode(label[len(_PREFIX) :])) != label.lower():
+    try:
+        text = _from_punycode(label[len(_PREFIX) :])
+    except UnicodeDecodeError as error:
+        raise UnicodeDecodeError("idna", label, error.start + 4, error.end + 4, error.reason) from None
+    if _label_to_ascii(text) != label.lower():
         raise UnicodeDecodeError("idna", label, 0, len(label), "IDNA does not round-trip")
     return text
 
 
-def _to_idna(text: str) -> bytes:
+def _each(convert: Any, labels: list[Any], whole: Any, errors: str) -> Any:
+    """Converts labels, and moves a fault's place from its label to the whole name."""
+    if errors != "strict":
+        raise UnicodeError(f"Unsupported error handling: {errors}")
+    at = 0
+    for label in labels:
+        try:
+            yield convert(label)
+        except (UnicodeEncodeError, UnicodeDecodeError) as error:
+            kind: Any = UnicodeEncodeError if isinstance(whole, str) else UnicodeDecodeError
+            raise kind("idna", whole, at + error.start, at + error.end, error.reason) from None
+        at += len(label) + 1
+
+
+def _to_idna(text: str, errors: str) -> bytes:
     *labels, last = text.translate(_DOTS).split(".")
-    return b".".join([*map(_label_to_ascii, labels), _label_to_ascii(last) if last else b""])
+    data = b".".join(_each(_label_to_ascii, labels + [last] * bool(last), text, errors))
+    return data + b"." if labels and not last else data
 
 
-def _from_idna(data: Any) -> str:
-    return ".".join(map(_label_to_text, bytes(data).split(b".")))
+def _from_idna(data: Any, errors: str) -> str:
+    return ".".join(_each(_label_to_text, bytes(data).split(b"."), bytes(data), errors))
 
 
-CONVERSIONS = {"punycode": (_to_punycode, _from_punycode), "idna": (_to_idna, _from_idna)}
+_WHOLE_LABELS = (lambda text: text.translate(_DOTS).rfind(".") + 1), (lambda data: data.rfind(b".") + 1)
+CODECS = {
+    "punycode": assemble(
+        "punycode", lambda it, _: _to_punycode(it), lambda it, _: _from_punycode(it), (len, nothing)
+    ),
+    "idna": assemble("idna", _to_idna, _from_idna, _WHOLE_LABELS),
+}

@@ -16,12 +16,37 @@ def strict_errors(exc: Any, /) -> Any:
     raise exc if isinstance(exc, BaseException) else TypeError("codec must pass exception instance")
 
 
+def _numbered(code: int) -> str:
+    return f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
+
+
+def _surrogates(name: str, error: Any, part: Any, end: int) -> tuple[Any, int]:
+    is_passed, is_decoding = name == "surrogatepass", isinstance(part, bytes)
+    try:
+        encoding = error.encoding if is_passed else "ascii"
+        mark = len("".encode(encoding))
+        if is_passed and is_decoding:
+            end = error.start + len("\ud800".encode(encoding, name)) - mark
+            part = error.object[error.start : end]
+        elif is_decoding:
+            part = part[: next((at for at, byte in enumerate(part[:4]) if byte < 0x80), 4)]
+            end = error.start + len(part)
+        made = part.decode(encoding, name) if is_decoding else part.encode(encoding, name)[mark:]
+    except UnicodeError, LookupError:
+        raise error from None
+    if not part or not all("\ud800" <= it < "\ue000" for it in (made if is_decoding else part)):
+        raise error
+    return made, end
+
+
 def _standard(name: str) -> Callable[[Any], Any]:
     def handler(exc: Any, /) -> tuple[Any, int]:
         """What stands in for the part that cannot be converted, and where to go on."""
         is_decoding = isinstance(exc, UnicodeDecodeError)
-        known = UnicodeEncodeError if name in ("xmlcharrefreplace", "namereplace") else UnicodeError
-        if not isinstance(exc, known) or not hasattr(exc, "object"):
+        known: Any = UnicodeEncodeError
+        if name not in ("xmlcharrefreplace", "namereplace"):
+            known = (known, UnicodeDecodeError, *[UnicodeTranslateError] * (not name.startswith("surrogate")))
+        if not isinstance(exc, known):
             raise TypeError(f"don't know how to handle {type(exc).__name__} in error callback")
         error: Any = exc
         part, end = error.object[error.start : error.end], min(error.end, len(error.object))
@@ -32,19 +57,16 @@ def _standard(name: str) -> Callable[[Any], Any]:
         if name == "replace":
             return "?" * len(part), end
         if name == "backslashreplace":
-            codes = part if is_decoding else map(ord, part)
+            return "".join(map(_numbered, part if is_decoding else map(ord, part))), end
+        if name == "xmlcharrefreplace":
+            return "".join([f"&#{ord(c)};" for c in part]), end
+        if name == "namereplace":
+            from unicodedata import name as name_of
+
             return "".join(
-                [f"\\x{c:02x}" if c < 256 else chr(c).encode("ascii", name).decode() for c in codes]
+                [f"\\N{{{title}}}" if (title := name_of(c, "")) else _numbered(ord(c)) for c in part]
             ), end
-        if not name.startswith("surrogate"):
-            return part.encode("ascii", name).decode(), end
-        encoding = "ascii" if name == "surrogateescape" else error.encoding
-        if is_decoding and encoding == "utf-8":
-            part = error.object[error.start : (end := error.start + 3)]
-        try:
-            return (part.decode if is_decoding else part.encode)(encoding, name), end
-        except UnicodeError, LookupError:
-            raise exc from None
+        return _surrogates(name, error, part, end)
 
     handler.__name__ = handler.__qualname__ = f"{name}_errors"
     return handler

@@ -3,7 +3,6 @@
 import sys
 from _codecs import decode_part, usual_name
 
-from ._errors import handle
 from ._incremental import BufferedIncrementalDecoder, CodecInfo, IncrementalEncoder
 from ._streams import StreamReader, StreamWriter
 
@@ -20,9 +19,8 @@ _AFTER_MARK["utf-8-sig"] = ["utf-8"]
 
 def partial_decoder(name: str) -> Callable[..., tuple[str, int]]:
     def decode(data: Any, errors: str | None = None, final: bool = "escape" in name, /) -> tuple[str, int]:
-        return decode_part(name, data.encode() if isinstance(data, str) else data, errors or "strict", final)[
-            :2
-        ]
+        source = data.encode() if isinstance(data, str) and "escape" in name else data
+        return decode_part(name, source, errors or "strict", final)[:2]
 
     return decode
 
@@ -78,139 +76,54 @@ def _built_in(name: str) -> CodecInfo:
     return CodecInfo(encode, decode, reader, writer, Encoder, Decoder, name)
 
 
-def _from_functions(name: str, forth: Any, back: Any, source: type, is_text: bool = False) -> CodecInfo:
-    """A codec that converts only whole inputs, so that its incremental forms wait for the last piece."""
-
-    def encode(input: Any, errors: str = "strict") -> tuple[Any, int]:
-        return forth(input), len(input)
-
-    def decode(input: Any, errors: str = "strict") -> tuple[Any, int]:
-        return back(input), len(input)
-
-    class Encoder(IncrementalEncoder):
-        def __init__(self, errors: str = "strict") -> None:
-            self.errors, self._waiting = errors, source()
-
-        def encode(self, input: Any, final: bool = False) -> Any:
-            self._waiting += input
-            if not final and name in ("zlib", "idna", "punycode"):
-                return b""
-            whole, self._waiting = self._waiting, source()
-            return forth(whole)
-
-        def getstate(self) -> Any:
-            return self._waiting or 0
-
-    class Decoder(BufferedIncrementalDecoder):
-        def decode(self, input: Any, final: bool = False) -> Any:
-            return back(input) if name == "rot-13" else super().decode(input, final)
-
-        def _buffer_decode(self, input: Any, errors: str, final: bool) -> Any:
-            return decode(input) if final else (source(), 0)
-
-    reader = type("StreamReader", (StreamReader,), {"decode": staticmethod(decode), "charbuffertype": source})
-    writer = type("StreamWriter", (StreamWriter,), {"encode": staticmethod(encode)})
-    return CodecInfo(encode, decode, reader, writer, Encoder, Decoder, name, _is_text_encoding=is_text)
+def _refuse(*_: object) -> None:
+    raise UnicodeError("undefined encoding")
 
 
-def _rotate(text: str) -> str:
-    table = {start + index: start + (index + 13) % 26 for start in b"Aa" for index in range(26)}
-    return str.translate(text, table)
-
-
-def search(name: str) -> CodecInfo | None:
+def search(name: str) -> Any:
     if usual := usual_name(name):
         return _built_in(usual)
-    match name.removesuffix("_codec"):
-        case "rot13" | "rot_13":
-            return _from_functions("rot-13", _rotate, _rotate, str)
-        case "hex":
-            import binascii
+    from encodings.aliases import aliases
 
-            return _from_functions("hex", binascii.hexlify, binascii.unhexlify, bytes)
-        case "quopri" | "quotedprintable" | "quoted_printable":
-            import binascii
+    from . import _mapped, _stateless, _transforms
 
-            return _from_functions("quopri", lambda data: binascii.b2a_qp(data, True), binascii.a2b_qp, bytes)
-        case "base64" | "base_64":
-            import base64
-
-            return _from_functions("base64", base64.encodebytes, base64.decodebytes, bytes)
-        case "zlib" | "zip":
-            import zlib
-
-            return _from_functions("zlib", zlib.compress, zlib.decompress, bytes)
-        case "utf_7" | "utf7" | "u7" | "unicode_1_1_utf_7":
+    match name := aliases.get(name) or aliases.get(name.replace(".", "_"), name):
+        case "utf_7":
             from ._utf7 import INFO
 
             return INFO
         case "punycode" | "idna":
-            from ._domains import CONVERSIONS
+            from ._domains import CODECS
 
-            return _from_functions(name, *CONVERSIONS[name], str, is_text=True)
-    from encodings.aliases import aliases
-
-    from . import _east_asian
-
-    return _east_asian.search(aliases.get(name, name))
-
-
-def charmap_build(map: str, /) -> dict[int, int]:
-    """The table for encoding that matches one for decoding."""
-    return {ord(character): byte for byte, character in enumerate(map) if character != "\ufffe"}
+            return CODECS[name]
+        case "undefined":
+            return _stateless.assemble(name, _refuse, _refuse)
+    if name in _transforms.NAMES:
+        return _transforms.search(name)
+    return _mapped.search(name) or __import__("codecs._east_asian", fromlist=["search"]).search(name)
 
 
-def _mapped(mapping: Any, key: int) -> Any:
-    try:
-        found = mapping[key]
-    except LookupError:
-        return None
-    return None if found in ("\ufffe", 0xFFFE) else found
+def order_finder(name: str) -> Callable[..., tuple[str, int, int]]:
+    def decode(
+        data: Any, errors: Any = None, byteorder: int = 0, final: bool = False, /
+    ) -> tuple[str, int, int]:
+        """Also gives the byte order: -1 for little, 1 for big, and 0 if there has been no mark."""
+        suffix = "-le" if byteorder < 0 else "-be" if byteorder else ""
+        text, taken, found = decode_part(name + suffix, data, errors or "strict", final)
+        is_known = suffix or bytes(data).startswith("\ufeff".encode(found))
+        return text, taken, (-1 if found.endswith("le") else 1) if is_known else 0
+
+    return decode
 
 
-def charmap_decode(data: Any, errors: str | None = None, mapping: Any = None, /) -> tuple[str, int]:
-    """Decodes each byte as what `mapping` has for it."""
-    data, parts, position = bytes(memoryview(data)), [], 0
-    while position < len(data):
-        found, position = (
-            data[position] if mapping is None else _mapped(mapping, data[position]),
-            position + 1,
-        )
-        if found is None:
-            error = UnicodeDecodeError(
-                "charmap", data, position - 1, position, "character maps to <undefined>"
-            )
-            (found, position), data = handle(errors or "strict", error), error.object
-        parts.append(chr(found) if isinstance(found, int) else found)
-    return "".join(parts), len(data)
-
-
-def charmap_encode(text: str, errors: str | None = None, mapping: Any = None, /) -> tuple[bytes, int]:
-    """Encodes each character as what `mapping` has for its code point."""
-    if mapping is None:
-        return text.encode("latin-1", errors or "strict"), len(text)
-    data, position = bytearray(), 0
-    while position < len(text):
-        found, position = _mapped(mapping, ord(text[position])), position + 1
-        if found is None:
-            start = position - 1
-            while position < len(text) and _mapped(mapping, ord(text[position])) is None:
-                position += 1
-            error = UnicodeEncodeError("charmap", text, start, position, "character maps to <undefined>")
-            found, position = handle(errors or "strict", error)
-        data.extend(
-            charmap_encode(found, None, mapping)[0]
-            if isinstance(found, str)
-            else [found]
-            if isinstance(found, int)
-            else found
-        )
-    return bytes(data), len(text)
+def readbuffer_encode(data: Any, errors: str | None = None, /) -> tuple[bytes, int]:
+    """The bytes of a buffer, or those of a string in UTF-8."""
+    return (made := data.encode() if isinstance(data, str) else bytes(memoryview(data))), len(made)
 
 
 def escape_encode(data: bytes, errors: str | None = None, /) -> tuple[bytes, int]:
     """Bytes as they are written between single quotes."""
-    return repr(b'"' + data)[3:-1].encode(), len(data)
+    return repr(b'"' + bytes.__bytes__(data))[3:-1].encode(), len(data)
 
 
 def escape_decode(data: Any, errors: str | None = None, /) -> tuple[bytes, int]:
@@ -219,6 +132,5 @@ def escape_decode(data: Any, errors: str | None = None, /) -> tuple[bytes, int]:
     parts = source.split(b"\\\\")
     for letter in b"u", b"U", b"N":
         parts = [part.replace(b"\\" + letter, b"\\\\" + letter) for part in parts]
-    return bytes(
-        [ord(c) & 255 for c in b"\\\\".join(parts).decode("unicode_escape", errors or "strict")]
-    ), len(source)
+    text = b"\\\\".join(parts).decode("unicode_escape", errors or "strict")
+    return bytes([ord(c) & 255 for c in text.replace("\ufffd", "?")]), len(source)

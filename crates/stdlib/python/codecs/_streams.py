@@ -91,13 +91,14 @@ class StreamReader(_Lines, Codec):
 
     def read(self, size: int = -1, chars: int = -1, firstline: bool = False) -> Any:
         """At most `chars` characters, or else `size`, for which the stream is read `size` bytes at a time."""
+        size = -1 if size is None else size
         wanted = size if chars < 0 else chars
         while not 0 <= wanted <= len(self.charbuffer) and self._fill(size, firstline):
             pass
         return self._take(len(self.charbuffer) if wanted < 0 else wanted)
 
     def readline(self, size: int | None = None, keepends: bool = True) -> Any:
-        """The next line, or as much of it as one read of `size` bytes gives."""
+        """The next line, or about `size` characters of it."""
         has_more = True
         while True:
             line, *others = self.charbuffer.splitlines(keepends=True) or [self.charbuffer]
@@ -105,7 +106,9 @@ class StreamReader(_Lines, Codec):
             if others or not has_more or line[len(bare) :] not in ("", "\r", b"", b"\r"):
                 self._take(len(line))
                 return line if keepends else bare
-            has_more = self._fill(size or 72 + len(line), True) and size is None
+            has_more = self._fill(size or 72 + len(line), True)
+            # A carriage return may be half of a line's ending.
+            has_more &= size is None or len(self.charbuffer) < size or self.charbuffer[-1:] in ("\r", b"\r")
 
     def readlines(self, sizehint: int | None = None, keepends: bool = True) -> Any:
         return self.read().splitlines(keepends)
@@ -142,6 +145,13 @@ class StreamReaderWriter(_Lines):
     def reset(self) -> None:
         self.reader.reset()
         self.writer.reset()
+
+    def close(self) -> None:
+        """Closes the stream, after the writer has written whatever it holds back."""
+        self.writer.close()
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
 
     def seek(self, offset: int, whence: int = 0) -> None:
         self.reader.seek(offset, whence)

@@ -3,8 +3,11 @@
 import sys
 
 from ._fields import _FIELD as _FIELD
+from ._fields import _FIELD_BASE as _FIELD_BASE
 from ._fields import _FIELD_CLASSVAR as _FIELD_CLASSVAR
 from ._fields import _FIELD_INITVAR as _FIELD_INITVAR
+from ._fields import _HAS_DEFAULT_FACTORY as _HAS_DEFAULT_FACTORY
+from ._fields import _HAS_DEFAULT_FACTORY_CLASS as _HAS_DEFAULT_FACTORY_CLASS
 from ._fields import _MISSING_TYPE as _MISSING_TYPE
 from ._fields import KW_ONLY, MISSING, Field, FrozenInstanceError, InitVar, field
 from ._fields import _DataclassParams as _DataclassParams

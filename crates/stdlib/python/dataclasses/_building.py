@@ -7,9 +7,9 @@ from ._fields import (
     _FIELD,
     _FIELD_CLASSVAR,
     _FIELD_INITVAR,
+    _HAS_DEFAULT_FACTORY,
     MISSING,
     FrozenInstanceError,
-    Marker,
     _DataclassParams,
     collect,
 )
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 __name__ = "dataclasses"
-_FACTORY = Marker("<factory>")
+_FACTORY = _HAS_DEFAULT_FACTORY
 _ORDER = {"__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}
 
 
@@ -95,12 +95,12 @@ def _annotator(cls: Any, fields: Any) -> Any:
 
 
 def _representer(names: Any) -> Any:
-    active: set[int] = set()
+    active: set[object] = set()
     layout = f"%s({', '.join([name + '=%r' for name in names])})"
     values = attrgetter("__class__.__qualname__", *names)
 
     def __repr__(self: Any) -> str:
-        if (identity := id(self)) in active:
+        if (identity := sys._repr_key(self)) in active:  # type: ignore[attr-defined]
             return "..."
         active.add(identity)
         try:
@@ -127,6 +127,9 @@ def _guards(cls: Any, names: Any) -> Any:
 
 class _Signature:
     """The docstring of a class that has none, which is seldom wanted and so is made late."""
+
+    # Where a pickle of such a class can find this one.
+    __module__ = "dataclasses._building"
 
     def __get__(self, instance: Any, owner: Any) -> str:
         from annotationlib import type_repr

@@ -21,7 +21,7 @@ class _KW_ONLY_TYPE:
     """The type of the annotation after which fields are keyword-only."""
 
 
-class Marker:
+class _FIELD_BASE:
     def __init__(self, name: str) -> None:
         self.name = name
 
@@ -29,9 +29,18 @@ class Marker:
         return self.name
 
 
+class _HAS_DEFAULT_FACTORY_CLASS:
+    def __repr__(self) -> str:
+        return "<factory>"
+
+    def __reduce__(self) -> str:
+        return "_HAS_DEFAULT_FACTORY"
+
+
 MISSING: Any = _MISSING_TYPE()
 KW_ONLY = _KW_ONLY_TYPE()
-_FIELD, _FIELD_CLASSVAR, _FIELD_INITVAR = map(Marker, ("_FIELD", "_FIELD_CLASSVAR", "_FIELD_INITVAR"))
+_HAS_DEFAULT_FACTORY = _HAS_DEFAULT_FACTORY_CLASS()
+_FIELD, _FIELD_CLASSVAR, _FIELD_INITVAR = map(_FIELD_BASE, ("_FIELD", "_FIELD_CLASSVAR", "_FIELD_INITVAR"))
 _Proxy: Any = type(vars(type))
 _Alias: Any = type(list[int])
 

@@ -1,4 +1,4 @@
-"""Files that map bytes to bytes. They are SQLite databases, as CPython makes by default."""
+"""Files that map bytes to bytes. New ones are SQLite databases, as CPython makes by default."""
 
 import builtins
 import os
@@ -28,10 +28,8 @@ def open(file: Any, flag: str = "r", mode: int = 0o666) -> Any:
     kind = None if flag == "n" else whichdb(file)
     if kind is None and flag in ("r", "w"):
         raise sqlite3.error("db file doesn't exist; use 'c' or 'n' flag to create a new db")
-    if kind not in (None, "dbm.sqlite3"):
-        raise sqlite3.error(
-            f"db type is {kind}, but the module is not available"
-            if kind
-            else "db type could not be determined"
-        )
+    if kind == "dbm.dumb":
+        return __import__(kind, fromlist=["open"]).open(file, flag, mode)
+    if kind == "":
+        raise sqlite3.error("db type could not be determined")
     return sqlite3.open(file, flag, mode)

@@ -3,14 +3,28 @@
 import os
 import sys
 
+from _lazy_names import exports
+
 from ._checking import *
-from ._checking import OPTIONFLAGS_BY_NAME
+from ._checking import OPTIONFLAGS_BY_NAME, REPORTING_FLAGS
 from ._examples import DocTest, DocTestFinder, DocTestParser, Example
 from ._running import DebugRunner, DocTestFailure, DocTestRunner, TestResults, UnexpectedException
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+__getattr__, __dir__ = exports(globals(), {"doctest._cases": "DocFileCase DocTestCase"})
+_unittest_reportflags = 0
+
+
+def set_unittest_reportflags(flags: int) -> int:
+    """Sets how the suites report, unless they have reporting flags of their own. Gives the earlier flags."""
+    global _unittest_reportflags
+    if flags & ~REPORTING_FLAGS:
+        raise ValueError("Only reporting flags allowed", flags)
+    earlier, _unittest_reportflags = _unittest_reportflags, flags
+    return earlier
 
 
 def _run_all(tests: Any, verbose: Any, report: bool, optionflags: int, raise_on_error: bool) -> Any:
@@ -60,7 +74,7 @@ def _load(
         path = os.path.join(os.path.dirname(getattr(_module(package), "__file__", None) or ""), path)
     with open(path, encoding=encoding or "utf-8-sig") as file:
         return (parser or DocTestParser()).get_doctest(
-            file.read(), {"__name__": "__main__"} | globs, name or os.path.basename(path), path, 0
+            file.read(), globs, name or os.path.basename(path), path, 0
         )
 
 
@@ -79,9 +93,8 @@ def testfile(
     encoding: Any = None,
 ) -> Any:
     """Checks the examples in a text file."""
-    test = _load(
-        filename, module_relative, package, (globs or {}) | (extraglobs or {}), parser, encoding, name
-    )
+    names = {"__name__": "__main__"} | (globs or {}) | (extraglobs or {})
+    test = _load(filename, module_relative, package, names, parser, encoding, name)
     return _run_all([test], verbose, report, optionflags, raise_on_error)
 
 
@@ -98,12 +111,14 @@ def run_docstring_examples(
         DocTestRunner(verbose=verbose, optionflags=optionflags).run(test, compileflags)
 
 
-def _suite(tests: Any, **options: Any) -> Any:
+def _suite(tests: Any, kind: str, **options: Any) -> Any:
     from unittest import TestSuite
 
-    from ._cases import DocTestCase
+    class Repeatable(TestSuite):
+        def _removeTestAtIndex(self, index: int) -> None:
+            """Keeps each test after it has run."""
 
-    return TestSuite(DocTestCase(test, **options) for test in tests)
+    return Repeatable(__getattr__(kind)(test, **options) for test in tests)
 
 
 def DocTestSuite(
@@ -111,7 +126,7 @@ def DocTestSuite(
 ) -> Any:
     """The examples in a module, as a suite for `unittest`."""
     tests = (test_finder or DocTestFinder()).find(_module(module), globs=globs, extraglobs=extraglobs)
-    return _suite([test for test in tests if test.examples], **options)
+    return _suite([test for test in tests if test.examples], "DocTestCase", **options)
 
 
 def DocFileSuite(
@@ -124,11 +139,10 @@ def DocFileSuite(
     **options: Any,
 ) -> Any:
     """The same for text files."""
-    tests = [
-        _load(it, module_relative, package, {"__file__": it} | (globs or {}), parser, encoding)
-        for it in paths
-    ]
-    return _suite(tests, **options)
+    tests = [_load(it, module_relative, package, dict(globs or {}), parser, encoding) for it in paths]
+    for test in tests:
+        test.globs.setdefault("__file__", test.filename)
+    return _suite(tests, "DocFileCase", **options)
 
 
 def script_from_examples(s: str) -> str:
@@ -147,6 +161,28 @@ def script_from_examples(s: str) -> str:
     return "\n".join(lines[kept[0] : kept[-1] + 1] if kept else []) + "\n"
 
 
+def testsource(module: Any, name: str) -> str:
+    """That, for the docstring of the object with a dotted name."""
+    for test in DocTestFinder().find(_module(module)):
+        if test.name == name:
+            return script_from_examples(test.docstring)
+    raise ValueError(name, "not found in tests")
+
+
+def debug_src(src: str, pm: bool = False, globs: Any = None) -> None:
+    """Debugs the examples in a text: from their start, or with `pm` only where they fail."""
+    from ._debugging import debug_script
+
+    debug_script(script_from_examples(src), pm, globs)
+
+
+def debug(module: Any, name: str, pm: bool = False) -> None:
+    """The same for the docstring of the object with a dotted name."""
+    from ._debugging import debug_script
+
+    debug_script(testsource(module := _module(module), name), pm, vars(module))
+
+
 __all__ = [
     "DebugRunner",
     "DocFileSuite",
@@ -155,6 +191,10 @@ __all__ = [
     "DocTestFinder",
     "DocTestParser",
     "DocTestRunner",
+    "debug",
+    "debug_src",
+    "set_unittest_reportflags",
+    "testsource",
 ]
 __all__ += [
     "DocTestSuite",

@@ -3,10 +3,12 @@
 import __future__
 
 import linecache
+import pdb  # noqa: T100
 import sys
 import traceback
 from collections import namedtuple
 from io import StringIO
+from linecache import getlines as _getlines
 
 from ._checking import (
     FAIL_FAST,
@@ -47,6 +49,17 @@ def _report_of(exc_info: Any) -> str:
     return "".join(traceback.format_exception(*exc_info))
 
 
+def _debugger_for(out: Any) -> Any:
+    """What stands for `pdb.set_trace` while examples run."""
+
+    def set_trace(**options: Any) -> None:
+        from ._debugging import RedirectedPdb
+
+        RedirectedPdb(out).set_trace(sys._getframe(1))
+
+    return set_trace
+
+
 class DocTestRunner:
     """Runs tests and keeps count. A subclass can change the `report` methods."""
 
@@ -58,6 +71,7 @@ class DocTestRunner:
             "-v" in sys.argv if verbose is None else verbose,
         )
         self.optionflags, self.tries, self.failures, self.skips = optionflags, 0, 0, 0
+        self._fakeout = StringIO()
         self._tallies: dict[str, tuple[int, int]] = {}
 
     def _heading(self, test: Any, example: Any) -> str:
@@ -86,7 +100,7 @@ class DocTestRunner:
         """It raised an exception when it should not."""
         out(f"{self._heading(test, example)}Exception raised:\n{indented(_report_of(exc_info))}")
 
-    def _attempt(self, test: Any, example: Any, filename: str, flags: int, capture: StringIO) -> Any:
+    def _attempt(self, test: Any, example: Any, filename: str, flags: int) -> Any:
         """Gives whether an example passed, the method that reports that, and what that method is told."""
         linecache.cache[filename] = len(example.source), None, example.source.splitlines(True), filename
         error: Any = None
@@ -96,6 +110,7 @@ class DocTestRunner:
             raise
         except BaseException as raised:  # noqa: BLE001
             error = raised
+        capture = self._fakeout
         got, check = capture.getvalue(), self._checker.check_output
         got = got and got.removesuffix("\n") + "\n"
         capture.truncate(capture.seek(0))
@@ -118,40 +133,55 @@ class DocTestRunner:
             compileflags = __future__.annotations.compiler_flag * (
                 test.globs.get("annotations") is __future__.annotations
             )
-        saved, out = (sys.stdout, sys.displayhook, self.optionflags), out or sys.stdout.write
-        sys.stdout, sys.displayhook = (capture := StringIO()), sys.__displayhook__
-        failed = tried = skipped = 0
+        saved, out = (sys.stdout, sys.displayhook), out or sys.stdout.write
+        usual_set_trace, pdb.set_trace = pdb.set_trace, _debugger_for(sys.stdout)
+        sys.stdout, sys.displayhook = self._fakeout, sys.__displayhook__
+        try:
+            results = self.__run(test, compileflags, out)
+        finally:
+            sys.stdout, sys.displayhook = saved
+            pdb.set_trace = usual_set_trace
+        if clear_globs:
+            test.globs.clear()
+        return results
+
+    # sympy builds its own runner from `_fakeout` and these three methods.
+
+    def __run(self, test: Any, compileflags: int, out: Any) -> Any:
+        common, failed, tried, skipped = self.optionflags, 0, 0, 0
         try:
             for number, example in enumerate(test.examples):
-                self.optionflags, tried = saved[2], tried + 1
+                self.optionflags, tried = common, tried + 1
                 for flag, is_on in example.options.items():
                     self.optionflags = self.optionflags & ~flag | flag * is_on
                 if self.optionflags & SKIP:
                     skipped += 1
                     continue
-                is_told = not (failed and saved[2] & REPORT_ONLY_FIRST_FAILURE)
+                is_told = not (failed and common & REPORT_ONLY_FIRST_FAILURE)
                 if is_told:
                     self.report_start(out, test, example)
-                passed, report, outcome = self._attempt(
-                    test, example, f"<doctest {test.name}[{number}]>", compileflags, capture
-                )
+                filename = f"<doctest {test.name}[{number}]>"
+                passed, report, outcome = self._attempt(test, example, filename, compileflags)
                 failed += not passed
                 if is_told:
                     report(out, test, example, outcome)
                 if failed and self.optionflags & FAIL_FAST:
                     break
         finally:
-            sys.stdout, sys.displayhook, self.optionflags = saved
-        if clear_globs:
-            test.globs.clear()
+            self.optionflags = common
+        self.__record_outcome(test, failed, tried, skipped)
+        return TestResults(failed, tried, skipped=skipped)
+
+    def __record_outcome(self, test: Any, failed: int, tried: int, skipped: int) -> None:
         before = self._tallies.get(test.name, (0, 0))
         self._tallies[test.name] = before[0] + failed, before[1] + tried
-        self.failures, self.tries, self.skips = (
-            self.failures + failed,
-            self.tries + tried,
-            self.skips + skipped,
-        )
-        return TestResults(failed, tried, skipped=skipped)
+        self.failures += failed
+        self.tries += tried
+        self.skips += skipped
+
+    def __patched_linecache_getlines(self, filename: str, module_globals: Any = None) -> list[str]:
+        # The examples are in its cache already.
+        return _getlines(filename, module_globals)
 
     def summarize(self, verbose: Any = None) -> Any:
         """Prints the totals for everything that has been run."""

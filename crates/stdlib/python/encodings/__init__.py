@@ -3,7 +3,6 @@
 import codecs
 import re
 import sys
-from _codecs import usual_name
 
 from . import aliases
 
@@ -12,9 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _UNALIASED = "cp720 cp737 cp856 cp874 cp875 cp1006 iso8859_1 koi8_t koi8_u mac_arabic mac_croatian mac_farsi"
-_UNALIASED += " mac_romanian palmos raw_unicode_escape unicode_escape utf_8_sig"
-_IN_PYTHON = ("base64_codec", "hex_codec", "punycode", "quopri_codec", "rot_13", "utf_7", "zlib_codec")
-_EAST_ASIAN = "big5 cp932 cp949 cp950 euc_jp euc_kr gb18030 gb2312 gbk iso2022_jp shift_jis"
+_UNALIASED += " mac_romanian palmos raw_unicode_escape unicode_escape utf_8_sig charmap punycode undefined"
 
 
 class CodecRegistryError(LookupError, SystemError):
@@ -32,12 +29,22 @@ def search_function(encoding: str) -> Any:
     return __import__("codecs._standard", fromlist=["search"]).search(normalize_encoding(encoding).lower())
 
 
+def _characters(info: Any) -> str:
+    """What the bytes stand for, in an encoding that has one byte for each character."""
+    if info.name.startswith(("utf", "idna", "punycode", "undefined")) or "escape" in info.name:
+        return ""
+    table = [info.decode(bytes([byte]), "ignore")[0] or "\ufffe" for byte in range(256)]
+    return "".join(table) if info.encode("\u4e00", "ignore")[0] == b"" else ""
+
+
 def _contents(name: str) -> dict[str, Any]:
     info = search_function(name)
     methods = {"encode": staticmethod(info.encode), "decode": staticmethod(info.decode)}
     found = {"getregentry": lambda: info, "encode": info.encode, "decode": info.decode}
     found |= {"Codec": type("Codec", (codecs.Codec,), methods)}
     found |= {"IncrementalEncoder": info.incrementalencoder, "IncrementalDecoder": info.incrementaldecoder}
+    if info._is_text_encoding and len(table := _characters(info)) == 256:
+        found |= {"decoding_table": table, "encoding_table": codecs.charmap_build(table)}  # type: ignore[attr-defined]
     return found | {"StreamReader": info.streamreader, "StreamWriter": info.streamwriter}
 
 
@@ -55,9 +62,5 @@ def _module(name: str) -> Any:
     return module
 
 
-for _name in (
-    *filter(usual_name, {*aliases.aliases.values(), *_UNALIASED.split()}),
-    *_IN_PYTHON,
-    *_EAST_ASIAN.split(),
-):
+for _name in {*aliases.aliases.values(), *_UNALIASED.split()} - {"mbcs"}:
     globals()[_name] = sys.modules[f"{__name__}.{_name}"] = _module(_name)

@@ -15,11 +15,7 @@ __all__ = ["__import__", "import_module", "invalidate_caches", "reload"]
 
 def _absolute(name: str, package: str) -> str:
     rest = name.lstrip(".")
-    level = len(name) - len(rest)
-    ancestors = package.split(".")
-    if level > len(ancestors):
-        raise ImportError("attempted relative import beyond top-level package")
-    return ".".join(ancestors[: len(ancestors) + 1 - level] + [rest] * bool(rest))
+    return _import.ancestor(package, len(name) - len(rest)) + (rest and f".{rest}")
 
 
 def import_module(name: str, package: str | None = None) -> Any:
@@ -34,16 +30,16 @@ def import_module(name: str, package: str | None = None) -> Any:
 
 
 def invalidate_caches() -> None:
-    """Tells the finders that files have changed. The standard ones remember nothing."""
-    for finder in vars(sys).get("meta_path", ()):
+    """Tells the finders that files have changed."""
+    from .machinery import PathFinder
+
+    for finder in vars(sys).get("meta_path", [PathFinder]):
         if hasattr(finder, "invalidate_caches"):
             finder.invalidate_caches()
 
 
 def reload(module: Any) -> Any:
     """Runs a module's present source in its existing namespace."""
-    from .machinery import _describe_module, _find_spec
-
     if not hasattr(module, "__name__"):
         raise TypeError("reload() argument must be a module")
     name = getattr(getattr(module, "__spec__", None), "name", module.__name__)
@@ -52,14 +48,19 @@ def reload(module: Any) -> Any:
         raise ImportError(f"module {name} not in sys.modules", name=name)
     if package and package not in sys.modules:
         raise ImportError(f"parent {package!r} not in sys.modules", name=package)
-    spec = _find_spec(name, sys.modules[package].__path__ if package else None, module)
+    spec = _import.find(name, sys.modules[package].__path__ if package else None, module)
     if spec is None:
         raise ModuleNotFoundError(f"spec not found for the module {name!r}", name=name)
-    _describe_module(module, spec, overrides=True)
-    if spec.loader is not None:
+    _import.describe(module, spec)
+    if hasattr(spec.loader, "exec_module"):
         spec.loader.exec_module(module)
+    else:
+        spec.loader.load_module(name)
     return sys.modules[name]
 
 
 # Many programs use these after `import importlib` alone, since something else has usually imported them.
-__getattr__, __dir__ = exports(globals(), {"importlib.machinery": "machinery", "importlib.util": "util"})
+__getattr__, __dir__ = exports(
+    vars(sys.modules["importlib"]),
+    {f"importlib.{it}": it for it in ("machinery", "util", "abc", "_bootstrap", "_bootstrap_external")},
+)

@@ -28,6 +28,12 @@ class Loader(metaclass=ABCMeta):  # noqa: B024
     def create_module(self, spec: Any) -> Any:  # noqa: B027
         """The module to run the code in, or None for an ordinary one."""
 
+    def load_module(self, fullname: str | None = None) -> Any:
+        """The older way to load a module."""
+        if not hasattr(self, "exec_module"):
+            raise ImportError
+        return machinery._load_module(self, fullname)
+
 
 class ResourceLoader(Loader):
     """A loader that can also read files."""
@@ -73,10 +79,13 @@ class SourceLoader(machinery._SourceLoader, ResourceLoader, ExecutionLoader):
     """A subclass defines `get_filename` and `get_data`."""
 
 
-for _finder in machinery._STANDARD_FINDERS:
+for _finder in machinery._standard_finders():
     MetaPathFinder.register(_finder)
 PathEntryFinder.register(machinery.FileFinder)
 InspectLoader.register(machinery.BuiltinImporter)
+InspectLoader.register(machinery.FrozenImporter)
 InspectLoader.register(machinery.NamespaceLoader)
+ExecutionLoader.register(machinery.ExtensionFileLoader)
+FileLoader.register(machinery.SourcelessFileLoader)
 FileLoader.register(machinery.SourceFileLoader)
 SourceLoader.register(machinery.SourceFileLoader)

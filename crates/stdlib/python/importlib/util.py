@@ -3,16 +3,17 @@
 import marshal
 import sys
 
-from _import import SOURCE_SUFFIXES, ModuleSpec
+import _import
+from _import import ModuleSpec
 
 from . import _absolute, import_module
-from .machinery import SourceFileLoader, _find_spec, _module_from_spec
+from .machinery import _file_loader, all_suffixes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-module_from_spec = _module_from_spec
+module_from_spec = _import.module_from_spec
 
 
 def resolve_name(name: str, package: str | None) -> str:
@@ -36,7 +37,7 @@ def find_spec(name: str, package: str | None = None) -> Any:
     if parent and path is None:
         message = f"__path__ attribute not found on {parent!r} while trying to find {name!r}"
         raise ModuleNotFoundError(message, name=name)
-    return _find_spec(name, path)
+    return _import.find(name, path, None)
 
 
 def _is_package(loader: Any, name: str) -> bool:
@@ -66,10 +67,13 @@ def spec_from_file_location(
     if location is not None:
         path = abspath(location)
     else:
-        path = loader.get_filename(name) if hasattr(loader, "get_filename") else "<unknown>"
-    if loader is None and not path.endswith(tuple(SOURCE_SUFFIXES)):
+        try:
+            path = loader.get_filename(name) if hasattr(loader, "get_filename") else "<unknown>"
+        except ImportError:
+            path = "<unknown>"
+    if loader is None and not path.endswith(tuple(all_suffixes())):
         return None
-    spec = ModuleSpec(name, loader or SourceFileLoader(name, path), origin=path)  # type: ignore[arg-type]
+    spec = ModuleSpec(name, loader or _file_loader(name, path), origin=path)
     folders = submodule_search_locations
     if folders is ...:
         folders = [] if _is_package(spec.loader, name) else None
@@ -78,26 +82,46 @@ def spec_from_file_location(
 
 
 def cache_from_source(path: Any, debug_override: Any = None, *, optimization: Any = None) -> str:
-    """Raises `NotImplementedError`, as it must where `sys.implementation.cache_tag` is None."""
-    raise NotImplementedError("sys.implementation.cache_tag is None")
+    """Where the code of a source file is kept, by default at this interpreter's level of optimisation."""
+    if debug_override is not None:
+        if optimization is not None:
+            raise TypeError("debug_override or optimization must be set to None")
+        optimization = "" if debug_override else 1
+    level = str(sys.flags.optimize or "" if optimization is None else optimization)
+    if level and not level.isalnum():
+        raise ValueError(f"{level!r} is not alphanumeric")
+    return _import.cache_path(path, level)
 
 
 def source_from_cache(path: Any) -> str:
-    """As `cache_from_source`."""
-    return cache_from_source(path)
+    """The opposite of `cache_from_source`."""
+    import os
+
+    folder, name = os.path.split(path := os.fspath(path))
+    prefix = (sys.pycache_prefix or "").rstrip("/")
+    if prefix and folder.startswith(prefix + "/"):
+        folder = folder.removeprefix(prefix)
+    elif os.path.basename(folder) == "__pycache__":
+        folder = os.path.dirname(folder)
+    else:
+        raise ValueError(f"__pycache__ not bottom-level directory in {path!r}")
+    stem, *parts = name.split(".")
+    ending = parts.pop(0) if parts[:1] == ["src"] else "py"
+    if len(parts) != 2 and not (len(parts) == 3 and parts[1].startswith("opt-") and parts[1][4:].isalnum()):
+        raise ValueError(f"{name!r} is not the name of a cached file")
+    return os.path.join(folder, f"{stem}.{ending}")
 
 
 def decode_source(source_bytes: bytes) -> str:
     """The text of a source file, in the encoding that it declares and with plain line endings."""
-    import re
-
-    declared = re.match(rb"(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)", source_bytes)
-    text = source_bytes.decode(declared[1].decode() if declared else "utf-8-sig")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return _import.decode(source_bytes).replace("\r\n", "\n").replace("\r", "\n")
 
 
 class _Postponed(type(sys)):  # type: ignore[misc]
     def __getattribute__(self, name: str) -> Any:
+        # An `import` statement reads this much of a module that is there already.
+        if name in ("__spec__", "__path__") and name in object.__getattribute__(self, "__dict__"):
+            return object.__getattribute__(self, name)
         self.__class__ = type(sys)  # type: ignore[assignment]
         assigned = {key: value for key, value in vars(self).items() if not key.startswith("__")}
         self.__spec__.loader.exec_module(self)
@@ -128,6 +152,12 @@ def source_hash(source_bytes: Any) -> bytes:
     from hashlib import blake2b
 
     return blake2b(source_bytes, digest_size=8).digest()
+
+
+def __getattr__(name: str) -> Any:
+    if name != "Loader":
+        raise AttributeError(f"module 'importlib.util' has no attribute {name!r}")
+    return import_module("importlib.abc").Loader
 
 
 # Marshalled code starts with a tag, and then a hash of the instruction set.

@@ -79,12 +79,14 @@ _FUNCTIONS = {
         "self, prefix, /": "removeprefix",
         "self, suffix, /": "removesuffix",
         "self, width, /": "zfill",
+        "self, table, /": "translate",
+        "self, mapping, /": "format_map",
     },
     "list": {
         "self, /": "clear copy reverse",
-        "self, object, /": "append",
+        "self, object, /": "append appendleft",
         "self, value, /": "count remove",
-        "self, iterable, /": "extend",
+        "self, iterable, /": "extend extendleft",
         "self, index, object, /": "insert",
     },
     "dict": {"self, /": "clear copy items keys popitem values"},
@@ -94,11 +96,70 @@ _FUNCTIONS = {
         "self, /, *others": "difference difference_update intersection intersection_update union update",
         "self, other, /": "isdisjoint issubset issuperset symmetric_difference symmetric_difference_update",
     },
+    "deque": {"self, /": "pop popleft"},
+    "int": {"self, /": "as_integer_ratio bit_count bit_length conjugate hex is_integer"},
+    "property": {"self, object, /": "deleter getter setter"},
+    "os": {
+        "": "abort cpu_count getcwd getcwdb getegid geteuid getgid getgroups getloadavg getpgrp getpid "
+        "getppid getuid pipe setsid sync",
+        "fd, /": "dup get_blocking get_inheritable isatty ttyname",
+        "fd, length, /": "ftruncate read",
+        "fd, data, /": "write",
+        "fd, position, whence, /": "lseek",
+        "pid, signal, /": "kill killpg",
+        "pid, options, /": "waitpid",
+        "name, value, /": "putenv",
+        "name, /": "unsetenv",
+        "mask, /": "umask",
+        "size, /": "urandom",
+    },
+    "time": {
+        "": "monotonic monotonic_ns perf_counter perf_counter_ns process_time process_time_ns thread_time "
+        "thread_time_ns time time_ns tzset",
+        "object, /": "mktime sleep",
+    },
+    "sys": {
+        "": "exc_info exception getdefaultencoding getfilesystemencoding getprofile getrecursionlimit "
+        "getswitchinterval gettrace is_finalizing",
+        "status=None, /": "exit",
+        "object, /": "displayhook getrefcount",
+        "exctype, value, traceback, /": "excepthook",
+        "function, /": "setprofile settrace",
+        "string, /": "intern",
+        "limit, /": "setrecursionlimit",
+    },
 }
+# The classes and modules whose functions are like those of others.
+_KIN = {"bytes": "str", "bytearray": "str list", "frozenset": "set", "tuple": "list", "range": "list"}
+_KIN |= {"deque": "list", "float": "int", "complex": "int", "posix": "os"}
+_OPERATORS = [
+    "add",
+    "and",
+    "divmod",
+    "floordiv",
+    "lshift",
+    "matmul",
+    "mod",
+    "mul",
+    "or",
+    "rshift",
+    "sub",
+    "truediv",
+    "xor",
+]
 # These are alike in every built-in class.
 _SPECIAL_METHODS = {
-    "self, /": "dir hash iter len next repr str",
-    "self, value, /": "eq ge gt le lt ne",
+    "self, /": "abs bool bytes ceil complex copy dir enter float floor getnewargs getstate hash index int "
+    "invert iter len length_hint neg next pos reduce repr reversed sizeof str subclasses trunc",
+    "self, value, /": "eq ge gt le lt ne " + " ".join(f"{it} r{it} i{it}" for it in _OPERATORS),
+    "self, key, /": "contains delitem getitem missing",
+    "self, key, value, /": "setitem",
+    "self, format_spec, /": "format",
+    "self, protocol, /": "reduce_ex",
+    "self, instance, owner=None, /": "get",
+    "self, instance, value, /": "set",
+    "self, instance, /": "delete instancecheck",
+    "self, /, *exc_info": "exit",
     "self, name, /": "delattr getattribute",
     "self, name, value, /": "setattr",
     "self, /, *args, **kwargs": "call init",
@@ -112,7 +173,8 @@ def listed_signature(native: Any) -> str | None:
     if name.startswith("__"):
         if getattr(native, "__text_signature__", None):
             return None
-        table, name = _SPECIAL_METHODS, name.strip("_")
+        tables, name = [_SPECIAL_METHODS], name.strip("_")
     else:
-        table = _FUNCTIONS.get(owner or str(getattr(native, "__module__", "")).lstrip("_"), {})
-    return next((f"({text})" for text, names in table.items() if name in names.split()), None)
+        home = owner or str(getattr(native, "__module__", "")).lstrip("_")
+        tables = [_FUNCTIONS.get(it, {}) for it in (home, *_KIN.get(home, "").split())]
+    return next((f"({text})" for it in tables for text, names in it.items() if name in names.split()), None)

@@ -10,7 +10,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["Attribute", "ClosureVars", "classify_class_attrs", "cleandoc", "getattr_static", "getclasstree"]
+__all__ = [
+    "Attribute",
+    "ClosureVars",
+    "classify_class_attrs",
+    "cleandoc",
+    "getattr_static",
+    "getclasstree",
+    "walktree",
+]
 __all__ += ["getclosurevars", "getdoc", "getmembers", "getmembers_static", "getmro"]
 
 Attribute = namedtuple("Attribute", "name kind defining_class object")
@@ -101,13 +109,17 @@ def getclasstree(classes: Any, unique: bool = False) -> Any:
             if unique and base in classes:
                 break
 
-    def level(members: Any) -> Any:
-        for cls in sorted(members, key=lambda it: (it.__module__, it.__name__)):
-            yield cls, cls.__bases__
-            if cls in derived:
-                yield list(level(derived[cls]))
+    return walktree([*{it for it in classes if not it.__bases__} | (derived.keys() - classes)], derived, None)
 
-    return list(level({it for it in classes if not it.__bases__} | (derived.keys() - classes)))
+
+def walktree(classes: Any, children: Any, parent: Any) -> list[Any]:
+    """One level of that tree, given the classes that derive from each."""
+    tree: list[Any] = []
+    for cls in sorted(classes, key=lambda it: (it.__module__, it.__name__)):
+        tree.append((cls, cls.__bases__))
+        if cls in children:
+            tree.append(walktree(children[cls], children, cls))
+    return tree
 
 
 def getclosurevars(func: Any) -> ClosureVars:

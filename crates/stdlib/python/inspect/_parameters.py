@@ -44,10 +44,16 @@ def formatannotation(
     return annotation.__forward_arg__ if type(annotation).__name__ == "ForwardRef" else repr(annotation)
 
 
+def _state(self: Any) -> Any:
+    """Having a `__getstate__` of their own lets these classes be pickled in the oldest protocols too."""
+    return object.__getstate__(self)
+
+
 class Parameter:
     """One parameter of a callable."""
 
     __slots__ = ("_annotation", "_default", "_kind", "_name")
+    __getstate__ = _state
     POSITIONAL_ONLY, POSITIONAL_OR_KEYWORD, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD = _ParameterKind
     empty = _empty
     name = property(lambda self: self._name)
@@ -109,6 +115,7 @@ class Signature:
     """The parameters and the return annotation of a callable."""
 
     __slots__ = ("_parameters", "_return_annotation")
+    __getstate__ = _state
     empty = _empty
     parameters = property(lambda self: MappingProxyType(self._parameters))
     return_annotation = property(lambda self: self._return_annotation)
@@ -235,6 +242,7 @@ class BoundArguments:
     """Arguments by the names of the parameters that they go to."""
 
     __slots__ = ("__weakref__", "_signature", "arguments")
+    __getstate__ = _state
     signature = property(lambda self: self._signature)
     args = property(lambda self: self._split()[0])
     kwargs = property(lambda self: self._split()[1])

@@ -38,7 +38,12 @@ def getsourcefile(object: Any) -> Any:
     """As `getfile`, or None if there is no source to be read there."""
     import linecache
 
-    return filename if linecache.getlines(filename := getfile(object)) else None
+    has_loader = hasattr(getattr(getmodule(object), "__loader__", None), "get_data")
+    return (
+        filename
+        if linecache.getlines(filename := getfile(object)) or (has_loader and filename.endswith(".py"))
+        else None
+    )
 
 
 def getabsfile(object: Any) -> Any:
@@ -71,13 +76,34 @@ def getmodule(object: Any, _filename: Any = None) -> Any:
     return next((it for it in [*sys.modules.values()] if getattr(it, "__file__", None) == filename), None)
 
 
+def _typed_lines(subject: Any) -> list[str]:
+    """The lines of what was defined at the prompt or on the command line.
+
+    A class is found by way of its methods.
+    """
+    import _import
+
+    if ismodule(subject):
+        return []
+    if isclass(subject):
+        methods = (it for it in vars(subject).values() if isfunction(it))
+        subject = next(
+            (it for it in methods if it.__code__.co_qualname.startswith(subject.__qualname__ + ".")), None
+        )
+    if subject is None or not (code := _code_of(subject)).co_filename.startswith("<"):
+        return []
+    source = _import.source_of(code)
+    return [line + "\n" for line in source.removesuffix("\n").split("\n")] if source else []
+
+
 def findsource(object: Any) -> tuple[list[str], int]:
     """The lines of an object's file, and the index of the one on which its definition starts."""
     import linecache
 
-    linecache.checkcache(filename := getfile(object))
-    if not (lines := linecache.getlines(filename, getattr(getmodule(object), "__dict__", None))):
-        raise OSError("could not get source code")
+    if not (lines := _typed_lines(object)):
+        linecache.checkcache(filename := getfile(object))
+        if not (lines := linecache.getlines(filename, getattr(getmodule(object), "__dict__", None))):
+            raise OSError("could not get source code")
     if ismodule(object):
         return lines, 0
     number = vars(object).get("__firstlineno__") if isclass(object) else _code_of(object).co_firstlineno

@@ -84,7 +84,9 @@ def collapse_addresses(addresses: Any) -> Any:
             spans[-1][1] = max(spans[-1][1], last)
         else:
             spans.append([first, last])
-    return (network for span in spans for network in _cover(given[0], *span))
+    # One that comes through whole keeps its zone.
+    whole = {it._span(): it for it in given if isinstance(it, _BaseNetwork)}
+    return (whole.get(it._span(), it) for span in spans for it in _cover(given[0], *span))
 
 
 def get_mixed_type_key(obj: Any) -> Any:

@@ -123,7 +123,10 @@ class _BaseNetwork(Ranged):
 
     def subnets(self, prefixlen_diff: int = 1, new_prefix: Any = None) -> Any:
         """The equal parts of the network, by default its halves."""
-        length = self.prefixlen if self.num_addresses == 1 else self._step(prefixlen_diff, new_prefix, 1)
+        if self.num_addresses == 1:
+            yield self
+            return
+        length = self._step(prefixlen_diff, new_prefix, 1)
         if length < self.prefixlen:
             raise ValueError("prefix length diff must be > 0")
         if length > self.max_prefixlen:

@@ -22,7 +22,7 @@ _OWN_MODULES = {"logging", "logging._output", __name__}
 
 def outside_frame(count: int) -> Any:
     """The nth caller that is not part of this package, or else the outermost."""
-    frame = sys._getframe()
+    frame = sys._getframe(1)
     while count > 0 and (caller := frame.f_back):
         frame = caller
         count -= frame.f_globals.get("__name__") not in _OWN_MODULES

@@ -18,6 +18,14 @@ _handlers: Any = WeakValueDictionary()
 _handlerList: list[Any] = []
 
 
+class _NoLock:
+    def __enter__(self) -> None: ...
+    def __exit__(self, *details: object) -> None: ...
+
+
+_NO_LOCK = _NoLock()
+
+
 def _forget(reference: Any, references: list[Any] = _handlerList) -> None:
     try:
         references.remove(reference)
@@ -117,11 +125,8 @@ class Handler(Filterer):
     def handle(self, record: Any) -> Any:
         """Emits a record if the filters pass it, and returns their verdict."""
         if verdict := self.filter(record):
-            self.acquire()
-            try:
+            with self.lock or _NO_LOCK:
                 self.emit(verdict if isinstance(verdict, LogRecord) else record)
-            finally:
-                self.release()
         return verdict
 
     def emit(self, record: Any) -> None:
@@ -210,12 +215,9 @@ class StreamHandler(Handler):
         self._send(self._write, record)
 
     def flush(self) -> None:
-        self.acquire()
-        try:
+        with self.lock or _NO_LOCK:
             if hasattr(self.stream, "flush"):
                 self.stream.flush()
-        finally:
-            self.release()
 
     def setStream(self, stream: Any) -> Any:
         """Changes the stream, and returns the old one if it was another."""

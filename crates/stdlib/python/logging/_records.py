@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from _thread import RLock, get_ident
+from functools import lru_cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,8 +65,13 @@ def _names_in(path: Any) -> tuple[Any, Any]:
     return filename, stem if stem.strip(".") else filename
 
 
+_known_names_in = lru_cache(256)(_names_in)
+
+
 def _process_name() -> Any:
-    current = getattr(sys.modules.get("multiprocessing"), "current_process", None)
+    current = "multiprocessing" in sys.modules and getattr(
+        sys.modules["multiprocessing"], "current_process", None
+    )
     return current().name if current else "MainProcess"
 
 
@@ -99,7 +105,7 @@ class LogRecord:
             args = args[0] if isinstance(args[0], Mapping) and args[0] else args
         self.name, self.msg, self.args = name, msg, args
         self.levelname, self.levelno, self.pathname = getLevelName(level), level, pathname
-        self.filename, self.module = _names_in(pathname)
+        self.filename, self.module = (_known_names_in if type(pathname) is str else _names_in)(pathname)
         self.exc_info, self.exc_text, self.stack_info = exc_info, None, sinfo
         self.lineno, self.funcName, self.created = lineno, func, now / 1e9
         # Rounding can carry `created` into the next second.

@@ -38,8 +38,18 @@ def _copied(value: Any) -> Any:
     return {key: _copied(it) for key, it in value.items()} if isinstance(value, dict) else value
 
 
-class DictConfigurator:
-    """Carries out a configuration. The objects that it makes replace their descriptions in `config`."""
+class ConvertingDict(dict):  # type: ignore[type-arg]
+    """A dict from a configuration. Its references have been followed."""
+
+
+class ConvertingList(list):  # type: ignore[type-arg]
+    """The same for a list."""
+
+
+class BaseConfigurator:
+    """Follows a configuration's references. Objects that are made replace their descriptions in `config`."""
+
+    importer = staticmethod(__import__)
 
     def __init__(self, config: Any) -> None:
         self.config = _copied(dict(config))
@@ -47,16 +57,19 @@ class DictConfigurator:
     def resolve(self, s: Any) -> Any:
         """The object with a dotted name."""
         try:
-            return s if callable(s) else resolve_name(s)
+            if callable(s):
+                return s
+            self.importer(s.partition(".")[0].partition(":")[0])
+            return resolve_name(s)
         except (ImportError, AttributeError) as error:
             raise ValueError(f"Cannot resolve {s!r}: {error}") from error
 
     def convert(self, value: Any) -> Any:
         """Follows every ext:// and cfg:// reference in a value."""
         if isinstance(value, dict):
-            return {key: self.convert(it) for key, it in value.items()}
+            return ConvertingDict({key: self.convert(it) for key, it in value.items()})
         if type(value) in (list, tuple):
-            return type(value)(map(self.convert, value))
+            return (ConvertingList if type(value) is list else tuple)(map(self.convert, value))
         if not isinstance(value, str) or not value.startswith(("ext://", "cfg://")):
             return value
         if value.startswith("ext"):
@@ -76,6 +89,14 @@ class DictConfigurator:
         for name, value in options.get(".", {}).items():
             setattr(made, name, value)
         return made
+
+    def configure_custom(self, config: Any) -> Any:
+        """Makes an object with the factory that `config["()"]` is or names."""
+        return self._build(config["()"], self.convert(config))
+
+
+class DictConfigurator(BaseConfigurator):
+    """Carries out a configuration."""
 
     def _look_up(self, kind: str, name: Any, verb: str = "add") -> Any:
         if name not in self.config.get(f"{kind}s", ()):

@@ -63,6 +63,8 @@ class _OneFile(Mailbox):
         self._file.seek(0)
         position = self._file.seek(3 if self._file.read(3) == BOM_UTF8 else 0)
         for line in self._file:
+            if position <= len(BOM_UTF8) and b"\r" in line.rstrip(b"\r\n"):
+                raise FormatError(f"the lines of {self._path} end in CR alone; convert them to LF")
             yield position, line
             position += len(line)
 

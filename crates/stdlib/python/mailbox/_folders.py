@@ -247,6 +247,7 @@ class MH(_Folder):
 
     def __init__(self, path: Any, factory: Any = None, create: bool = True) -> None:
         super().__init__(path, factory, create)
+        self._last = 0, 0
         self._sequences = join(self._path, ".mh_sequences")
         self._locks: Any = None
         if self._make(create):
@@ -263,9 +264,13 @@ class MH(_Folder):
 
     def add(self, message: Any) -> int:
         """Adds a message, and returns its key."""
-        key: int = max(self.iterkeys(), default=0) + 1
-        _create(join(self._path, str(key)), flatten(message))
+        # The folder is listed again only if it has changed since the last message was added.
+        key, changed = self._last
+        if changed != os.stat(self._path).st_mtime_ns or key not in self or key + 1 in self:
+            key = max(self.iterkeys(), default=0)
+        _create(join(self._path, str(key := key + 1)), flatten(message))
         self._enrol(key, message)
+        self._last = key, os.stat(self._path).st_mtime_ns
         return key
 
     def __setitem__(self, key: Any, message: Any) -> None:

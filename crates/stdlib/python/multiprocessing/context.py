@@ -85,9 +85,9 @@ class BaseContext:
 
     def get_context(self, method: str | None = None) -> BaseContext:
         """The context for a start method, or else the one in use."""
-        if method is not None and method not in _CONTEXTS:
+        if method is not None and method not in _concrete_contexts:
             raise ValueError(f"cannot find context for {method!r}")
-        return self if method is None else _CONTEXTS[method]
+        return self if method is None else _concrete_contexts[method]
 
     def get_start_method(self, allow_none: bool = False) -> str | None:
         """How processes are started."""
@@ -130,7 +130,8 @@ class ForkServerContext(BaseContext):
 
 
 # The first is the default.
-_CONTEXTS = {made._name: made for made in (ForkServerContext(), ForkContext(), SpawnContext())}
+# joblib adds to this by name.
+_concrete_contexts = {made._name: made for made in (ForkServerContext(), ForkContext(), SpawnContext())}
 
 
 class DefaultContext(BaseContext):
@@ -142,7 +143,7 @@ class DefaultContext(BaseContext):
     def get_context(self, method: str | None = None) -> BaseContext:
         if method is not None:
             return super().get_context(method)
-        self._chosen = self._chosen or next(iter(_CONTEXTS.values()))
+        self._chosen = self._chosen or next(iter(_concrete_contexts.values()))
         return self._chosen
 
     def get_start_method(self, allow_none: bool = False) -> str | None:
@@ -156,7 +157,7 @@ class DefaultContext(BaseContext):
 
     def get_all_start_methods(self) -> list[str]:
         """The ways to start a process, with the default first."""
-        return list(_CONTEXTS)
+        return ["forkserver", "fork", "spawn"]
 
 
 _default_context = DefaultContext()

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 __all__ = ["JoinableQueue", "Queue", "SimpleQueue"]
 
-_END = object()
+# joblib imports it by the second name.
+_END = _sentinel = object()
 
 
 class SimpleQueue:

@@ -137,5 +137,10 @@ def _socket(fd: int, *kind: int) -> socket.socket:
     return socket.socket(*kind, fileno=fd)  # type: ignore[misc]
 
 
+def _reduce_socket(it: socket.socket) -> Any:
+    """dill imports this."""
+    return rebuild, (_socket, DupFd(it.fileno()), it.family, it.type, it.proto)
+
+
 register(Owned, lambda file: (rebuild, (Owned, DupFd(file.fd))))
-register(socket.socket, lambda it: (rebuild, (_socket, DupFd(it.fileno()), it.family, it.type, it.proto)))
+register(socket.socket, _reduce_socket)

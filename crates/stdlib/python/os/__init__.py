@@ -5,7 +5,17 @@
 
 import posixpath as path
 import sys
-from posixpath import altsep, curdir, defpath, devnull, extsep, pardir, pathsep, sep  # noqa: F401
+from posixpath import (  # type: ignore[attr-defined]  # noqa: F401
+    _as_text,
+    altsep,
+    curdir,
+    defpath,
+    devnull,
+    extsep,
+    pardir,
+    pathsep,
+    sep,
+)
 
 import _os
 from _lazy_names import exports
@@ -69,7 +79,7 @@ def fsencode(filename: Any) -> bytes:
 
 def fsdecode(filename: Any) -> str:
     """A path as text."""
-    return path._as_text(filename)  # type: ignore[attr-defined, no-any-return]
+    return _as_text(filename)  # type: ignore[no-any-return]
 
 
 def strerror(code: int, /) -> str:

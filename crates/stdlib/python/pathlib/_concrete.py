@@ -189,7 +189,7 @@ class Path(PurePath):
 
     def iterdir(self) -> Iterator[Self]:
         """The paths of what this folder holds."""
-        return map(self.joinpath, os.listdir(self))
+        return map(self._child, os.listdir(self))
 
     def glob(
         self, pattern: Any, *, case_sensitive: bool | None = None, recurse_symlinks: bool = False
@@ -205,7 +205,7 @@ class Path(PurePath):
         parts = [*wanted.parts] + [""] * os.fspath(pattern).endswith("/")
         search = glob._Search(str(self), True, True, recurse_symlinks, case_sensitive)  # type: ignore[attr-defined]
         found = search.matches("", parts)
-        return map(self.joinpath, dict.fromkeys(found) if parts.count("**") > 1 else found)
+        return map(self._child, dict.fromkeys(found) if parts.count("**") > 1 else found)
 
     def rglob(self, pattern: Any, **options: Any) -> Iterator[Self]:
         """Like `glob`, at any depth."""

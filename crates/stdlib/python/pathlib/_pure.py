@@ -67,6 +67,14 @@ class PurePath:
         made._anchor_, made._names_, made._text_ = anchor, names, anchor + "/".join(names) or "."
         return made
 
+    def _child(self, name: Any) -> Self:
+        if type(name) is not str or "/" in name or name in "." or type(self) not in PLAIN_CLASSES:
+            return self.with_segments(self, name)
+        made = object.__new__(type(self))
+        made._anchor_, made._names_ = self._anchor_, [*self._names_, name]
+        made._text_ = f"{self._text_}/{name}" if self._names_ else self._anchor_ + name
+        return made
+
     def _key(self) -> Any:
         return self.parser.normcase(self._text_).split(self.parser.sep)
 
@@ -81,7 +89,7 @@ class PurePath:
         return self._text_
 
     def __fspath__(self) -> str:
-        return str(self)
+        return self._text_ if type(self) in PLAIN_CLASSES else str(self)
 
     def __bytes__(self) -> bytes:
         return str(self).encode("utf-8", "surrogateescape")
@@ -100,10 +108,8 @@ class PurePath:
     )
 
     def __truediv__(self, key: Any) -> Self:
-        if type(key) is str and "/" not in key and key not in "." and type(self) in PLAIN_CLASSES:
-            return self._with(self._anchor_, [*self._names_, key])
         try:
-            return self.with_segments(self, key)
+            return self._child(key)
         except TypeError:
             return NotImplemented
 

@@ -14,11 +14,20 @@ if TYPE_CHECKING:
 def _write_tar(method: str, archive: str, root: str, base: str, owner: Any, group: Any) -> None:
     import tarfile
 
+    def number(table: str, name: Any) -> Any:
+        """None for a name that is not known, which is then passed over."""
+        try:
+            return None if name is None else getattr(__import__(table), f"get{table[:2]}nam")(name)[2]
+        except KeyError:
+            return None
+
+    uid, gid = number("pwd", owner), number("grp", group)
+
     def reassign(info: Any) -> Any:
-        if owner is not None:
-            info.uid, info.uname = __import__("pwd").getpwnam(owner)[2], owner
-        if group is not None:
-            info.gid, info.gname = __import__("grp").getgrnam(group)[2], group
+        if uid is not None:
+            info.uid, info.uname = uid, owner
+        if gid is not None:
+            info.gid, info.gname = gid, group
         return info
 
     mode: Any = f"w:{method}"
@@ -84,6 +93,7 @@ for _name, _module, _method, _extensions, _description in (
     ("gztar", "gzip", "gz", [".tar.gz", ".tgz"], "gzip'ed tar-file"),
     ("bztar", "bz2", "bz2", [".tar.bz2", ".tbz2"], "bzip2'ed tar-file"),
     ("xztar", "lzma", "xz", [".tar.xz", ".txz"], "xz'ed tar-file"),
+    ("zstdtar", "_zstandard", "zst", [".tar.zst", ".tzst"], "zstd'ed tar-file"),
 ):
     if find_spec(_module):
         _packers[_name] = _packer(_extensions[0], partial(_write_tar, _method)), [], _description

@@ -122,7 +122,16 @@ def _callback(context: Any, callback: Any) -> Any:
     return callback
 
 
-class SSLContext:
+class _SSLContext:
+    """The settings. truststore, which pip uses, reaches them through `super(SSLContext, SSLContext)`."""
+
+    verify_mode, check_hostname = _setting("mode", _mode), _setting("checks_name", _checks_name)
+    minimum_version, maximum_version = _setting("least", _version), _setting("most", _version)
+    verify_flags, sni_callback = _setting("flags", _flags), _setting("sni_callback", _callback)
+    options = _setting("options", lambda _, options: Options(options))
+
+
+class SSLContext(_SSLContext):
     """Settings for connections. With `PROTOCOL_TLS_CLIENT`, they check the server's certificate and name."""
 
     sslobject_class: Any
@@ -130,10 +139,6 @@ class SSLContext:
     _tls: _Settings
 
     protocol = property(lambda self: self._tls.protocol)
-    verify_mode, check_hostname = _setting("mode", _mode), _setting("checks_name", _checks_name)
-    minimum_version, maximum_version = _setting("least", _version), _setting("most", _version)
-    verify_flags, sni_callback = _setting("flags", _flags), _setting("sni_callback", _callback)
-    options = _setting("options", lambda _, options: Options(options))
     security_level = property(lambda _: 2)
     # None tells programs that it is not available.
     post_handshake_auth = property(lambda _: None)

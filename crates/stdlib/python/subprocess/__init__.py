@@ -109,10 +109,20 @@ def _args_from_interpreter_flags() -> list[str]:
         "I": "isolated",
         "P": "safe_path",
         "q": "quiet",
+        "O": "optimize",
+        "S": "no_site",
+        "b": "bytes_warning",
+        "s": "no_user_site",
+        "v": "verbose",
     }
-    flags = [f"-{letter}" for letter, name in names.items() if getattr(sys.flags, name)]
+    flags = ["-" + letter * times for letter, name in names.items() if (times := getattr(sys.flags, name))]
     flags += [f"-W{option}" for option in sys.warnoptions]
     return flags + [f"-X{name}" + f"={value}" * (value is not True) for name, value in sys._xoptions.items()]
+
+
+def _optim_args_from_interpreter_flags() -> list[str]:
+    """The same for `-O` alone, which setuptools asks for."""
+    return ["-" + "O" * sys.flags.optimize] * bool(sys.flags.optimize)
 
 
 def list2cmdline(seq: Any) -> str:

@@ -251,14 +251,14 @@ def setprofile(func: Any) -> None:
 
 
 def settrace_all_threads(func: Any) -> None:
-    """Sets the trace function of this thread and of new ones."""
-    sys.settrace(func)
+    """Sets the trace function of every thread, and of new ones."""
+    sys._settraceallthreads(func)  # type: ignore[attr-defined, unused-ignore]
     settrace(func)
 
 
 def setprofile_all_threads(func: Any) -> None:
-    """Sets the profile function of this thread and of new ones."""
-    sys.setprofile(func)
+    """Sets the profile function of every thread, and of new ones."""
+    sys._setprofileallthreads(func)  # type: ignore[attr-defined, unused-ignore]
     setprofile(func)
 
 

@@ -31,6 +31,9 @@ __all__ += ["walk_stack", "walk_tb"]
 
 FrameSummary.__module__ = StackSummary.__module__ = TracebackException.__module__ = __name__
 _ABSENT: Any = object()
+# stack_data, and so IPython, reads these.
+_cause_message = "\nThe above exception was the direct cause of the following exception:\n\n"
+_context_message = "\nDuring handling of the above exception, another exception occurred:\n\n"
 
 
 def _emit(pieces: Any, file: Any) -> None:
@@ -89,7 +92,14 @@ def print_list(extracted_list: Any, file: Any = None) -> None:
 
 
 def format_exception(
-    exc: Any, /, value: Any = _ABSENT, tb: Any = _ABSENT, limit: int | None = None, chain: bool = True
+    exc: Any,
+    /,
+    value: Any = _ABSENT,
+    tb: Any = _ABSENT,
+    limit: int | None = None,
+    chain: bool = True,
+    *,
+    colorize: bool = False,
 ) -> list[str]:
     """The report of an exception, which may also be given as its class, itself and its traceback."""
     if (value is _ABSENT) != (tb is _ABSENT):
@@ -98,7 +108,8 @@ def format_exception(
         if not isinstance(exc, BaseException | None):
             raise TypeError(f"Exception expected for value, {type(exc).__name__} found")
         value, tb = exc, getattr(exc, "__traceback__", None)
-    return list(TracebackException(type(value), value, tb, limit=limit, compact=True).format(chain=chain))
+    summary = TracebackException(type(value), value, tb, limit=limit, compact=True)
+    return list(summary.format(chain=chain, colorize=True) if colorize else summary.format(chain=chain))
 
 
 def print_exception(
@@ -109,16 +120,20 @@ def print_exception(
     limit: int | None = None,
     file: Any = None,
     chain: bool = True,
+    *,
+    colorize: bool = False,
 ) -> None:
     """Prints what `format_exception` gives."""
-    _emit(format_exception(exc, value, tb, limit, chain), file)
+    _emit(format_exception(exc, value, tb, limit, chain, colorize=colorize), file)
 
 
-def format_exception_only(exc: Any, /, value: Any = _ABSENT, *, show_group: bool = False) -> list[str]:
+def format_exception_only(
+    exc: Any, /, value: Any = _ABSENT, *, show_group: bool = False, colorize: bool = False
+) -> list[str]:
     """The end of an exception's report: its message and notes."""
     value = exc if value is _ABSENT else value
     summary = TracebackException(type(value), value, None, compact=True)
-    return list(summary.format_exception_only(show_group=show_group))
+    return list(summary.format_exception_only(show_group=show_group, colorize=colorize))
 
 
 def format_exc(limit: int | None = None, chain: bool = True) -> str:

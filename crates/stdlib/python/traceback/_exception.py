@@ -2,18 +2,13 @@
 
 import sys
 
-from ._stack import shown, summarize_traceback
+import _traceback
+
+from ._stack import painted, shown, summarize_traceback
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-_CAUSE = "\nThe above exception was the direct cause of the following exception:\n\n"
-_CONTEXT = "\nDuring handling of the above exception, another exception occurred:\n\n"
-
-
-def _boxed(text: str, depth: int, edge: str = "| ") -> str:
-    return "".join("  " * depth + edge + line for line in text.splitlines(True)) if depth else text
 
 
 class TracebackException:
@@ -84,10 +79,10 @@ class TracebackException:
             self.offset, self.end_offset = error.offset, error.end_offset
             lines = error.lineno, error.end_lineno
             self.lineno, self.end_lineno = (None if it is None else str(it) for it in lines)
-        elif isinstance(error, NameError | AttributeError | ImportError) and isinstance(error.name, str):
-            from ._hints import suffix
-
-            self._message += suffix(error, tb)
+            if hint := _traceback.keyword_hint(error):
+                (self.msg, self.offset, self.end_offset), self.end_lineno = hint, self.lineno
+        elif isinstance(error, NameError | AttributeError | ImportError):
+            self._message += _traceback.hint(error, tb)
 
     @classmethod
     def from_exception(cls, exc: BaseException, **options: Any) -> TracebackException:
@@ -108,29 +103,24 @@ class TracebackException:
     def __str__(self) -> str:
         return str(self._message)
 
-    def _place(self) -> Any:
+    def _place(self, colorize: bool) -> Any:
         if self.lineno is not None:
-            yield f'  File "{self.filename or "<string>"}", line {self.lineno}\n'
-        if not isinstance(self.text, str):
-            return
-        line = self.text.rstrip("\n")
-        code = line.lstrip(" \n\f")
-        yield f"    {code}\n"
-        if isinstance(self.offset, int):
-            stop = self.end_offset or 0 if self.lineno == self.end_lineno else len(line) + 1
-            start, stop = (min(it - 1, len(line)) - len(line) + len(code) for it in (self.offset, stop))
-            if start >= 0:
-                padding = "".join(it if it.isspace() else " " for it in code[:start])
-                yield f"    {padding}{'^' * max(stop - start, 1)}\n"
+            file = painted(f'"{self.filename or "<string>"}"', colorize)
+            yield f"  File {file}, line {painted(self.lineno, colorize)}\n"
+        if isinstance(self.text, str):
+            end = self.end_offset if self.lineno == self.end_lineno else sys.maxsize
+            lines = _traceback.underline(self.text, self.offset, end, colorize)
+            yield from (f"{line}\n" for line in lines[:-1].rsplit("\n", 1))
 
-    def format_exception_only(self, *, show_group: bool = False) -> Any:
+    def format_exception_only(self, *, show_group: bool = False, colorize: bool = False) -> Any:
         """Yields the message and the notes, and optionally those of a group's members."""
+        message, where = self._message, ""
         if self._has_place:
-            yield from self._place()
+            yield from self._place(colorize)
+            message = self.msg or "<no detail available>"
             where = f" ({self.filename})" if self.lineno is None and self.filename is not None else ""
-            yield f"{self.exc_type_str}: {self.msg or '<no detail available>'}{where}\n"
-        else:
-            yield ": ".join(filter(None, [self.exc_type_str, self._message])) + "\n"
+        parts = (self.exc_type_str, "1;35"), (message, "35")
+        yield ": ".join(painted(text, colorize, code) for text, code in parts if text) + where + "\n"
         notes = self.__notes__
         if hasattr(notes, "__getitem__") and not isinstance(notes, str | bytes | dict):
             for note in notes or ():
@@ -138,53 +128,20 @@ class TracebackException:
         elif notes is not None:
             yield shown(repr, notes, "__notes__") + "\n"
         for member in self.exceptions or () if show_group else ():
-            for text in member.format_exception_only(show_group=True):
+            for text in member.format_exception_only(show_group=True, colorize=colorize):
                 yield from ("   " + line for line in text.splitlines(True))
 
-    def format(self, *, chain: bool = True) -> Any:
+    def format(self, *, chain: bool = True, colorize: bool = False) -> Any:
         """Yields the whole report, in strings that each end a line."""
-        yield from self._format_chain(chain, 0)
+        options = {"colorize": True} if colorize else {}
+        for margin, part in _traceback.outline(self, chain, self.max_group_width, self.max_group_depth):
+            is_text = isinstance(part, str)
+            for text in (
+                [part] if is_text else [*part.stack.format(**options), *part.format_exception_only(**options)]
+            ):
+                yield margin + margin.join(text.splitlines(True)) if margin else text
 
-    def print(self, *, file: Any = None, chain: bool = True) -> None:
+    def print(self, *, file: Any = None, chain: bool = True, colorize: bool = False) -> None:
         """Prints the whole report."""
-        print("".join(self.format(chain=chain)), end="", file=sys.stderr if file is None else file)
-
-    def _format_chain(self, chain: bool, depth: int) -> Any:
-        """Returns whether it drew the bottom of a box, which then serves for the box around it too."""
-        links = [(self, "")]
-        while chain:
-            last = links[-1][0]
-            if last.__cause__ is not None:
-                links.append((last.__cause__, _CAUSE))
-            elif last.__context__ is not None and not last.__suppress_context__:
-                links.append((last.__context__, _CONTEXT))
-            else:
-                break
-        is_closed = False
-        for summary, relation in reversed(links):
-            if summary.exceptions is not None and depth > self.max_group_depth:
-                yield _boxed(f"... (max_group_depth is {self.max_group_depth})\n", depth)
-            else:
-                yield from summary._format_alone(chain, depth)
-                is_closed |= summary.exceptions is not None
-            if relation:
-                yield _boxed(relation, depth)
-        return is_closed
-
-    def _format_alone(self, chain: bool, outer: int) -> Any:
-        members, stack = self.exceptions, self.stack
-        depth = max(outer, int(members is not None))
-        if stack:
-            heading = "Exception Group " * (members is not None) + "Traceback (most recent call last):\n"
-            yield _boxed(heading, depth, "| " if outer else "+ ")
-        yield from (_boxed(text, depth) for text in [*stack.format(), *self.format_exception_only()])
-        is_closed = members is None
-        for index, member in enumerate((members or [])[: self.max_group_width + 1]):
-            is_cut, rule = index == self.max_group_width, "-" * 16
-            yield _boxed(f"+{rule} {'...' if is_cut else index + 1} {rule}\n", depth, "  " if index else "+-")
-            is_closed = not is_cut and (yield from member._format_chain(chain, depth + 1))
-            if is_cut:
-                left = len(members) - index
-                yield _boxed(f"and {left} more exception{'s' * (left > 1)}\n", depth + 1)
-        if not is_closed:
-            yield _boxed(f"+{'-' * 36}\n", depth, "  ")
+        text = "".join(self.format(chain=chain, **({"colorize": True} if colorize else {})))
+        print(text, end="", file=sys.stderr if file is None else file)

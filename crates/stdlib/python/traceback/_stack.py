@@ -4,6 +4,8 @@ import linecache
 import sys
 from itertools import groupby, islice
 
+import _traceback
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -17,6 +19,10 @@ def shown(convert: Any, value: Any, role: str) -> Any:
         return convert(value)
     except BaseException:  # noqa: BLE001
         return f"<{role} {convert.__name__}() failed>"
+
+
+def painted(text: Any, is_wanted: bool, code: str = "35") -> str:
+    return f"\x1b[{code}m{text}\x1b[0m" if is_wanted else f"{text}"
 
 
 def walk_tb(tb: Any) -> Any:
@@ -134,22 +140,24 @@ class StackSummary(list):  # type: ignore[type-arg]
         """Takes frame summaries, or tuples that stand for them."""
         return cls(it if isinstance(it, FrameSummary) else FrameSummary(*it[:3], line=it[3]) for it in a_list)
 
-    def format_frame_summary(self, frame_summary: Any) -> Any:
+    def format_frame_summary(self, frame_summary: Any, *, colorize: bool = False) -> Any:
         """The text for one frame. A subclass may return None to leave the frame out."""
-        frame, rows = frame_summary, []
+        frame, code = frame_summary, None
+        file, line, name = (painted(it, colorize) for it in (f'"{frame.filename}"', frame.lineno, frame.name))
         if frame.line and frame.colno is not None and frame.end_colno is not None:
-            from ._carets import excerpt
+            code = _traceback.excerpt("\n".join(frame._rows()), frame.colno, frame.end_colno, colorize)
+        parts = [
+            f"  File {file}, line {line}, in {name}\n",
+            code or (f"    {frame.line}\n" if frame.line else ""),
+        ]
+        return "".join(
+            parts + [f"    {name} = {value}\n" for name, value in sorted((frame.locals or {}).items())]
+        )
 
-            rows = excerpt(frame._rows(), frame.colno, frame.end_colno)
-        elif frame.line:
-            rows = [frame.line]
-        rows += [f"{name} = {value}" for name, value in sorted((frame.locals or {}).items())]
-        heading = f'  File "{frame.filename}", line {frame.lineno}, in {frame.name}'
-        return "\n    ".join([heading, *rows]) + "\n"
-
-    def format(self) -> list[str]:
+    def format(self, *, colorize: bool = False) -> list[str]:
         """A string for each frame, with long runs of the same frame cut short."""
-        texts = ((frame[:3], self.format_frame_summary(frame)) for frame in self)
+        options = {"colorize": True} if colorize else {}
+        texts = ((frame[:3], self.format_frame_summary(frame, **options)) for frame in self)
         pieces = []
         for _, run in groupby((it for it in texts if it[1] is not None), lambda it: it[0]):
             pieces += [text for _, text in islice(run, _MAX_REPEATS)]

@@ -37,8 +37,13 @@ def _type_check(
     module: typing.Any = None,
     *,
     allow_special_forms: bool = False,
+    owner: typing.Any = None,
 ) -> typing.Any:
     """`arg` as a type, if it may be used as one."""
+    if isinstance(arg, str):
+        from annotationlib import ForwardRef
+
+        arg = ForwardRef(arg, module=module, owner=owner)
     arg = _as_type(arg)
     qualifiers = () if allow_special_forms else (ClassVar, Final) if is_argument else (ClassVar,)
     if isinstance(arg, _GenericAlias) and arg.__origin__ in (Generic, *qualifiers):
@@ -85,7 +90,7 @@ def Optional(self: typing.Any, key: typing.Any) -> typing.Any:
     return Union[_type_check(key, f"{self} requires a single type."), None]
 
 
-class _LiteralGenericAlias(_GenericAlias):
+class _LiteralGenericAlias(_GenericAlias, _root=True):
     def _key(self) -> typing.Any:
         return frozenset((value, type(value)) for value in self.__args__)
 
@@ -105,7 +110,7 @@ def Literal(self: typing.Any, key: typing.Any) -> typing.Any:
     return _LiteralGenericAlias(self, tuple(values))
 
 
-class _ConcatenateGenericAlias(_GenericAlias):
+class _ConcatenateGenericAlias(_GenericAlias, _root=True):
     def copy_with(self, args: typing.Any) -> typing.Any:
         *first, last = args
         if isinstance(last, (list, tuple)):
@@ -127,7 +132,7 @@ def Concatenate(self: typing.Any, key: typing.Any) -> typing.Any:
     return _ConcatenateGenericAlias(self, (*checked, last))
 
 
-class _AnnotatedAlias(_GenericAlias):
+class _AnnotatedAlias(_GenericAlias, _root=True):
     def __init__(self, origin: typing.Any, metadata: typing.Any) -> None:
         if isinstance(origin, _AnnotatedAlias):
             origin, metadata = origin.__origin__, origin.__metadata__ + metadata
@@ -167,7 +172,7 @@ def _split_callable(args: typing.Any) -> typing.Any:
     return parameters[0] if len(parameters) == 1 and _is_parameter_list(parameters[0]) else parameters, result
 
 
-class _CallableGenericAlias(_GenericAlias):
+class _CallableGenericAlias(_GenericAlias, _root=True):
     def copy_with(self, args: typing.Any) -> typing.Any:
         return super().copy_with((*args[0], *args[1:]) if isinstance(args[0], tuple) else args)
 
@@ -175,7 +180,7 @@ class _CallableGenericAlias(_GenericAlias):
         return f"typing.Callable{_type_repr(_split_callable(self.__args__))}"
 
 
-class _SpecialGenericAlias(_BaseGenericAlias):
+class _SpecialGenericAlias(_BaseGenericAlias, _root=True):
     """A name such as `List`, as yet without arguments."""
 
     def __init__(self, origin: typing.Any, nparams: int, *, name: str, defaults: typing.Any = ()) -> None:

@@ -41,7 +41,7 @@ def _eval_type(
     if isinstance(t, ForwardRef):
         if t.__forward_arg__ in recursive_guard:
             return t
-        scope = None if t.__forward_module__ else globalns
+        scope, owner = None if t.__forward_module__ else globalns, owner or getattr(t, "__owner__", None)
         value = t.evaluate(
             globals=scope, locals=localns, type_params=type_params, owner=owner, format=format or Format.VALUE
         )
@@ -73,7 +73,16 @@ def evaluate_forward_ref(
     """Evaluates a forward reference, and those inside its value."""
     if format == Format.STRING:
         return forward_ref.__forward_arg__
-    return _eval_type(forward_ref, globals, locals, type_params, format=format, owner=owner)
+    value = forward_ref.evaluate(
+        globals=globals, locals=locals, type_params=type_params, owner=owner, format=format or Format.VALUE
+    )
+    if isinstance(value, ForwardRef) and value.__forward_arg__ == forward_ref.__forward_arg__:
+        return forward_ref
+    if forward_ref.__forward_module__ and globals is None:
+        globals = vars(sys.modules[forward_ref.__forward_module__])
+    inner, guard = ForwardRef(value) if isinstance(value, str) else value, {forward_ref.__forward_arg__}
+    owner = owner or forward_ref.__owner__
+    return _eval_type(inner, globals, locals, type_params, recursive_guard=guard, format=format, owner=owner)
 
 
 def _without_extras(hint: Any) -> Any:

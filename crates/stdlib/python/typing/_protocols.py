@@ -1,6 +1,7 @@
 """Protocols: classes that describe an interface by its members."""
 
 import sys
+from _abc import has_members
 from _typing._aliases import Generic
 from _typing._parameters import TypeVar
 from abc import ABCMeta, abstractmethod
@@ -10,7 +11,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 __name__ = "typing"
-_MISSING: Any = object()
 _DUNDERS = (
     "abstractmethods annotate annotate_func annotations annotations_cache class_getitem classdictcell dict "
     "doc final firstlineno init match_args module new non_callable_proto_members orig_bases orig_class "
@@ -44,24 +44,19 @@ def _require_runtime(kind: Any) -> None:
         raise TypeError("Instance and class checks can only be used with @runtime_checkable protocols")
 
 
-def _find_quietly(instance: Any, name: str) -> Any:
-    """An attribute as it is stored, without running any of the object's code."""
-    try:
-        own = object.__getattribute__(instance, "__dict__")
-    except AttributeError:
-        own = {}
-    classes = (*(instance.__mro__ if isinstance(instance, type) else ()), *type(instance).__mro__)
-    return next((scope[name] for scope in (own, *map(vars, classes)) if name in scope), _MISSING)
-
-
 class _ProtocolMeta(ABCMeta):
+    def __new__(mcls, name: str, bases: Any, namespace: Any, /, **kwargs: Any) -> Any:
+        # This comes first, since a class that has been made is among its bases' subclasses until it is
+        # collected.
+        for base in bases if globals().get("Protocol") in bases else ():
+            if not (base in (object, Generic) or _is_standard(base) or getattr(base, "_is_protocol", False)):
+                raise TypeError(f"Protocols can only inherit from other protocols, got {base!r}")
+        return super().__new__(mcls, name, bases, namespace, **kwargs)
+
     def __init__(cls: Any, name: str, bases: Any, *args: Any, **kwargs: Any) -> None:
         super().__init__(name, bases, *args, **kwargs)
         if not cls._is_protocol:
             return
-        for base in bases:
-            if not (base in (object, Generic) or _is_standard(base) or getattr(base, "_is_protocol", False)):
-                raise TypeError(f"Protocols can only inherit from other protocols, got {base!r}")
         owners = [base for base in cls.__mro__[:-1] if base.__name__ not in ("Protocol", "Generic")]
         names = {name for base in owners for name in (*vars(base), *_annotated_names(base))}
         cls.__protocol_attrs__ = {
@@ -74,10 +69,11 @@ class _ProtocolMeta(ABCMeta):
         if not isinstance(other, type):
             raise TypeError("issubclass() arg 1 must be a class")
         # An abstract class puts the question to all of its subclasses, and must get an answer.
-        is_passed_on = sys._getframemodulename(1) in ("typing", "functools._dispatch")
-        if cls._is_protocol and not is_passed_on and not any(map(_is_standard, cls.__mro__)):
+        is_passed_on = sys._getframemodulename(1) in ("abc", "functools", "functools._dispatch")
+        if cls._is_protocol and not is_passed_on:
             _require_runtime(cls)
-            if data := cls.__non_callable_proto_members__:
+            is_usual = getattr(vars(cls).get("__subclasshook__"), "__func__", None) is _has_members
+            if is_usual and (data := cls.__non_callable_proto_members__):
                 listed = ", ".join(map(repr, sorted(data)))
                 raise TypeError(
                     "Protocols with non-method members don't support issubclass(). "
@@ -91,10 +87,10 @@ class _ProtocolMeta(ABCMeta):
         if not cls._is_protocol:
             return super().__instancecheck__(instance)
         _require_runtime(cls)
-        return super().__subclasscheck__(instance.__class__) or all(
-            (found := _find_quietly(instance, name)) is not _MISSING
-            and (found is not None or name in cls.__non_callable_proto_members__)
-            for name in cls.__protocol_attrs__
+        if ABCMeta.__subclasscheck__(cls, instance.__class__):
+            return True
+        return has_members(
+            instance, cls.__protocol_attrs__, getattr(cls, "__non_callable_proto_members__", ())
         )
 
 
@@ -152,9 +148,15 @@ def runtime_checkable(cls: Any) -> Any:
     if not getattr(cls, "_is_protocol", False):
         raise TypeError(f"@runtime_checkable can be only applied to protocol classes, got {cls!r}")
     cls._is_runtime_protocol = True
-    cls.__non_callable_proto_members__ = {
-        name for name in cls.__protocol_attrs__ if not callable(getattr(cls, name, None))
-    }
+    cls.__non_callable_proto_members__ = set()
+    for name in cls.__protocol_attrs__:
+        try:
+            if not callable(getattr(cls, name, None)):
+                cls.__non_callable_proto_members__.add(name)
+        except Exception as cause:
+            raise TypeError(
+                f"Failed to determine whether protocol member {name!r} is a method member"
+            ) from cause
     return cls
 
 

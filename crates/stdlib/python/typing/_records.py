@@ -32,10 +32,20 @@ def _declared(body: Any, format: Any = _FORWARDREF) -> Any:
     return annotationlib.annotations_to_string(body.get("__annotations__", {}))
 
 
-def _deprecate(message: str) -> None:
+def _no_fields(given: Any, form: str, name: str, kind: str, empty: str) -> tuple[str, str]:
+    fault = "Passing `None` as" if given is None else "Failing to pass a value for"
+    advice = f" To create a {form} class with 0 fields using the functional syntax, pass an empty {kind}"
+    return f"{fault} the 'fields' parameter", f"{advice}, e.g. `{name} = {form}({name!r}, {empty})`."
+
+
+def _deprecate(message: str, advice: str = "") -> None:
     from warnings import warn
 
-    warn(f"{message} is deprecated and will be disallowed in Python 3.15.", DeprecationWarning, stacklevel=3)
+    warn(
+        f"{message} is deprecated and will be disallowed in Python 3.15.{advice}",
+        DeprecationWarning,
+        stacklevel=3,
+    )
 
 
 def _make_tuple(name: str, body: Any) -> Any:
@@ -64,6 +74,8 @@ class NamedTupleMeta(type):
     def __new__(mcls, name: str, bases: Any, body: Any) -> Any:
         if any(base is not _NamedTuple and base is not Generic for base in bases):
             raise TypeError("can only inherit from a NamedTuple type and Generic")
+        if bases.count(_NamedTuple) > 1:
+            raise TypeError("duplicate base class NamedTuple")
         if "__classcell__" in body:
             raise TypeError(
                 "uses of super() and __class__ are unsupported in methods of NamedTuple subclasses"
@@ -78,7 +90,13 @@ class NamedTupleMeta(type):
             if key not in (*made._fields, *_ANNOTATIONS, "__classdictcell__"):
                 setattr(made, key, value)
             if hasattr(type(value), "__set_name__"):
-                value.__set_name__(made, key)
+                try:
+                    value.__set_name__(made, key)
+                except BaseException as error:
+                    error.add_note(
+                        f"Error calling __set_name__ on {type(value).__name__!r} instance {key!r} in {name!r}"
+                    )
+                    raise
         if Generic in bases:
             made.__init_subclass__()
         return made
@@ -86,9 +104,16 @@ class NamedTupleMeta(type):
 
 def NamedTuple(typename: Any, fields: Any = ..., /, **kwargs: Any) -> Any:
     """A named tuple whose fields have types. It is called, or used as a base class."""
-    if fields is ... or fields is None:
-        _deprecate("Creating NamedTuple classes using keyword arguments" if kwargs else "Omitting 'fields'")
+    if fields is None and kwargs:
+        raise TypeError(
+            "Cannot pass `None` as the 'fields' parameter and also specify fields using keyword arguments"
+        )
+    if fields is ... and kwargs:
+        _deprecate("Creating NamedTuple classes using keyword arguments")
         fields = kwargs.items()
+    elif fields is ... or fields is None:
+        _deprecate(*_no_fields(fields, "NamedTuple", typename, "list", "[]"))
+        fields = ()
     elif kwargs:
         raise TypeError("Either list of fields or keywords can be provided to NamedTuple, not both")
     made = _make_tuple(typename, {"__annotations__": dict(fields), "__module__": sys._getframemodulename(1)})
@@ -156,11 +181,12 @@ class _TypedDictMeta(type):
     __instancecheck__ = __subclasscheck__
 
 
-def TypedDict(typename: Any, fields: Any = None, /, *, total: bool = True) -> Any:
+def TypedDict(typename: Any, fields: Any = ..., /, *, total: bool = True) -> Any:
     """A type for dicts with known keys. It is called, or used as a base class."""
-    if fields is None:
-        _deprecate("Omitting 'fields'")
-    body = {"__annotations__": dict(fields or ()), "__module__": sys._getframemodulename(1)}
+    if fields is ... or fields is None:
+        _deprecate(*_no_fields(fields, "TypedDict", typename, "dictionary", "{}"))
+        fields = {}
+    body = {"__annotations__": dict(fields), "__module__": sys._getframemodulename(1)}
     return _TypedDictMeta(typename, (), body | {"__orig_bases__": (TypedDict,)}, total=total)
 
 

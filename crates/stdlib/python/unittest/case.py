@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 __unittest = True
-_NO_MESSAGE: Any = object()
+# pytest imports this by name.
+_subtest_msg_sentinel: Any = object()
 
 
 class _Abandon(Exception):
@@ -131,7 +132,7 @@ class TestCase(Assertions):
         raise SkipTest(reason)
 
     @contextmanager
-    def subTest(self, msg: Any = _NO_MESSAGE, **params: Any) -> Any:
+    def subTest(self, msg: Any = _subtest_msg_sentinel, **params: Any) -> Any:
         """A block whose failure is reported with these details, and does not end the test."""
         run, outer = self._outcome, self._subtest
         if run is None or not hasattr(run.result, "addSubTest"):
@@ -294,7 +295,7 @@ class _SubTest(TestCase):
         return self.id()
 
     def _label(self) -> str:
-        parts = [] if self._message is _NO_MESSAGE else [f"[{self._message}]"]
+        parts = [] if self._message is _subtest_msg_sentinel else [f"[{self._message}]"]
         parts += [f"({', '.join(f'{name}={it!r}' for name, it in self.params.items())})"] * bool(self.params)
         return " ".join(parts) or "(<subtest>)"
 

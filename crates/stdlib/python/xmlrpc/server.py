@@ -5,6 +5,7 @@ import os
 import socketserver
 import sys
 from functools import partial
+from html import escape
 from http.server import BaseHTTPRequestHandler
 
 from ._values import Fault
@@ -211,3 +212,79 @@ class CGIXMLRPCRequestHandler(SimpleXMLRPCDispatcher):
         body = self._marshaled_dispatch(request_text)
         print(f"Content-Type: text/xml\nContent-Length: {len(body)}\n", flush=True)
         sys.stdout.buffer.write(body)
+
+
+class XMLRPCDocGenerator:
+    """Describes a dispatcher's procedures in a page of HTML."""
+
+    server_name = server_title = "XML-RPC Server Documentation"
+    server_documentation = "This server exports the following methods through the XML-RPC protocol."
+
+    def set_server_title(self, server_title: str) -> None:
+        """Sets the page's title."""
+        self.server_title = server_title
+
+    def set_server_name(self, server_name: str) -> None:
+        """Sets its heading."""
+        self.server_name = server_name
+
+    def set_server_documentation(self, server_documentation: str) -> None:
+        """Sets its first paragraph."""
+        self.server_documentation = server_documentation
+
+    def generate_html_documentation(self: Any) -> str:
+        """The page."""
+        parts = [f"<!DOCTYPE html>\n<title>Python: {escape(self.server_title)}</title>"]
+        parts += [
+            f"<h1>{escape(self.server_name)}</h1>",
+            f"<p>{escape(self.server_documentation)}</p>",
+            "<dl>",
+        ]
+        for name in self.system_listMethods():
+            try:
+                signature = str(inspect.signature(self._find(name)))
+            except Exception:  # noqa: BLE001
+                signature = "(...)"
+            parts += [f"<dt><strong>{escape(name)}</strong>{escape(signature)}</dt>"]
+            parts += [f"<dd><pre>{escape(self.system_methodHelp(name))}</pre></dd>"]
+        return "\n".join([*parts, "</dl>\n"])
+
+
+class DocXMLRPCRequestHandler(SimpleXMLRPCRequestHandler):
+    """Also answers GET, with the server's page."""
+
+    server: Any
+
+    def do_GET(self) -> None:
+        """Sends the page."""
+        if self.is_rpc_path_valid():
+            self._answer(
+                200,
+                self.server.generate_html_documentation().encode(),
+                Content_type="text/html; charset=UTF-8",
+            )
+        else:
+            self.report_404()
+
+
+class DocXMLRPCServer(SimpleXMLRPCServer, XMLRPCDocGenerator):
+    """A server that describes itself."""
+
+    def __init__(
+        self, addr: Any, requestHandler: Any = DocXMLRPCRequestHandler, *args: Any, **options: Any
+    ) -> None:
+        super().__init__(addr, requestHandler, *args, **options)
+
+
+class DocCGIXMLRPCRequestHandler(CGIXMLRPCRequestHandler, XMLRPCDocGenerator):
+    """The same under CGI."""
+
+    def handle_request(self, request_text: Any = None) -> None:
+        """Answers a call, or GET with the page."""
+        if request_text is None and os.environ.get("REQUEST_METHOD") == "GET":
+            page = self.generate_html_documentation().encode()
+            print(f"Content-Type: text/html; charset=UTF-8\nContent-Length: {len(page)}\n", flush=True)
+            sys.stdout.buffer.write(page)
+            sys.stdout.buffer.flush()
+        else:
+            super().handle_request(request_text)

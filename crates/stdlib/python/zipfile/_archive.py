@@ -373,7 +373,8 @@ class ZipFile:
         if not names and not info.is_dir():
             raise ValueError("Empty filename.")
         path = os.path.normpath(os.path.join(targetpath, *names))
-        os.makedirs(path if info.is_dir() else os.path.dirname(path) or ".", exist_ok=True)
+        if info.is_dir() or not os.path.exists(os.path.dirname(path) or "."):
+            os.makedirs(path if info.is_dir() else os.path.dirname(path), exist_ok=True)
         if not info.is_dir():
             with self.open(info, pwd=pwd) as source, builtins.open(path, "wb") as target:
                 _copy(source, target)

@@ -1,17 +1,14 @@
 """The IANA time zones, read from the system's TZif files or else from the `tzdata` package."""
 
 import os
-from bisect import bisect_right
-from datetime import datetime, tzinfo
+from _datetime import _changing_zone
 from weakref import WeakValueDictionary
 
-from ._tzif import read_zone, seconds_of
+from ._tzif import read_zone
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from ._tzif import History, Period, Rule
 
 __all__ = [
     "TZPATH",
@@ -99,13 +96,11 @@ def available_timezones() -> set[str]:
     return keys - {"posixrules"}
 
 
-class ZoneInfo(tzinfo):
+class ZoneInfo(_changing_zone):  # type: ignore[misc]
     """A zone with its history. The same key gives the same object."""
 
     _cache: Any = WeakValueDictionary()  # noqa: RUF012
     _latest: dict[str, ZoneInfo] = {}  # noqa: RUF012
-    _history_: History
-    _rule_: Rule | None
     _key_: str | None
     _file_: str | None = None
     _is_shared_ = False
@@ -126,9 +121,9 @@ class ZoneInfo(tzinfo):
 
     @classmethod
     def _read(cls, file: Any, key: str | None) -> Any:
-        zone: Any = tzinfo.__new__(cls)
+        zone: Any = _changing_zone.__new__(cls)
         zone._key_ = key
-        zone._history_, zone._rule_ = read_zone(file.read())
+        zone._load_(*read_zone(file.read()), cls is ZoneInfo)
         return zone
 
     @classmethod
@@ -150,38 +145,6 @@ class ZoneInfo(tzinfo):
         for key in list(cls._cache if only_keys is None else only_keys):
             cls._cache.pop(key, None)
             cls._latest.pop(key, None)
-
-    def _period(self, moment: datetime | None) -> Period | tuple[None, None, None]:
-        if moment is None:
-            is_fixed = not self._rule_ and len(set(self._history_.periods)) == 1
-            return self._history_.periods[0] if is_fixed else (None, None, None)
-        seconds, history = seconds_of(moment), self._history_
-        if self._rule_ and (not history.instants or seconds > history.walls[moment.fold][-1]):
-            history = self._rule_.around(moment.year)
-        period: Period = history.periods[bisect_right(history.walls[moment.fold], seconds)]
-        return period
-
-    def utcoffset(self, dt: datetime | None, /) -> Any:
-        return self._period(dt)[0]
-
-    def dst(self, dt: datetime | None, /) -> Any:
-        return self._period(dt)[1]
-
-    def tzname(self, dt: datetime | None, /) -> Any:
-        return self._period(dt)[2]
-
-    def fromutc(self, dt: datetime, /) -> Any:
-        if not isinstance(dt, datetime):
-            raise TypeError("fromutc: argument must be a datetime")
-        if self is not dt.tzinfo:
-            raise ValueError("fromutc: dt.tzinfo is not self")
-        seconds, history = seconds_of(dt), self._history_
-        if self._rule_ and (not history.instants or seconds > history.instants[-1]):
-            history = self._rule_.around(dt.year)
-        passed = bisect_right(history.instants, seconds)
-        local = dt + history.periods[passed][0]
-        is_repeated = passed and seconds_of(local) < history.walls[0][passed - 1]
-        return local.replace(fold=1) if is_repeated else local
 
     @classmethod
     def _unpickle(cls, key: str, is_shared: bool, /) -> Any:

@@ -139,9 +139,13 @@ impl Array {
         self.format.size()
     }
 
-    /// The address of the items, and their number.
-    fn buffer_info(&self) -> (usize, usize) {
-        (if self.len() == 0 { 0 } else { self.data.read().as_ptr().addr() }, self.len())
+    /// The address of the items, and their number. In the sandbox, the array's `id` stands for the address.
+    fn buffer_info(this: &Ref<Self>, vm: &Vm) -> (usize, usize) {
+        match this.len() {
+            0 => (0, 0),
+            len if vm.host().is_process() => (this.data.read().as_ptr().addr(), len),
+            len => (vm.id(this.as_value()), len),
+        }
     }
 
     /// Adds one item at the end.

@@ -17,9 +17,31 @@ static VALUES: [u8; 256] = {
 };
 
 /// Up to three bytes as four numbers of six bits.
+#[inline(always)]
 pub(super) fn sextets(group: &[u8]) -> [u8; 4] {
     let bits = (0..3).fold(0, |bits, index| bits << 8 | u32::from(*group.get(index).unwrap_or(&0)));
     [18, 12, 6, 0].map(|shift| (bits >> shift & 63) as u8)
+}
+
+/// Decodes groups of four digits until anything else comes, and gives how many digits that was.
+fn whole_groups(vm: &Vm, text: &[u8], decoded: &mut Buf<u8>) -> Result<usize> {
+    let mut taken = 0;
+    for block in text.as_chunks::<4>().0.chunks(64) {
+        let (mut room, mut count) = ([[0; 3]; 64], 0);
+        for (quad, group) in block.iter().zip(&mut room) {
+            let [a, b, c, d] = quad.map(|letter| VALUES[usize::from(letter)]);
+            if a | b | c | d == NO_DIGIT {
+                break;
+            }
+            (*group, count) = ([a << 2 | b >> 4, b << 4 | c >> 2, c << 6 | d], count + 1);
+        }
+        decoded.extend_from_slice(vm, room[..count].as_flattened())?;
+        taken += 4 * count;
+        if count < block.len() {
+            break;
+        }
+    }
+    Ok(taken)
 }
 
 struct Functions;
@@ -31,10 +53,12 @@ impl Functions {
     fn b2a_base64(vm: &Vm, data: BytesLike, newline: bool) -> Result<Ref<Bytes>> {
         vm.charge(data.len() / 8)?;
         Bytes::build(vm, data.len().div_ceil(3) * 4 + usize::from(newline), |room| {
-            let (quads, ending) = room.as_chunks_mut::<4>();
-            for (quad, group) in quads.iter_mut().zip(data.borrow().chunks(3)) {
-                *quad = sextets(group).map(|value| ALPHABET[usize::from(value)]);
-                quad[group.len() + 1..].fill(b'=');
+            let (data, (quads, ending)) = (data.borrow(), room.as_chunks_mut::<4>());
+            let ((groups, rest), spell) = (data.as_chunks::<3>(), |value: u8| ALPHABET[usize::from(value)]);
+            quads.iter_mut().zip(groups).for_each(|(quad, group)| *quad = sextets(group).map(spell));
+            if let Some(quad) = quads.get_mut(groups.len()) {
+                *quad = sextets(rest).map(spell);
+                quad[rest.len() + 1..].fill(b'=');
             }
             ending.fill(b'\n');
         })
@@ -44,8 +68,14 @@ impl Functions {
     #[signature("(data, /, *, strict_mode=False)")]
     fn a2b_base64(vm: &Vm, data: Ascii, is_strict: bool) -> Result<Ref<Bytes>> {
         let mut decoded = Buf::with_capacity(vm, data.0.len() / 4 * 3 + 2)?;
-        let (mut bits, mut digits, mut pads) = (0u32, 0usize, 0);
-        for (index, &letter) in data.0.iter().enumerate() {
+        let (mut bits, mut digits, mut pads, mut next) = (0u32, 0usize, 0, 0);
+        loop {
+            if digits.is_multiple_of(4) && pads == 0 {
+                let taken = whole_groups(vm, &data.0[next..], &mut decoded)?;
+                (next, digits) = (next + taken, digits + taken);
+            }
+            let (index, Some(&letter)) = (next, data.0.get(next)) else { break };
+            next += 1;
             let (value, place) = (VALUES[usize::from(letter)], digits % 4);
             let fault = match letter {
                 b'=' => {

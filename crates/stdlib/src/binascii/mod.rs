@@ -1,6 +1,7 @@
 //! `binascii`.
 
 mod base64;
+mod digits;
 mod mail;
 
 use vm_runtime::exceptions::{EXCEPTION, VALUE_ERROR};
@@ -12,7 +13,7 @@ use vm_runtime::{
 pub static MODULE: NativeModule = NativeModule {
     name: "binascii",
     doc: "Conversions between bytes and their spellings in ASCII.",
-    functions: &[&FUNCTIONS, &base64::FUNCTIONS, &mail::FUNCTIONS, &crate::zlib::CRC32],
+    functions: &[&FUNCTIONS, &base64::FUNCTIONS, &digits::FUNCTIONS, &mail::FUNCTIONS, &crate::zlib::CRC32],
     types: &[&ERROR, &INCOMPLETE],
     populate: |_, _| Ok(()),
 };

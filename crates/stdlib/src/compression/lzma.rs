@@ -2,13 +2,14 @@
 
 use std::io::{self, ErrorKind, Write};
 
+use lzma_rust2::filter::bcj::BcjWriter;
 use lzma_rust2::{
     Action, CheckType, EncodeMode, FilterConfig, FilterType, Lzma2Options, Lzma2Stream, Lzma2Writer,
     LzmaOptions, LzmaStream, LzmaWriter, MfType, Status, XzOptions, XzStream, XzWriter,
 };
 use vm_runtime::{Error, Ref, Result, Value, Vm, methods};
 
-use super::{Coder, Progress, Stream, lzma_error};
+use super::{Coder, Progress, Stream, lzma_error, lzma_filters};
 
 const MOST_FILTERS: usize = 3;
 
@@ -70,7 +71,7 @@ fn filters(vm: &Vm, given: &Value) -> Result<Vec<FilterConfig>> {
 }
 
 /// An encoder that writes into a buffer of its own.
-trait Writer: Write + Send {
+pub trait Writer: Write + Send {
     fn buffer(&mut self) -> &mut Vec<u8>;
     fn end(self: Box<Self>) -> io::Result<Vec<u8>>;
 }
@@ -89,7 +90,7 @@ macro_rules! writers {
     )*};
 }
 
-writers!(LzmaWriter Lzma2Writer XzWriter);
+writers!(LzmaWriter Lzma2Writer XzWriter BcjWriter);
 
 struct Encoder {
     writer: Option<Box<dyn Writer>>,
@@ -173,7 +174,7 @@ struct Functions;
 
 #[methods(FUNCTIONS for "_compression")]
 impl Functions {
-    /// `format` is "xz", "alone", "lzma1" or "lzma2". Only the first takes filters.
+    /// `format` is "xz", "alone", "lzma1" or "lzma2".
     fn lzma_encoder(
         vm: &Vm,
         format: &str,
@@ -186,21 +187,22 @@ impl Functions {
         let check_type = checks
             .into_iter()
             .find(|&it| it as i64 == check)
-            .filter(|_| format == "xz" || filters.is_empty());
+            .filter(|_| format != "alone" || filters.is_empty());
         let check_type = check_type.ok_or_else(|| bad_options(vm))?;
         Stream::start(vm, (lzma_options.get_memory_usage() as usize + 512) << 10, 32, || {
             let make = || -> io::Result<Box<dyn Writer>> {
-                Ok(match format {
-                    "xz" => Box::new(XzWriter::new(
-                        Vec::new(),
-                        XzOptions { lzma_options, check_type, block_size: None, filters },
-                    )?),
+                let last: Box<dyn Writer> = match format {
+                    "xz" => {
+                        let options = XzOptions { lzma_options, check_type, block_size: None, filters };
+                        return Ok(Box::new(XzWriter::new(Vec::new(), options)?));
+                    }
                     "lzma2" => Box::new(Lzma2Writer::new(
                         Vec::new(),
                         Lzma2Options { lzma_options, chunk_size: None },
                     )),
                     _ => Box::new(LzmaWriter::new(Vec::new(), &lzma_options, format == "alone", true, None)?),
-                })
+                };
+                Ok(filters.iter().rfold(last, lzma_filters::before))
             };
             Ok(Box::new(Encoder {
                 writer: Some(make().map_err(|_| bad_options(vm))?),
@@ -222,13 +224,14 @@ impl Functions {
         let (LzmaOptions { dict_size, lc, lp, pb, .. }, filters) =
             (options(vm, settings)?, filters(vm, chain)?);
         let make = || -> io::Result<Box<dyn Coder>> {
-            Ok(if format == "lzma2" {
-                let mut stream = Lzma2Stream::new(dict_size);
-                stream.set_filters(&filters).map(|()| Box::new(Decoder { stream, most_kb: 0 }))?
-            } else {
-                let mut stream = LzmaStream::new(u64::MAX, lc, lp, pb, dict_size, None)?;
-                stream.set_filters(&filters).map(|()| Box::new(Decoder { stream, most_kb: 0 }))?
-            })
+            let last: Box<dyn Coder> = match format {
+                "lzma2" => Box::new(Decoder { stream: Lzma2Stream::new(dict_size), most_kb: 0 }),
+                _ => Box::new(Decoder {
+                    stream: LzmaStream::new(u64::MAX, lc, lp, pb, dict_size, None)?,
+                    most_kb: 0,
+                }),
+            };
+            filters.iter().try_rfold(last, lzma_filters::after)
         };
         Stream::start(vm, dict_size as usize + (256 << 10), 2, || make().map_err(|_| bad_options(vm)))
     }

@@ -2,6 +2,9 @@
 
 mod bzip2;
 mod lzma;
+mod lzma_filters;
+#[cfg(feature = "zstd")]
+pub mod zstd;
 
 use std::cell::{Cell, RefCell};
 

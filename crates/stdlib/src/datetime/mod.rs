@@ -5,6 +5,7 @@
 
 mod date;
 mod gregorian;
+mod history;
 mod instant;
 mod iso;
 mod moment;
@@ -27,7 +28,7 @@ pub static MODULE: NativeModule = NativeModule {
     name: "_datetime",
     doc: "Dates, times of day, spans of time and fixed offsets from UTC.",
     functions: &[&gregorian::FUNCTIONS],
-    types: &[&zone::TZINFO],
+    types: &[&zone::TZINFO, &history::CHANGING_ZONE],
     populate,
 };
 

@@ -1,11 +1,12 @@
 //! `tzinfo` and `timezone`, and the checks on what a zone answers.
 
 use vm_runtime::{
-    Args, BinaryOp, IntoValue, Payload, Ref, Result, Str, StrBuilder, Trace, Tuple, Type, Value, Vm,
+    Args, BinaryOp, Field, IntoValue, Payload, Ref, Result, Str, StrBuilder, Trace, Tuple, Type, Value, Vm,
     builtin_type, format_str, methods, raise,
 };
 
 use super::gregorian::DAY;
+use super::history::History;
 use super::moment::{Kind, Moment};
 use super::span::Span;
 use super::{classes, text};
@@ -20,6 +21,8 @@ pub struct Zone {
     /// Only a `timezone` has these.
     offset: Option<Ref<Span>>,
     name: Option<Ref<Str>>,
+    /// Only a `ZoneInfo` has this.
+    pub history: Field,
 }
 
 impl Payload for Zone {
@@ -54,6 +57,10 @@ pub fn ask(vm: &Vm, zone: &Value, question: &str, moment: &Value) -> Result<Opti
     let Some(known) = zone.downcast::<Zone>() else { return Ok(None) };
     if known.offset.is_some() {
         return Ok(known.offset.clone().filter(|_| question == "utcoffset"));
+    } else if let Some(history) = known.history.get_as::<History>().filter(|history| history.is_standard) {
+        let answer =
+            history.period(vm, moment)?.map(|it| if question == "dst" { &it.saving } else { &it.offset });
+        return answer.map(|span| check_offset(vm, span).map(|()| span.clone())).transpose();
     }
     match vm.call_method(zone, question, [moment])?.into_ref::<Span>() {
         Ok(offset) => check_offset(vm, &offset).map(|()| Some(offset)),
@@ -90,19 +97,22 @@ pub fn fixed(vm: &Vm, offset: &Value, name: Option<&Ref<Str>>) -> Result<Value> 
         return Ok(utc);
     }
     check_offset(vm, offset)?;
-    vm.alloc_instance(&all.timezone, Zone { offset: Some(offset.clone()), name: name.cloned() })
-        .map(Into::into)
+    vm.alloc_instance(
+        &all.timezone,
+        Zone { offset: Some(offset.clone()), name: name.cloned(), ..Zone::default() },
+    )
+    .map(Into::into)
 }
 
-fn as_datetime(value: &Value) -> Option<&Ref<Moment>> {
+pub fn as_datetime(value: &Value) -> Option<&Ref<Moment>> {
     value.downcast::<Moment>().filter(|moment| moment.kind == Kind::DateTime)
 }
 
-fn check_own(vm: &Vm, zone: &Value, moment: &Value) -> Result<()> {
+pub fn check_own<'a>(vm: &Vm, zone: &Value, moment: &'a Value) -> Result<&'a Ref<Moment>> {
     match as_datetime(moment) {
         None => raise!(vm, TYPE_ERROR, "fromutc: argument must be a datetime"),
         Some(moment) if !moment.zone.is(zone) => raise!(vm, VALUE_ERROR, "fromutc: dt.tzinfo is not self"),
-        Some(_) => Ok(()),
+        Some(moment) => Ok(moment),
     }
 }
 
@@ -197,11 +207,8 @@ impl Fixed {
 
     /// The moment plus the offset.
     fn fromutc(this: &Ref<Zone>, vm: &Vm, moment: &Value) -> Result<Value> {
-        check_own(vm, this.as_value(), moment)?;
-        let (Some(moment), Some(offset)) = (as_datetime(moment), &this.offset) else {
-            return Ok(moment.clone());
-        };
-        super::moment::shifted(vm, moment, offset.micros())
+        let moment = check_own(vm, this.as_value(), moment)?;
+        super::moment::shifted(vm, moment, this.offset.as_ref().map_or(0, |offset| offset.micros()))
     }
 
     fn __getinitargs__(this: &Zone, vm: &Vm) -> Result<Value> {

@@ -317,12 +317,14 @@ impl Payload for Manager {
 
 #[methods(MANAGER_METHODS for MANAGER)]
 impl Manager {
-    fn __enter__(&self, vm: &Vm) -> Result<Ref<Context>> {
-        make_current(vm, &self.inner)
+    fn __enter__(this: &Ref<Self>, vm: &Vm) -> Result<Ref<Context>> {
+        Variable::restore_at_halt(&shared(vm)?.current, vm, this.as_value(), this.outer.to_value())?;
+        make_current(vm, &this.inner)
     }
 
-    fn __exit__(&self, vm: &Vm, _: Args) -> Result<()> {
-        make_current(vm, &self.outer).map(drop)
+    fn __exit__(this: &Ref<Self>, vm: &Vm, _: Args) -> Result<()> {
+        vm_runtime::sched::undo::forget(vm, this.as_value())?;
+        make_current(vm, &this.outer).map(drop)
     }
 }
 

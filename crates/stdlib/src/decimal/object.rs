@@ -148,7 +148,7 @@ impl Number {
         match this.kind {
             Kind::Finite => Self::hash(this, vm),
             Kind::Signaling => raise!(vm, TYPE_ERROR, "Cannot hash a signaling NaN value"),
-            _ => Ok(float::hash(this.__float__(vm)?, this.as_value())),
+            _ => Ok(float::hash(vm, this.__float__(vm)?, this.as_value())),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod pbkdf2;
+mod scrypt;
 
 use std::cell::RefCell;
 
@@ -16,7 +17,7 @@ use self::algorithms::{ALGORITHMS, Algorithm, BLAKE2B, BLAKE2S, State};
 pub static MODULE: NativeModule = NativeModule {
     name: "_hashlib",
     doc: "The hash functions behind `hashlib` and `hmac`.",
-    functions: &[&FUNCTIONS, &CONSTRUCTORS, &pbkdf2::FUNCTIONS],
+    functions: &[&FUNCTIONS, &CONSTRUCTORS, &pbkdf2::FUNCTIONS, &scrypt::FUNCTIONS],
     types: &[&HASH],
     populate: |vm, namespace| {
         namespace.set_str(
@@ -66,8 +67,8 @@ impl Hash {
 
 #[methods(METHODS for HASH)]
 impl Hash {
-    fn __repr__(this: &Ref<Self>) -> String {
-        format!("<{} _hashlib.HASH object @ {:#x}>", this.algorithm.name, this.as_value().id())
+    fn __repr__(this: &Ref<Self>, vm: &Vm) -> String {
+        format!("<{} _hashlib.HASH object @ {:#x}>", this.algorithm.name, vm.id(this.as_value()))
     }
 
     /// Adds `data` to what is hashed.

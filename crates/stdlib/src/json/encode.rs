@@ -131,10 +131,10 @@ impl Encoder<'_> {
         } else if !self.scalar(value)? {
             vm.check_stack(" while encoding a JSON object")?;
             vm.charge_bytes(size_of_val(&self.open[..]))?;
-            if self.checks_cycles && self.open.contains(&value.id()) {
+            if self.checks_cycles && self.open.contains(&value.address()) {
                 raise!(vm, VALUE_ERROR, "Circular reference detected");
             }
-            self.open.push(vm, value.id())?;
+            self.open.push(vm, value.address())?;
             self.cut()?;
             if let Some(dict) = value.downcast::<Dict>() {
                 self.object(dict)?;

@@ -231,7 +231,7 @@ impl Reader<'_> {
     }
 
     fn code(&mut self) -> Result<Value> {
-        if u64::from_le_bytes(self.array()?) != container::fingerprint() {
+        if !container::can_read_code_of(u64::from_le_bytes(self.array()?)) {
             return Err(self.bad("a code object from another release of vm"));
         }
         let (filename, encoded) = (self.counted(false)?, self.counted(false)?);

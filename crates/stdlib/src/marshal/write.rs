@@ -66,7 +66,7 @@ impl Writer<'_> {
         let may_recur = value.reference_count().map_or(value.downcast::<Str>().is_some(), |count| count > 1);
         let mut remembered = 0;
         if self.version >= 3 && may_recur {
-            let id = Value::from_len(value.id());
+            let id = Value::from_len(value.address());
             if let Some(number) = self.numbers.get(vm, &id)? {
                 return self.bytes(&[tag::REFERENCE]).and_then(|()| self.len(vm.to_i64(&number)? as usize));
             }

@@ -62,6 +62,7 @@ impl Location {
     }
 
     pub fn check<T>(&self, vm: &Vm, outcome: Result<T, impl Into<io::Error>>) -> Result<T> {
+        vm_runtime::sched::limits::notice_delay(vm);
         outcome.map_err(|cause| vm.os_error(&cause.into(), Some(&self.name)))
     }
 

@@ -24,7 +24,7 @@ impl Numbers {
     #[inline]
     fn slot_for(&self, object: &Value) -> usize {
         let mask = self.slots.len().wrapping_sub(1);
-        let mut slot = ((object.id() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize & mask;
+        let mut slot = ((object.address() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize & mask;
         while matches!(self.slots.get(slot), Some((Some(other), _)) if !other.is(object)) {
             slot = (slot + 1) & mask;
         }
@@ -62,7 +62,7 @@ impl Numbers {
     fn to_dict(&self, vm: &Vm) -> Result<Ref<Dict>> {
         let dict = Dict::new(vm)?;
         for (object, number) in self.slots.iter().filter_map(|slot| Some((slot.0.as_ref()?, slot.1))) {
-            dict.set(vm, &object.id().into_value(vm)?, (number, object).into_value(vm)?)?;
+            dict.set(vm, &vm.id(object).into_value(vm)?, (number, object).into_value(vm)?)?;
         }
         Ok(dict)
     }

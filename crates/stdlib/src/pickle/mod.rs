@@ -16,7 +16,9 @@ pub static MODULE: NativeModule = NativeModule {
     functions: &[&write::FUNCTIONS, &read::FUNCTIONS, &names::FUNCTIONS],
     types: &[
         &write::PICKLER,
+        &write::extensible::EXTENSIBLE,
         &read::UNPICKLER,
+        &read::extensible::EXTENSIBLE,
         &buffer::PICKLE_BUFFER,
         &PICKLE_ERROR,
         &PICKLING_ERROR,

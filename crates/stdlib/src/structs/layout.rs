@@ -136,9 +136,14 @@ impl Layout {
 
     /// Each item, and where it lies.
     fn items(&self) -> impl Iterator<Item = (&Run, std::ops::Range<usize>)> {
-        self.runs.iter().flat_map(|run| {
-            (0..run.count)
-                .map(move |index| (run, run.offset + index * run.size..run.offset + (index + 1) * run.size))
+        let (mut runs, mut index) = (&self.runs[..], 0);
+        std::iter::from_fn(move || {
+            while runs.first()?.count == index {
+                (runs, index) = (&runs[1..], 0);
+            }
+            let (run, start) = (&runs[0], runs[0].offset + index * runs[0].size);
+            index += 1;
+            Some((run, start..start + run.size))
         })
     }
 
@@ -148,7 +153,7 @@ impl Layout {
     }
 
     fn store(&self, target: &mut [u8], bits: u64) {
-        target.copy_from_slice(&bits.to_le_bytes()[..target.len()]);
+        target.iter_mut().zip(bits.to_le_bytes()).for_each(|(place, byte)| *place = byte);
         if self.is_big_endian {
             target.reverse();
         }

@@ -74,9 +74,9 @@ impl Lock {
     }
 }
 
-fn describe(this: &Value, is_locked: bool, details: &str) -> String {
+fn describe(vm: &Vm, this: &Value, is_locked: bool, details: &str) -> String {
     let state = if is_locked { "locked" } else { "unlocked" };
-    format!("<{state} {} object{details} at {:#x}>", this.type_name(), this.id())
+    format!("<{state} {} object{details} at {:#x}>", this.type_name(), vm.id(this))
 }
 
 #[methods(LOCK_METHODS for LOCK)]
@@ -125,7 +125,7 @@ impl Lock {
     }
 
     fn __repr__(this: &Ref<Self>, vm: &Vm) -> String {
-        describe(this.as_value(), this.locked(vm), "")
+        describe(vm, this.as_value(), this.locked(vm), "")
     }
 }
 
@@ -223,6 +223,6 @@ impl RLock {
 
     fn __repr__(this: &Ref<Self>, vm: &Vm) -> String {
         let (owner, count) = this.lock.holder(vm).map_or((0, 0), |holder| (holder, this.depth.get()));
-        describe(this.as_value(), count > 0, &format!(" owner={owner} count={count}"))
+        describe(vm, this.as_value(), count > 0, &format!(" owner={owner} count={count}"))
     }
 }

@@ -1,11 +1,11 @@
 //! `unicodedata`, as of Unicode 16.0.
 
+mod normalize;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::canonical_combining_class;
 use vm_runtime::types::text::str::unicode;
-use vm_runtime::{
-    FromValue, IntoValue, NativeModule, Ref, Result, Str, StrBuilder, Value, Vm, error, methods, raise,
-};
+use vm_runtime::{FromValue, IntoValue, NativeModule, Ref, Result, Str, Value, Vm, error, methods, raise};
 
 pub static MODULE: NativeModule = NativeModule {
     name: "unicodedata",
@@ -71,6 +71,13 @@ struct Functions;
 
 #[methods(FUNCTIONS for "unicodedata")]
 impl Functions {
+    fn __getattr__(vm: &Vm, name: &str) -> Result<Value> {
+        match name {
+            "ucd_3_2_0" | "UCD" => vm.attr(&vm.import("_unicode_3_2")?, name),
+            _ => raise!(vm, ATTRIBUTE_ERROR, "module 'unicodedata' has no attribute '{name}'"),
+        }
+    }
+
     /// The character's name, or else `default`.
     fn name(vm: &Vm, chr: Character, default: Option<&Value>) -> Result<Value> {
         let name = unicode::assigned(chr.0).and_then(unicode_names2::name);
@@ -135,35 +142,7 @@ impl Functions {
 
     /// The text in the form 'NFC', 'NFKC', 'NFD' or 'NFKD'.
     fn normalize(vm: &Vm, form: &str, unistr: &Ref<Str>) -> Result<Ref<Str>> {
-        if !matches!(form, "NFC" | "NFKC" | "NFD" | "NFKD") {
-            raise!(vm, VALUE_ERROR, "invalid normalization form");
-        } else if unistr.is_ascii() {
-            return Ok(unistr.clone());
-        }
-        // The library holds a run of combining marks, of any length, to sort it.
-        let (mut marks, mut most_marks) = (0usize, 0);
-        for code in unistr.text().code_points() {
-            vm.charge(1)?;
-            let is_mark =
-                code >= 0x300 && matches!(unicode::category(code).abbreviation(), "Mn" | "Mc" | "Lm");
-            marks = if is_mark { marks + 1 } else { 0 };
-            most_marks = most_marks.max(marks);
-        }
-        let _scratch = vm.reserve(most_marks * 48)?;
-        let (mut normal, mut codes) = (StrBuilder::new(vm), unistr.text().code_points().peekable());
-        while codes.peek().is_some() {
-            // The library's tables are newer, so it is shown only what this version has assigned.
-            let run = std::iter::from_fn(|| codes.next_if_map(|code| unicode::assigned(code).ok_or(code)));
-            let push = |character: char| vm.charge(2).and_then(|()| normal.push_code_point(character.into()));
-            match form {
-                "NFC" => run.nfc().try_for_each(push),
-                "NFKC" => run.nfkc().try_for_each(push),
-                "NFD" => run.nfd().try_for_each(push),
-                _ => run.nfkd().try_for_each(push),
-            }?;
-            codes.next().map_or(Ok(()), |other| normal.push_code_point(other))?;
-        }
-        normal.finish()
+        normalize::normalize(vm, form, unistr)
     }
 
     /// Whether the text is in that form already.

@@ -1,6 +1,7 @@
 //! Source text to tokens: logos, plus the context that Python needs for indentation and strings.
 
 mod keywords;
+mod stream;
 mod strings;
 mod token;
 
@@ -9,6 +10,7 @@ use std::borrow::Cow;
 use logos::Logos;
 use unicode_normalization::UnicodeNormalization;
 
+pub use stream::{Piece, Stream};
 pub use token::{Prefix, Token};
 
 use crate::source::{MAX_LEN, line_number};
@@ -43,6 +45,8 @@ struct Lexer<'a> {
     /// The replacement fields that the lexer is inside.
     fields: Vec<strings::OpenField>,
     reached_end: bool,
+    /// If more lines may come: where the text of an unfinished string starts, and how far it has been read.
+    unfinished: Option<(usize, usize)>,
     warnings: Vec<Error>,
 }
 
@@ -56,6 +60,7 @@ pub fn lex(source: &str, symbols: &mut Symbols) -> Lexed {
         brackets: Vec::new(),
         fields: Vec::new(),
         reached_end: false,
+        unfinished: None,
         warnings: Vec::new(),
     };
     let is_placed = |error: &Error| error.end_offset.is_none() && error.span.start == error.span.end;

@@ -17,6 +17,7 @@ struct Quoting {
     spec_depth: u8,
 }
 
+#[derive(Clone)]
 pub(super) struct OpenField {
     /// How to go on reading once the field closes.
     around: Quoting,
@@ -67,10 +68,11 @@ impl Lexer<'_> {
     }
 
     /// The offset of the closing quote or, in an f-string, of a brace that is not text.
-    fn text_end(&self, quoting: Quoting) -> Result<usize> {
+    fn text_end(&mut self, quoting: Quoting) -> Result<usize> {
         let (bytes, has_fields) =
             (self.source.as_bytes(), quoting.prefix.formatted || quoting.prefix.template);
-        let (mut at, mut escaped_quote) = (self.position(), false);
+        let (start, mut escaped_quote) = (self.position(), false);
+        let mut at = self.unfinished.filter(|unfinished| unfinished.0 == start).map_or(start, |it| it.1);
         loop {
             at += match bytes.get(at..).unwrap_or_default() {
                 [b'\\', b'N', b'{', name @ ..] if has_fields && !quoting.prefix.raw => {
@@ -87,6 +89,10 @@ impl Lexer<'_> {
                 rest @ [b'"' | b'\'', ..] if rest.starts_with(quoting.closer.as_bytes()) => return Ok(at),
                 [b'\n', ..] if quoting.closer.len() == 1 => {
                     return Err(self.unterminated(quoting, at, escaped_quote));
+                }
+                [] if self.unfinished.is_some() => {
+                    (self.unfinished, self.reached_end) = (Some((start, at)), true);
+                    reject!(Span::new(quoting.start, quoting.start), "EOF in multi-line string");
                 }
                 [] => {
                     return Err(self.unterminated(

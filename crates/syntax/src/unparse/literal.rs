@@ -11,12 +11,27 @@ pub fn spell(literal: &Literal) -> String {
         Literal::Bool(truth) => if *truth { "True" } else { "False" }.to_owned(),
         Literal::Ellipsis => "...".to_owned(),
         Literal::Int(number) => number.to_string(),
-        Literal::BigInt { radix, digits } => decimal(digits, (*radix).into()),
+        Literal::BigInt { radix, digits } => match digits.strip_prefix('-') {
+            Some(digits) => format!("-{}", decimal(digits, (*radix).into())),
+            None => decimal(digits, (*radix).into()),
+        },
         Literal::Float(number) => float(*number),
         Literal::Imaginary(number) => format!("{}j", float(*number).trim_end_matches(".0")),
+        &Literal::Complex(real, imaginary) => {
+            let (real, imaginary) = (float(real), spell(&Literal::Imaginary(imaginary)));
+            let sign = if imaginary.starts_with('-') { "" } else { "+" };
+            format!("({}{sign}{imaginary})", real.trim_end_matches(".0"))
+        }
+        Literal::Tuple(items) => format!("({}{})", list(items), if items.len() == 1 { "," } else { "" }),
+        Literal::FrozenSet(items) if items.is_empty() => "frozenset()".to_owned(),
+        Literal::FrozenSet(items) => format!("frozenset({{{}}})", list(items)),
         Literal::Str(text) => quote("", text, code_points(text)),
         Literal::Bytes(bytes) => quote("b", bytes, bytes.iter().map(|&byte| byte.into())),
     }
+}
+
+fn list(items: &[Literal]) -> String {
+    items.iter().map(spell).collect::<Vec<_>>().join(", ")
 }
 
 /// A number that is too long to convert quickly keeps its radix.
@@ -46,10 +61,10 @@ fn decimal(digits: &str, radix: u32) -> String {
 }
 
 fn float(number: f64) -> String {
-    let text = if number.is_infinite() { return "1e309".to_owned() } else { format!("{number:?}") };
+    let text = format!("{number:?}");
     match text.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
         Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
-        None => text,
+        None => text.replace("inf", "1e309").replace("NaN", "(1e309-1e309)"),
     }
 }
 
@@ -63,12 +78,22 @@ fn code_points(text: &[u8]) -> impl Iterator<Item = u32> {
 
 fn quote(prefix: &str, raw: &[u8], codes: impl Iterator<Item = u32>) -> String {
     let quote = if raw.contains(&b'\'') && !raw.contains(&b'"') { '"' } else { '\'' };
-    let mut out = format!("{prefix}{quote}");
+    format!("{prefix}{quote}{}{quote}", escape(codes, Some(quote), "", !prefix.is_empty()))
+}
+
+/// The inside of a string literal. The characters in `kept` stay as they are, and so does any quote but `quote`.
+pub fn escaped(text: &[u8], quote: Option<char>, kept: &str) -> String {
+    escape(code_points(text), quote, kept, false)
+}
+
+fn escape(codes: impl Iterator<Item = u32>, quote: Option<char>, kept: &str, is_ascii: bool) -> String {
+    let mut out = String::new();
     for code in codes {
         _ = match char::from_u32(code) {
-            Some(character) if character == quote => write!(out, "\\{quote}"),
+            Some(character) if Some(character) == quote => write!(out, "\\{character}"),
+            Some(character) if kept.contains(character) => out.write_char(character),
             Some(character @ ('\\' | '\n' | '\r' | '\t')) => write!(out, "{}", character.escape_default()),
-            Some(character) if is_printable(character) && (character.is_ascii() || prefix.is_empty()) => {
+            Some(character) if is_printable(character) && (character.is_ascii() || !is_ascii) => {
                 out.write_char(character)
             }
             _ if code <= 0xFF => write!(out, "\\x{code:02x}"),
@@ -76,6 +101,18 @@ fn quote(prefix: &str, raw: &[u8], codes: impl Iterator<Item = u32>) -> String {
             _ => write!(out, "\\U{code:08x}"),
         };
     }
-    out.push(quote);
     out
+}
+
+/// In triple quotes, with its lines as they are.
+pub fn docstring(text: &[u8]) -> String {
+    let mut inside = escaped(text, None, "\n\t");
+    let possible = || ["\"\"\"", "'''"].into_iter().filter(|quotes| !inside.contains(quotes));
+    let Some(quotes) = possible().min_by_key(|quotes| inside.ends_with(&quotes[..1])) else {
+        return quote("", text, code_points(text));
+    };
+    if inside.ends_with(&quotes[..1]) {
+        inside.insert(inside.len() - 1, '\\');
+    }
+    [quotes, &inside, quotes].concat()
 }

@@ -1,38 +1,54 @@
-//! An expression back to text, in the one spelling that postponed annotations have.
+//! A tree back to text.
 
 mod literal;
+mod statement;
+mod string;
 
-use std::fmt::Write;
+use std::collections::HashMap;
 
 use self::literal::spell;
+pub use self::statement::Fragment;
 use crate::ast::{
-    Argument, Collection, Comparison, Comprehension, ExprId, ExprKind, Literal, Param, ParamKind, StringPart,
-    Tree,
+    Argument, Clause, Collection, Comparison, Comprehension, ExprId, ExprKind, Literal, Param, ParamKind,
+    StmtId, Tree,
 };
 use crate::{BinaryOp, Result, Span, Symbols};
 
-/// How many times longer than the whole source the text of a replacement field may become.
-const MAX_GROWTH: usize = 16;
+/// Python has two spellings, which differ in a few spaces, parentheses and quotes.
+#[derive(Clone, Copy)]
+pub enum Style<'a> {
+    /// That of postponed annotations.
+    Annotation,
+    /// That of `ast.unparse`, with the type comments of some statements.
+    Source(&'a HashMap<StmtId, String>),
+}
 
 /// How tightly an expression binds.
 type Level = u8;
 
-const TUPLE: Level = 0;
-const TEST: Level = 1;
-const OR: Level = 2;
-const AND: Level = 3;
-const NOT: Level = 4;
-const COMPARISON: Level = 5;
-const BIT_OR: Level = 6;
-const FACTOR: Level = 12;
-const POWER: Level = 13;
-const AWAIT: Level = 14;
-const ATOM: Level = 15;
+const NAMED: Level = 0;
+const TUPLE: Level = 1;
+const YIELD: Level = 2;
+const TEST: Level = 3;
+const OR: Level = 4;
+const AND: Level = 5;
+const NOT: Level = 6;
+const COMPARISON: Level = 7;
+const BIT_OR: Level = 8;
+const FACTOR: Level = 14;
+const POWER: Level = 15;
+const AWAIT: Level = 16;
+const ATOM: Level = 17;
 
-fn level_of(kind: &ExprKind) -> Level {
+fn level_of(kind: &ExprKind, is_annotation: bool) -> Level {
     match kind {
         ExprKind::Tuple(items) if !items.is_empty() => TUPLE,
-        ExprKind::Named { .. } => TUPLE,
+        ExprKind::Named { .. } if is_annotation => TUPLE,
+        ExprKind::Yield(_) | ExprKind::YieldFrom(_) if !is_annotation => YIELD,
+        ExprKind::Named { .. } | ExprKind::Yield(_) | ExprKind::YieldFrom(_) => NAMED,
+        ExprKind::Literal(Literal::Int(..0)) => FACTOR,
+        ExprKind::Literal(Literal::Float(it) | Literal::Imaginary(it)) if it.is_sign_negative() => FACTOR,
+        ExprKind::Literal(Literal::BigInt { digits, .. }) if digits.starts_with('-') => FACTOR,
         ExprKind::Conditional { .. } | ExprKind::Lambda { .. } => TEST,
         ExprKind::Or(_) => OR,
         ExprKind::And(_) => AND,
@@ -59,9 +75,21 @@ pub struct Unparser<'a> {
     pub symbols: &'a Symbols,
     /// Called on the way into each node. It bounds the recursion by failing.
     pub check_depth: &'a dyn Fn(Span) -> Result<()>,
+    /// About how long the tree's source is, or would be.
+    pub size: usize,
+    pub style: Style<'a>,
 }
 
 impl Unparser<'_> {
+    fn is_annotation(&self) -> bool {
+        matches!(self.style, Style::Annotation)
+    }
+
+    /// Writes a part that may be missing.
+    fn optional(&self, out: &mut String, prefix: &str, id: Option<ExprId>) -> Result<()> {
+        id.map_or(Ok(()), |id| self.write(out, prefix, id, TEST))
+    }
+
     pub fn text(&self, id: ExprId) -> Result<String> {
         let mut out = String::new();
         self.write(&mut out, "", id, TEST).map(|()| out)
@@ -70,7 +98,7 @@ impl Unparser<'_> {
     /// Writes `prefix`, then the expression, in parentheses if it binds less tightly than `needed`.
     fn write(&self, out: &mut String, prefix: &str, id: ExprId, needed: Level) -> Result<()> {
         (self.check_depth)(self.tree[id].span)?;
-        let level = level_of(&self.tree[id].kind);
+        let level = level_of(&self.tree[id].kind, self.is_annotation());
         let (open, close) = if level < needed { ("(", ")") } else { ("", "") };
         out.extend([prefix, open]);
         self.bare(out, id, level)?;
@@ -88,38 +116,41 @@ impl Unparser<'_> {
         let (open, close) = match kind {
             ExprKind::Comprehension(it) if it.collection == Collection::Generator => ("(", ")"),
             ExprKind::Comprehension(it) if it.collection == Collection::List => ("[", "]"),
+            ExprKind::Set(items) if items.is_empty() => ("{*()", "}"),
             ExprKind::Comprehension(_) | ExprKind::Set(_) | ExprKind::Dict(_) => ("{", "}"),
             ExprKind::List(_) => ("[", "]"),
             ExprKind::Tuple(items) if items.is_empty() => ("(", ")"),
             ExprKind::Tuple(items) if items.len() == 1 => ("", ","),
-            ExprKind::Yield(_) | ExprKind::YieldFrom(_) => ("(yield", ")"),
+            ExprKind::Yield(_) | ExprKind::YieldFrom(_) => ("yield", ""),
             ExprKind::Subscript { .. } => ("", "]"),
             _ => ("", ""),
         };
+        let yielded = if self.is_annotation() { TEST } else { ATOM };
         out.push_str(open);
         match kind {
             ExprKind::Literal(value) => {
-                let is_marked = self.tree[id].span.of(self.source).starts_with('u');
-                out.extend([if is_marked { "u" } else { "" }, &spell(value)]);
+                out.extend([if self.tree[id].has_u_prefix { "u" } else { "" }, &spell(value)]);
             }
             ExprKind::Name(name) => out.push_str(&self.symbols[*name]),
             ExprKind::Attribute { object, name } => {
                 self.write(out, "", *object, ATOM)?;
-                let is_integer = matches!(
-                    self.tree[*object].kind,
-                    ExprKind::Literal(Literal::Int(_) | Literal::BigInt { .. })
-                );
+                let is_integer = match self.tree[*object].kind {
+                    ExprKind::Literal(Literal::Int(_) | Literal::BigInt { .. }) => true,
+                    ExprKind::Literal(Literal::Bool(_)) => !self.is_annotation(),
+                    _ => false,
+                };
                 out.extend([if is_integer { " ." } else { "." }, &self.symbols[name.symbol]]);
             }
             ExprKind::Subscript { object, key } => {
                 self.write(out, "", *object, ATOM)?;
-                self.write(out, "[", *key, TUPLE)?;
+                let is_bare = self.is_annotation() || matches!(self.tree[*key].kind, ExprKind::Tuple(_));
+                self.write(out, "[", *key, if is_bare { TUPLE } else { TEST })?;
             }
             ExprKind::Slice([start, stop, step]) => {
-                start.map_or(Ok(()), |start| self.write(out, "", start, TEST))?;
+                self.optional(out, "", *start)?;
                 out.push(':');
-                stop.map_or(Ok(()), |stop| self.write(out, "", stop, TEST))?;
-                step.map_or(Ok(()), |step| self.write(out, ":", step, TEST))?;
+                self.optional(out, "", *stop)?;
+                self.optional(out, ":", *step)?;
             }
             ExprKind::Starred(inner) => self.write(out, "*", *inner, BIT_OR)?,
             ExprKind::Call { callee, arguments } => {
@@ -138,8 +169,14 @@ impl Unparser<'_> {
                     self.write(out, &format!(" {} ", comparison_symbol(comparison)), operand, level + 1)?;
                 }
             }
-            ExprKind::And(operands) => self.list(out, operands, " and ", level + 1)?,
-            ExprKind::Or(operands) => self.list(out, operands, " or ", level + 1)?,
+            ExprKind::And(operands) | ExprKind::Or(operands) => {
+                let mut needed = level + 1;
+                for (word, &operand) in separated(if level == AND { " and " } else { " or " }, operands) {
+                    self.write(out, word, operand, needed)?;
+                    // `ast.unparse` holds each operand to a stricter level than the one before.
+                    needed = ATOM.min(needed + Level::from(!self.is_annotation()));
+                }
+            }
             ExprKind::Conditional { test, then, otherwise } => {
                 self.write(out, "", *then, OR)?;
                 self.write(out, " if ", *test, OR)?;
@@ -149,7 +186,10 @@ impl Unparser<'_> {
                 self.write(out, &format!("{} := ", &self.symbols[target.symbol]), *value, ATOM)?;
             }
             ExprKind::Lambda { params, body } => {
-                self.lambda_head(out, params)?;
+                let is_spaced =
+                    params.first().is_some_and(|it| it.kind < ParamKind::Rest || !self.is_annotation());
+                out.push_str(if is_spaced { "lambda " } else { "lambda" });
+                self.parameters(out, params)?;
                 self.write(out, ": ", *body, TEST)?;
             }
             ExprKind::Tuple(items) | ExprKind::List(items) | ExprKind::Set(items) => {
@@ -163,13 +203,10 @@ impl Unparser<'_> {
             }
             ExprKind::Comprehension(comprehension) => self.comprehension(out, comprehension)?,
             ExprKind::Await(operand) => self.write(out, "await ", *operand, ATOM)?,
-            ExprKind::Yield(value) => value.map_or(Ok(()), |value| self.write(out, " ", value, TEST))?,
-            ExprKind::YieldFrom(source) => self.write(out, " from ", *source, TEST)?,
-            ExprKind::FString(parts) | ExprKind::TString(parts) => {
-                let (mut body, is_template) = (Vec::new(), matches!(kind, ExprKind::TString(_)));
-                self.string_body(&mut body, parts, is_template)?;
-                out.extend([if is_template { "t" } else { "f" }, &spell(&Literal::Str(body))]);
-            }
+            ExprKind::Yield(value) => value.map_or(Ok(()), |value| self.write(out, " ", value, yielded))?,
+            ExprKind::YieldFrom(source) => self.write(out, " from ", *source, yielded)?,
+            ExprKind::FString(parts) => self.formatted(out, parts, false)?,
+            ExprKind::TString(parts) => self.formatted(out, parts, true)?,
         }
         out.push_str(close);
         Ok(())
@@ -183,6 +220,7 @@ impl Unparser<'_> {
 
     fn arguments(&self, out: &mut String, arguments: &[Argument]) -> Result<()> {
         if let &[Argument::Positional(only)] = arguments
+            && self.is_annotation()
             && matches!(&self.tree[only].kind, ExprKind::Comprehension(it) if it.collection == Collection::Generator)
         {
             return self.write(out, "", only, TEST);
@@ -190,21 +228,21 @@ impl Unparser<'_> {
         let mut arguments = arguments.to_vec();
         arguments.sort_by_key(|argument| !matches!(argument, Argument::Positional(_)));
         out.push('(');
-        for (separator, argument) in separated(", ", &arguments) {
-            let label = match argument {
-                Argument::Positional(_) => separator.to_owned(),
-                Argument::Keyword(name, _) => format!("{separator}{}=", &self.symbols[name.symbol]),
-                Argument::Mapping(_) => format!("{separator}**"),
-            };
-            self.write(out, &label, argument.value(), TEST)?;
-        }
+        separated(", ", &arguments).try_for_each(|(separator, &it)| self.argument(out, separator, it))?;
         out.push(')');
         Ok(())
     }
 
-    fn lambda_head(&self, out: &mut String, params: &[Param]) -> Result<()> {
-        let has_positional = params.first().is_some_and(|first| first.kind < ParamKind::Rest);
-        out.push_str(if has_positional { "lambda " } else { "lambda" });
+    fn argument(&self, out: &mut String, prefix: &str, argument: Argument) -> Result<()> {
+        out.extend(match argument {
+            Argument::Positional(_) => [prefix, "", ""],
+            Argument::Keyword(name, _) => [prefix, &self.symbols[name.symbol], "="],
+            Argument::Mapping(_) => [prefix, "", "**"],
+        });
+        self.write(out, "", argument.value(), TEST)
+    }
+
+    fn parameters(&self, out: &mut String, params: &[Param]) -> Result<()> {
         let mut previous = ParamKind::Positional;
         for (index, (separator, param)) in separated(", ", params).enumerate() {
             let stars = match param.kind {
@@ -213,8 +251,9 @@ impl Unparser<'_> {
                 ParamKind::Keywords => "**",
                 _ => "",
             };
-            _ = write!(out, "{separator}{stars}{}", &self.symbols[param.name.symbol]);
-            param.default.map_or(Ok(()), |default| self.write(out, "=", default, TEST))?;
+            out.extend([separator, stars, &self.symbols[param.name.symbol]]);
+            self.optional(out, ": ", param.annotation)?;
+            self.optional(out, "=", param.default)?;
             previous = param.kind;
             if previous == ParamKind::PositionalOnly
                 && params.get(index + 1).is_none_or(|next| next.kind != previous)
@@ -230,42 +269,13 @@ impl Unparser<'_> {
             Collection::Dict { key } => self.entry(out, Some(key), comprehension.element)?,
             _ => self.write(out, "", comprehension.element, TEST)?,
         }
-        comprehension.clauses.iter().try_for_each(|clause| {
-            self.write(out, if clause.is_async { " async for " } else { " for " }, clause.target, TUPLE)?;
-            self.write(out, " in ", clause.iterable, OR)?;
-            clause.conditions.iter().try_for_each(|&condition| self.write(out, " if ", condition, OR))
-        })
+        comprehension.clauses.iter().try_for_each(|clause| self.clause(out, clause))
     }
 
-    fn string_body(&self, body: &mut Vec<u8>, parts: &[StringPart], is_template: bool) -> Result<()> {
-        for part in parts {
-            let field = match part {
-                StringPart::Field(field) => field,
-                StringPart::Text(text) => {
-                    let copies = |byte: u8| 1 + usize::from(matches!(byte, b'{' | b'}'));
-                    body.extend(text.iter().flat_map(|&byte| std::iter::repeat_n(byte, copies(byte))));
-                    continue;
-                }
-            };
-            let mut value = String::new();
-            if is_template {
-                value += &crate::lexer::without_comments(field.text.of(self.source));
-            } else {
-                self.write(&mut value, "", field.value, OR)?;
-            }
-            // Each level of nesting can double the backslashes of the one within.
-            if value.len() > MAX_GROWTH * self.source.len() {
-                crate::reject!(field.span, "f-string: expressions nested too deeply");
-            }
-            body.extend(if value.starts_with('{') { "{ " } else { "{" }.bytes().chain(value.bytes()));
-            body.extend(field.conversion.into_iter().flat_map(|letter| [b'!', letter]));
-            if let Some(ExprKind::FString(spec)) = field.spec.map(|spec| &self.tree[spec].kind) {
-                body.push(b':');
-                self.string_body(body, spec, false)?;
-            }
-            body.push(b'}');
-        }
-        Ok(())
+    fn clause(&self, out: &mut String, clause: &Clause) -> Result<()> {
+        self.write(out, if clause.is_async { " async for " } else { " for " }, clause.target, TUPLE)?;
+        self.write(out, " in ", clause.iterable, OR)?;
+        clause.conditions.iter().try_for_each(|&condition| self.write(out, " if ", condition, OR))
     }
 }
 

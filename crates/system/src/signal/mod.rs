@@ -26,8 +26,13 @@ pub static MODULE: NativeModule = NativeModule {
 /// Has Ctrl-C raise `KeyboardInterrupt` in this interpreter, unless the process began with it ignored. Forgets one
 /// that has not been acted on yet.
 pub fn catch_interrupt(vm: &Vm) {
-    if !signals::is_listening(vm) && catching::action(SIGINT) == Some(Action::Default) {
-        _ = catching::set_action(SIGINT, Action::Catch);
+    match catching::action(SIGINT).filter(|_| !signals::is_listening(vm)) {
+        Some(Action::Default) => _ = catching::set_action(SIGINT, Action::Catch),
+        // So that one which a script only simulates is ignored too.
+        Some(Action::Ignore) => {
+            _ = signals::set_handler(vm, SIGINT, Some(Value::from_i32(Action::Ignore as i32)))
+        }
+        _ => {}
     }
     CAUGHT.fetch_and(!bit(SIGINT), Ordering::Relaxed);
     signals::listen(vm, &CAUGHT);

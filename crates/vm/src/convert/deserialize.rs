@@ -1,12 +1,14 @@
 //! Reads serde types out of script objects.
 
+use std::time::Duration;
+
 use serde::de::value::{MapAccessDeserializer, MapDeserializer};
 use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, SeqAccess, Visitor,
 };
-use vm_runtime::{BytesLike, Dict, Iter, Str, Value, raise};
+use vm_runtime::{BytesLike, Dict, Iter, Ref, Str, Value, raise};
 
-use super::{Bytes, Export, Failure, FromScript, ITEM_SIZE, Serde};
+use super::{Bytes, Export, Failure, FromScript, ITEM_SIZE, Serde, structure};
 use crate::Outcome;
 
 /// The host goes on to drop, print and compare what it is given, by recursion of its own.
@@ -46,6 +48,16 @@ impl Reader<'_, '_> {
         self.export.count(ITEM_SIZE)
     }
 
+    /// The entries of a mapping, or the fields of a dataclass.
+    fn dict(&self) -> Outcome<Option<Ref<Dict>>> {
+        match structure::mapping(self.export.vm, &self.value)? {
+            None if !self.value.class().is_builtin() => {
+                structure::dataclass_fields(self.export.vm, &self.value)
+            }
+            found => Ok(found),
+        }
+    }
+
     fn entries<'de>(
         &self,
         entries: impl Iterator<Item = (Value, Value)>,
@@ -83,12 +95,23 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
             visitor.visit_f64(number)
         } else if value.downcast::<Str>().is_some() {
             visitor.visit_str(export.text(value)?)
-        } else if let Some(dict) = value.downcast::<Dict>() {
+        } else if !value.class().is_builtin() && structure::is_member(export.vm, value)? {
+            self.inner(export.vm.attr(value, "name")?).deserialize_any(visitor)
+        } else if let Some(dict) = self.dict()? {
             self.entries(dict.items()).deserialize_any(visitor)
         } else if BytesLike::of(export.vm, value)?.is_some() {
             visitor.visit_byte_buf(Bytes::from_script(export, value)?.0)
         } else if value.is_iterable() {
             self.deserialize_seq(visitor)
+        } else if let Some(text) = structure::usual_text(export.vm, value)? {
+            self.inner(text.into()).deserialize_any(visitor)
+        } else if structure::is_from_datetime(export.vm, value, &["timedelta"])? {
+            // As serde lays out a `Duration`.
+            let span = Duration::from_script(export, value)?;
+            MapDeserializer::new(
+                [("secs", span.as_secs()), ("nanos", span.subsec_nanos().into())].into_iter(),
+            )
+            .deserialize_any(visitor)
         } else {
             Err(export.mismatch("plain data", value).into())
         }
@@ -117,7 +140,9 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
         visitor: V,
     ) -> Result<V::Value, Failure> {
         if self.value.class().is_builtin() && self.value.instance_dict(self.export.vm)?.is_none()
-            || self.value.downcast::<Dict>().is_some()
+            || structure::is_mapping(self.export.vm, &self.value)
+            || fields == ["secs", "nanos"]
+                && structure::is_from_datetime(self.export.vm, &self.value, &["timedelta"])?
         {
             return self.deserialize_any(visitor);
         }
@@ -130,11 +155,27 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
         self.entries(found.into_iter()).deserialize_any(visitor)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Failure> {
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        variants: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Failure> {
+        let (export, value) = (self.export, &self.value);
         self.pay()?;
-        match self.value.downcast::<Dict>().filter(|dict| dict.len() == 1) {
+        if !value.class().is_builtin() && structure::is_member(export.vm, value)? {
+            // Python writes `DARK_RED` where Rust writes `DarkRed`.
+            let folded = |name: &str| name.replace('_', "").to_lowercase();
+            let [inner, name] = [export.vm.attr(value, "value")?, export.vm.attr(value, "name")?];
+            let (inner, name) =
+                (inner.downcast::<Str>().and_then(|it| it.text().as_str()), export.text(&name)?);
+            let by_value = variants.iter().find(|it| Some(**it) == inner);
+            let variant = by_value.or_else(|| variants.iter().find(|it| folded(it) == folded(name)));
+            return visitor.visit_enum(variant.copied().unwrap_or(name).into_deserializer());
+        }
+        match structure::mapping(export.vm, value)?.filter(|dict| dict.len() == 1) {
             Some(dict) => visitor.visit_enum(MapAccessDeserializer::new(self.entries(dict.items()))),
-            None => visitor.visit_enum(self.export.text(&self.value)?.into_deserializer()),
+            None => visitor.visit_enum(export.text(value)?.into_deserializer()),
         }
     }
 

@@ -3,7 +3,10 @@
 mod arguments;
 mod common;
 mod deserialize;
+mod iterator;
+mod library;
 mod serialize;
+pub(crate) mod structure;
 
 use std::cell::Cell;
 use std::fmt;
@@ -12,8 +15,11 @@ use vm_runtime::{Builtin, Value, Vm, exceptions};
 
 pub(crate) use arguments::Gathered;
 pub use arguments::{Argument, Arguments, Keyword, keyword};
+pub use iterator::Items;
+pub use library::{As, Date};
 
 use crate::Outcome;
+use crate::extend::{Describe, Hints};
 
 /// A Rust value that a script can be given.
 ///
@@ -21,14 +27,17 @@ use crate::Outcome;
 /// |---|---|
 /// | `()`, `None` | `None` |
 /// | `bool`, integers, `f32`, `f64` | `bool`, `int`, `float` |
+/// | [`BigInt`](crate::BigInt) | `int` |
 /// | `&str`, `String`, `char` | `str` |
 /// | [`Bytes`] | `bytes` |
 /// | tuples | `tuple` |
 /// | `Vec`, `VecDeque`, arrays, slices | `list` |
 /// | `HashMap`, `BTreeMap` | `dict` |
 /// | `HashSet`, `BTreeSet` | `set` |
+/// | [`Date`], `Duration`, `SystemTime` | `date`, `timedelta`, a `datetime` with a zone; all to the microsecond |
+/// | [`Items`] | an iterator |
 /// | `Result` | the value, or the error raised as an exception |
-/// | [`Object`](crate::Object), [`Function`](crate::Function), a [`HostClass`](crate::HostClass), [`Serde`] | see those |
+/// | [`Object`](crate::Object), [`Function`](crate::Function), a [`HostClass`](trait@crate::HostClass), [`Serde`], [`As`] | see those |
 ///
 /// ```
 /// let python = vm::Interpreter::new()?;
@@ -39,12 +48,23 @@ use crate::Outcome;
 pub trait IntoScript {
     #[doc(hidden)]
     fn into_script(self, vm: &Vm) -> Outcome<Value>;
+
+    /// The annotation of a function that returns one.
+    #[doc(hidden)]
+    fn given_as(hints: &mut Hints) -> String {
+        hints.any()
+    }
+
+    #[doc(hidden)]
+    fn host_class() -> Option<(std::any::TypeId, Describe)> {
+        None
+    }
 }
 
 /// A Rust value that can be taken from a script: the owned types that [`IntoScript`] lists.
 ///
-/// Nothing is coerced, except that an `int` will do for a float, and any iterable but a `str` or a `dict`
-/// for a sequence or a set. `()` takes anything. A wrong type is a `TypeError`, and a number that does not
+/// Nothing is coerced, except that an `int` will do for a float, and any iterable but a `str` or a mapping
+/// for a sequence or a set, and any mapping for a map. `()` takes anything. A wrong type is a `TypeError`, and a number that does not
 /// fit an `OverflowError`.
 ///
 /// ```
@@ -57,11 +77,15 @@ pub trait FromScript: Sized {
     #[doc(hidden)]
     fn from_script(export: &Export, value: &Value) -> Outcome<Self>;
 
-    /// What an argument that was left out stands for, if it may be.
+    /// The annotation of a parameter that takes one.
     #[doc(hidden)]
-    fn absent() -> Option<Self> {
-        None
+    fn taken_as(hints: &mut Hints) -> String {
+        hints.any()
     }
+
+    /// Whether an argument that is left out stands for `None`.
+    #[doc(hidden)]
+    const IS_OPTIONAL: bool = false;
 }
 
 /// Python's `bytes`. A `Vec<u8>` would be a list of numbers.
@@ -76,7 +100,8 @@ pub trait FromScript: Sized {
 pub struct Bytes(pub Vec<u8>);
 
 /// Converts any serde type. Structs and maps become dicts, and enums are laid out as in `serde_json`.
-/// A struct can also be read from an object's attributes.
+/// A struct can also be read from any mapping, a dataclass or an object's attributes, and an enum from a member of one.
+/// Dates, times, decimals and UUIDs are read as their usual text.
 ///
 /// ```
 /// #[derive(serde::Serialize, serde::Deserialize, PartialEq, Debug)]
@@ -112,6 +137,10 @@ impl<'a> Export<'a> {
     #[inline]
     pub(crate) fn value<T: FromScript>(vm: &'a Vm, value: &Value) -> Outcome<T> {
         T::from_script(&Self::new(vm), value)
+    }
+
+    pub(crate) fn copied(&self) -> usize {
+        self.copied.get()
     }
 
     pub(crate) fn count(&self, bytes: usize) -> Outcome<()> {

@@ -1,23 +1,26 @@
 //! Rust types as Python classes.
 
 use std::any::{Any, TypeId};
-use std::cell::{self, RefCell, RefMut};
 use std::marker::PhantomData;
+use std::sync::Arc;
 
-use vm_runtime::types::callables::descriptor::PROPERTY;
 use vm_runtime::types::support::ty::TYPE;
-use vm_runtime::{
-    Dict, IntoValue, Payload, Ref, Reservation, Special, Trace, Tuple, Type, Value, Vm, builtin_type, error,
-    raise,
-};
+use vm_runtime::{Dict, IntoValue, Special, Trace, Tuple, Value, Vm, raise};
 
 use super::function::Role;
+use super::hints::{Hint, Hints};
+use super::holding::{self, Holds};
+use super::instance::{self, Contents, HOST_OBJECT, Instance, instantiate};
+use super::property::{self, Accessors, Get, GetMut};
+use super::{Answer, Callable, copies};
 use crate::convert::Export;
 use crate::object::Bridge;
-use crate::{FromScript, Function, HostFunction, HostMethod, IntoScript, Outcome};
+use crate::{FromScript, Function, HostFunction, HostMethod, IntoScript, Object, Outcome};
 
-/// A Rust type whose values scripts can hold and use. A value moves into the script, and is dropped when
-/// the script lets go of it. If the type is `Clone`, a copy can be taken out as from any other object.
+/// A Rust type whose values scripts can hold and use. It can be [derived](derive@crate::HostClass).
+///
+/// A value that is `Send` can move into the script, and is dropped when the script lets go of it. Any value can be
+/// [lent](crate::Context::scope). If the type is `Clone`, a copy can be taken out as from any other object.
 ///
 /// ```
 /// #[derive(Clone)]
@@ -28,39 +31,65 @@ use crate::{FromScript, Function, HostFunction, HostMethod, IntoScript, Outcome}
 ///
 ///     fn describe(class: vm::Class<Self>) -> vm::Class<Self> {
 ///         class
+///             .doc("An amount in cents.")
 ///             .constructor("(cents)", Money)
-///             .getter("cents", |this: &Self| this.0)
-///             .setter("cents", |this: &mut Self, cents: i64| this.0 = cents)
+///             .field("cents", |this| &this.0, |this| &mut this.0)
+///             .getter("dollars", |this: &Self| this.0 / 100)
+///             .setter("dollars", |this: &mut Self, count: i64| this.0 = count * 100)
 ///             .method("negate", |this: &mut Self| this.0 = -this.0)
-///             .method("__add__", |this: &Self, other: Self| Money(this.0 + other.0))
-///             .function("dollars", |count: i64| Money(count * 100))
+///             .method("__add__", |this: &Self, other: &Self| Money(this.0 + other.0))
+///             .function("of_dollars", |count: i64| Money(count * 100))
+///             .value("ZERO", Money(0))
 ///     }
 /// }
 ///
 /// let python = vm::Interpreter::new()?;
 /// python.set("Money", vm::Class::<Money>::new())?;
-/// python.exec("total = Money(cents=5) + Money.dollars(2); total.cents += 1; total.negate()")?;
+/// python.exec("total = Money(cents=5) + Money.of_dollars(2) + Money.ZERO; total.cents += 1; total.negate()")?;
 /// assert_eq!(python.get::<Money>("total")?.0, -206);
 /// # Ok::<(), vm::Error>(())
 /// ```
-pub trait HostClass: Sized + Send + 'static {
+pub trait HostClass: Sized + 'static {
+    /// The class's name.
     const NAME: &'static str;
 
-    /// Adds the members. It is called once for each interpreter that meets the type.
+    /// Adds the members. It is called for each interpreter that meets the type.
     fn describe(class: Class<Self>) -> Class<Self>;
 }
 
 /// The class of a [`HostClass`], which shows it in use. Scripts may derive classes from it.
-pub struct Class<T> {
-    members: Vec<Function>,
-    /// Each has a getter and a setter, or either.
-    properties: Vec<(String, [Option<Function>; 2])>,
-    of: PhantomData<fn(T)>,
+///
+/// Wherever a name or a signature is asked for, any further lines are the documentation. Describing a name twice is a
+/// `TypeError`, except that an operator may have one method for each type of operand.
+pub struct Class<T>(pub(super) Description, PhantomData<fn(T)>);
+
+#[derive(Default)]
+pub struct Description {
+    pub(super) name: &'static str,
+    pub(super) doc: String,
+    pub(super) members: Vec<Function>,
+    pub(super) properties: Vec<Accessors>,
+    pub(super) values: Vec<(String, Answer, Hint)>,
+    holds: Option<Arc<Holds>>,
+    repeated: Option<String>,
+}
+
+type Show<'a> = dyn FnMut(&Object) + 'a;
+
+pub type Describe = fn() -> Description;
+
+fn describe<T: HostClass>() -> Description {
+    Description { name: T::NAME, ..T::describe(Class::new()).0 }
+}
+
+pub(super) fn hint<T: HostClass>(hints: &mut Hints) -> String {
+    hints.mention(TypeId::of::<T>(), describe::<T>);
+    T::NAME.to_owned()
 }
 
 impl<T: HostClass> Default for Class<T> {
     fn default() -> Self {
-        Self { members: Vec::new(), properties: Vec::new(), of: PhantomData }
+        Self(Description::default(), PhantomData)
     }
 }
 
@@ -70,8 +99,14 @@ impl<T: HostClass> Class<T> {
         Self::default()
     }
 
-    fn with(mut self, member: Function) -> Self {
-        self.members.push(member);
+    pub(super) fn with(mut self, member: Function) -> Self {
+        self.0.members.push(member);
+        self
+    }
+
+    /// Sets the documentation.
+    pub fn doc(mut self, text: &str) -> Self {
+        text.clone_into(&mut self.0.doc);
         self
     }
 
@@ -81,12 +116,17 @@ impl<T: HostClass> Class<T> {
     }
 
     /// A method, which may be special, as `__len__` and `__add__` are. An operator whose operand has the
-    /// wrong type gives `NotImplemented`.
+    /// wrong type gives `NotImplemented`, and `__iter__` may give any iterable.
     pub fn method<Shape>(self, signature: &str, closure: impl HostMethod<T, Shape>) -> Self {
         let mut method = Function::of(signature, Role::Method, closure.into_body());
-        if Special::named(method.name().as_bytes()).is_some_and(Special::is_binary_operator) {
-            method.role = Role::Operator;
-        }
+        let in_place = Special::IAdd as usize..=Special::IXor as usize;
+        method.role = match Special::named(method.name().as_bytes()) {
+            Some(Special::Iter) => Role::Iteration,
+            Some(Special::GetItem) => Role::Item,
+            Some(special) if in_place.contains(&(special as usize)) => Role::InPlace,
+            Some(special) if special.is_binary_operator() => Role::Operator,
+            _ => Role::Method,
+        };
         self.with(method)
     }
 
@@ -95,121 +135,214 @@ impl<T: HostClass> Class<T> {
         self.with(Function::new(signature, closure))
     }
 
-    /// What reading a property does.
+    /// A constant of the class.
+    pub fn value<V: IntoScript + Send + 'static>(mut self, name: &str, value: V) -> Self {
+        self.0.values.push((name.to_owned(), Box::new(|vm| value.into_script(vm)), V::given_as));
+        self
+    }
+
+    /// What reading a property does. If that gives an instance of a host class, a change to the instance goes back
+    /// through the setter, and is a `TypeError` if there is none.
     pub fn getter<Shape>(self, name: &str, closure: impl HostMethod<T, Shape>) -> Self {
-        self.accessor(0, Function::of(name, Role::Method, closure.into_body()))
+        self.accessor(Function::of(name, Role::Method, closure.into_body()), |it| &mut it.getter, false)
     }
 
     /// What assigning to a property does.
     pub fn setter<Shape>(self, name: &str, closure: impl HostMethod<T, Shape>) -> Self {
-        self.accessor(1, Function::of(name, Role::Method, closure.into_body()))
+        self.accessor(Function::of(name, Role::Method, closure.into_body()), |it| &mut it.setter, false)
     }
 
-    fn accessor(mut self, position: usize, function: Function) -> Self {
-        let known = self.properties.iter().position(|(name, _)| name == function.name());
-        let (name, mut accessors) =
-            known.map_or_else(|| (function.name().to_owned(), [None, None]), |it| self.properties.remove(it));
-        accessors[position] = Some(function);
-        self.properties.push((name, accessors));
+    /// A field that scripts can read and assign. One of a host class is changed in place, as in `body.pos.x = 5`. A
+    /// list, a dict or a set is read as a copy that refuses changes.
+    pub fn field<F>(self, name: &str, get: Get<T, F>, get_mut: GetMut<T, F>) -> Self
+    where
+        F: IntoScript + FromScript + Clone + Send + 'static,
+    {
+        let readable =
+            self.accessor(property::field_getter(name, get, Some(get_mut)), |it| &mut it.getter, true);
+        readable.accessor(property::field_setter(name, get_mut), |it| &mut it.setter, true)
+    }
+
+    /// A field that scripts can only read.
+    ///
+    /// ```
+    /// #[derive(vm::HostClass)]
+    /// struct Door { is_open: bool }
+    /// struct House { number: u32, door: Door }
+    ///
+    /// impl vm::HostClass for House {
+    ///     const NAME: &str = "House";
+    ///     fn describe(class: vm::Class<Self>) -> vm::Class<Self> {
+    ///         class.read_only("number", |this| &this.number).part("door", |this| &this.door, |this| &mut this.door)
+    ///     }
+    /// }
+    ///
+    /// let python = vm::Interpreter::new()?;
+    /// python.set("house", House { number: 7, door: Door { is_open: false } })?;
+    /// python.exec("house.door.is_open = True")?;
+    /// assert!(python.eval::<bool>("house.door.is_open")? && python.exec("house.number = 8").is_err());
+    /// # Ok::<(), vm::Error>(())
+    /// ```
+    pub fn read_only<F: IntoScript + Clone + 'static>(self, name: &str, get: Get<T, F>) -> Self {
+        self.accessor(property::field_getter(name, get, None), |it| &mut it.getter, true)
+    }
+
+    /// A field of a host class that need not be `Clone`. Scripts can change it in place, but not assign it. See
+    /// [`read_only`](Self::read_only) for an example.
+    pub fn part<F: HostClass + Send>(self, name: &str, get: Get<T, F>, get_mut: GetMut<T, F>) -> Self {
+        let getter = property::view_getter(name, (TypeId::of::<F>(), describe::<F>), get, Some(get_mut));
+        self.accessor(getter, |it| &mut it.getter, true)
+    }
+
+    /// Shows the collector the objects that a value holds, so that a cycle through them can be freed.
+    ///
+    /// An object is at stake only while each clone of its handle is shown. One that is shown wrongly, and freed, is
+    /// refused with `ReferenceError`.
+    ///
+    /// ```
+    /// struct Button { listeners: Vec<vm::Object> }
+    ///
+    /// impl vm::HostClass for Button {
+    ///     const NAME: &str = "Button";
+    ///     fn describe(class: vm::Class<Self>) -> vm::Class<Self> {
+    ///         class
+    ///             .method("listen", |this: &mut Self, listener: vm::Object| this.listeners.push(listener))
+    ///             .holds(|this, show| this.listeners.iter().for_each(show))
+    ///     }
+    /// }
+    ///
+    /// let python = vm::Interpreter::new()?;
+    /// python.set("button", Button { listeners: Vec::new() })?;
+    /// python.exec("import gc, weakref; button.listen([button]); trace = weakref.ref(button); del button; gc.collect()")?;
+    /// assert!(python.eval::<bool>("trace() is None")?);
+    /// # Ok::<(), vm::Error>(())
+    /// ```
+    pub fn holds(mut self, visit: fn(&T, &mut Show)) -> Self {
+        let earlier = self.0.holds.take();
+        self.0.holds = Some(Arc::new(move |value: &dyn Any, show: &mut Show| {
+            earlier.iter().for_each(|earlier| earlier(value, show));
+            value.downcast_ref().into_iter().for_each(|value| visit(value, show));
+        }));
+        self
+    }
+
+    fn accessor(
+        mut self,
+        function: Function,
+        slot: fn(&mut Accessors) -> &mut Option<Function>,
+        is_field: bool,
+    ) -> Self {
+        let (name, properties) = (function.name().to_owned(), &mut self.0.properties);
+        let place = properties.iter().position(|it| it.name == name).unwrap_or_else(|| {
+            properties.push(Accessors { name: name.clone(), is_field, ..Accessors::default() });
+            properties.len() - 1
+        });
+        if slot(&mut properties[place]).replace(function).is_some() {
+            self.0.repeated = Some(name);
+        }
         self
     }
 }
 
-/// This interpreter's one class for `T`.
-fn class_of<T: HostClass>(vm: &Vm) -> Outcome<Value> {
-    let bridge = Bridge::of(vm)?;
-    if let Some((_, class)) = bridge.classes.borrow().iter().find(|(id, _)| *id == TypeId::of::<T>()) {
-        return Ok(class.clone());
+/// A host class that an interpreter has met.
+#[derive(Trace)]
+pub struct KnownClass {
+    pub(super) id: TypeId,
+    pub(super) name: &'static str,
+    pub(super) class: Value,
+    #[untraced]
+    pub(super) describe: Describe,
+    #[untraced]
+    pub(super) holds: Option<Arc<Holds>>,
+}
+
+/// This interpreter's one class for a type.
+#[inline]
+pub(super) fn class_of(vm: &Vm, id: TypeId, describe: Describe) -> Outcome<Value> {
+    let known = Bridge::of(vm)?.classes.borrow().iter().find(|it| it.id == id).map(|it| it.class.clone());
+    known.map_or_else(|| make_class(vm, id, describe), Ok)
+}
+
+pub(super) fn class_for<T: HostClass>(vm: &Vm) -> Outcome<Value> {
+    class_of(vm, TypeId::of::<T>(), describe::<T>)
+}
+
+#[cold]
+fn make_class(vm: &Vm, id: TypeId, describe: Describe) -> Outcome<Value> {
+    let Description { name, doc, members, properties, values, holds, repeated } = describe();
+    let namespace = Dict::new(vm)?;
+    let earlier = |member: &str| vm.intern(member).map(|key| namespace.get_name(vm, &key));
+    let refuse = |member: &str| raise!(vm, TYPE_ERROR, "the host class {name} describes '{member}' twice");
+    let add = |member: &str, value| {
+        if earlier(member)?.is_some() { refuse(member) } else { namespace.set_str(vm, member, value) }
+    };
+    repeated.map_or(Ok(()), |member| refuse(&member))?;
+    // The first of an operator's methods is the first to be tried.
+    for member in members.into_iter().rev() {
+        let key = if member.role == Role::Constructor { "__new__" } else { member.name() }.to_owned();
+        let operand = |it: &Function| match (it.role, &it.body.outline.parameters[..]) {
+            (Role::Operator | Role::InPlace, [(hint, _)]) => Some(hint(&mut Hints::default())),
+            _ => None,
+        };
+        let is_other =
+            |it: &Function| operand(it).zip(operand(&member)).is_some_and(|(one, other)| one != other);
+        let overload =
+            earlier(&key)?.and_then(|it| it.into_ref::<Callable>().ok()).filter(|it| is_other(&it.function));
+        if overload.is_some() {
+            namespace.remove(vm, vm.intern(&*key)?.as_value())?;
+        }
+        add(&key, Value::from(Callable::new(vm, member, overload)?))?;
     }
-    let (Class { members, properties, .. }, namespace) = (T::describe(Class::new()), Dict::new(vm)?);
+    for property in properties {
+        add(&property.name.clone(), property.into_descriptor(vm)?)?;
+    }
+    values.iter().try_for_each(|(key, ..)| add(key, Value::NONE))?;
     namespace.set_str(vm, "__module__", "host")?;
+    namespace.set_str(vm, "__doc__", Some(doc).filter(|doc| !doc.is_empty()))?;
     namespace.set_str(vm, "__slots__", Tuple::empty())?;
-    for member in members {
-        let name = if member.role == Role::Constructor { "__new__" } else { member.name() }.to_owned();
-        namespace.set_str(vm, &name, member.into_script(vm)?)?;
-    }
-    for (name, [getter, setter]) in properties {
-        let property = vm.call(PROPERTY.as_value(), [&getter.into_script(vm)?, &setter.into_script(vm)?]);
-        namespace.set_str(vm, &name, property)?;
-    }
     let bases = (HOST_OBJECT.as_value(),).into_value(vm)?;
-    let class = vm.call(TYPE.as_value(), [&T::NAME.into_value(vm)?, &bases, namespace.as_value()])?;
-    bridge.classes.borrow_mut().push((TypeId::of::<T>(), class.clone()));
+    let class = vm.call(TYPE.as_value(), [&name.into_value(vm)?, &bases, namespace.as_value()])?;
+    Bridge::of(vm)?.classes.borrow_mut().push(KnownClass { id, name, class: class.clone(), describe, holds });
+    // These may be instances of the class itself.
+    for (key, make, _) in values {
+        vm.set_attr(&class, &vm.intern(&*key)?, &copies::freeze(vm, make(vm)?, false)?)?;
+    }
     Ok(class)
 }
 
 impl<T: HostClass> IntoScript for Class<T> {
     fn into_script(self, vm: &Vm) -> Outcome<Value> {
-        class_of::<T>(vm)
+        class_for::<T>(vm)
+    }
+
+    fn given_as(hints: &mut Hints) -> String {
+        format!("type[{}]", hint::<T>(hints))
     }
 }
 
-builtin_type! {
-    /// The base of the classes of the program that the interpreter is embedded in.
-    HOST_OBJECT: Instance = "host_object", flags(SUBCLASSABLE, WEAKREF);
-}
-
-#[derive(Trace)]
-pub struct Instance(RefCell<Option<Contents>>);
-
-#[derive(Trace)]
-struct Contents {
-    #[untraced]
-    value: Box<dyn Any + Send>,
-    _size: Reservation,
-}
-
-impl Payload for Instance {
-    const NAME: &'static str = "host_object";
-}
-
-fn instantiate(vm: &Vm, class: &Value, contents: Option<Contents>) -> Outcome<Value> {
-    let Some(class) = class.downcast::<Type>().filter(|class| class.is_subtype(&HOST_OBJECT)) else {
-        raise!(vm, TYPE_ERROR, "a host class or a subclass of one is required");
-    };
-    vm.alloc_instance(class, Instance(RefCell::new(contents))).map(Into::into)
-}
-
-/// Moves what a constructor has just made into an instance of `class`, which may be a script's subclass.
-pub(super) fn adopt(vm: &Vm, class: &Value, made: Value) -> Outcome<Value> {
-    match made.downcast::<Instance>() {
-        Some(instance) if made.reference_count() == Some(1) && !made.class().as_value().is(class) => {
-            instantiate(vm, class, instance.0.take())
-        }
-        _ => Ok(made),
-    }
-}
-
-impl<T: HostClass> IntoScript for T {
+impl<T: HostClass + Send> IntoScript for T {
     fn into_script(self, vm: &Vm) -> Outcome<Value> {
-        let contents = Contents { _size: vm.reserve(size_of::<T>())?, value: Box::new(self) };
-        instantiate(vm, &class_of::<T>(vm)?, Some(contents))
+        let (size, class) = (vm.reserve(size_of::<T>())?, class_for::<T>(vm)?);
+        let instance = instantiate(vm, &class, Instance::holding(Contents::Owned(Box::new(self))))?;
+        instance.size.replace(Some(size));
+        holding::enrol(vm, &instance).map(|()| instance.into())
+    }
+
+    fn given_as(hints: &mut Hints) -> String {
+        hint::<T>(hints)
+    }
+
+    fn host_class() -> Option<(TypeId, Describe)> {
+        Some((TypeId::of::<T>(), describe::<T>))
     }
 }
 
 impl<T: HostClass + Clone> FromScript for T {
     fn from_script(export: &Export, value: &Value) -> Outcome<Self> {
-        borrow::<T>(export, value).map(|it| it.clone())
+        instance::borrow::<T>(export, value).map(|it| it.clone())
     }
-}
 
-fn cell_of<'v, T: HostClass>(export: &Export, value: &'v Value) -> Outcome<&'v RefCell<Option<Contents>>> {
-    let instance: &Ref<Instance> = value.downcast().ok_or_else(|| export.mismatch(T::NAME, value))?;
-    Ok(&instance.0)
-}
-
-fn in_use<T: HostClass>(export: &Export) -> vm_runtime::Error {
-    error!(export.vm, RUNTIME_ERROR, "the {} is in use by another of its methods", T::NAME)
-}
-
-pub(super) fn borrow<'v, T: HostClass>(export: &Export, value: &'v Value) -> Outcome<cell::Ref<'v, T>> {
-    let contents = cell_of::<T>(export, value)?.try_borrow().map_err(|_| in_use::<T>(export))?;
-    cell::Ref::filter_map(contents, |it| it.as_ref()?.value.downcast_ref())
-        .map_err(|_| export.mismatch(T::NAME, value))
-}
-
-pub(super) fn borrow_mut<'v, T: HostClass>(export: &Export, value: &'v Value) -> Outcome<RefMut<'v, T>> {
-    let contents = cell_of::<T>(export, value)?.try_borrow_mut().map_err(|_| in_use::<T>(export))?;
-    RefMut::filter_map(contents, |it| it.as_mut()?.value.downcast_mut())
-        .map_err(|_| export.mismatch(T::NAME, value))
+    fn taken_as(hints: &mut Hints) -> String {
+        hint::<T>(hints)
+    }
 }

@@ -1,41 +1,42 @@
-//! Host functions, and how a script's call reaches one.
+//! Host functions, as the host describes them.
 
-use std::cell::Cell;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::fmt::Write;
 
-use super::closure::{Answer, Body, Pending, Reply};
-use crate::convert::Export;
-use crate::object::Bridge;
-use crate::{FromScript, HostFunction, IntoScript, Outcome};
-use vm_runtime::exceptions::TYPE_ERROR;
-use vm_runtime::sched::{self, limits, pause};
-use vm_runtime::types::callables::method::Method;
-use vm_runtime::{Args, Halt, Payload, Trace, Value, Vm, builtin_type, error, methods, raise};
+use vm_runtime::{Value, Vm};
+
+use super::closure::{Body, Outline};
+use super::hints::{Hints, item_of};
+use super::signature::{Kind, Signature};
+use super::{Call, Callable, Reply};
+use crate::{HostFunction, IntoScript, Outcome};
 
 /// A Rust closure that scripts can call.
 ///
-/// - Its parameters are [`FromScript`] types, after an optional [`&Context`](crate::Context). A wrong
-///   argument is a `TypeError`. An `Option` may be left out.
-/// - It returns an [`IntoScript`] type. An `Err` is raised in the script: an `io::Error` as an `OSError`, an
+/// - Its parameters are [`FromScript`](crate::FromScript) types, `&str`, or references to a
+///   [`HostClass`](trait@crate::HostClass), after an optional [`&Context`](crate::Context). A wrong argument is a
+///   `TypeError`. An `Option` may be left out.
+/// - It returns an [`IntoScript`] type. An `Err` is raised in the script: a type with a
+///   [class of its own](crate::Context::define_exception) as that, an `io::Error` as an `OSError`, an
 ///   [`Error`](crate::Error) as the exception that it holds, and anything else as a `RuntimeError`.
-/// - Or it returns a future of one, which the script waits for as for any call. That needs a call such as
-///   [`exec_async`](crate::Interpreter::exec_async).
+/// - Or it returns a future of one, which needs a call such as [`exec_async`](crate::Interpreter::exec_async).
+///   The script waits for it as for any call or, if the signature starts with `async`, awaits it.
 /// - If it panics, the script is stopped, and then the panic goes on from the host's own call.
 ///
-/// The signature is a name, optionally with the parameters' names, which scripts can then use as keywords.
+/// The signature is a name, or all that follows `def` in Python: `/`, `*`, `*rest`, `**named`, defaults and
+/// annotations. Types that it leaves out are taken from the closure. Any further lines are the documentation.
 ///
 /// ```
 /// let python = vm::Interpreter::new()?;
-/// let parse = |text: String, radix: Option<u32>| i64::from_str_radix(&text, radix.unwrap_or(10));
-/// python.set("parsers", vec![vm::Function::new("parse(text, radix)", parse)])?;
+/// let parse = |text: &str, radix: u32| i64::from_str_radix(text, radix);
+/// python.set("parsers", vec![vm::Function::new("parse(text, *, radix=10)\nReads a number.", parse)])?;
 /// assert_eq!(python.eval::<i64>("parsers[0]('12') + parsers[0]('ff', radix=16)")?, 267);
+/// assert_eq!(python.eval::<String>("parsers[0].__doc__")?, "Reads a number.");
 /// # Ok::<(), vm::Error>(())
 /// ```
 pub struct Function {
-    name: String,
-    parameters: Vec<String>,
+    pub(crate) signature: Signature,
     pub(super) role: Role,
-    body: Body,
+    pub(crate) body: Body,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,194 +45,113 @@ pub(super) enum Role {
     Method,
     /// A method that answers `NotImplemented` to an operand of the wrong type.
     Operator,
+    /// An operator such as `__iadd__`, whose result is its receiver unless it gives another.
+    InPlace,
+    /// `__iter__`, which may give any iterable.
+    Iteration,
+    /// `__getitem__`.
+    Item,
     /// `__new__`, whose receiver is the class.
     Constructor,
 }
 
 impl Function {
+    /// See [`Function`] for an example.
     pub fn new<Shape>(signature: &str, closure: impl HostFunction<Shape>) -> Self {
         Self::of(signature, Role::Function, closure.into_body())
     }
 
-    pub(super) fn of(signature: &str, role: Role, body: Body) -> Self {
-        let mut words =
-            signature.split(['(', ',', ')', ' ']).filter(|word| !word.is_empty()).map(str::to_owned);
-        Self { name: words.next().unwrap_or_default(), parameters: words.collect(), role, body }
+    /// A function with no closure, whose calls the host answers between the [steps](crate::Run::step) of a run.
+    ///
+    /// ```
+    /// let python = vm::Interpreter::new()?;
+    /// python.add_module(vm::Module::new("shop").value("price", vm::Function::declared("price(item: str) -> int")))?;
+    /// let mut run = vm::Run::new(python)?;
+    /// run.start("import shop; shop.price('tea')")?;
+    /// let vm::Step::Waiting(calls) = run.step::<u32>()? else { unreachable!() };
+    /// assert_eq!(calls[0].to_string(), "price('tea')");
+    /// # Ok::<(), vm::Error>(())
+    /// ```
+    pub fn declared(signature: &str) -> Self {
+        let arity = Signature::parse(signature).parameters.len();
+        Self::of(signature, Role::Function, Body::new(Outline::untyped(arity), crate::waiting::ask))
     }
 
-    pub(crate) fn name(&self) -> &str {
-        &self.name
+    /// A method of the crate's own making, which takes its arguments as they are.
+    pub(super) fn raw(signature: &str, run: impl Fn(&Call) -> Outcome<Value> + Send + 'static) -> Self {
+        let outline = Outline::untyped(Signature::parse(signature).parameters.len());
+        Self::of(signature, Role::Method, Body::new(outline, move |call| run(call).map(Reply::Now)))
     }
+
+    pub(super) fn of(signature: &str, role: Role, body: Body) -> Self {
+        let mut signature = Signature::parse(signature);
+        if role != Role::Function && signature.parameters.first().is_some_and(|it| it.name == "self") {
+            signature.parameters.remove(0);
+        }
+        signature.fit(&Vec::from_iter(body.outline.parameters.iter().map(|it| it.1)));
+        Self { signature, role, body }
+    }
+
+    #[inline]
+    pub(crate) fn name(&self) -> &str {
+        &self.signature.name
+    }
+
+    pub(super) fn annotation(&self, index: usize, hints: &mut Hints) -> String {
+        let parameter = &self.signature.parameters[index];
+        let hint = self.body.outline.parameters[index].0(hints);
+        match (&parameter.annotation, parameter.kind) {
+            (Some(written), _) => written.clone(),
+            (None, Kind::Rest | Kind::Keywords) => item_of(&hint).to_owned(),
+            (None, _) => hint,
+        }
+    }
+
+    pub(super) fn return_annotation(&self, hints: &mut Hints) -> String {
+        let hint = (self.body.outline.returns)(hints);
+        match (&self.signature.returns, self.role) {
+            (Some(written), _) => written.clone(),
+            (None, Role::Iteration) => format!("Iterator[{}]", item_of(&hint)),
+            (None, Role::InPlace) if hint == "None" => "Self".to_owned(),
+            (None, _) => hint,
+        }
+    }
+
+    /// The parameters as Python writes them, without a receiver.
+    pub(super) fn parameter_list(&self, hints: &mut Hints) -> Vec<String> {
+        let (parameters, mut list) = (&self.signature.parameters, Vec::new());
+        for (index, parameter) in parameters.iter().enumerate() {
+            let before = index.checked_sub(1).map_or(Kind::Either, |it| parameters[it].kind);
+            let after = parameters.get(index + 1).map_or(Kind::Either, |it| it.kind);
+            list.extend((parameter.kind == Kind::Keyword && before < Kind::Rest).then(|| "*".to_owned()));
+            let stars = ["", "", "*", "", "**"][parameter.kind as usize];
+            let mut text = format!("{stars}{}: {}", spelling(&parameter.name), self.annotation(index, hints));
+            if let Some(default) = parameter.default.as_ref().filter(|_| self.signature.shows_default(index))
+            {
+                _ = write!(text, " = {default}");
+            }
+            list.push(text);
+            list.extend(
+                (parameter.kind == Kind::Positional && after > Kind::Positional).then(|| "/".to_owned()),
+            );
+        }
+        list
+    }
+}
+
+/// A name as Python source can write it.
+pub(super) fn spelling(name: &str) -> String {
+    let is_soft = ["case", "match", "type"].contains(&name);
+    let is_reserved = !is_soft && crate::source::KEYWORDS.split(' ').any(|it| it == name);
+    if is_reserved { format!("{name}_") } else { name.to_owned() }
 }
 
 impl IntoScript for Function {
     fn into_script(self, vm: &Vm) -> Outcome<Value> {
-        let is_bound = matches!(self.role, Role::Method | Role::Operator);
-        vm.alloc(if is_bound { &HOST_METHOD } else { &HOST_FUNCTION }, Callable(self)).map(Into::into)
-    }
-}
-
-/// One call of a host function.
-pub struct Call<'a> {
-    pub(super) export: Export<'a>,
-    pub(super) receiver: &'a Value,
-    function: &'a Function,
-    args: Args<'a>,
-    /// How many arguments have been converted.
-    converted: Cell<usize>,
-}
-
-impl Call<'_> {
-    #[inline]
-    pub(super) fn vm(&self) -> &Vm {
-        self.export.vm
+        Callable::new(vm, self, None).map(Into::into)
     }
 
-    #[inline]
-    pub(super) fn next_argument<T: FromScript>(&self) -> Outcome<T> {
-        let index = self.converted.get();
-        self.export.subject.set(Some((&self.function.name, index + 1)));
-        let argument = match self.args.positional().get(index).or_else(|| self.keyword(index)) {
-            Some(given) => T::from_script(&self.export, given)?,
-            None => T::absent().ok_or_else(|| self.missing(index))?,
-        };
-        self.export.subject.set(None);
-        self.converted.set(index + 1);
-        Ok(argument)
-    }
-
-    fn keyword(&self, index: usize) -> Option<&Value> {
-        let wanted = self.function.parameters.get(index)?.as_str();
-        self.args.keywords().iter().find(|(name, _)| name.text() == wanted).map(|(_, value)| value)
-    }
-
-    #[cold]
-    fn missing(&self, index: usize) -> vm_runtime::Error {
-        let Function { name, parameters, .. } = self.function;
-        let parameter = parameters.get(index).map(|parameter| format!(" '{parameter}'")).unwrap_or_default();
-        error!(self.vm(), TYPE_ERROR, "{name}() missing required argument{parameter} (pos {})", index + 1)
-    }
-
-    /// Refuses the arguments that no parameter would take.
-    #[cold]
-    fn check_surplus(&self) -> Outcome<()> {
-        let (vm, given) = (self.vm(), self.args.positional().len());
-        let Function { name, parameters, body: Body { arity, .. }, .. } = self.function;
-        if given > *arity {
-            let s = if *arity == 1 { "" } else { "s" };
-            raise!(vm, TYPE_ERROR, "{name}() takes at most {arity} argument{s} ({given} given)");
-        }
-        for (keyword, _) in self.args.keywords().iter() {
-            match parameters.iter().take(*arity).position(|parameter| keyword.text() == &**parameter) {
-                None => raise!(vm, TYPE_ERROR, "{name}() got an unexpected keyword argument '{keyword}'"),
-                Some(index) if index < given => {
-                    raise!(vm, TYPE_ERROR, "{name}() got multiple values for argument '{keyword}'")
-                }
-                Some(_) => {}
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The futures that threads are waiting for, which the host's `async` call polls. `None` outside such a call.
-pub(crate) type Exchange = Option<Vec<(Pending, sched::Reply<Answer>)>>;
-
-/// Runs the host's code. A panic halts the script, and is kept until that has been unwound.
-#[inline]
-fn guarded<T>(vm: &Vm, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
-    vm.check_running()?;
-    match sched::pinned(vm, || catch_unwind(AssertUnwindSafe(work))) {
-        // The host caught a panic from its own call back into the script. Returning would run on in the wreck.
-        Ok(_) if limits::is_wrecked(vm) => resume_unwind(Box::new(crate::Error::Wrecked.to_string())),
-        Ok(outcome) => vm.check_running().and(outcome),
-        Err(payload) if limits::is_wrecked(vm) => resume_unwind(payload),
-        Err(payload) => {
-            Bridge::of(vm)?.panic.set(Some(payload));
-            Err(vm.halt(Halt::Interrupted))
-        }
-    }
-}
-
-fn wait_for(vm: &Vm, name: &str, future: Pending) -> Outcome<Value> {
-    let bridge = Bridge::of(vm)?;
-    if bridge.exchange.borrow().is_none() {
-        raise!(vm, RUNTIME_ERROR, "cannot wait for {name}(): the host is not in an async call");
-    } else if !pause::can_pause(vm) {
-        raise!(vm, RUNTIME_ERROR, "cannot wait for {name}(): a host function that is not async is running");
-    }
-    let hand_over = |reply| bridge.exchange.borrow_mut().get_or_insert_default().push((future, reply));
-    match sched::await_reply(vm, hand_over)? {
-        Some(answer) => guarded(vm, || answer(vm)),
-        None => raise!(vm, RUNTIME_ERROR, "cannot wait for {name}(): the host's async call has ended"),
-    }
-}
-
-builtin_type! {
-    /// A function of the program that the interpreter is embedded in.
-    HOST_FUNCTION: Callable = "host_function", members(FUNCTION_METHODS);
-    /// A method of a class of the program that the interpreter is embedded in.
-    HOST_METHOD: Callable = "host_method", members(METHOD_METHODS, BINDING);
-}
-
-#[derive(Trace)]
-pub struct Callable(#[untraced] Function);
-
-impl Payload for Callable {
-    const NAME: &'static str = "host_function";
-}
-
-#[methods(FUNCTION_METHODS for HOST_FUNCTION, METHOD_METHODS for HOST_METHOD)]
-impl Callable {
-    fn __call__(&self, vm: &Vm, args: Args) -> Outcome<Value> {
-        let (function, nothing) = (&self.0, Value::NONE);
-        let (receiver, args) = match function.role {
-            Role::Function => (&nothing, args),
-            _ => args
-                .split_first()
-                .ok_or_else(|| error!(vm, TYPE_ERROR, "{}() needs an argument", function.name))?,
-        };
-        let call = Call { export: Export::new(vm), receiver, function, args, converted: Cell::new(0) };
-        if args.values().len() > function.body.arity || !args.names().is_empty() {
-            call.check_surplus()?;
-        }
-        let result = match guarded(vm, || (function.body.run)(&call)) {
-            Ok(Reply::Now(result)) => result,
-            Ok(Reply::Later(future)) => wait_for(vm, &function.name, future)?,
-            Err(error)
-                if function.role == Role::Operator
-                    && call.converted.get() == 0
-                    && error.matches(&TYPE_ERROR) =>
-            {
-                Value::NOT_IMPLEMENTED
-            }
-            Err(error) => return Err(error),
-        };
-        if function.role == Role::Constructor {
-            super::class::adopt(vm, receiver, result)
-        } else {
-            Ok(result)
-        }
-    }
-
-    #[getter]
-    #[name("__name__")]
-    #[name("__qualname__")]
-    fn name(&self) -> &str {
-        &self.0.name
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<host function {}>", self.0.name)
-    }
-}
-
-struct Binding;
-
-#[methods(BINDING for HOST_METHOD)]
-impl Binding {
-    #[signature("(self, instance, owner=None, /)")]
-    fn __get__(this: &Value, vm: &Vm, instance: &Value, _owner: Option<&Value>) -> Outcome<Value> {
-        if instance.is_none() { Ok(this.clone()) } else { Method::wrap(vm, this, instance) }
+    fn given_as(_: &mut Hints) -> String {
+        "Callable[..., Any]".to_owned()
     }
 }

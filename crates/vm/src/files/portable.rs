@@ -82,7 +82,8 @@ pub fn create_folder(path: &Path, _permissions: u32) -> io::Result<()> {
 }
 
 pub fn set_times(path: &Path, accessed: SystemTime, modified: SystemTime) -> io::Result<()> {
-    filetime::set_file_times(path, accessed.into(), modified.into())
+    let times = fs::FileTimes::new().set_accessed(accessed).set_modified(modified);
+    fs::OpenOptions::new().write(true).open(path)?.set_times(times)
 }
 
 pub fn describe(found: fs::Metadata) -> Metadata {

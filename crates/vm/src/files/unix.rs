@@ -190,8 +190,13 @@ pub fn create_folder(path: &Path, permissions: u32) -> io::Result<()> {
 /// Does not open the file, which may be unreadable or a pipe.
 pub fn set_times(path: &Path, accessed: SystemTime, modified: SystemTime) -> io::Result<()> {
     let [last_access, last_modification] = [accessed, modified].map(|time| {
-        let time = filetime::FileTime::from(time);
-        Timespec { tv_sec: time.unix_seconds(), tv_nsec: time.nanoseconds() as _ }
+        let nanos = time
+            .duration_since(UNIX_EPOCH)
+            .map_or_else(|before| -(before.duration().as_nanos() as i128), |it| it.as_nanos() as i128);
+        Timespec {
+            tv_sec: nanos.div_euclid(1_000_000_000) as _,
+            tv_nsec: nanos.rem_euclid(1_000_000_000) as _,
+        }
     });
     Ok(rustix::fs::utimensat(CWD, path, &Timestamps { last_access, last_modification }, AtFlags::empty())?)
 }

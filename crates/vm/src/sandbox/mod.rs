@@ -4,7 +4,9 @@
 //! follows no `..` and no symbolic link out of the folder.
 
 mod entries;
+mod memory;
 mod paths;
+mod quota;
 
 use std::cell::RefCell;
 use std::ffi::OsString;
@@ -17,10 +19,14 @@ use std::time::{Duration, SystemTime};
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, OpenOptions};
 
+pub use self::memory::MemoryFolder;
+pub(crate) use self::memory::Mount;
+use self::memory::{Actor, OpenFile};
 pub(crate) use self::paths::Grant;
+use self::quota::{ENTRY_SIZE, Quota};
 use crate::grants::permit;
 use crate::host::{Access, EntryKind, File, Host, Metadata, Request, Stream};
-use crate::{System, files};
+use crate::{System, files, lock};
 
 /// The process has only so many descriptors, and the host needs its share.
 const MAX_OPEN_FILES: usize = 128;
@@ -29,10 +35,11 @@ const MAX_OPEN_FILES: usize = 128;
 pub(crate) struct Sandbox {
     /// Serves the streams, and the clocks and entropy if those are granted.
     pub system: System,
-    pub environment: Vec<(OsString, OsString)>,
     pub has_clock: bool,
     pub has_entropy: bool,
     grants: Vec<Grant>,
+    /// The innermost first. They hide whatever else has their paths.
+    pub mounts: Vec<Mount>,
     /// The script's own, since changing the process's would affect the host. Unset without a grant.
     current_folder: RefCell<Option<PathBuf>>,
     /// Each open file holds a share of it.
@@ -80,6 +87,61 @@ impl Sandbox {
         self.grants.push(grant);
         // The outermost folder that holds a path can follow the most links.
         self.grants.sort_by_key(|grant| grant.path.components().count());
+    }
+
+    /// The first becomes the current folder, so grants must come before it.
+    pub fn mount(&mut self, mount: Mount) -> io::Result<()> {
+        let path = paths::resolve(&self.grants, &Path::new("/").join(&mount.path))?;
+        if self.mounts.is_empty() {
+            self.current_folder.replace(Some(path.clone()));
+        }
+        self.mounts
+            .insert(0, Mount { path, device: u64::from(u32::MAX) - self.mounts.len() as u64, ..mount });
+        self.mounts.sort_by_key(|mount| std::cmp::Reverse(mount.path.components().count()));
+        Ok(())
+    }
+
+    /// Whether a folder with a quota could be written to through another grant.
+    pub fn has_overlapping_quota(&self) -> bool {
+        let writable = || self.grants.iter().enumerate().filter(|it| it.1.is_writable);
+        let overlaps = |(index, inner): (usize, &Grant)| {
+            writable().any(|(other, outer)| {
+                other != index
+                    && inner.path.starts_with(&outer.path)
+                    && inner.quota.as_ref().or(outer.quota.as_ref()).is_some()
+            })
+        };
+        writable().any(overlaps)
+    }
+
+    fn quota_at(&self, path: &Path) -> Option<&Arc<Quota>> {
+        let mut rationed = self.grants.iter().filter(|grant| grant.quota.is_some());
+        rationed.find(|grant| self.resolve(path).is_ok_and(|it| it.starts_with(&grant.path)))?.quota.as_ref()
+    }
+
+    /// Pays for a name that may be about to be made.
+    fn afford_entry(&self, path: &Path) -> io::Result<()> {
+        self.quota_at(path)
+            .filter(|_| self.metadata(path, false).is_err())
+            .map_or(Ok(()), |it| it.take(ENTRY_SIZE))
+    }
+
+    /// The folder in memory that holds `path`, if one does, and the path within that.
+    fn in_memory(&self, path: &Path, need: Need) -> io::Result<Option<(&Mount, PathBuf)>> {
+        if self.mounts.is_empty() {
+            return Ok(None);
+        }
+        let resolved = self.resolve(path)?;
+        let found =
+            self.mounts.iter().find_map(|it| Some((it, resolved.strip_prefix(&it.path).ok()?.to_owned())));
+        if let Some((mount, rest)) = &found {
+            permit(mount.is_writable || need == Need::Read)?;
+            let tree = mount.folder.tree();
+            if !paths::ending(path).is_empty() && tree.find(rest).is_ok() {
+                tree.check_folder(rest)?;
+            }
+        }
+        Ok(found)
     }
 
     fn resolve(&self, path: &Path) -> io::Result<PathBuf> {
@@ -135,6 +197,12 @@ impl Sandbox {
         to: &Path,
         act: fn(&Dir, &Path, &Dir, &Path) -> io::Result<()>,
     ) -> io::Result<()> {
+        let [source, target] = [from, to].map(|path| self.quota_at(path).map(Arc::as_ptr));
+        if source != target
+            || self.in_memory(from, Need::Write)?.or(self.in_memory(to, Need::Write)?).is_some()
+        {
+            return Err(ErrorKind::CrossesDevices.into());
+        }
         self.at_entry(from, |source, from| self.at_entry(to, |target, to| act(source, from, target, to)))
     }
 }
@@ -147,6 +215,22 @@ impl Host for Sandbox {
     fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn File>> {
         let Access { read, write, append, create, truncate, exclusive, refuses_link, permissions } = access;
         let share = self.share()?;
+        let need = if write || append || create || truncate || exclusive { Need::Write } else { Need::Read };
+        if let Some((mount, rest)) = self.in_memory(path, need)? {
+            let (node, is_changed) = mount.folder.tree().open(&rest, access, Actor::Script)?;
+            let file = OpenFile {
+                node,
+                access,
+                position: 0,
+                device: mount.device,
+                has_clock: self.has_clock,
+                _share: share,
+            };
+            is_changed.then(|| file.stamp());
+            return Ok(Box::new(file));
+        } else if create || exclusive {
+            self.afford_entry(path)?;
+        }
         let mut options = OpenOptions::new();
         options
             .read(read)
@@ -159,20 +243,28 @@ impl Host for Sandbox {
         options.nonblock(true).follow(if refuses_link { FollowSymlinks::No } else { FollowSymlinks::Yes });
         #[cfg(unix)]
         cap_std::fs::OpenOptionsExt::mode(&mut options, permissions.unwrap_or(0o666) & 0o777);
-        let need = if write || append || create || truncate || exclusive { Need::Write } else { Need::Read };
         let file = self.at(path, need, |folder, rest| folder.open_with(rest, &options))?.into_std();
         // A device or a pipe leads somewhere else.
         permit(file.metadata().is_ok_and(|found| found.is_file() || found.is_dir()))?;
-        Ok(files::owned(file, share))
+        match self.quota_at(path) {
+            Some(quota) => quota.meter(files::owned(file, share), append),
+            None => Ok(files::owned(file, share)),
+        }
     }
 
     fn list_folder(&self, path: &Path) -> io::Result<Vec<OsString>> {
+        if let Some((mount, rest)) = self.in_memory(path, Need::Read)? {
+            return mount.folder.tree().list(&rest);
+        }
         self.at(path, Need::Read, |folder, rest| {
             folder.read_dir(rest)?.map(|entry| Ok(entry?.file_name())).collect()
         })
     }
 
     fn metadata(&self, path: &Path, follows_link: bool) -> io::Result<Metadata> {
+        if let Some((mount, rest)) = self.in_memory(path, Need::Read)? {
+            return Ok(Metadata { device: mount.device, ..lock(mount.folder.tree().find(&rest)?).metadata });
+        }
         let follows_link = follows_link || !paths::ending(path).is_empty();
         let found = |folder: &Dir, rest: &Path| {
             if follows_link { folder.metadata(rest) } else { folder.symlink_metadata(rest) }
@@ -181,18 +273,38 @@ impl Host for Sandbox {
     }
 
     fn create_folder(&self, path: &Path, permissions: u32) -> io::Result<()> {
+        if let Some((mount, rest)) = self.in_memory(path, Need::Write)? {
+            return mount
+                .folder
+                .tree()
+                .create(&rest, EntryKind::Folder, permissions & !0o022, Actor::Script)
+                .map(drop);
+        }
+        self.afford_entry(path)?;
         self.at_entry(path, |folder, name| entries::create_folder(folder, name, permissions & 0o777))
     }
 
     fn remove_folder(&self, path: &Path) -> io::Result<()> {
+        if let Some((mount, rest)) = self.in_memory(path, Need::Write)? {
+            return mount.folder.tree().remove(&rest, true);
+        }
         self.at_entry(path, entries::remove_folder)
     }
 
     fn remove_file(&self, path: &Path) -> io::Result<()> {
+        if let Some((mount, rest)) = self.in_memory(path, Need::Write)? {
+            return mount.folder.tree().remove(&rest, false);
+        }
         self.at_entry(path, entries::remove_file)
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        if let (Some((source, from)), Some((target, to))) =
+            (self.in_memory(from, Need::Write)?, self.in_memory(to, Need::Write)?)
+            && source.path == target.path
+        {
+            return source.folder.tree().rename(&from, &to);
+        }
         self.between(from, to, entries::rename)
     }
 
@@ -201,11 +313,12 @@ impl Host for Sandbox {
             // The system would follow a link here, and could find only a folder, which cannot have two names.
             return self.metadata(target, true).and_then(|_| permit(false));
         }
+        self.afford_entry(link)?;
         self.between(target, link, entries::hard_link)
     }
 
     fn read_link(&self, path: &Path) -> io::Result<PathBuf> {
-        if !paths::ending(path).is_empty() {
+        if !paths::ending(path).is_empty() || self.in_memory(path, Need::Read)?.is_some() {
             return self.metadata(path, true).and(Err(ErrorKind::InvalidInput.into()));
         }
         self.at(path, Need::Read, |folder, rest| folder.read_link(rest))
@@ -213,11 +326,21 @@ impl Host for Sandbox {
 
     #[cfg(unix)]
     fn set_permissions(&self, path: &Path, permissions: u32) -> io::Result<()> {
+        if let Some((mount, rest)) = self.in_memory(path, Need::Write)? {
+            lock(mount.folder.tree().find(&rest)?).metadata.permissions = permissions & 0o777;
+            return Ok(());
+        }
         let plain = || cap_std::fs::PermissionsExt::from_mode(permissions & 0o777);
         self.at(path, Need::Write, |folder, rest| folder.set_permissions(rest, plain()))
     }
 
     fn set_times(&self, path: &Path, accessed: SystemTime, modified: SystemTime) -> io::Result<()> {
+        if let Some((mount, rest)) = self.in_memory(path, Need::Write)? {
+            let node = mount.folder.tree().find(&rest)?.clone();
+            let metadata = &mut lock(&node).metadata;
+            (metadata.accessed, metadata.modified) = (Some(accessed), Some(modified));
+            return Ok(());
+        }
         let given = |time| Some(cap_std::time::SystemTime::from_std(time).into());
         // Following the link first spares cap-std from opening the file, which may be a pipe.
         self.at(path, Need::Write, |folder, rest| {
@@ -231,6 +354,11 @@ impl Host for Sandbox {
     }
 
     fn set_current_folder(&self, path: &Path) -> io::Result<()> {
+        if let Some((mount, rest)) = self.in_memory(path, Need::Read)? {
+            mount.folder.tree().check_folder(&rest)?;
+            self.current_folder.replace(Some(self.resolve(path)?));
+            return Ok(());
+        }
         self.at(path, Need::Read, |folder, rest| folder.open_dir(rest))?;
         self.current_folder.replace(Some(paths::real_folder(&self.grants, self.resolve(path)?)?));
         Ok(())
@@ -258,7 +386,7 @@ impl Host for Sandbox {
     }
 
     fn environment(&self) -> Vec<(OsString, OsString)> {
-        self.environment.clone()
+        self.system.environment.clone()
     }
 
     fn wall_clock(&self) -> io::Result<SystemTime> {

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use cap_std::fs::Dir;
 
+use super::quota::Quota;
+
 /// The system's own bound.
 const MAX_PATH_LEN: usize = 4095;
 /// How often one path may come back up from a name. Each time, the folder that it has reached is looked up.
@@ -19,13 +21,15 @@ pub(crate) struct Grant {
     pub path: PathBuf,
     pub folder: Arc<Dir>,
     pub is_writable: bool,
+    pub quota: Option<Arc<Quota>>,
 }
 
 impl Grant {
-    pub fn open(path: &Path, is_writable: bool) -> io::Result<Self> {
+    pub fn open(path: &Path, is_writable: bool, quota: Option<u64>) -> io::Result<Self> {
         let folder = Arc::new(Dir::open_ambient_dir(path, cap_std::ambient_authority())?);
         let alias = resolve(&[], &std::path::absolute(path)?)?;
-        Ok(Self { alias, path: path.canonicalize()?, folder, is_writable })
+        let quota = quota.map(|bytes| Arc::new(Quota::new(folder.clone(), bytes)));
+        Ok(Self { alias, path: path.canonicalize()?, folder, is_writable, quota })
     }
 
     /// What is left of a resolved path inside this folder.

@@ -57,6 +57,14 @@ pub fn is_inherited(vm: &Vm, object: &Value, name: &Ref<Str>, cached: Raw) -> bo
     class.reads_plainly() && object.own_attribute(vm, name).is_none() && finds(vm, &class, name, cached)
 }
 
+/// Whether the attribute is read through that descriptor, which is not for data.
+pub fn is_bound(vm: &Vm, object: &Value, name: &Ref<Str>, cached: Raw) -> bool {
+    let class = object.class();
+    class.reads_plainly()
+        && object.own_attribute(vm, name).is_none()
+        && class.search(vm, name).is_some_and(|it| it.raw() == cached && !it.is_data_descriptor())
+}
+
 /// Whether the attribute is read through that data descriptor.
 pub fn is_described(vm: &Vm, object: &Value, name: &Ref<Str>, cached: Raw) -> bool {
     let class = object.class();

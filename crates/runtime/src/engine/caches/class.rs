@@ -69,6 +69,11 @@ fn fresh_version(vm: &Vm) -> *const () {
     std::ptr::without_provenance(vm.heap.next_serial() as usize * 2 + 1)
 }
 
+#[inline(always)]
+fn mark(class: &Value) -> u64 {
+    1 << (class.raw().bits().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 58)
+}
+
 /// Leads to a class until it is destroyed.
 ///
 /// A weak reference would not do. The collector clears those before it runs finalizers, and a finalizer can still
@@ -152,6 +157,8 @@ pub(crate) struct Class {
     pub slots: Buf<Ref<Str>>,
     /// The method resolution order, as a tuple.
     order: Field,
+    /// The `mark` of each type in the order, which rules most others out at a glance.
+    marks: Cell<u64>,
     /// No script gets hold of it.
     namespace: Ref<Dict>,
     link: Link,
@@ -193,6 +200,12 @@ impl Class {
     #[inline]
     pub fn order(&self) -> Option<Ref<Tuple>> {
         self.order.get_as()
+    }
+
+    /// False only if its order does not list `other`.
+    #[inline(always)]
+    pub fn may_derive_from(&self, other: &Value) -> bool {
+        self.marks.get() & mark(other) != 0
     }
 
     /// How many inline slots the `__slots__` take.
@@ -253,6 +266,7 @@ impl Type {
             bases: Field::empty(),
             slots,
             order: Field::empty(),
+            marks: Cell::new(u64::MAX),
             namespace,
             link: link.clone(),
             dependents: Family::default(),
@@ -414,6 +428,7 @@ impl Ref<Type> {
         let was_descriptor = descriptor_methods(self);
         self.renew_and_stop_watching(vm);
         class.order.set(order.clone());
+        class.marks.set(order.iter().fold(0, |marks, ancestor| marks | mark(ancestor)));
         self.fill_specials(&order);
         if !old.is_empty() && (was_descriptor != descriptor_methods(self) || self.is_subtype(&TYPE)) {
             renew_all_classes(vm)?;
@@ -437,7 +452,7 @@ impl Ref<Type> {
                 continue;
             }
             for member in ancestor.builtin.own_members() {
-                if let Some(special) = member.get().special {
+                if let Some(special) = member.get().slot {
                     specials[special as usize].set(member.constant().handle());
                 }
             }

@@ -136,6 +136,15 @@ impl<'a> Guess<'a> {
         Some(self.checked_value(object, check::is_inherited))
     }
 
+    /// The descriptor that is not for data, if the object is of the expected class and does not hide it.
+    #[inline(always)]
+    pub fn unhidden_descriptor(self, object: &Value) -> Option<Lent> {
+        let is_hidden =
+            || super::plan::has_dict(object) && object.own_attribute(self.vm, self.at.name()).is_some();
+        (class_of(object).lookups.version() == self.cache.key && !is_hidden())
+            .then(|| self.checked_value(object, check::is_bound))
+    }
+
     /// The data descriptor, if the object is of the expected class.
     #[inline(always)]
     pub fn descriptor(self, object: &Value) -> Option<Lent> {

@@ -10,6 +10,7 @@ pub mod global;
 pub mod guess;
 mod lookup;
 pub mod plan;
+mod table;
 
 use std::cell::Cell;
 

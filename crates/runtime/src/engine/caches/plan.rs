@@ -3,9 +3,11 @@
 //! An instruction caches the plan for the last class that it saw. A site that sees several finds
 //! the others' plans in a table that the whole interpreter shares.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::ptr;
 
+use super::lookup::key_of;
+use super::table::Table;
 use crate::engine::cursor::{Cache, Cursor};
 use crate::engine::instruction::CONSUMED;
 use crate::engine::instruction::flag::{CONSUMES_B, KEYWORDS, METHOD};
@@ -29,62 +31,87 @@ pub enum Purpose {
 #[derive(Clone, Copy)]
 pub(in crate::engine) struct Plan(pub Opcode, pub u16, pub Cache);
 
-struct Remembered {
-    name: Field,
-    purpose: Cell<Purpose>,
-    plan: Cell<Plan>,
+/// What else a plan depends on, besides a version and a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Subject {
+    Instance,
+    /// Its plans are only hints, since each `__dict__` has its own keys.
+    InstanceWithDict,
+    Type,
 }
 
-const BUCKETS: usize = 256;
-
-/// Made when a site first sees a second class. Each bucket has its newer entry first.
-#[derive(Default)]
-pub struct PlanCache(OnceCell<Box<[[Remembered; 2]; BUCKETS]>>);
-
-impl Remembered {
-    const fn empty() -> Self {
-        let plan = Plan(Opcode::GetAttr, 0, Cache { key: 0, data: ptr::null() });
-        Self { name: Field::empty(), purpose: Cell::new(Purpose::Read), plan: Cell::new(plan) }
+impl Subject {
+    /// With the version that its plans go by.
+    #[inline(always)]
+    fn of(object: &Value) -> (Self, usize) {
+        match object.downcast::<Type>() {
+            Some(class) => (Self::Type, class.lookups.version()),
+            None if has_dict(object) => (Self::InstanceWithDict, class_of(object).lookups.version()),
+            None => (Self::Instance, class_of(object).lookups.version()),
+        }
     }
 }
 
-fn bucket_of(key: usize, name: &Ref<Str>) -> usize {
-    (key ^ name.raw().bits() << 12).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (usize::BITS - BUCKETS.ilog2())
+#[inline(always)]
+pub fn has_dict(object: &Value) -> bool {
+    header_of(object).is_some_and(|header| header.has(flag::DICT))
 }
 
-/// Whether a plan for this object holds for all of its class. What a type or a `__dict__` has does not.
-#[inline(always)]
-fn is_typical(object: &Value) -> bool {
-    object.kind() != Kind::TYPE && !header_of(object).is_some_and(|header| header.has(flag::DICT))
+struct Remembered {
+    name: Field,
+    occasion: Cell<(Purpose, Subject)>,
+    plan: Cell<Plan>,
 }
+
+impl Default for Remembered {
+    fn default() -> Self {
+        let plan = Plan(Opcode::GetAttr, 0, Cache { key: 0, data: ptr::null() });
+        Self {
+            name: Field::empty(),
+            occasion: Cell::new((Purpose::Read, Subject::Instance)),
+            plan: Cell::new(plan),
+        }
+    }
+}
+
+/// Filled once a site sees a second class. Each bucket has its newer entry first.
+#[derive(Default)]
+pub struct PlanCache(Table<[Remembered; 2], 256>);
 
 impl PlanCache {
     pub fn clear(&self) {
-        self.0
-            .get()
-            .into_iter()
-            .flat_map(|buckets| buckets.as_flattened())
-            .for_each(|entry| _ = entry.name.take());
+        self.0.entries().flatten().for_each(|entry| _ = entry.name.take());
     }
 
     #[inline(always)]
     fn recall(&self, object: &Value, name: &Ref<Str>, purpose: Purpose) -> Option<Plan> {
-        let buckets = self.0.get().filter(|_| is_typical(object))?;
-        let key = class_of(object).lookups.version();
-        let bucket = &buckets[bucket_of(key, name)];
+        let (subject, version) = Subject::of(object);
         let fits = |it: &&Remembered| {
-            it.plan.get().2.key == key && it.name.raw() == name.raw() && it.purpose.get() == purpose
+            it.plan.get().2.key == version
+                && it.name.raw() == name.raw()
+                && it.occasion.get() == (purpose, subject)
         };
-        bucket.iter().find(fits).map(|entry| entry.plan.get())
+        self.0.get(key_of(version, name))?.iter().find(fits).map(|entry| entry.plan.get())
     }
 
-    fn remember(&self, name: &Ref<Str>, purpose: Purpose, plan: Plan) {
-        let buckets =
-            self.0.get_or_init(|| Box::new([const { [Remembered::empty(), Remembered::empty()] }; BUCKETS]));
-        let [newer, older] = &buckets[bucket_of(plan.2.key, name)];
-        older.name.replace(newer.name.replace(Some(name.to_value())));
-        older.purpose.set(newer.purpose.replace(purpose));
-        older.plan.set(newer.plan.replace(plan));
+    fn remember(&self, object: &Value, name: &Ref<Str>, purpose: Purpose, plan: Plan) {
+        use Opcode::*;
+        let (subject, version) = Subject::of(object);
+        let holds_for_others = match subject {
+            Subject::Instance => true,
+            Subject::InstanceWithDict => {
+                matches!(plan.0, GetMethod | GetFromClass | GetFromDict | GetProperty)
+            }
+            Subject::Type => plan.0 == GetFromType,
+        };
+        if holds_for_others
+            && self.recall(object, name, purpose).is_none_or(|known| (known.0, known.1) != (plan.0, plan.1))
+            && let Some([newer, older]) = self.0.place(key_of(version, name))
+        {
+            older.name.replace(newer.name.replace(Some(name.to_value())));
+            older.occasion.set(newer.occasion.replace((purpose, subject)));
+            older.plan.set(newer.plan.replace(plan));
+        }
     }
 }
 
@@ -113,7 +140,7 @@ fn fused_with_call(at: Cursor, cache: Cache) -> Option<Opcode> {
     }
     let (method, receiver) = (cache.value(), at.b());
     match method.downcast::<Native>() {
-        None => Some([CallMethod1, CallMethod2, CallMethod3][len - 1]),
+        None => (method.kind() == Kind::FUNCTION).then(|| [CallMethod1, CallMethod2, CallMethod3][len - 1]),
         Some(native) if native.shortcut == Shortcut::Append && len == 2 && receiver.is_exactly(&LIST) => {
             Some(CallAppendMethod)
         }
@@ -142,7 +169,7 @@ pub fn recall(vm: &Vm, at: Cursor, purpose: Purpose) -> Option<Opcode> {
 pub fn switch_function(vm: &Vm, at: Cursor) -> bool {
     match vm.caches.plans.recall(&at.b(), at.name(), Purpose::Call) {
         Some(Plan(Opcode::GetMethod, _, cache))
-            if cache.key != at.cache().key && cache.value().raw().is_counted() =>
+            if cache.key != at.cache().key && cache.value().kind() == Kind::FUNCTION =>
         {
             at.refill(cache);
             true
@@ -156,8 +183,8 @@ pub fn switch_function(vm: &Vm, at: Cursor) -> bool {
 pub fn specialise(vm: &Vm, at: Cursor, purpose: Purpose) -> Opcode {
     let (object, name) = (at.b(), at.name());
     let plan = work_out(vm, &object, &object.class(), name, purpose);
-    if at.cache().key != usize::MAX && is_typical(&object) {
-        vm.caches.plans.remember(name, purpose, plan);
+    if at.cache().key != usize::MAX {
+        vm.caches.plans.remember(&object, name, purpose, plan);
     }
     adopt(at, plan)
 }
@@ -192,7 +219,7 @@ fn fixed_block(object: &Value) -> Option<Attributes<'_>> {
 
 /// `y` is the slot's offset in the object, and the data its number.
 fn in_slot(opcode: Opcode, object: &Value, slot: usize) -> Specialised {
-    let offset = fixed_block(object)?.slots.as_ptr().wrapping_add(slot).addr() - object.id();
+    let offset = fixed_block(object)?.slots.as_ptr().wrapping_add(slot).addr() - object.address();
     Some((opcode, offset.try_into().ok()?, ptr::without_provenance(slot)))
 }
 
@@ -258,10 +285,14 @@ fn read(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Purpose
         );
     }
     let inherited = inherited?;
-    if inherited.is_plain_method() {
-        (purpose == Purpose::Call).then(|| (Opcode::GetMethod, 0, borrowed(&inherited)))
-    } else {
-        unbound(&inherited).map(|value| (Opcode::GetFromClass, 0, value))
+    match unbound(&inherited) {
+        _ if inherited.is_plain_method() && purpose == Purpose::Call => {
+            Some((Opcode::GetMethod, 0, borrowed(&inherited)))
+        }
+        Some(value) => Some((Opcode::GetFromClass, 0, value)),
+        // An `AttributeError` from a descriptor would have to go on to `__getattr__`.
+        None if class.has_special(Special::GetAttr) && !inherited.is_plain_method() => None,
+        None => Some((Opcode::GetBound, 0, borrowed(&inherited))),
     }
 }
 

@@ -3,12 +3,12 @@
 use std::ptr::NonNull;
 
 use super::OnReturn;
-use super::resume::{Sink, after_delegate, link_chain, send};
+use super::resume::{Sink, go_on_from_delegate, link_chain, send, step_of};
 use crate::engine::cursor::Cursor;
 use crate::engine::generic::awaiting;
 use crate::engine::run::run;
-use crate::engine::{Generator, State};
-use crate::exceptions::{GENERATOR_EXIT, STOP_ITERATION};
+use crate::engine::{Generator, State, watch};
+use crate::exceptions::GENERATOR_EXIT;
 use crate::sched::{housekeeping, limits};
 use crate::{Error, Ref, Result, Value, Vm};
 
@@ -146,12 +146,13 @@ impl Ref<Generator> {
     fn go_on_after_throw(&self, vm: &Vm, passed_on: Result<Result<Value>>) -> Result<Step> {
         let at = self.cursor();
         at.save(vm);
-        let raise_here =
-            |error| at.raise(vm, awaiting::chained_to(vm, error, at.frame_ref().handled().get()));
-        let start = match passed_on {
-            Ok(Err(error)) if !error.matches(&STOP_ITERATION) => raise_here(error),
-            Ok(step) => after_delegate(vm, at, step),
-            Err(error) => raise_here(error),
+        let start = match passed_on.and_then(step_of).and_then(|step| watch::go_on_after_throw(vm, at, step))
+        {
+            Ok(step) => go_on_from_delegate(vm, at, Ok(step)),
+            Err(error) => {
+                let error = awaiting::chained_to(vm, error, at.frame_ref().handled().get());
+                at.raise(vm, watch::thrown(vm, at, error))
+            }
         };
         self.run_from(vm, start)
     }

@@ -152,7 +152,7 @@ impl Generator {
             })?;
             let frame = generator.frame();
             // The words were written a moment ago, and reading several at once would wait for them.
-            for word in 0..size / size_of::<usize>() {
+            for word in 0..size_of::<Frame>() / size_of::<usize>() + code.program().register_count() {
                 let source = at.frame.cast::<MaybeUninit<*const ()>>().add(word);
                 frame.cast::<MaybeUninit<*const ()>>().add(word).write(source.read_volatile());
             }

@@ -5,10 +5,12 @@
 use std::cell::{Cell, RefCell};
 use std::ptr;
 
-use vm_bytecode::VariableKind;
+use vm_bytecode::{Op, VariableKind};
 
 use super::generator::Generator;
 use super::{Frame, FrameRef};
+use crate::engine::watch::{self, Progress};
+use crate::tracing::FrameHook;
 use crate::types::callables::cell;
 use crate::types::callables::code::Code;
 use crate::types::callables::function::Function;
@@ -24,7 +26,8 @@ pub struct FrameObject {
     /// For a module or class body, its locals unless they are the globals. For a function, the
     /// names added through `f_locals`.
     pub(crate) namespace: Field,
-    pub(crate) tracer: Field,
+    pub(crate) hook: FrameHook,
+    pub(in crate::engine) progress: Progress,
     /// What the frame had when it ended.
     variables: Buf<Field>,
     position: Cell<usize>,
@@ -53,7 +56,8 @@ impl FrameObject {
             function: frame.function().clone(),
             code: frame.code().clone(),
             namespace: Field::empty(),
-            tracer: Field::empty(),
+            hook: FrameHook::default(),
+            progress: Progress::default(),
             variables,
             position: Cell::new(0),
             back: Field::empty(),
@@ -61,7 +65,7 @@ impl FrameObject {
         })
     }
 
-    fn frame(&self) -> Option<FrameRef<'_>> {
+    pub(in crate::engine) fn frame(&self) -> Option<FrameRef<'_>> {
         // SAFETY: the link is null unless the frame is alive, and nothing here runs script code.
         unsafe { FrameRef::new(self.link.get()) }
     }
@@ -69,7 +73,7 @@ impl FrameObject {
     /// Takes over from a frame that is ending.
     pub(super) fn inherit(&self, variables: &[Field], position: usize, back: Option<Value>) {
         self.variables.iter().zip(variables).for_each(|(kept, variable)| _ = kept.replace(variable.take()));
-        if !matches!(self.code.bytecode.ops.get(position), Some(vm_bytecode::Op::Propagate)) {
+        if !matches!(self.code.bytecode.ops.get(position), Some(Op::Propagate)) {
             self.position.set(position);
         }
         self.back.replace(back);
@@ -97,6 +101,7 @@ impl FrameObject {
 
     pub(crate) fn set_variable(&self, vm: &Vm, index: usize, value: Value) -> Result<()> {
         self.displaced.borrow_mut().reserve(vm, 1)?;
+        watch::before_writing(vm, self, index)?;
         let old = self.with_variable(index, |place| place.replace(Some(value)));
         self.displaced.borrow_mut().extend(vm, old)
     }
@@ -109,7 +114,9 @@ impl FrameObject {
 
     /// The index of the stack instruction in progress.
     pub fn position(&self) -> usize {
-        self.frame().map_or(self.position.get(), FrameRef::position)
+        let live = self.progress.jump.get().map(|target| target as usize);
+        let live = live.or_else(|| self.frame().map(FrameRef::position));
+        live.filter(|&index| self.code.bytecode.ops[index] != Op::Propagate).unwrap_or(self.position.get())
     }
 
     /// The nearest caller that scripts can see.

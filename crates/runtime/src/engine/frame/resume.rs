@@ -19,7 +19,7 @@ use crate::sched::limits;
 
 use crate::engine::generic::awaiting;
 use crate::engine::isa::Opcode;
-use crate::engine::{Generator, State, Step};
+use crate::engine::{Generator, State, Step, watch};
 use crate::exceptions::STOP_ITERATION;
 use crate::types::iterators::generator::asynchronous::Turn;
 use crate::{Result, Value, Vm};
@@ -103,7 +103,7 @@ pub fn link_chain(vm: &Vm, generator: &Generator, caller: *mut Frame, on_return:
 /// Goes on with a value from where a linked generator stopped.
 #[inline(always)]
 pub fn send(vm: &Vm, at: Cursor, sent: Value) -> Cursor {
-    if at.instruction().general() == Opcode::YieldFrom {
+    if matches!(at.opcode(), Opcode::YieldFrom | Opcode::WatchedYieldFrom | Opcode::Diverted) {
         return send_down(vm, at, sent);
     }
     at.deliver(sent);
@@ -114,6 +114,9 @@ pub fn send(vm: &Vm, at: Cursor, sent: Value) -> Cursor {
 #[inline(never)]
 fn send_down(vm: &Vm, mut at: Cursor, sent: Value) -> Cursor {
     while at.instruction().general() == Opcode::YieldFrom {
+        if at.opcode() == Opcode::WatchedYieldFrom {
+            return watch::resume_delegating(vm, at, sent);
+        }
         let holder: Lent = at.b();
         let can_join = |inner: &&Generator| inner.state() == State::Suspended && vm.stack.headroom.get() > 0;
         let Some(inner) = counted::<Generator>(&holder).filter(can_join) else {
@@ -233,25 +236,37 @@ fn send_to_any(vm: &Vm, at: Cursor, sent: Value) -> Cursor {
             link_delegate(vm, inner, at.frame);
             return send(vm, inner.cursor(), sent);
         }
-        None if let Some(turn) = delegate.downcast::<Turn>() => match turn.advance(vm, &sent) {
-            Ok(Step::Returned(result)) => return at.slowly(vm, || Ok(finish(at, result))),
-            step => step.and_then(|step| step.or_stop(vm)),
-        },
-        None if sent.is_none() && delegate.class().has_special(crate::Special::Next) => {
-            vm.next_or_raise(&delegate)
-        }
-        None => vm.call_method(&delegate, "send", [&sent]),
+        None => step_delegate(vm, &delegate, sent),
     };
-    after_delegate(vm, at, step)
+    go_on_from_delegate(vm, at, step)
 }
 
-/// Goes on from a `YieldFrom`, given what calling the delegate gave.
-pub fn after_delegate(vm: &Vm, at: Cursor, step: Result<Value>) -> Cursor {
+/// Sends a value to a delegate from Rust.
+#[inline(always)]
+pub fn step_delegate(vm: &Vm, delegate: &Value, sent: Value) -> Result<Step> {
+    if let Some(turn) = delegate.downcast::<Turn>() {
+        turn.advance(vm, &sent).or_else(|error| step_of(Err(error)))
+    } else if sent.is_none() && delegate.class().has_special(crate::Special::Next) {
+        step_of(vm.next_or_raise(delegate))
+    } else {
+        step_of(vm.call_method(delegate, "send", [&sent]))
+    }
+}
+
+/// What a call of a delegate's method gave, as a step.
+#[inline(always)]
+pub fn step_of(outcome: Result<Value>) -> Result<Step> {
+    match outcome {
+        Err(error) if error.matches(&STOP_ITERATION) => Ok(Step::Returned(awaiting::stop_value(&error))),
+        outcome => outcome.map(Step::Yielded),
+    }
+}
+
+/// Goes on from a `YieldFrom`, given how far its delegate got.
+pub fn go_on_from_delegate(vm: &Vm, at: Cursor, step: Result<Step>) -> Cursor {
     match step {
-        Ok(value) => suspend(vm, at, value),
-        Err(error) if error.matches(&STOP_ITERATION) => {
-            at.slowly(vm, || Ok(finish(at, awaiting::stop_value(&error))))
-        }
+        Ok(Step::Yielded(value)) => suspend(vm, at, value),
+        Ok(Step::Returned(result)) => at.slowly(vm, || Ok(finish(at, result))),
         Err(error) => at.raise(vm, error),
     }
 }
@@ -282,7 +297,7 @@ pub fn finish_generator(vm: &Vm, at: Cursor, default: Option<Value>) -> Cursor {
     if back.on_return == OnReturn::Delegate {
         site.slowly(vm, || Ok(finish(site, result)))
     } else if site.instruction().general() == Opcode::Loop {
-        site.slowly(vm, || Ok(end_loop(site)))
+        site.slowly(vm, || watch::returned_to_loop(vm, site, result).map(|()| end_loop(site)))
     } else if let Some(default) = default {
         back.deliver(vm, default)
     } else {

@@ -9,6 +9,7 @@ use super::leave::{Return, leave};
 use super::resume::retire_generator;
 use crate::engine::generic::{awaiting, raising};
 use crate::engine::isa::Opcode;
+use crate::engine::watch;
 use crate::exceptions::STOP_ITERATION;
 
 use crate::types::support::traceback::Traceback;
@@ -46,16 +47,20 @@ impl Cursor {
                     trail.push(Place::new(frame.code(), frame.position()));
                 }
             } else {
-                let exception = error.into_exception(vm);
+                let mut exception = error.into_exception(vm);
                 if exception.traceback.is_empty() && at.frame == self.frame {
                     is_recorded &= matches!(op, Op::Reraise | Op::Propagate);
                     if !is_recorded && exception.context.is_empty() {
                         raising::chain(vm, &exception, raising::handled_exception(vm));
                     }
                 }
-                if !std::mem::take(&mut is_recorded) && !frame.code().origin.is_hidden {
+                let is_reraised = std::mem::take(&mut is_recorded);
+                if !is_reraised && !frame.code().origin.is_hidden {
                     // With no memory for an entry, the exception still has to travel.
                     _ = Traceback::record(vm, &exception, frame);
+                }
+                if vm.tracing.is_on() {
+                    exception = watch::raised(vm, frame, exception, is_reraised);
                 }
                 let (code, program) = (&frame.code().bytecode, frame.code().program());
                 // Making the exception may itself have used up the memory.
@@ -83,8 +88,7 @@ impl Cursor {
             }
             at = back.call_site();
             if at.instruction().general() == Opcode::Loop && error.matches(&STOP_ITERATION) {
-                drop(error);
-                return at.slowly(vm, || Ok(end_loop(at)));
+                return at.slowly(vm, || watch::stopped(vm, at, error).map(|()| end_loop(at)));
             }
         }
     }

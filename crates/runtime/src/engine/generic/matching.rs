@@ -1,5 +1,7 @@
 //! The parts of `match` that look inside the subject.
 
+use smallvec::SmallVec;
+
 use crate::types::containers::set::{SET, Set};
 use crate::types::support::object::{OBJECT, Plain};
 use crate::{Buf, Dict, Flags, Ref, Result, Str, Tuple, Type, Value, Vm, names, raise};
@@ -11,9 +13,27 @@ pub fn sequence(vm: &Vm, subject: &Value, len: usize, is_open: bool) -> Result<b
     Ok(if is_open { len == 0 || vm.len(subject)? >= len } else { vm.len(subject)? == len })
 }
 
+const FEW: usize = 8;
+
+fn are_plainly_distinct(keys: &[Value]) -> bool {
+    let is_new =
+        |index: usize| keys[..index].iter().all(|it| it.simple_equality(&keys[index]) == Some(false));
+    keys.len() <= FEW
+        && keys.iter().all(|key| key.exact_str().is_some() || key.raw().is_int())
+        && (1..keys.len()).all(is_new)
+}
+
 pub fn values_for_keys(vm: &Vm, subject: &Value, keys: &[Value]) -> Result<Option<Ref<Tuple>>> {
     if !subject.class().has(Flags::MAPPING) || !keys.is_empty() && vm.len(subject)? < keys.len() {
         return Ok(None);
+    }
+    if let Some(dict) = subject.downcast_exact::<Dict>().filter(|_| are_plainly_distinct(keys)) {
+        let mut values = SmallVec::<[Value; FEW]>::new();
+        for key in keys {
+            let Some(value) = dict.get(vm, key)? else { return Ok(None) };
+            values.push(value);
+        }
+        return Tuple::new(vm, values).map(Some);
     }
     let (seen, missing, mut values) =
         (Set::new(vm, &SET)?, Value::from(vm.alloc(&OBJECT, Plain)?), Buf::new());

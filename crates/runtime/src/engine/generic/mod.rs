@@ -18,8 +18,8 @@ use crate::types::containers::set::{SET, Set};
 use crate::types::containers::slice::Slice;
 use crate::types::support::exception::group;
 use crate::{
-    Constant, Dict, Error, IntoValue, Kind, List, Payload, Ref, Result, Str, Tuple, Type, Value, Vm, error,
-    raise,
+    Buf, Dict, Error, IntoValue, Kind, List, Payload, Ref, Result, Special, Str, Tuple, Type, Value, Vm,
+    error, raise,
 };
 
 /// An operand whose type the compiler guarantees.
@@ -32,8 +32,7 @@ fn expect<'a, T: Payload>(vm: &Vm, operand: &'a Value) -> Result<&'a Ref<T>> {
 pub(super) fn execute(vm: &Vm, frame: FrameRef, op: &Op, operands: &[Value]) -> Result<Value> {
     // These come first, where they are spared the rest's large native frame.
     match (op, operands) {
-        (Op::PushExcInfo | Op::PopExcept, [exception]) => Ok(raising::set_handled(vm, frame, exception)),
-        (Op::CheckExcMatch, [exception, classes]) => raising::matches(vm, exception, classes).into_value(vm),
+        (Op::RaiseVarargs { .. }, operands) => Err(raising::raise(vm, operands.first(), operands.get(1))?),
         (&Op::LoadSpecial { method }, [manager]) => context_method(vm, manager, method),
         (Op::FormatWithSpec, [value, spec]) => vm.format(value, expect(vm, spec)?).into_value(vm),
         (Op::DeleteSubscr, [container, key]) => vm.del_item(container, key).into_value(vm),
@@ -99,14 +98,14 @@ fn execute_rest(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> Result<
         }
         (Op::ListToTuple, [list]) => Tuple::new(vm, expect::<List>(vm, list)?.items.take()).into_value(vm),
         (Op::UnpackEx { before, after }, [iterable]) => {
-            Tuple::new(vm, unpacking::around_star(vm, iterable, before.get(), after.get())?).into_value(vm)
+            unpacking::around_star(vm, iterable, before.get(), after.get()).map(Into::into)
         }
         (Op::ConvertValue { conversion: Conversion::Str }, [value]) => vm.str(value).into_value(vm),
         (Op::ConvertValue { conversion: Conversion::Repr }, [value]) => vm.repr(value).into_value(vm),
         (Op::ConvertValue { conversion: Conversion::Ascii }, [value]) => vm.ascii(value).into_value(vm),
 
         (Op::GetAiter, [iterable]) => awaiting::async_iterator(vm, iterable),
-        (Op::GetAnext, [iterator]) => match iterator.special(crate::Special::ANext) {
+        (Op::GetAnext, [iterator]) => match iterator.special(Special::ANext) {
             Some(method) => vm.invoke(&method, [iterator]),
             None => raise!(
                 vm,
@@ -119,8 +118,6 @@ fn execute_rest(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> Result<
         (Op::EndAsyncFor, [_, exception]) | (Op::Reraise | Op::Propagate, [exception]) => {
             Err(Error::from(expect::<crate::Exception>(vm, exception)?.clone()))
         }
-
-        (Op::RaiseVarargs { .. }, operands) => Err(raising::raise(vm, operands.first(), operands.get(1))?),
 
         (Op::CheckEgMatch, [exception, classes]) => {
             group::split_for_handler(vm, exception, classes).into_value(vm)
@@ -168,17 +165,9 @@ pub(super) fn format_value(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<V
     vm.format(&operands[0], &Str::empty()).into_value(vm)
 }
 
+#[inline(always)]
 pub(super) fn build_map(vm: &Vm, _: FrameRef, items: &[Value]) -> Result<Value> {
-    let dict = Dict::new(vm)?;
-    if items.len() > 8 {
-        dict.reserve(vm, items.len() / 2)?;
-    }
-    items
-        .as_chunks()
-        .0
-        .iter()
-        .try_for_each(|[key, value]| dict.set(vm, key, value.clone()))
-        .map(|()| dict.into())
+    Dict::of_pairs(vm, items).map(Into::into)
 }
 
 #[inline(always)]
@@ -189,6 +178,16 @@ pub(super) fn map_add(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value>
 #[inline(always)]
 pub(super) fn set_add(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
     expect::<Set>(vm, &operands[0])?.add(vm, &operands[1]).into_value(vm)
+}
+
+#[inline(always)]
+pub(super) fn swap_handled(vm: &Vm, frame: FrameRef, operands: &[Value]) -> Result<Value> {
+    Ok(raising::set_handled(vm, frame, &operands[0]))
+}
+
+#[inline(always)]
+pub(super) fn match_exception(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
+    raising::matches(vm, &operands[0], &operands[1]).into_value(vm)
 }
 
 #[inline(always)]
@@ -217,7 +216,7 @@ pub(super) fn set_function_attribute(vm: &Vm, frame: FrameRef, operands: &[Value
 pub(super) fn unpack_and_gather(vm: &Vm, frame: FrameRef, operands: &[Value]) -> Result<Value> {
     let mut items = match frame.code().bytecode.ops[frame.position()] {
         Op::UnpackEx { before, after } => {
-            unpacking::around_star(vm, &operands[0], before.get(), after.get())?
+            Buf::from_slice(vm, &unpacking::around_star(vm, &operands[0], before.get(), after.get())?)?
         }
         op => unpacking::exactly(vm, &operands[0], op.stack_effect().1 as usize)?,
     };
@@ -240,13 +239,13 @@ fn intrinsic(vm: &Vm, which: Intrinsic) -> Result<Value> {
     vm.attr(&vm.import(module)?, name)
 }
 
-static CONTEXT_METHODS: [[Constant<Str>; 2]; 2] =
-    [[crate::names::__enter__, crate::names::__exit__], [crate::names::__aenter__, crate::names::__aexit__]];
+const CONTEXT_METHODS: [[Special; 2]; 2] =
+    [[Special::Enter, Special::Exit], [Special::AEnter, Special::AExit]];
 
 #[inline(never)]
 fn context_method(vm: &Vm, manager: &Value, method: ContextMethod) -> Result<Value> {
     let class = manager.class();
-    match class.lookup(vm, &CONTEXT_METHODS.as_flattened()[method as usize]) {
+    match class.special(CONTEXT_METHODS.as_flattened()[method as usize]) {
         Some(found) if found.kind() == Kind::FUNCTION => Method::wrap(vm, &found, manager),
         Some(found) => vm.bind(&found, Some(manager), &class),
         None => not_a_manager(vm, &class, method),
@@ -255,13 +254,14 @@ fn context_method(vm: &Vm, manager: &Value, method: ContextMethod) -> Result<Val
 
 #[cold]
 fn not_a_manager(vm: &Vm, class: &Type, method: ContextMethod) -> Result<Value> {
-    let (is_async, name) = (method as usize >= 2, CONTEXT_METHODS.as_flattened()[method as usize].handle());
+    let (is_async, name) =
+        (method as usize >= 2, CONTEXT_METHODS.as_flattened()[method as usize].name().handle());
     let [(this, _), (other, statement)] = {
         let kinds = [("", "with"), ("asynchronous ", "async with")];
         [kinds[usize::from(is_async)], kinds[usize::from(!is_async)]]
     };
     let fits_other =
-        CONTEXT_METHODS[usize::from(!is_async)].iter().all(|name| class.lookup(vm, name).is_some());
+        CONTEXT_METHODS[usize::from(!is_async)].iter().all(|&special| class.has_special(special));
     let hint = fits_other.then(|| {
         format!(" but it supports the {other}context manager protocol. Did you mean to use '{statement}'?")
     });

@@ -92,7 +92,7 @@ pub fn raise(vm: &Vm, value: Option<&Value>, cause: Option<&Value>) -> Result<Er
 }
 
 /// Whether `except classes:` catches the exception.
-#[inline(never)]
+#[inline(always)]
 pub fn matches(vm: &Vm, exception: &Value, classes: &Value) -> Result<bool> {
     if exception.raw_class() == classes.raw() && exception.kind() == crate::Kind::EXCEPTION {
         return Ok(true);

@@ -1,7 +1,8 @@
 //! Unpacking into targets, and into a call's arguments.
 
+use crate::types::containers::sequence::with_items;
 use crate::types::containers::tuple::TUPLE;
-use crate::{Buf, Dict, List, Result, Special, Str, Tuple, Value, Vm, names, raise};
+use crate::{Buf, Dict, List, Ref, Result, Special, Str, Tuple, Value, Vm, names, raise};
 
 fn items<'vm>(vm: &'vm Vm, source: &Value) -> Result<crate::Iter<'vm>> {
     if !source.is_iterable() {
@@ -31,21 +32,25 @@ pub fn exactly(vm: &Vm, source: &Value, len: usize) -> Result<Buf<Value>> {
 }
 
 /// The first items, a list of the middle ones, and the last items.
-pub fn around_star(vm: &Vm, source: &Value, before: usize, after: usize) -> Result<Buf<Value>> {
-    let mut found = Buf::try_collect(vm, items(vm, source)?)?;
-    if found.len() < before + after {
-        raise!(
-            vm,
-            VALUE_ERROR,
-            "not enough values to unpack (expected at least {}, got {})",
-            before + after,
-            found.len()
-        );
+pub fn around_star(vm: &Vm, source: &Value, before: usize, after: usize) -> Result<Ref<Tuple>> {
+    let split = |found: &[Value]| {
+        let Some(end) = found.len().checked_sub(after).filter(|&end| end >= before) else {
+            let (least, given) = (before + after, found.len());
+            raise!(vm, VALUE_ERROR, "not enough values to unpack (expected at least {least}, got {given})");
+        };
+        vm.charge(found.len() / 8)?;
+        let mut starred = Some(List::from_slice(vm, &found[before..end])?.into());
+        let item = |index: usize| match index.checked_sub(before) {
+            None => found[index].clone(),
+            Some(0) => starred.take().unwrap_or_default(),
+            Some(beyond) => found[end + beyond - 1].clone(),
+        };
+        Tuple::new(vm, (0..before + 1 + after).map(item))
+    };
+    match source.is_exact_list_or_tuple() {
+        true => with_items(source, split),
+        false => split(&Buf::try_collect(vm, items(vm, source)?)?),
     }
-    let middle = before..found.len() - after;
-    let starred = List::new(vm, Buf::from_slice(vm, &found[middle.clone()])?)?;
-    found.splice(vm, middle, Buf::collect(vm, [starred.into()])?)?;
-    Ok(found)
 }
 
 /// How a message names a callee, as in `module.function()`.

@@ -8,18 +8,19 @@ use super::operands::Operands;
 use super::{call_builtin, call_function};
 use crate::engine::caches::check;
 use crate::engine::caches::guess::Guess;
-use crate::engine::caches::plan::{Purpose, recall, specialise, switch_function};
+use crate::engine::caches::plan::{Purpose, has_dict, recall, specialise, switch_function};
 use crate::engine::cursor::{Cache, Cursor};
 use crate::engine::frame::{OnReturn, enter};
 use crate::engine::instruction::flag;
 use crate::engine::isa::Opcode;
 use crate::engine::objects::lend;
-use crate::protocol::attribute::read_through;
+use crate::protocol::attribute::{name_the_attribute, read_through};
 use crate::types::callables::descriptor::Property;
+use crate::types::callables::method::Method;
 use crate::types::callables::sup::{SUPER, Super};
 use crate::types::support::object::OBJECT;
 use crate::value::{Header, Raw};
-use crate::{Field, Kind, Ref, Special, Type, Value, Vm};
+use crate::{Args, Field, Kind, Native, Ref, Special, Type, Value, Vm};
 
 /// Ends a read whose result takes no receiver.
 #[inline(always)]
@@ -89,6 +90,21 @@ pub fn get_property(vm: &Vm, at: Cursor) -> Option<Cursor> {
     Guess::of(vm, at).descriptor(&at.b()).map(|_| call_getter(vm, at))
 }
 
+#[inline(never)]
+pub fn get_bound(vm: &Vm, at: Cursor) -> Cursor {
+    try_binding(vm, at).unwrap_or_else(|| get_any(vm, at))
+}
+
+#[inline(always)]
+fn try_binding(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    let object = at.b();
+    let descriptor = Guess::of(vm, at).unhidden_descriptor(&object)?;
+    Some(match descriptor.is_plain_method() {
+        true => at.slowly(vm, || Ok(found(vm, at.into(), Method::bind(vm, &descriptor, &object)?))),
+        false => read_descriptor(vm, at),
+    })
+}
+
 /// Reads a method and calls it, with the receiver going straight to the new frame.
 #[inline(always)]
 pub fn call_method<const N: usize>(vm: &Vm, at: Operands) -> Option<Cursor> {
@@ -110,6 +126,9 @@ pub fn call_native_method<const N: usize>(vm: &Vm, at: Cursor) -> Option<Cursor>
 #[inline(never)]
 fn call_getter(vm: &Vm, at: Cursor) -> Cursor {
     let (object, descriptor) = (at.b(), at.cache().value());
+    if let Some(native) = descriptor.downcast_immortal::<Native>() {
+        return read_natively(vm, at, native);
+    }
     let getter = descriptor.downcast_exact::<Property>().map(|property| lend(property.getter.raw()));
     let entered = getter
         .and_then(|it| call_function::enter_directly(vm, at, &it, [&object], OnReturn::Deliver, at.skip(2)));
@@ -119,6 +138,21 @@ fn call_getter(vm: &Vm, at: Cursor) -> Cursor {
         at.take(at.instruction().c);
     }
     entered
+}
+
+#[inline(never)]
+fn read_natively(vm: &Vm, at: Cursor, getter: &Native) -> Cursor {
+    let object = at.b();
+    if getter.slot == Some(Special::Class) && object.inherits(Special::Class, &OBJECT) {
+        return found(vm, at.into(), object.class().into());
+    } else if !getter.suits(&object) {
+        return read_descriptor(vm, at);
+    }
+    at.slowly(vm, || {
+        vm.check_stack("")?;
+        let value = (getter.function)(vm, getter, Args::new(std::slice::from_ref(&object)));
+        Ok(found(vm, at.into(), value.map_err(|error| name_the_attribute(vm, error, &object, at.name()))?))
+    })
 }
 
 #[inline(never)]
@@ -162,14 +196,18 @@ pub fn get_any(vm: &Vm, at: Cursor) -> Cursor {
         Some(GetField) if let Some(value) = peek_field(vm, at.into()) => {
             found(vm, at.into(), Value::clone(&lend(value)))
         }
-        Some(plan) => follow(vm, at, plan),
-        None => get_by_new_plan(vm, at),
+        Some(plan) if !has_dict(&at.b()) || plan == GetFromType => follow(vm, at, plan),
+        Some(GetMethod) if let Some(method) = past_dict() => found_method(at.into(), &method),
+        Some(GetFromClass) if let Some(value) = past_dict() => found(vm, at.into(), Value::clone(&value)),
+        Some(GetFromDict) if let Some(next) = get_from_dict(vm, at.into()) => next,
+        Some(GetProperty) if let Some(next) = get_property(vm, at) => next,
+        _ => get_by_new_plan(vm, at),
     }
 }
 
 #[inline(never)]
 fn get_by_new_plan(vm: &Vm, at: Cursor) -> Cursor {
-    // A type's plans are not remembered, so this is all that tells that it has none.
+    // That a type has no plan is not remembered, so this is all that tells.
     let is_known = |class: &Ref<Type>| class.lookups.version() == at.cache().key;
     if at.opcode() == Opcode::GetAttr && at.b().downcast().is_some_and(is_known) {
         return get_slowly(vm, at);
@@ -192,6 +230,7 @@ fn follow(vm: &Vm, at: Cursor, plan: Opcode) -> Cursor {
         Opcode::GetFromDict => get_from_dict(vm, operands),
         Opcode::GetFromType => get_from_type(vm, operands),
         Opcode::GetProperty => get_property(vm, at),
+        Opcode::GetBound => try_binding(vm, at),
         _ => None,
     };
     next.unwrap_or_else(|| get_slowly(vm, at))

@@ -1,5 +1,7 @@
 //! Calls of any kind. Calling script code pushes a frame, and never recurses natively.
 
+use vm_bytecode::Op;
+
 use super::call_builtin;
 use super::call_function::{self, arguments, call_binding, entry_of, plain_initializer};
 use crate::engine::cursor::{Cursor, or_else};
@@ -8,11 +10,12 @@ use crate::engine::frame::enter::enter;
 use crate::engine::generic::unpacking;
 use crate::engine::instruction::flag;
 use crate::engine::isa::Opcode;
-use crate::engine::objects::counted;
+use crate::engine::objects::{counted, exactly};
 use crate::engine::request;
-use crate::protocol::call::{construct, flatten_arguments};
+use crate::protocol::call::{construct, with_arguments};
 use crate::types::callables::function::Function;
 use crate::types::callables::method::Method;
+use crate::types::containers::dict::DICT;
 use crate::types::support::object::Plain;
 use crate::types::support::ty::TYPE;
 use crate::{Args, Dict, Kind, Named, Native, Result, Role, Special, Tuple, Type, Value, Vm};
@@ -89,6 +92,9 @@ fn call_object(vm: &Vm, at: Cursor) -> Option<Cursor> {
             .downcast::<Native>()
             .filter(|native| matches!(native.role, Role::Method) && is_short)
         {
+            Some(_) if callee.exact_kind() == Some(Kind::OTHER) => {
+                Some(call_builtin::call_object(vm, at.becoming(Opcode::CallObject)))
+            }
             Some(native) => Some(call_builtin::call_bound(vm, at, native, &callee)),
             None => call_binding(vm, at, &method, Some(&callee), OnReturn::Deliver),
         };
@@ -131,24 +137,46 @@ pub fn call_unpacked(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let operands = at.list(3);
         let [callee, positional, keywords] = [0, 1, 2].map(|index| at.listed(operands[index]));
-        let collected;
-        let positional: &[Value] = match positional.downcast_exact::<Tuple>() {
-            Some(tuple) => tuple,
-            None => {
-                collected = unpacking::positional_arguments(vm, &callee, &positional)?;
-                &collected
+        let started = match (positional.downcast_exact::<Tuple>(), exactly::<Dict>(&keywords, &DICT)) {
+            (Some(positional), Some(keywords)) => {
+                with_arguments(vm, positional, keywords, |args| start(vm, at, &callee, args))
             }
-        };
-        vm.charge(positional.len() / 8)?;
-        let started = match keywords.downcast::<Dict>().filter(|keywords| !keywords.is_empty()) {
-            Some(keywords) => {
-                let (values, names) = flatten_arguments(vm, positional, keywords)?;
-                start(vm, at, &callee, Named::new(&values, &names).args())
-            }
-            None => start(vm, at, &callee, Args::new(positional)),
+            _ => start_unpacking(vm, at, &callee, &positional, &keywords),
         };
         at.consume_listed(operands);
         proceed(vm, at, started)
+    })
+}
+
+#[inline(never)]
+fn start_unpacking(
+    vm: &Vm,
+    at: Cursor,
+    callee: &Value,
+    positional: &Value,
+    keywords: &Value,
+) -> Result<Started> {
+    let frame = at.frame_ref();
+    let merged = match keywords.downcast_exact::<Dict>() {
+        // Nothing can change it while the others are collected.
+        Some(dict) if positional.is_exact_list_or_tuple() => Some(dict.clone()),
+        _ if keywords.is_none() && frame.code().bytecode.ops[frame.position()] == Op::CallFunctionEx => None,
+        _ => {
+            let merged = Dict::new(vm)?;
+            unpacking::merge_keywords(vm, callee, &merged, keywords)?;
+            Some(merged)
+        }
+    };
+    let collected;
+    let positional: &[Value] = match positional.downcast_exact::<Tuple>() {
+        Some(tuple) => tuple,
+        None => {
+            collected = unpacking::positional_arguments(vm, callee, positional)?;
+            &collected
+        }
+    };
+    with_arguments(vm, positional, merged.as_deref().unwrap_or(&Dict::default()), |args| {
+        start(vm, at, callee, args)
     })
 }
 

@@ -7,15 +7,14 @@ use super::operands::Operands;
 use crate::engine::cursor::Cursor;
 use crate::engine::instruction::{CONSUMED, flag};
 use crate::engine::isa::Opcode;
-use crate::engine::objects::{Lent, change_items, exactly, lend, sequence_items};
+use crate::engine::objects::{Lent, change_items, class_of, exactly, lend, sequence_items};
 use crate::protocol::compare::builtin_len;
 use crate::protocol::instance_check::quick_instance_check;
 use crate::types::containers::list::LIST;
 use crate::types::containers::range::{RANGE, RANGE_ITERATOR, RangeIterator};
 use crate::types::support::object::OBJECT;
-use crate::types::support::ty::TYPE;
 use crate::value::Raw;
-use crate::{Args, List, Native, Result, Shortcut, Special, Type, Value, Vm, protocol};
+use crate::{Args, Kind, List, Native, Result, Shortcut, Special, Type, Value, Vm, protocol};
 
 #[inline(always)]
 fn opcode_for(at: Cursor, native: &Native) -> Opcode {
@@ -69,7 +68,7 @@ pub fn is_instance(vm: &Vm, at: Cursor) -> Option<Cursor> {
         return None;
     }
     let (object, class) = (at.listed(operands[0]), at.listed(operands[1]));
-    let holds = object.raw_class() == class.raw() || quick_instance_check(vm, &object, &class)?;
+    let holds = object.raw_class() == class.raw() || quick_instance_check(&object, &class)?;
     at.consume_listed(operands);
     at.conclude(vm, holds.into());
     at.tidy(vm);
@@ -236,6 +235,25 @@ pub fn call_bound(vm: &Vm, at: Cursor, native: &Native, receiver: &Value) -> Cur
     )
 }
 
+/// Calls an object of a built-in type, such as a host's function, with at most four operands and no keywords.
+#[inline(never)]
+pub fn call_object(vm: &Vm, at: Cursor) -> Cursor {
+    let callee = at.b();
+    let method = lend(class_of(&callee).lookups.raw_special(Special::Call));
+    let Some(native) =
+        method.downcast_immortal::<Native>().filter(|_| callee.exact_kind() == Some(Kind::OTHER))
+    else {
+        return super::call::call_any(vm, at);
+    };
+    call_after(
+        vm,
+        at,
+        &callee,
+        #[inline(always)]
+        |values| (native.function)(vm, native, Args::new(values)),
+    )
+}
+
 /// Calls a built-in type with at most four operands and no keywords, and readies the instruction for the next such call.
 #[inline(never)]
 pub fn construct_any(vm: &Vm, at: Cursor) -> Cursor {
@@ -254,13 +272,13 @@ pub fn construct(vm: &Vm, at: Cursor) -> Cursor {
         &callee,
         #[inline(always)]
         |values| {
+            if let Some(made) = protocol::call::construct_directly(vm, &callee, &values[1..]) {
+                return made;
+            }
             let new = lend(class.lookups.raw_special(Special::New));
-            match (new.downcast_immortal::<Native>(), values) {
-                (Some(new), _) if class.inherits(Special::Init, &OBJECT) => {
-                    (new.function)(vm, new, Args::new(values))
-                }
-                (_, [_, only]) if callee.is(TYPE.as_value()) => Ok(only.class().into()),
-                _ => protocol::call::construct(vm, class.builtin, Args::new(&values[1..])),
+            match new.downcast_immortal::<Native>().filter(|_| class.inherits(Special::Init, &OBJECT)) {
+                Some(new) => (new.function)(vm, new, Args::new(values)),
+                None => protocol::call::construct(vm, class.builtin, Args::new(&values[1..])),
             }
         },
     )

@@ -6,14 +6,13 @@ use crate::engine::cursor::Cursor;
 use crate::engine::frame::{OnReturn, enter};
 use crate::engine::instruction::{Role, flag};
 use crate::engine::isa::Opcode;
-use crate::engine::objects::{class_of, exactly, header_of, items_of, sequence_items};
+use crate::engine::objects::{class_of, counted, exactly, header_of, items_of, sequence_items};
 use crate::protocol::compare::{builtin_len, checked_bool, compare_by_methods, first_attempt};
 use crate::protocol::container::checked_len;
 use crate::types::containers::list::LIST;
 use crate::types::containers::sequence;
 use crate::types::containers::set::Set;
 use crate::types::containers::tuple::TUPLE;
-use crate::types::support::object::OBJECT;
 use crate::value::Raw;
 use crate::{CompareOp, Dict, Kind, List, Result, Special, Value, Vm, same_bytes};
 
@@ -186,15 +185,10 @@ fn simple_comparison(op: CompareOp, left: &Value, right: &Value) -> Option<bool>
     if !op.is_equality() {
         return left.simple_order(right).map(|order| op.holds(Some(order)));
     }
-    let compares_by_identity =
-        |value: &Value| value.inherits(Special::Eq, &OBJECT) && value.inherits(Special::Ne, &OBJECT);
     let equal = match equal_texts(left, right) {
         Some(equal) => equal,
         _ if left.is_exactly(&TUPLE) && right.is_exactly(&TUPLE) => left.plain_equality(right)?,
-        // The built-in types all decline to be compared with `None` or a plain instance.
-        _ if compares_by_identity(right) && (!left.raw().is_counted() || compares_by_identity(left)) => {
-            left.is(right)
-        }
+        _ if left.is_stranger_to(right) => left.is(right),
         _ => return None,
     };
     Some(equal == (op == CompareOp::Eq))
@@ -310,16 +304,37 @@ pub fn membership(vm: &Vm, at: Cursor) -> Cursor {
 
 #[inline(never)]
 fn search(vm: &Vm, at: Cursor) -> Cursor {
+    match plain_membership(vm, &at.b(), &at.c()) {
+        Some(holds) => decide_quickly(vm, at, holds),
+        None => search_slowly(vm, at),
+    }
+}
+
+/// Whether the container has the item, if that is found soon and without any call.
+#[inline(always)]
+fn plain_membership(vm: &Vm, item: &Value, container: &Value) -> Option<bool> {
+    match container.exact_kind()? {
+        Kind::DICT => {
+            counted::<Dict>(container)?.with_evident(item, vm.simple_hash(item)?, |it| it.is_some())
+        }
+        Kind::SET => counted::<Set>(container)?.evidently_has(item, vm.simple_hash(item)?),
+        Kind::STR => match container.short_texts(item)? {
+            (whole, &[byte]) if whole.len() <= 64 => Some(whole.contains(&byte)),
+            _ => None,
+        },
+        Kind::TUPLE | Kind::LIST => sequence::has_plainly(sequence_items(container)?, item),
+        _ => None,
+    }
+}
+
+#[inline(never)]
+fn search_slowly(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let (item, container) = (at.b(), at.c());
         if let Some(dict) = container.downcast_exact::<Dict>() {
             return decide(vm, at, dict.contains(vm, &item)?);
         } else if let Some(set) = container.downcast_exact::<Set>().filter(|_| item.kind() != Kind::SET) {
             return decide(vm, at, set.contains(vm, &item)?);
-        } else if let Some((whole, &[byte])) =
-            container.short_texts(&item).filter(|(whole, _)| whole.len() <= 64)
-        {
-            return decide(vm, at, whole.contains(&byte));
         } else if container.is_exact_list_or_tuple() {
             return decide(vm, at, sequence::find(vm, &container, &item, 0..usize::MAX)?.is_some());
         }

@@ -8,7 +8,7 @@ use crate::engine::frame::{OnReturn, enter, resume};
 use crate::engine::instruction::flag;
 use crate::engine::isa::Opcode;
 use crate::engine::objects::{counted, exactly, header_of, items_of};
-use crate::protocol::iterate::checked_iterator;
+use crate::protocol::iterate::{checked_iterator, next_by_method};
 use crate::types::containers::dict::{DictIterator, Part};
 use crate::types::containers::list::LIST;
 use crate::types::containers::range::RangeIterator;
@@ -17,6 +17,7 @@ use crate::types::iterators::adapters::{Lockstep, ZIP};
 use crate::types::iterators::enumerate::{ENUMERATE, Enumerate};
 use crate::types::iterators::generator::GENERATOR;
 use crate::types::iterators::iterator::{LIST_ITERATOR, SequenceIterator, TUPLE_ITERATOR};
+use crate::types::text::strings::iterator::StringIterator;
 use crate::{Field, Kind, List, Result, Special, Tuple, Value, Vm};
 
 /// Starts on a list or a tuple.
@@ -116,10 +117,29 @@ pub fn turn_over_sequence(vm: &Vm, at: Cursor) -> Cursor {
 }
 
 #[inline(always)]
+pub fn turn_over_string(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    Some(turn_with(vm, at, counted::<StringIterator>(&at.b())?.advance_quickly()?))
+}
+
+#[inline(always)]
 pub fn turn_over_generator(vm: &Vm, at: Cursor) -> Cursor {
     let iterator = at.b();
     let Some(generator) = exactly::<Generator>(&iterator, &GENERATOR) else { return turn(vm, at) };
     or_else!(resume::enter_quickly(vm, at, generator, at.target()), turn_slowly(vm, at))
+}
+
+/// For a library's iterator.
+#[inline(never)]
+pub fn turn_natively(vm: &Vm, at: Cursor) -> Cursor {
+    let iterator = at.b();
+    if iterator.exact_kind() != Some(Kind::OTHER) {
+        return turn(vm, at);
+    }
+    at.save(vm);
+    match next_by_method(vm, &iterator) {
+        Ok(Some(item)) => turn_with(vm, at, item),
+        ended => at.slowly(vm, || ended.map(|_| end_loop(at))),
+    }
 }
 
 /// For a loop whose body starts by unpacking its item into two.
@@ -136,7 +156,12 @@ pub fn turn_over_pairs(vm: &Vm, at: Cursor) -> Cursor {
 pub fn turn(vm: &Vm, at: Cursor) -> Cursor {
     let iterator = at.b();
     if let Some(item) = iterator.next_quickly() {
-        return turn_with(vm, at.becoming(Opcode::Loop), item);
+        let is_string = iterator.kind() == Kind::STRING_ITERATOR;
+        return turn_with(
+            vm,
+            at.becoming(if is_string { Opcode::LoopOverString } else { Opcode::Loop }),
+            item,
+        );
     }
     choose_and_turn(vm, at)
 }
@@ -147,8 +172,11 @@ fn choose_and_turn(vm: &Vm, at: Cursor) -> Cursor {
     at.becoming(match iterator.kind() {
         Kind::RANGE_ITERATOR => Opcode::LoopOverRange,
         Kind::SEQUENCE_ITERATOR => Opcode::LoopOverSequence,
+        Kind::STRING_ITERATOR => Opcode::LoopOverString,
         Kind::GENERATOR => Opcode::LoopOverGenerator,
-        Kind::DICT_ITERATOR | Kind::ENUMERATE | Kind::OTHER if unpacks_pair(at) => Opcode::LoopOverPairs,
+        Kind::DICT_ITERATOR | Kind::ENUMERATE if unpacks_pair(at) => Opcode::LoopOverPairs,
+        Kind::OTHER if iterator.is_exactly(&ZIP) && unpacks_pair(at) => Opcode::LoopOverPairs,
+        Kind::OTHER if iterator.exact_kind().is_some() => Opcode::LoopOverNative,
         _ => Opcode::Loop,
     });
     turn_slowly(vm, at)

@@ -66,6 +66,11 @@ fn get_any_slice(vm: &Vm, container: &Value, parts @ [start, stop, step]: [&Valu
     ) {
         (Some(bounds), Some(list), _) => list.get_slice(vm, bounds).map(Into::into),
         (Some(bounds), _, Some(tuple)) => tuple.get_slice(vm, bounds).map(Into::into),
+        _ if let Some(text) = container.exact_str().filter(|_| step.is_none())
+            && let Some(positions) = between(start, stop, text.char_count()) =>
+        {
+            text.substring(vm, positions).map(Into::into)
+        }
         _ => vm.get_item(container, &slice_object(vm, parts)?),
     }
 }

@@ -43,8 +43,47 @@ pub fn plain_dict(container: &Value, special: Special) -> Option<&Dict> {
     counted::<Dict>(container).filter(|_| container.inherits(special, &DICT))
 }
 
+/// For a constant key, which is expected at the position `y`, as it is in each of a list of records.
+#[inline(always)]
+pub fn get_from_record(vm: &Vm, at: Operands) -> Option<Cursor> {
+    let value = exactly::<Dict>(&at.b(), &DICT)?.get_at(at.instruction().y.into(), &at.c())?;
+    at.store_consuming_b(vm, value);
+    Some(at.next())
+}
+
+/// Has the instruction expect its key where this dict has it, or else stop expecting it anywhere.
+#[inline(never)]
+pub fn get_from_other_record(vm: &Vm, at: Cursor) -> Cursor {
+    let (container, key) = (at.b(), at.c());
+    let position = exactly::<Dict>(&container, &DICT).zip(vm.simple_hash(&key)).and_then(|(dict, hash)| {
+        let position = dict.with_evident(&key, hash, |found| u16::try_from(found?.0).ok())??;
+        dict.get_at(position.into(), &key).map(|_| position)
+    });
+    match position {
+        Some(position) => {
+            at.edit(|word| word.y = position);
+            at
+        }
+        None => at.becoming(Opcode::GetDictItem),
+    }
+}
+
 #[inline(never)]
 pub fn get_from_dict(vm: &Vm, at: Cursor) -> Cursor {
+    let (container, key) = (at.b(), at.c());
+    if let Some(dict) = plain_dict(&container, Special::GetItem)
+        && let Some(hash) = vm.simple_hash(&key)
+        && let Some(Some(value)) = dict.with_evident(&key, hash, |found| Some(found?.1.clone()))
+    {
+        at.release_c(vm);
+        at.store_consuming_b(vm, value);
+        return at.next();
+    }
+    search_dict(vm, at)
+}
+
+#[inline(never)]
+fn search_dict(vm: &Vm, at: Cursor) -> Cursor {
     let (container, key) = (at.b(), at.c());
     let Some(dict) = plain_dict(&container, Special::GetItem) else { return get_any(vm, at) };
     at.slowly(vm, || {
@@ -111,6 +150,11 @@ fn place_in_text<'a>(container: &'a Value, key: &Value) -> Option<(&'a Ref<Str>,
 fn get_character(vm: &Vm, at: Cursor) -> Cursor {
     let container = at.b();
     let Some((text, position)) = place_in_text(&container, &at.c()) else { return get_any(vm, at) };
+    if let Some(&byte @ ..0x80) = text.indexed_offset(position).and_then(|offset| text.as_bytes().get(offset))
+    {
+        at.store_consuming_b(vm, Str::latin1(byte).into());
+        return at.next();
+    }
     at.slowly(vm, || Ok(finish(at, text.char_at(vm, position)?.into())))
 }
 
@@ -144,7 +188,10 @@ fn get_slowly(vm: &Vm, at: Cursor) -> Cursor {
     } else if peek_string(at).is_some() || place_in_text(&container, &key).is_some() {
         return at.becoming(Opcode::GetStringItem);
     } else if plain_dict(&container, Special::GetItem).is_some() {
-        return at.becoming(Opcode::GetDictItem);
+        let program = at.frame_ref().code().program();
+        let is_constant =
+            (program.variables.end..program.temporaries.start).contains(&at.instruction().c.into());
+        return at.becoming(if is_constant { Opcode::GetRecordItem } else { Opcode::GetDictItem });
     } else if container.kind() == Kind::OTHER && native_slot(&container, Special::GetItem).is_some() {
         return at.becoming(Opcode::GetNativeItem);
     }

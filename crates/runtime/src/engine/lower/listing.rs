@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use vm_bytecode::{Listing, opcode_name};
 
-use super::{Lowered, lower};
+use super::{Form, Lowered, lower};
 use crate::engine::instruction::{Role, Use, flag, starts, uses};
 use crate::engine::isa::Opcode;
 
 /// Variables appear by name, constants by value, and temporaries as `t0`, `t1`, with `!` where consumed.
 pub(crate) fn registers(listing: &Listing) -> String {
-    let lowered = match lower(listing.code, &|_| true) {
+    let lowered = match lower(listing.code, Form::Plain, &|_| true) {
         Ok(lowered) => lowered,
         Err(defect) => return format!("({defect})\n"),
     };

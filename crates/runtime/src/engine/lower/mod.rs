@@ -8,6 +8,7 @@ mod analysis;
 mod finishing;
 mod listing;
 mod stack;
+mod watching;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -19,6 +20,7 @@ use crate::engine::isa::Opcode;
 use analysis::Arrival;
 pub(crate) use listing::registers;
 use stack::Operand;
+pub(super) use watching::{Boundary, Form};
 
 /// Code whose variables and stack come to more than this is wide.
 const MAX_NARROW: usize = 30_000;
@@ -29,10 +31,14 @@ pub(super) struct Lowered {
     pub origins: Vec<u32>,
     /// For each entry of the exception table, the word that its handler starts at.
     pub handler_targets: Vec<u32>,
+    /// For each stack instruction, the word that it starts at.
+    pub starts: Vec<u32>,
     /// Which constants follow the variables.
     pub resident_constants: Vec<u32>,
     pub variables: Range<usize>,
     pub temporaries: Range<usize>,
+    /// Where the temporaries of the code's watched form end.
+    pub watched_end: usize,
     pub is_wide: bool,
 }
 
@@ -44,6 +50,7 @@ impl Lowered {
 
 struct Lowering<'a> {
     code: &'a Code,
+    form: Form<'a>,
     arrivals: Vec<Option<Arrival>>,
     out: Lowered,
     /// The stack instruction being lowered, and the next that has not been fused into it.
@@ -55,8 +62,8 @@ struct Lowering<'a> {
     settled: usize,
     /// For each register, how many entries name it.
     uses: Vec<u32>,
-    /// For each stack instruction, the word that it starts at.
-    starts: Vec<u32>,
+    /// The deepest that the stack would be if nothing were fused.
+    deepest: usize,
     jumps: Vec<(usize, Label)>,
     /// For each `ForIter`, its `Loop` and the word where its body starts.
     loops: HashMap<usize, (Instruction, usize)>,
@@ -68,21 +75,28 @@ const TOO_DEEP: Defect = Defect("an expression has more than 32,000 values pendi
 
 /// The loop trusts the result, so the code is verified here, wherever it came from.
 /// `pay` is asked for ticks as the work goes on, and false stops it.
-pub(super) fn lower(code: &Code, pay: &dyn Fn(usize) -> bool) -> Result<Lowered, Defect> {
+pub(super) fn lower<'a>(
+    code: &'a Code,
+    form: Form<'a>,
+    pay: &dyn Fn(usize) -> bool,
+) -> Result<Lowered, Defect> {
     vm_bytecode::verify_one(code)?;
     let is_wide = code.variables.len() + code.stack_size as usize > MAX_NARROW;
     let resident_constants = if is_wide { Vec::new() } else { analysis::resident_constants(code) };
     let first_temporary = if is_wide { 0 } else { code.variables.len() + resident_constants.len() };
     let mut lowering = Lowering {
         code,
+        form,
         arrivals: analysis::arrivals(code, pay).ok_or(UNPAID)?,
         out: Lowered {
             words: Vec::new(),
             origins: Vec::new(),
             handler_targets: Vec::new(),
+            starts: vec![0; code.ops.len()],
             resident_constants,
             variables: 0..code.variables.len(),
             temporaries: 0..0,
+            watched_end: 0,
             is_wide,
         },
         index: 0,
@@ -91,24 +105,32 @@ pub(super) fn lower(code: &Code, pay: &dyn Fn(usize) -> bool) -> Result<Lowered,
         stack: Vec::new(),
         settled: 0,
         uses: vec![0; first_temporary],
-        starts: vec![0; code.ops.len()],
+        deepest: 0,
         jumps: Vec::new(),
         loops: HashMap::new(),
     };
     lowering.run(pay)?;
-    let Lowering { mut out, starts, jumps, uses, .. } = lowering;
+    let Lowering { mut out, form, jumps, uses, deepest, .. } = lowering;
     for &(word, target) in &jumps {
-        out.words[word].x = starts[target.get()] as i32 - word as i32;
+        out.words[word].x = out.starts[target.get()] as i32 - word as i32;
     }
-    if uses.len() >= CONSUMED.into() {
+    out.watched_end = match form {
+        Form::Watched { end } => end,
+        // Settling the whole stack after a rotation takes two spare temporaries.
+        _ => uses.len().max(first_temporary + deepest + 2),
+    };
+    if uses.len() >= CONSUMED.into() || uses.len() > out.watched_end {
         return Err(TOO_DEEP);
     }
-    out.handler_targets = code.handlers.iter().map(|handler| starts[handler.target.get()]).collect();
-    out.temporaries = first_temporary..uses.len();
+    out.handler_targets = code.handlers.iter().map(|handler| out.starts[handler.target.get()]).collect();
+    out.temporaries =
+        first_temporary..if is_wide || form.is_watched() { out.watched_end } else { uses.len() };
     if is_wide {
-        out.variables = uses.len()..uses.len() + code.variables.len();
+        out.variables = out.watched_end..out.watched_end + code.variables.len();
     }
-    out.thread_jumps(jumps.iter().map(|&(word, _)| word));
+    if !form.is_watched() {
+        out.thread_jumps(jumps.iter().map(|&(word, _)| word));
+    }
     out.choose_opcodes();
     Ok(out)
 }
@@ -138,17 +160,31 @@ impl Lowering<'_> {
                 depth if depth > MAX_DEPTH => return Err(TOO_DEEP),
                 depth => pay(depth as usize / 64).then_some(()).ok_or(UNPAID)?,
             }
-            if let Some(Arrival { is_target: true, depth, .. }) = arrival {
-                if falls_in { self.settle(usize::MAX) } else { self.reset(depth as usize) }
+            if falls_in {
+                self.note_fall();
+            }
+            if let Some(Arrival { is_target, depth, .. }) = arrival
+                && (is_target || self.form.is_watched())
+            {
+                if falls_in {
+                    self.settle(usize::MAX)
+                } else {
+                    self.reset(depth as usize)
+                }
+                self.note_target(self.next);
             }
             (self.index, self.next) = (self.next, self.next + 1);
-            self.starts[self.index] = self.out.words.len() as u32;
+            self.out.starts[self.index] = self.out.words.len() as u32;
             if let Some(arrival) = arrival {
+                self.emit_watch(arrival);
                 self.settle(self.code.handler_at(self.index).map_or(0, |handler| handler.depth as usize));
                 if !self.unpack_and_gather(op) {
-                    if op.stack_effect().1 > MAX_DEPTH {
+                    let (pops, pushes) = op.stack_effect();
+                    if pushes > MAX_DEPTH && pushes > pops {
                         return Err(TOO_DEEP);
                     }
+                    self.deepest =
+                        self.deepest.max(arrival.depth.max(arrival.depth - pops + pushes) as usize);
                     self.lower(op, arrival);
                 }
             }
@@ -194,6 +230,11 @@ impl Lowering<'_> {
 
     /// The next stack instruction, if it can be fused into the one being lowered.
     fn upcoming(&self) -> Option<Op> {
+        self.following().filter(|_| !self.form.is_watched())
+    }
+
+    /// The next stack instruction, if only the one being lowered leads to it.
+    fn following(&self) -> Option<Op> {
         self.arrivals.get(self.next)?.filter(|arrival| !arrival.is_target).map(|_| self.code.ops[self.next])
     }
 
@@ -218,6 +259,14 @@ impl Lowering<'_> {
         }
         self.next += 1;
         instruction.with(flag::DISCARDS, true)
+    }
+
+    /// An instruction that suspends the frame, and whose result is what that is resumed with.
+    fn suspend(&mut self, opcode: Opcode) {
+        let instruction = unary(opcode, self.pop());
+        self.next += usize::from(matches!(self.upcoming(), Some(Op::Resume { .. })));
+        let instruction = self.maybe_producing(instruction);
+        self.emit(Instruction { y: self.form.is_watched().into(), ..instruction });
     }
 
     fn unary(&mut self, opcode: Opcode) -> Instruction {
@@ -248,7 +297,8 @@ impl Lowering<'_> {
     }
 
     fn check_bound(&mut self, variable: usize, arrival: Arrival) {
-        if !arrival.bound.contains(variable) {
+        // A debugger can jump past an assignment.
+        if !arrival.bound.contains(variable) || self.form.is_watched() {
             self.emit(Instruction { b: variable as Register, ..Instruction::new(Opcode::CheckBound) });
         }
     }
@@ -296,7 +346,7 @@ impl Lowering<'_> {
     /// Lowers an unpacking whose items are at once gathered into a tuple, so that they need no registers.
     fn unpack_and_gather(&mut self, op: Op) -> bool {
         let is_gathered = matches!(op, Op::UnpackSequence { .. } | Op::UnpackEx { .. })
-            && self.upcoming() == Some(Op::BuildTuple { len: Count(op.stack_effect().1) });
+            && self.following() == Some(Op::BuildTuple { len: Count(op.stack_effect().1) });
         if is_gathered {
             self.next += 1;
             let (source, a) = (self.pop(), self.push_temporary());
@@ -315,6 +365,7 @@ impl Lowering<'_> {
         self.emit(Instruction { x: body as i32 - self.out.words.len() as i32, ..instruction });
         self.index = origin;
         if origin == head || exit.get() != self.next {
+            self.note_target(exit.get());
             self.emit_jump(Instruction::new(Opcode::Jump), exit);
         }
     }
@@ -335,6 +386,7 @@ impl Lowering<'_> {
             {
                 self.gather(Opcode::Generic, op.stack_effect());
             }
+            Op::Nop | Op::Resume { .. } => {}
             Op::PopTop => {
                 if let Operand { register: a, is_consumed: true } = self.pop() {
                     self.emit(Instruction { a, ..new(Opcode::Clear) });
@@ -447,6 +499,8 @@ impl Lowering<'_> {
             Op::BuildMap { .. } => self.gather(Opcode::BuildMap, op.stack_effect()),
             Op::MapAdd => self.gather(Opcode::MapAdd, op.stack_effect()),
             Op::SetAdd => self.gather(Opcode::SetAdd, op.stack_effect()),
+            Op::PushExcInfo | Op::PopExcept => self.gather(Opcode::SwapHandled, op.stack_effect()),
+            Op::CheckExcMatch => self.gather(Opcode::MatchException, op.stack_effect()),
             Op::MakeFunction => self.gather(Opcode::MakeFunction, op.stack_effect()),
             Op::SetFunctionAttribute { .. } => self.gather(Opcode::SetFunctionAttribute, op.stack_effect()),
             Op::ListAppend => {
@@ -461,10 +515,12 @@ impl Lowering<'_> {
                 self.unpack(op.stack_effect().1);
             }
 
-            Op::Jump { to } => {
+            Op::Jump { to } | Op::JumpBackward { to } => {
                 self.settle(usize::MAX);
                 match self.code.ops[to.get()] {
-                    Op::ForIter { to: exit } if self.loops.contains_key(&to.get()) => {
+                    Op::ForIter { to: exit }
+                        if self.loops.contains_key(&to.get()) && !self.form.is_watched() =>
+                    {
                         self.emit_loop(to.get(), exit)
                     }
                     _ if to.get() == self.next => {}
@@ -488,7 +544,7 @@ impl Lowering<'_> {
             Op::CallMethod { len } => self.call(len.0, true, None),
             Op::CallFunctionKw { len, names } => self.call(len.0, false, Some(names.0)),
             Op::CallMethodKw { len, names } => self.call(len.0, true, Some(names.0)),
-            Op::CallFunctionEx => self.gather(Opcode::CallUnpacked, op.stack_effect()),
+            Op::CallFunctionEx | Op::CallWithMapping => self.gather(Opcode::CallUnpacked, op.stack_effect()),
             Op::ReturnValue => {
                 let result = self.pop();
                 // A variable is about to be released anyway, so its reference can be the result's.
@@ -499,17 +555,11 @@ impl Lowering<'_> {
                 ));
             }
             Op::ReturnGenerator => self.emit(new(Opcode::ReturnGenerator).with(flag::DISCARDS, true)),
-            Op::YieldValue => {
-                let instruction = unary(Opcode::Yield, self.pop());
-                let instruction = self.maybe_producing(instruction);
-                self.emit(instruction);
-            }
+            Op::YieldValue => self.suspend(Opcode::Yield),
             Op::YieldFrom => {
                 // The delegate must be a temporary that nothing else names, because it is kept until it ends.
                 self.settle(usize::MAX);
-                let instruction = unary(Opcode::YieldFrom, self.pop());
-                let instruction = self.maybe_producing(instruction);
-                self.emit(instruction);
+                self.suspend(Opcode::YieldFrom);
             }
 
             Op::LoadIntrinsic { .. }
@@ -540,9 +590,6 @@ impl Lowering<'_> {
             | Op::Reraise
             | Op::Propagate
             | Op::ItemFromEnd { .. }
-            | Op::PushExcInfo
-            | Op::PopExcept
-            | Op::CheckExcMatch
             | Op::CheckEgMatch
             | Op::PrepReraiseStar
             | Op::LoadSpecial { .. }

@@ -50,9 +50,9 @@ impl Cell {
         self.contents.replace(value.cloned());
     }
 
-    fn __repr__(this: &Ref<Self>) -> String {
+    fn __repr__(this: &Ref<Self>, vm: &Vm) -> String {
         let contents =
-            this.contents.get().map(|value| format!("{} object at {:#x}", value.type_name(), value.id()));
-        format!("<cell at {:#x}: {}>", this.as_value().id(), contents.as_deref().unwrap_or("empty"))
+            this.contents.get().map(|value| format!("{} object at {:#x}", value.type_name(), vm.id(&value)));
+        format!("<cell at {:#x}: {}>", vm.id(this.as_value()), contents.as_deref().unwrap_or("empty"))
     }
 }

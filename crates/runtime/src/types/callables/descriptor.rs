@@ -338,7 +338,8 @@ impl MemberDescriptor {
         (self.slot >= INLINE_SLOTS).then(|| Value::from_len(self.slot))
     }
 
-    fn read(&self, vm: &Vm, instance: &Value) -> Result<Option<Value>> {
+    #[inline]
+    pub(crate) fn read(&self, vm: &Vm, instance: &Value) -> Result<Option<Value>> {
         let place = self.place(vm, instance)?;
         let Some(key) = self.overflow_key() else { return Ok(place.get()) };
         place.get_as::<Dict>().map_or(Ok(None), |rest| rest.get(vm, &key))

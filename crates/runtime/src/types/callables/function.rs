@@ -91,7 +91,7 @@ impl Function {
         self.code.get()
     }
 
-    /// Its code with the instructions, which a function of the library lacks until it is first needed.
+    /// Its code with the instructions, which a function of the library or the import cache lacks until it is first needed.
     #[inline]
     pub(crate) fn whole_code(&self, vm: &Vm) -> Result<Ref<Code>> {
         let code = self.code();
@@ -187,8 +187,8 @@ impl Function {
         instance.map_or_else(|| Ok(this.to_value()), |instance| Method::bind(vm, this.as_value(), instance))
     }
 
-    fn __repr__(this: &Ref<Self>) -> String {
-        format!("<function {} at {:#x}>", this.qualified_name(), this.as_value().id())
+    fn __repr__(this: &Ref<Self>, vm: &Vm) -> String {
+        format!("<function {} at {:#x}>", this.qualified_name(), vm.id(this.as_value()))
     }
 
     #[getter]

@@ -109,8 +109,8 @@ impl Bound {
 
     fn __hash__(this: &Value, vm: &Vm) -> Result<i64> {
         match this.downcast::<Method>() {
-            Some(method) => Ok((method.receiver.identity_hash() ^ vm.hash(&method.function)?) >> 2),
-            None => Ok(this.identity_hash()),
+            Some(method) => Ok((vm.identity_hash(&method.receiver) << 2 ^ vm.hash(&method.function)?) >> 2),
+            None => Ok(vm.identity_hash(this)),
         }
     }
 }

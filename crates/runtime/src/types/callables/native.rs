@@ -59,19 +59,19 @@ impl Names {
         Some(this.native.parameters.text).filter(|text| !text.is_empty())
     }
 
-    fn __repr__(this: View) -> String {
+    fn __repr__(this: View, vm: &Vm) -> String {
         let name = this.native.name;
         let Some(owner) = this.native.owner_type() else { return format!("<built-in function {name}>") };
         let is_slot = this.native.special.is_some();
         match (this.receiver, this.native.role) {
             (Some(it), _) if is_slot => {
-                format!("<method-wrapper '{name}' of {} object at {:#x}>", it.type_name(), it.id())
+                format!("<method-wrapper '{name}' of {} object at {:#x}>", it.type_name(), vm.id(it))
             }
             (Some(it), _) => {
-                format!("<built-in method {name} of {} object at {:#x}>", it.type_name(), it.id())
+                format!("<built-in method {name} of {} object at {:#x}>", it.type_name(), vm.id(it))
             }
             (_, Role::Function | Role::Constructor) => {
-                format!("<built-in method {name} of type object at {:#x}>", owner.as_value().id())
+                format!("<built-in method {name} of type object at {:#x}>", vm.id(owner.as_value()))
             }
             (_, Role::Property(_)) => format!("<attribute '{name}' of '{}' objects>", owner.name),
             _ if is_slot => format!("<slot wrapper '{name}' of '{}' objects>", owner.name),

@@ -57,7 +57,7 @@ fn scalar_equality(left: &Value, right: &Value) -> Option<bool> {
     {
         (left.len() < 256).then(|| same_bytes(left, right))
     } else {
-        left.simple_order(right).map(|it| it.is_eq())
+        left.simple_order(right).map(|it| it.is_eq()).or_else(|| left.is_stranger_to(right).then_some(false))
     }
 }
 
@@ -79,7 +79,7 @@ impl Keywords<'_> {
     }
 }
 
-pub(crate) enum Subscript {
+pub enum Subscript {
     Index(i64),
     Slice(Bounds),
 }
@@ -159,6 +159,21 @@ pub(crate) fn has_by_identity(items: &[Value], wanted: &Value) -> Option<bool> {
     first.map_or(Some(false), |item| item.is(wanted).then_some(true))
 }
 
+/// Whether a short sequence has `wanted`, if that can be told without any call.
+#[inline(always)]
+pub(crate) fn has_plainly(items: &[Value], wanted: &Value) -> Option<bool> {
+    for item in Some(items).filter(|items| items.len() <= 32)? {
+        let is_equal = match item.short_texts(wanted) {
+            Some((left, right)) => same_bytes(left, right),
+            None => item.is(wanted) || compound_equality(item, wanted, &mut 8)?,
+        };
+        if is_equal {
+            return Some(true);
+        }
+    }
+    Some(false)
+}
+
 /// The first position in `range` that holds an item equal to `wanted`.
 pub(crate) fn find(
     vm: &Vm,
@@ -192,7 +207,12 @@ pub(crate) fn compare(vm: &Vm, op: CompareOp, left: &Value, right: &Value) -> Re
     } else if op.is_equality() && left.downcast::<List>().is_some() && stored_len(left) != stored_len(right) {
         return Ok((op == CompareOp::Ne).into());
     }
-    let mut position = 0;
+    let mut position = with_items(left, |mine| {
+        with_items(right, |theirs| {
+            mine.iter().zip(theirs).take_while(|(mine, theirs)| mine.is(theirs)).count()
+        })
+    });
+    vm.charge(position / 8)?;
     while let (Some(mine), Some(theirs)) = (left.sequence_item(position), right.sequence_item(position)) {
         vm.charge(1)?;
         match mine.simple_order(&theirs).or_else(|| Some(mine.as_bool()?.cmp(&theirs.as_bool()?))) {

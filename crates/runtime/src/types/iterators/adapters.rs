@@ -54,6 +54,12 @@ impl Lockstep {
         &self.iterators
     }
 
+    /// The iterators of a `zip` that is not strict.
+    pub(crate) fn of_lenient_zip(value: &Value) -> Option<&[Value]> {
+        let zip = value.downcast::<Self>().filter(|zip| value.is_exactly(&ZIP) && !zip.is_strict.get())?;
+        Some(zip.iterators())
+    }
+
     /// Lends one item from each iterator.
     #[inline]
     fn step(&self, vm: &Vm, finish: impl Fn(&[Value]) -> Result<Value>) -> Result<Value> {

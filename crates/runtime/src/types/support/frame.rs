@@ -6,6 +6,7 @@ pub use crate::engine::FrameObject;
 use crate::engine::{self, FrameRef, Generator, State};
 use crate::sched::housekeeping;
 use crate::types::callables::code::Code;
+use crate::types::numbers::int::INT;
 use crate::{Buf, Dict, Payload, Ref, Result, Str, Trace, Value, Vm, builtin_type, methods, raise};
 
 builtin_type! {
@@ -73,6 +74,10 @@ impl FrameObject {
     }
 }
 
+fn exact_truth(vm: &Vm, value: &Value) -> Result<bool> {
+    value.as_bool().ok_or_else(|| crate::error!(vm, TYPE_ERROR, "attribute value type must be bool"))
+}
+
 #[methods(METHODS for FRAME)]
 impl FrameObject {
     #[getter]
@@ -100,9 +105,20 @@ impl FrameObject {
     }
 
     #[getter]
-    #[name("f_lineno")]
-    pub fn line(&self) -> u32 {
+    pub fn f_lineno(&self) -> u32 {
         self.code.position(self.position()).line
+    }
+
+    #[setter]
+    fn set_f_lineno(&self, vm: &Vm, line: Option<&Value>) -> Result<()> {
+        match line {
+            None => raise!(vm, ATTRIBUTE_ERROR, "cannot delete attribute"),
+            Some(line) if !line.is_exactly(&INT) => raise!(vm, VALUE_ERROR, "lineno must be an integer"),
+            Some(line) => match line.as_i64().filter(|&line| i32::try_from(line).is_ok()) {
+                Some(line) => engine::watch::set_line(vm, self, line),
+                None => raise!(vm, VALUE_ERROR, "lineno out of range"),
+            },
+        }
     }
 
     #[getter]
@@ -117,12 +133,32 @@ impl FrameObject {
 
     #[getter]
     fn f_trace(&self) -> Value {
-        self.tracer.or_none()
+        self.hook.function.or_none()
     }
 
     #[setter]
     fn set_f_trace(&self, value: Option<&Value>) {
-        self.tracer.replace(value.cloned());
+        self.hook.function.replace(value.filter(|value| !value.is_none()).cloned());
+    }
+
+    #[getter]
+    fn f_trace_lines(&self) -> bool {
+        !self.hook.skips_lines.get()
+    }
+
+    #[setter]
+    fn set_f_trace_lines(&self, vm: &Vm, on: &Value) -> Result<()> {
+        exact_truth(vm, on).map(|on| self.hook.skips_lines.set(!on))
+    }
+
+    #[getter]
+    fn f_trace_opcodes(&self) -> bool {
+        self.hook.steps()
+    }
+
+    #[setter]
+    fn set_f_trace_opcodes(&self, vm: &Vm, on: &Value) -> Result<()> {
+        self.hook.set_steps(vm, exact_truth(vm, on)?)
     }
 
     #[getter]
@@ -150,8 +186,8 @@ impl FrameObject {
         let file = vm.repr(this.code.origin.filename.as_value())?;
         Ok(format!(
             "<frame at {:#x}, file {file}, line {}, code {}>",
-            this.as_value().id(),
-            this.line(),
+            vm.id(this.as_value()),
+            this.f_lineno(),
             this.code.name
         ))
     }

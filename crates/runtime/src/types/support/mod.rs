@@ -7,7 +7,7 @@ pub mod frame;
 pub mod generic_alias;
 pub mod module;
 pub mod object;
-pub(crate) mod reduce;
+pub mod reduce;
 pub mod singletons;
 pub mod traceback;
 pub mod ty;

@@ -116,14 +116,24 @@ impl Module {
 
     fn __repr__(this: &Ref<Self>, vm: &Vm) -> Result<String> {
         let name = this.entry(vm, &names::__name__).unwrap_or_else(|| Str::latin1(b'?').into());
-        let is_named = |other: &str| name.downcast::<Str>().is_some_and(|name| name.text() == other);
-        let origin = match this.entry(vm, &names::__file__) {
-            Some(file) => format!(" from {}", vm.repr(&file)?),
-            None if native_module_names(vm).any(is_named) => " (built-in)".to_owned(),
-            None if vm.config.frozen_modules.iter().any(|frozen| is_named(frozen.name)) => {
-                " (frozen)".to_owned()
-            }
-            None => String::new(),
+        let set = |key: &Ref<Str>| this.entry(vm, key).filter(|it| !it.is_none());
+        let of_spec = |name| set(&names::__spec__).map_or(Ok(None), |spec| vm.try_attr(&spec, name));
+        let is_native = native_module_names(vm)
+            .any(|other| name.downcast::<Str>().is_some_and(|name| name.text() == other));
+        let origin = match (set(&names::__file__), of_spec("origin")?.filter(|it| !it.is_none())) {
+            (Some(file), _) => format!(" from {}", vm.repr(&file)?),
+            (_, Some(origin)) => format!(" ({})", vm.str(&origin)?),
+            _ if is_native => " (built-in)".to_owned(),
+            _ => match (
+                set(&names::__loader__),
+                of_spec("submodule_search_locations")?.filter(|it| !it.is_none()),
+            ) {
+                (_, Some(folders)) => {
+                    format!(" (namespace) from {}", vm.repr(&vm.collect(&folders).into_value(vm)?)?)
+                }
+                (Some(loader), _) => format!(" ({})", vm.repr(&loader)?),
+                _ => String::new(),
+            },
         };
         Ok(format!("<module {}{origin}>", vm.repr(&name)?))
     }
@@ -141,6 +151,28 @@ impl Module {
     #[getter]
     fn __dict__(this: &Ref<Self>, vm: &Vm) -> Result<Ref<Dict>> {
         this.dict(vm)
+    }
+
+    #[getter]
+    fn __loader__(this: &Ref<Self>, vm: &Vm) -> Result<Value> {
+        match this.entry(vm, &names::__loader__) {
+            None => Err(this.no_attribute(vm, &names::__loader__)),
+            Some(unset) if unset.is_none() => {
+                crate::import::postponed_loader(vm, this.entry(vm, &names::__spec__))
+            }
+            Some(loader) => Ok(loader),
+        }
+    }
+
+    #[setter]
+    fn set___loader__(this: &Ref<Self>, vm: &Vm, value: Option<&Value>) -> Result<()> {
+        let (namespace, key) = (this.dict(vm)?, names::__loader__);
+        match value {
+            Some(value) => namespace.set(vm, key.as_value(), value.clone()),
+            None => {
+                namespace.remove(vm, key.as_value())?.map(drop).ok_or_else(|| this.no_attribute(vm, &key))
+            }
+        }
     }
 
     #[getter]
@@ -202,6 +234,13 @@ pub fn native_module_names(vm: &Vm) -> impl Iterator<Item = &'static str> {
 
 /// Asks a module's own `__getattr__` for an attribute that it lacks.
 pub(crate) fn module_fallback(vm: &Vm, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
-    let hook = object.downcast::<Module>().and_then(|_| object.own_attribute(vm, &names::__getattr__));
-    hook.map(|hook| vm.call(&hook, [name.as_value()])).transpose()
+    let Some(module) = object.downcast::<Module>() else { return Ok(None) };
+    let has_spec = || module.entry(vm, &names::__spec__).is_some_and(|spec| !spec.is_none());
+    if name.is(&names::__file__)
+        && let Some(own) = module.text_entry(vm, &names::__name__).filter(|_| has_spec())
+        && let Some(file) = crate::import::nominal_file(vm, &own.to_string())
+    {
+        return file.into_value(vm).map(Some);
+    }
+    module.entry(vm, &names::__getattr__).map(|hook| vm.call(&hook, [name.as_value()])).transpose()
 }

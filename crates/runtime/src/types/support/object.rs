@@ -24,13 +24,6 @@ impl Payload for Plain {
     const TAG: Tag<Self> = Tag::PLAIN;
 }
 
-impl Value {
-    /// `object.__hash__`.
-    pub fn identity_hash(&self) -> i64 {
-        (self.id() >> 4) as i64
-    }
-}
-
 fn refuse_abstract(vm: &Vm, class: &Ref<Type>) -> Result<()> {
     let methods = List::new(vm, vm.collect(&vm.get_attr(class.as_value(), &names::__abstractmethods__)?)?)?;
     methods.sort(vm, None, false)?;
@@ -128,7 +121,7 @@ impl Plain {
     }
 
     fn __repr__(this: &Value, vm: &Vm) -> String {
-        format!("<{} object at {:#x}>", this.class().full_name(vm, false), this.id())
+        format!("<{} object at {:#x}>", this.class().full_name(vm, false), vm.id(this))
     }
 
     fn __str__(this: &Value, vm: &Vm) -> Result<Value> {
@@ -142,8 +135,8 @@ impl Plain {
         vm.str(this)
     }
 
-    fn __hash__(this: &Value) -> i64 {
-        this.identity_hash()
+    fn __hash__(this: &Value, vm: &Vm) -> i64 {
+        vm.identity_hash(this)
     }
 
     fn __eq__(this: &Value, other: &Value) -> Value {

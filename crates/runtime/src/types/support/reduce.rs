@@ -3,7 +3,7 @@
 use super::object::OBJECT;
 use crate::types::callables::descriptor::MemberDescriptor;
 use crate::types::support::object::attribute_name;
-use crate::{Buf, Dict, IntoValue, List, Ref, Result, Special, Tuple, Type, Value, Vm, names, raise};
+use crate::{Buf, Dict, IntoValue, List, Ref, Result, Special, Str, Tuple, Type, Value, Vm, names, raise};
 
 /// The `__slots__` of a class and its bases, unless its `__slotnames__` says otherwise.
 fn slot_names(vm: &Vm, class: &Type) -> Result<Buf<Value>> {
@@ -25,8 +25,10 @@ fn slot_names(vm: &Vm, class: &Type) -> Result<Buf<Value>> {
 
 /// `object.__getstate__`: the `__dict__` or None, paired with the `__slots__` if any is set.
 pub fn state(vm: &Vm, object: &Value) -> Result<Value> {
-    let attributes =
-        object.instance_dict(vm)?.filter(|dict| !dict.is_empty()).map(|dict| dict.copy(vm)).transpose()?;
+    let attributes = match object.attributes_as_dict(vm)?.filter(|dict| !dict.is_empty()) {
+        Some(held) if held.as_value().reference_count() != Some(1) => Some(held.copy(vm)?),
+        made => made,
+    };
     let names = slot_names(vm, &object.class())?;
     if names.is_empty() {
         return attributes.into_value(vm);
@@ -38,6 +40,20 @@ pub fn state(vm: &Vm, object: &Value) -> Result<Value> {
         }
     }
     if slots.is_empty() { attributes.into_value(vm) } else { (attributes, slots).into_value(vm) }
+}
+
+/// Whether `reduce` finds no more in an instance than its class and its `__dict__`.
+pub fn is_plain(vm: &Vm, class: &Type) -> Result<bool> {
+    let hooks = [names::__reduce_ex__, names::__reduce__, names::__getstate__, names::__class__];
+    let more_hooks = [names::__getnewargs__, names::__getnewargs_ex__, names::__getattribute__];
+    let is_default = |name: &Ref<Str>| match (class.lookup(vm, name), OBJECT.lookup(vm, name)) {
+        (Some(own), Some(default)) => own.is(&default),
+        (own, _) => own.is_none(),
+    };
+    Ok(class.builtin.is(&OBJECT)
+        && class.has_special(Special::New)
+        && hooks.iter().chain(&more_hooks).all(|name| is_default(name))
+        && slot_names(vm, class)?.is_empty())
 }
 
 type Arguments = (Ref<Tuple>, Option<Ref<Dict>>);

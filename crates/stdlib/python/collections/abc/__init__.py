@@ -305,7 +305,7 @@ class MutableMapping(Mapping):
             pair = key, self[key]
             del self[key]
             return pair
-        raise KeyError
+        raise KeyError from None
 
     def clear(self) -> None:
         _drain(self.popitem, KeyError)

@@ -44,6 +44,13 @@ def logger() -> Any:
     return logging.getLogger("concurrent.futures")
 
 
+def __getattr__(name: str) -> Any:
+    """joblib imports `LOGGER`."""
+    if name == "LOGGER":
+        return logger()
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
 class Future:
     """The outcome of a call that an executor makes."""
 

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+# joblib imports this.
+_MAX_WINDOWS_WORKERS = 61
 _DIED = "A process in the process pool was terminated abruptly while the future was running or pending."
 
 

@@ -41,9 +41,7 @@ def _wrap(function: Any, patchers: list[Any]) -> Any:
         with patched(args, kwargs) as more:
             return await function(*more, **kwargs)
 
-    wrapper: Any = wraps(function)(asynchronous if inspect.iscoroutinefunction(function) else plain)
-    wrapper.patchings = patchers
-    return wrapper
+    return wraps(function)(asynchronous if inspect.iscoroutinefunction(function) else plain)
 
 
 class _Patcher:
@@ -59,8 +57,13 @@ class _Patcher:
                 if name.startswith(patch.TEST_PREFIX) and callable(method := getattr(subject, name)):
                     setattr(subject, name, self(method))
             return subject
-        if not hasattr(subject, "patchings"):
+        # pytest takes each of the `patchings` for a patch of an attribute.
+        if not isinstance(self, _patch):
             return _wrap(subject, [self])
+        if not hasattr(subject, "patchings"):
+            patchers: list[Any] = []
+            subject = _wrap(subject, patchers)
+            subject.patchings = patchers
         # Stacked patches share one wrapper, so that the lowest supplies the first argument.
         subject.patchings.append(self)
         return subject
@@ -191,6 +194,8 @@ class _Several(_Patcher):
             raise ValueError("Must supply at least one keyword argument with patch.multiple")
         options = spec, create, spec_set, autospec, new_callable
         self._patches = [_patch(target, name, new, *options) for name, new in kwargs.items()]
+        # pytest-mock reads the first patch from this object, and the others from that list.
+        self.new, self.additional_patchers = self._patches[0].new, self._patches[1:]
 
     def _supply(self, made: Any, args: Any, kwargs: Any) -> Any:
         kwargs.update(made)

@@ -19,6 +19,11 @@ from ._results import (
     SplitResult,
     SplitResultBytes,
 )
+
+# Django imports the three private names.
+from ._splitting import _coerce_args as _coerce_args
+from ._splitting import _splitnetloc as _splitnetloc
+from ._splitting import _splitparams as _splitparams
 from ._splitting import scheme_chars as scheme_chars
 from ._splitting import unwrap as unwrap
 from ._splitting import urldefrag, urljoin, urlparse, urlsplit, urlunparse, urlunsplit

@@ -10,17 +10,20 @@ _SPELLINGS = [
     chr(code) if code < 128 and (chr(code).isalnum() or chr(code) in "-._~") else f"%{code:02X}"
     for code in range(256)
 ]
+_UNRESERVED = "".join(it for it in _SPELLINGS if len(it) == 1).encode()
 
 
 def quote_from_bytes(bs: Any, safe: Any = "/") -> str:
     """Escapes every byte but ASCII letters, digits, `-._~` and those in `safe`."""
     if not isinstance(bs, (bytes, bytearray)):
         raise TypeError("quote_from_bytes() expected bytes")
+    if not bs.strip(_UNRESERVED):
+        return bs.decode()
     spellings = _SPELLINGS.copy() if safe else _SPELLINGS
     for code in map(ord, safe) if isinstance(safe, str) else safe if bs else ():
         if code < 128:
             spellings[code] = chr(code)
-    return "".join(map(spellings.__getitem__, bs))
+    return "".join([spellings[byte] for byte in bs])
 
 
 def quote(string: Any, safe: Any = "/", encoding: str | None = None, errors: str | None = None) -> str:
@@ -34,6 +37,8 @@ def quote(string: Any, safe: Any = "/", encoding: str | None = None, errors: str
 
 def quote_plus(string: Any, safe: Any = "", encoding: str | None = None, errors: str | None = None) -> str:
     """As `quote`, but as forms do it: a space becomes a plus, and a slash is not safe."""
+    if isinstance(string, str) and " " not in string:
+        return quote(string, safe, encoding, errors)
     return quote(string, safe + " " if isinstance(safe, str) else [*safe, 32], encoding, errors).replace(
         " ", "+"
     )
@@ -51,6 +56,8 @@ def unquote_to_bytes(string: Any) -> bytes:
 
 def unquote(string: Any, encoding: str | None = "utf-8", errors: str | None = "replace") -> str:
     """Replaces each `%xx` with its byte, and decodes those."""
+    if isinstance(string, str) and "%" not in string:
+        return string
     codec = encoding or "utf-8", errors or "replace"
     if isinstance(string, bytes) or ("%" in string and string.isascii()):
         return unquote_to_bytes(string).decode(*codec)
@@ -143,6 +150,8 @@ def urlencode(
 
     fields = []
     for name, value in query:
-        is_many = doseq and hasattr(value, "__len__") and not isinstance(value, (str, bytes))
-        fields += [f"{encode(name)}={encode(item)}" for item in (value if is_many else [value])]
+        if doseq and hasattr(value, "__len__") and not isinstance(value, (str, bytes)):
+            fields += [f"{encode(name)}={encode(item)}" for item in value]
+        else:
+            fields.append(f"{encode(name)}={encode(value)}")
     return "&".join(fields)

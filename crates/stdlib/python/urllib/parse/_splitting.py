@@ -84,14 +84,28 @@ def _without_breaks(text: str) -> str:
     return text.replace("\t", "").replace("\r", "").replace("\n", "")
 
 
+def _splitnetloc(url: str, start: int = 0) -> tuple[str, str]:
+    netloc = url[start:].partition("/")[0].partition("?")[0].partition("#")[0]
+    return netloc, url[start + len(netloc) :]
+
+
+def _splitparams(path: str) -> tuple[str, str]:
+    at = path.find(";", path.rfind("/") + 1)
+    return (path, "") if at < 0 else (path[:at], path[at + 1 :])
+
+
+def _coerce_args(*values: Any) -> tuple[Any, ...]:
+    restore, texts = _as_text(*values)
+    return *texts, restore
+
+
 def _split(url: str, allow_fragments: bool = True) -> list[Any]:
     url, scheme, netloc = _without_breaks(url.lstrip(_BLANKS)), None, None
     name, colon, rest = url.partition(":")
     if colon and name[:1].isalpha() and not name.strip(scheme_chars):
         scheme, url = name.lower(), rest
     if url.startswith("//"):
-        netloc = url[2:].partition("/")[0].partition("?")[0].partition("#")[0]
-        url = url[2 + len(netloc) :]
+        netloc, url = _splitnetloc(url, 2)
         if "[" in netloc or "]" in netloc:
             _check_brackets(netloc)
         if not netloc.isascii():
@@ -123,8 +137,7 @@ def urlparse(url: Any, scheme: Any = "", allow_fragments: bool = True) -> Any:
     """As `urlsplit`, but the parameters of the path's last segment are a part of their own."""
     restore, (url, scheme) = _as_text(url, scheme)
     scheme, netloc, path, query, fragment = _filled(url, scheme, allow_fragments)
-    at = path.find(";", path.rfind("/") + 1) if scheme in uses_params else -1
-    path, params = (path, "") if at < 0 else (path[:at], path[at + 1 :])
+    path, params = _splitparams(path) if scheme in uses_params else (path, "")
     return restore(ParseResult(scheme, netloc, path, params, query, fragment))
 
 

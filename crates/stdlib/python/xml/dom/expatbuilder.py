@@ -67,15 +67,13 @@ class ExpatBuilder:
         self.curNode = self.document.appendChild(
             self.document.implementation.createDocumentType(name, public, system)
         )
-        self.curNode.ownerDocument, self._subset_start = self.document, self._parser.CurrentByteIndex
+        self.curNode.ownerDocument = self.document
         self._source = self._parser.GetInputContext() if has_subset else None
 
     def _end_doctype(self) -> None:
         if self._source is not None:
-            import re
-
-            declaration = self._source[: self._parser.CurrentByteIndex - self._subset_start].decode()
-            self.curNode.internalSubset = re.sub(r"""\A(?:[^["']|"[^"]*"|'[^']*')*\[""", "", declaration)
+            subset = self._source[1 : -len(self._parser.GetInputContext())].decode().rpartition("]")[0]
+            self.curNode.internalSubset = subset.replace("\r\n", "\n").replace("\r", "\n")
         self.curNode = self.document
 
     def _entity(

@@ -3,29 +3,21 @@
 from contextlib import nullcontext
 from functools import partial
 
-from . import _writer
+from _xml import Element, SubElement, TreeBuilder, escaped
+
+from . import ElementPath, _writer  # noqa: F401
 from ._canonical import C14NWriterTarget, canonicalize
-from ._element import (
-    PI,
-    Comment,
-    Element,
-    ProcessingInstruction,
-    QName,
-    SubElement,
-    TreeBuilder,
-    indent,
-    iselement,
-)
+from ._element import PI, Comment, ProcessingInstruction, QName, indent, iselement
 from ._parser import ParseError, XMLParser
-from ._writer import HTML_EMPTY, register_namespace, serialize
+from ._writer import HTML_EMPTY, register_namespace, serialize  # noqa: F401
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 __all__ = [
-    "HTML_EMPTY",
     "PI",
+    "VERSION",
     "XML",
     "XMLID",
     "Comment",
@@ -47,14 +39,15 @@ __all__ += [
 __all__ += ["indent", "iselement", "iterparse", "parse", "register_namespace", "tostring", "tostringlist"]
 __all__ += ["C14NWriterTarget", "canonicalize"]
 
+VERSION = "1.3.0"
+
 # Packages with serializers of their own use these by name.
-_namespace_map = vars(register_namespace)["_namespace_map"] = _writer._prefixes
+_namespace_map = vars(register_namespace)["_namespace_map"] = _writer.prefixes
 _escape_cdata, _escape_attrib, _escape_attrib_html = (
-    partial(_writer._escaped, table=it)
-    for it in (_writer._IN_TEXT, _writer._IN_VALUE, _writer._IN_HTML_VALUE)
+    partial(escaped, it) for it in (_writer.IN_TEXT, _writer.IN_VALUE, _writer.IN_HTML_VALUE)
 )
 
-for _class in Element, ParseError, QName, TreeBuilder, XMLParser:
+for _class in ParseError, QName, XMLParser, Comment, ProcessingInstruction:
     _class.__module__ = __name__
 
 
@@ -118,7 +111,12 @@ def dump(elem: Any) -> None:
 
 def _on_root(name: str) -> Any:
     def method(self: Any, path: Any, *args: Any, **kwargs: Any) -> Any:
-        return getattr(self._root, name)(f".{path}" if path[:1] == "/" else path, *args, **kwargs)
+        if path[:1] == "/":
+            from warnings import warn
+
+            path = f".{path}"
+            warn(f"A search from the root is taken as {path!r}, which may change", FutureWarning, 2)
+        return getattr(self._root, name)(path, *args, **kwargs)
 
     return method
 
@@ -210,8 +208,9 @@ class XMLPullParser:
 
     def read_events(self) -> Any:
         """Yields the name and the subject of each event that has not been read."""
-        while self._parser.events:
-            if isinstance(event := self._parser.events.popleft(), ParseError):
+        events = self._parser.events
+        while events:
+            if type(event := events.popleft()) is not tuple:
                 raise event
             yield event
 

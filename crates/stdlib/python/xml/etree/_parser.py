@@ -2,8 +2,9 @@
 
 from collections import deque
 
+from _xml import TreeBuilder
+
 from ..parsers import expat
-from ._element import TreeBuilder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,18 +18,15 @@ class ParseError(SyntaxError):
     position: tuple[int, int]
 
 
-class _Names(dict[str, str]):
-    """Each name as the parser gives it, and as an element has it."""
-
-    def __missing__(self, name: str) -> str:
-        return self.setdefault(name, "{" + name if "}" in name else name)
-
-
 def _relay(target: Any, event: str, events: Any) -> Any:
     """What calls the target's method for an event, and notes its result if there is a queue for that."""
     method = getattr(target, event.replace("-", "_"), None)
     if events is None:
         return method
+    if method and event == "start":
+        return lambda tag, attributes: events.append(("start", method(tag, attributes)))
+    if method and event == "end":
+        return lambda tag: events.append(("end", method(tag)))
     return lambda *args: events.append(
         (event, method(*args) if method else args if event == "start-ns" else None)
     )
@@ -44,7 +42,8 @@ class XMLParser:
         self.entity: dict[str, str] = {}
         self.events: Any = deque()
         self.parser = self._parser = parser = expat.ParserCreate(encoding, "}", None)
-        parser.buffer_text, parser.CharacterDataHandler = True, getattr(target, "data", None)
+        parser.buffer_text = parser._uses_braces = True
+        parser.CharacterDataHandler = getattr(target, "data", None)
         parser.SkippedEntityHandler = self._undeclared
         parser.ExternalEntityRefHandler = lambda name, *_: self._undeclared(name) or 1
         if hasattr(target, "doctype"):
@@ -54,19 +53,12 @@ class XMLParser:
         self._listen(())
 
     def _listen(self, wanted: Any) -> None:
-        names, parser = _Names(), self.parser
-        start, end, start_ns, end_ns, parser.CommentHandler, parser.ProcessingInstructionHandler = (
+        parser = self.parser
+        start, end, start_ns, end_ns, parser.CommentHandler, parser.ProcessingInstructionHandler = [
             _relay(self.target, it, self.events if it in wanted else None)
             for it in ("start", "end", "start-ns", "end-ns", "comment", "pi")
-        )
-
-        def opened(tag: str, attributes: Any) -> None:
-            start(names[tag], attributes and {names[key]: value for key, value in attributes.items()})
-
-        parser.StartElementHandler, parser.EndElementHandler = (
-            start and opened,
-            end and (lambda tag: end(names[tag])),
-        )
+        ]
+        parser.StartElementHandler, parser.EndElementHandler = start, end
         parser.StartNamespaceDeclHandler = start_ns and (
             lambda prefix, uri: start_ns(prefix or "", uri or "")
         )
@@ -85,8 +77,8 @@ class XMLParser:
         try:
             self.parser.Parse(data, is_last)
         except expat.ExpatError as error:
-            fault, details = ParseError(str(error)), vars(error)
-            fault.code, fault.position = details["code"], (details["lineno"], details["offset"])
+            fault = ParseError(str(error))
+            fault.code, fault.position = error.code, (error.lineno, error.offset)
             raise fault from None
 
     def feed(self, data: Any) -> None:

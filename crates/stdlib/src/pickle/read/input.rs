@@ -32,6 +32,15 @@ impl<'vm> Input<'vm> {
         Ok(Self { file: Some(file), methods, ..Self::of_bytes(vm, Bytes::new(vm, &[])?) })
     }
 
+    /// Goes on with what `suspend` gave. It is too short-lived ever to look ahead.
+    pub fn resume(&mut self, (window, position): (Ref<Bytes>, usize)) {
+        (self.window, self.position, self.methods.1) = (window, position, None);
+    }
+
+    pub fn suspend(self) -> (Ref<Bytes>, usize) {
+        (self.window, self.position)
+    }
+
     #[inline]
     pub fn opcode(&mut self) -> Result<u8> {
         if self.position == self.window.len() && !self.refill(1)? {

@@ -14,9 +14,9 @@ pub struct Machine<'a> {
     /// The unpickler as an object, whose class may override its methods.
     pub owner: Option<&'a Value>,
     pub input: Input<'a>,
-    stack: Buf<Value>,
+    pub stack: Buf<Value>,
     /// The heights of the stack at each mark. Nothing below the last can be reached.
-    marks: Buf<usize>,
+    pub marks: Buf<usize>,
 }
 
 impl<'a> Machine<'a> {
@@ -26,11 +26,21 @@ impl<'a> Machine<'a> {
 
     pub fn run(mut self) -> Result<Value> {
         self.unpickler.protocol.set(0);
+        self.execute(None)?;
+        self.input.finish().and_then(|()| self.pop())
+    }
+
+    /// Takes one opcode that has been read already, or else all up to the end.
+    #[inline(never)]
+    pub fn execute(&mut self, only: Option<u8>) -> Result<()> {
         loop {
             self.vm.charge(1)?;
-            match self.input.opcode()? {
-                op::STOP => return self.input.finish().and_then(|()| self.pop()),
+            match only.map_or_else(|| self.input.opcode(), Ok)? {
+                op::STOP => return Ok(()),
                 opcode => self.step(opcode)?,
+            }
+            if only.is_some() {
+                return Ok(());
             }
         }
     }

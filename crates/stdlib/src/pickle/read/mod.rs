@@ -1,5 +1,6 @@
 //! `Unpickler`, `load` and `loads`.
 
+pub mod extensible;
 mod input;
 mod literals;
 mod machine;
@@ -18,7 +19,7 @@ use machine::Machine;
 
 builtin_type! {
     /// Reads pickles from a binary file. A pickle can run any code, so read only those you trust.
-    UNPICKLER: Unpickler = "_pickle.Unpickler", flags(SUBCLASSABLE, DICT, WEAKREF), members(METHODS);
+    UNPICKLER: Unpickler = "_pickle.Unpickler", flags(SUBCLASSABLE, DICT, WEAKREF), members(METHODS, LOADING);
 }
 
 #[derive(Default, Trace)]
@@ -33,6 +34,8 @@ pub struct Unpickler {
     /// That of the pickle which is being read.
     protocol: Cell<u8>,
     pub(super) memo: RefCell<Objects>,
+    /// Only an extensible unpickler stops between opcodes.
+    suspended: RefCell<extensible::Suspended>,
 }
 
 impl Payload for Unpickler {
@@ -58,7 +61,22 @@ impl Unpickler {
     }
 }
 
-#[methods(METHODS for UNPICKLER)]
+#[methods(LOADING for UNPICKLER)]
+impl Unpickler {
+    /// Reads the next pickle.
+    fn load(this: &Ref<Self>, vm: &Vm) -> Result<Value> {
+        Machine::new(vm, this, Some(this.as_value()), Input::of_file(vm, file_of(vm, this)?)?).run()
+    }
+}
+
+fn file_of(vm: &Vm, this: &Ref<Unpickler>) -> Result<Value> {
+    let Some(file) = this.file.get() else {
+        reject!(vm, "Unpickler.__init__() was not called by {}.__init__()", this.as_value().type_name());
+    };
+    Ok(file)
+}
+
+#[methods(METHODS for UNPICKLER, SHARED for extensible::EXTENSIBLE)]
 impl Unpickler {
     fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<Ref<Self>> {
         vm.alloc_instance(class, Self::default())
@@ -80,14 +98,6 @@ impl Unpickler {
         self.file.set(file.clone());
         self.memo.take();
         self.configure(vm, fix_imports, encoding, errors, buffers)
-    }
-
-    /// Reads the next pickle.
-    fn load(this: &Ref<Self>, vm: &Vm) -> Result<Value> {
-        let Some(file) = this.file.get() else {
-            reject!(vm, "Unpickler.__init__() was not called by {}.__init__()", this.as_value().type_name());
-        };
-        Machine::new(vm, this, Some(this.as_value()), Input::of_file(vm, file)?).run()
     }
 
     /// Resolves a name. Override this to restrict what a pickle can reach.

@@ -38,7 +38,7 @@ impl Writer<'_> {
                 0 => self.out.line(op::FLOAT, self.vm.repr(value)?.as_bytes())?,
                 _ => self.out.number::<8>(op::BINFLOAT, number.to_bits().swap_bytes())?,
             }
-        } else if let Some(number) = self.number_of(value) {
+        } else if let Some(number) = self.number_of(value)? {
             self.recall(number)?;
         } else if let Some(text) = value.downcast_exact::<Str>() {
             self.text(text)?;

@@ -141,9 +141,24 @@ impl Writer<'_> {
         self.later(Step::Continue(container)).map(|()| true)
     }
 
+    /// Has an extensible pickler write the items of a list or a dict, which it may first put in order.
+    pub fn delegate_items(&mut self, container: Container) -> Result<()> {
+        let method = match container.shape {
+            Shape::List if container.taken == 0 => "_batch_appends",
+            Shape::Dict if container.taken == 0 => "_batch_setitems",
+            _ => return self.fill(container),
+        };
+        let items = match container.source {
+            Source::Sequence => container.owner.clone(),
+            Source::Dict(..) => self.vm.call_method(&container.owner, "items", [])?,
+            Source::Iterator(iterator, _) => iterator,
+        };
+        self.delegate(method, [&items, &container.owner])
+    }
+
     /// Writes items until the end, or until one that has parts of its own.
     pub fn fill(&mut self, mut container: Container) -> Result<()> {
-        let has_hook = self.hooks.persistent_id.is_some();
+        let has_hook = self.is_watched();
         while let Some(item) = self.next_item(&mut container)? {
             match if has_hook { Ok(false) } else { self.atom(&item) } {
                 Ok(true) => {}
@@ -194,7 +209,7 @@ impl Writer<'_> {
 
     fn build(&mut self, container: &Container) -> Result<()> {
         let Container { owner, taken, is_marked, .. } = container;
-        if let Some(number) = self.number_of(owner) {
+        if let Some(number) = self.number_of(owner)? {
             // It was reached again through one of its items, and that copy is the one to keep.
             match *is_marked && self.protocol > 0 {
                 true => self.out.byte(op::POP_MARK)?,

@@ -2,6 +2,7 @@
 
 mod atoms;
 mod containers;
+pub mod extensible;
 mod objects;
 mod output;
 mod writer;
@@ -18,7 +19,7 @@ use writer::{Hooks, Writer};
 
 builtin_type! {
     /// Writes pickles to a binary file.
-    PICKLER: Pickler = "_pickle.Pickler", flags(SUBCLASSABLE, DICT, WEAKREF), members(METHODS);
+    PICKLER: Pickler = "_pickle.Pickler", flags(SUBCLASSABLE, DICT, WEAKREF), members(SHARED, METHODS);
 }
 
 #[derive(Default, Trace)]
@@ -31,6 +32,8 @@ pub struct Pickler {
     /// Whether to do without the memo.
     fast: Cell<i64>,
     pub(super) memo: RefCell<Numbers>,
+    /// Only an extensible pickler keeps output from one call to the next.
+    unsent: RefCell<output::Unsent>,
 }
 
 impl Payload for Pickler {
@@ -38,6 +41,13 @@ impl Payload for Pickler {
 }
 
 impl Pickler {
+    fn check_ready(&self, vm: &Vm, owner: &Value) -> Result<()> {
+        if self.write.is_empty() {
+            refuse!(vm, "Pickler.__init__() was not called by {}.__init__()", owner.type_name());
+        }
+        Ok(())
+    }
+
     fn configure(
         &self,
         vm: &Vm,
@@ -60,10 +70,6 @@ impl Pickler {
 
 #[methods(METHODS for PICKLER)]
 impl Pickler {
-    fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<Ref<Self>> {
-        vm.alloc_instance(class, Self::default())
-    }
-
     #[signature("(self, /, file, protocol=None, fix_imports=True, buffer_callback=None)")]
     fn __init__(
         &self,
@@ -85,9 +91,7 @@ impl Pickler {
     /// Writes one pickle.
     fn dump(this: &Ref<Self>, vm: &Vm, object: &Value) -> Result<()> {
         let owner = this.as_value();
-        if this.write.is_empty() {
-            refuse!(vm, "Pickler.__init__() was not called by {}.__init__()", owner.type_name());
-        }
+        this.check_ready(vm, owner)?;
         let name = vm.intern("persistent_id")?;
         let own = owner.class().lookup(vm, &name).zip(PICKLER.lookup(vm, &name));
         let is_default =
@@ -96,12 +100,10 @@ impl Pickler {
             persistent_id: (!is_default).then(|| vm.get_attr(owner, &name)).transpose()?,
             reducer_override: vm.try_attr(owner, "reducer_override")?,
             dispatch_table: vm.try_attr(owner, "dispatch_table")?,
+            delegate: None,
         };
         Writer::new(vm, this, hooks).dump(object).map(drop)
     }
-
-    /// Override this to return a key for an object that is stored elsewhere.
-    fn persistent_id(&self, _object: &Value) {}
 
     /// Forgets which objects have been written.
     fn clear_memo(&self) {
@@ -117,6 +119,16 @@ impl Pickler {
     fn set_memo(&self, vm: &Vm, memo: &Value) -> Result<()> {
         Numbers::from_attribute(vm, memo).map(|memo| drop(self.memo.replace(memo)))
     }
+}
+
+#[methods(SHARED for PICKLER, ALSO_SHARED for extensible::EXTENSIBLE)]
+impl Pickler {
+    fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<Ref<Self>> {
+        vm.alloc_instance(class, Self::default())
+    }
+
+    /// Override this to return a key for an object that is stored elsewhere.
+    fn persistent_id(&self, _object: &Value) {}
 
     #[getter]
     fn bin(&self) -> u8 {

@@ -4,10 +4,11 @@ use vm_runtime::codecs::Codec;
 use vm_runtime::exceptions::UNICODE_ERROR;
 use vm_runtime::types::callables::function::FUNCTION;
 use vm_runtime::types::containers::set::Set;
+use vm_runtime::types::support::reduce::is_plain;
 use vm_runtime::types::support::ty::TYPE;
 use vm_runtime::types::text::bytearray::ByteArray;
 use vm_runtime::{
-    Buf, Bytes, BytesLike, Dict, IntoValue, Ref, Result, Special, Str, Tuple, Type, Value, names,
+    Buf, Bytes, BytesLike, Dict, Error, IntoValue, Ref, Result, Special, Str, Tuple, Type, Value, names,
 };
 
 use super::containers::{Container, Shape};
@@ -26,15 +27,48 @@ impl Writer<'_> {
         }
         let recipe = match self.recipe_for_newer_type(value)? {
             Some(recipe) => recipe,
+            None if let Some(recipe) = self.overriding_recipe(value)? => recipe,
+            None if self.plain_instance(value)? => return Ok(()),
             None => self.reduce(value)?,
         };
         if let Some(name) = recipe.downcast::<Str>() {
             return self.global(value, name);
         }
-        match self.check(&recipe) {
-            Ok(parts) => self.follow_recipe(value, parts),
-            Err(error) => self.later(Step::Within(value.clone(), "object")).and(Err(error)),
+        self.check(value, &recipe).and_then(|parts| self.follow_recipe(Some(value), parts))
+    }
+
+    /// Begins an instance whose class customises nothing, without making its recipe. False for any other.
+    fn plain_instance(&mut self, object: &Value) -> Result<bool> {
+        let (vm, class) = (self.vm, object.class());
+        let is_known = self.plain_classes.iter().flatten().any(|known| known.is(&class));
+        if self.protocol < 2
+            || self.is_watched()
+            || !is_known && !is_plain(vm, &class)?
+            || self.reducer_for(class.as_value())?.is_some()
+            || [names::__reduce_ex__, names::__getstate__]
+                .iter()
+                .any(|it| object.own_attribute(vm, it).is_some())
+        {
+            return Ok(false);
         }
+        if !is_known {
+            self.plain_classes.rotate_right(1);
+            self.plain_classes[0] = Some(class.clone());
+        }
+        if let Some(state) = object.attributes_as_dict(vm)?.filter(|state| !state.is_empty()) {
+            self.later(Step::Opcodes(&[op::BUILD]))?;
+            self.later(Step::Part(object.clone(), "state", state.into()))?;
+        }
+        let making = &[op::EMPTY_TUPLE, op::NEWOBJ];
+        if let Some(number) = self.number_of(class.as_value())? {
+            self.recall(number)?;
+            self.out.bytes(making)?;
+            self.remember(object)?;
+        } else {
+            let class = Step::Part(object.clone(), "class", class.into());
+            self.then([class, Step::Opcodes(making), Step::Settle(object.clone())])?;
+        }
+        Ok(true)
     }
 
     /// How to make a value whose opcode this protocol lacks.
@@ -57,23 +91,23 @@ impl Writer<'_> {
         .map(Some)
     }
 
+    /// What the pickler's `reducer_override` gives, unless it declines.
+    pub fn overriding_recipe(&self, object: &Value) -> Result<Option<Value>> {
+        let recipe =
+            self.hooks.reducer_override.as_ref().map(|hook| self.vm.call(hook, [object])).transpose()?;
+        Ok(recipe.filter(|recipe| !recipe.is_not_implemented()))
+    }
+
     /// The object's name, or its recipe.
-    fn reduce(&mut self, object: &Value) -> Result<Value> {
+    pub fn reduce(&mut self, object: &Value) -> Result<Value> {
         let (vm, class) = (self.vm, object.class());
         let own_name = || vm.get_attr(object, &names::__qualname__);
-        if let Some(hook) = &self.hooks.reducer_override {
-            let recipe = vm.call(hook, [object])?;
-            if !recipe.is_not_implemented() {
-                return Ok(recipe);
-            }
-        }
         if object.is_exactly(&TYPE) || object.is_exactly(&FUNCTION) {
             let singletons = [Value::NONE, Value::ELLIPSIS, Value::NOT_IMPLEMENTED];
             let only = singletons.into_iter().find(|only| only.class().as_value().is(object));
             return only.map_or_else(own_name, |only| (TYPE.to_value(), (only,)).into_value(vm));
         }
-        let table = self.hooks.dispatch_table.clone().map_or_else(|| self.registry("dispatch_table"), Ok)?;
-        if let Some(reducer) = vm.try_get_item(&table, class.as_value())? {
+        if let Some(reducer) = self.reducer_for(class.as_value())? {
             vm.call(&reducer, [object])
         } else if object.downcast::<Type>().is_some() {
             own_name()
@@ -87,7 +121,15 @@ impl Writer<'_> {
     }
 
     /// The six parts of a recipe, of which the last four may be None.
-    fn check(&self, recipe: &Value) -> Result<[Value; 6]> {
+    pub fn check(&mut self, object: &Value, recipe: &Value) -> Result<[Value; 6]> {
+        self.parts_of(recipe).or_else(|error| self.blame(object, error))
+    }
+
+    fn blame<T>(&mut self, object: &Value, error: Error) -> Result<T> {
+        self.later(Step::Within(object.clone(), "object")).and(Err(error))
+    }
+
+    fn parts_of(&self, recipe: &Value) -> Result<[Value; 6]> {
         let vm = self.vm;
         let Some(given) = recipe.downcast::<Tuple>() else {
             refuse!(vm, "__reduce__ must return a string or tuple, not {}", kind(vm, recipe));
@@ -115,11 +157,13 @@ impl Writer<'_> {
         Ok(parts)
     }
 
-    fn follow_recipe(
+    /// Without a `subject`, what the recipe makes is not remembered.
+    pub fn follow_recipe(
         &mut self,
-        object: &Value,
+        subject: Option<&Value>,
         [maker, args, state, items, pairs, setter]: [Value; 6],
     ) -> Result<()> {
+        let object = &subject.cloned().unwrap_or_default();
         let part = |role, value| Step::Part(object.clone(), role, value);
         // What comes last is planned first.
         if !state.is_none() && setter.is_none() {
@@ -141,10 +185,11 @@ impl Writer<'_> {
                 self.later(Step::Continue(Container::fed_by(object, shape, iterator)))?;
             }
         }
-        self.later(Step::Settle(object.clone()))?;
+        if subject.is_some() {
+            self.later(Step::Settle(object.clone()))?;
+        }
         let args = args.into_ref().unwrap_or_else(|_| Tuple::empty());
-        self.construct(object, maker, args)
-            .or_else(|error| self.later(Step::Within(object.clone(), "object")).and(Err(error)))
+        self.construct(object, maker, args).or_else(|error| self.blame(object, error))
     }
 
     fn construct(&mut self, object: &Value, maker: Value, args: Ref<Tuple>) -> Result<()> {
@@ -168,7 +213,7 @@ impl Writer<'_> {
                 refuse!(vm, "first argument to __newobj__() must be a class, not {}", kind(vm, class));
             }
             let own = vm.try_get_attr(object, &names::__class__)?.unwrap_or_else(|| object.class().into());
-            if !own.is(class) {
+            if !own.is(class) && !object.is_none() {
                 refuse!(
                     vm,
                     "first argument to __newobj__() must be {}, not {}",
@@ -213,12 +258,14 @@ impl Writer<'_> {
         refuse!(vm, "{place} argument to __newobj_ex__() must be a {wanted}, not {}", kind(vm, given))
     }
 
-    fn global(&mut self, object: &Value, name: &Ref<Str>) -> Result<()> {
+    pub fn global(&mut self, object: &Value, name: &Ref<Str>) -> Result<()> {
         let vm = self.vm;
         let module = Names::whichmodule(vm, object, name)?;
         if self.protocol >= 2
-            && let Some(code) =
-                vm.try_get_item(&self.registry("_extension_registry")?, &(&module, name).into_value(vm)?)?
+            && let Some(code) = vm.try_get_item(
+                &vm.attr(&vm.import("copyreg")?, "_extension_registry")?,
+                &(&module, name).into_value(vm)?,
+            )?
         {
             return match vm.to_i64(&code)? {
                 code @ 1..0x100 => self.out.number::<1>(op::EXT1, code as u64),

@@ -1,6 +1,8 @@
 //! Gathers a pickle's bytes into frames, and hands them to the file.
 
-use vm_runtime::{Buf, Bytes, Result, Value, Vm};
+use std::mem::take;
+
+use vm_runtime::{Buf, Bytes, Result, Trace, Value, Vm};
 
 use crate::pickle::op;
 
@@ -10,19 +12,51 @@ const HEADER_BYTES: usize = 9;
 /// Anything shorter is not worth a header.
 const LEAST_FRAME_BYTES: usize = 4;
 
+/// What has not gone to the file yet.
+#[derive(Default, Trace)]
+pub struct Unsent {
+    bytes: Buf<u8>,
+    is_framed: bool,
+    /// Where the contents of the present frame start, or zero if none is open.
+    start: usize,
+}
+
 pub struct Output<'vm> {
     vm: &'vm Vm,
     /// Without a file's `write` method, everything stays in `bytes`.
     write: Option<Value>,
     bytes: Buf<u8>,
     is_framed: bool,
-    /// Where the contents of the present frame start.
     start: usize,
 }
 
 impl<'vm> Output<'vm> {
-    pub fn new(vm: &'vm Vm, write: Option<Value>, is_framed: bool) -> Self {
-        Self { vm, write, bytes: Buf::new(), is_framed, start: 0 }
+    pub fn new(vm: &'vm Vm, write: Option<Value>) -> Self {
+        Self { vm, write, bytes: Buf::new(), is_framed: false, start: 0 }
+    }
+
+    pub fn begin_pickle(&mut self, protocol: u8) -> Result<()> {
+        self.bytes.clear();
+        self.start = 0;
+        if protocol >= 2 {
+            self.bytes(&[op::PROTO, protocol])?;
+        }
+        self.is_framed = protocol >= 4;
+        self.open_frame()
+    }
+
+    /// Gives up the present frame, so that another writer can go on with it.
+    pub fn suspend(&mut self) -> Result<Unsent> {
+        if !self.is_framed && !self.bytes.is_empty() {
+            self.flush()?;
+        }
+        let (bytes, is_framed, start) =
+            (take(&mut self.bytes), take(&mut self.is_framed), take(&mut self.start));
+        Ok(Unsent { bytes, is_framed, start })
+    }
+
+    pub fn resume(&mut self, unsent: Unsent) {
+        Unsent { bytes: self.bytes, is_framed: self.is_framed, start: self.start } = unsent;
     }
 
     #[inline]
@@ -38,8 +72,9 @@ impl<'vm> Output<'vm> {
     /// An opcode, and the low `WIDTH` bytes of a number.
     #[inline]
     pub fn number<const WIDTH: usize>(&mut self, opcode: u8, number: u64) -> Result<()> {
-        self.byte(opcode)?;
-        self.bytes(&number.to_le_bytes()[..WIDTH])
+        let mut both = [opcode; 9];
+        both[1..].copy_from_slice(&number.to_le_bytes());
+        self.bytes(&both[..=WIDTH])
     }
 
     pub fn line(&mut self, opcode: u8, text: &[u8]) -> Result<()> {
@@ -52,17 +87,18 @@ impl<'vm> Output<'vm> {
     pub fn open_frame(&mut self) -> Result<()> {
         if self.is_framed {
             self.number::<8>(op::FRAME, 0)?;
+            self.start = self.bytes.len();
         }
-        self.start = self.bytes.len();
         Ok(())
     }
 
     pub fn close_frame(&mut self) {
-        let len = self.bytes.len() - self.start;
-        if self.is_framed && len >= LEAST_FRAME_BYTES {
-            self.bytes[self.start - 8..self.start].copy_from_slice(&(len as u64).to_le_bytes());
-        } else if self.is_framed {
-            self.bytes.copy_within(self.start.., self.start - HEADER_BYTES);
+        let start @ 1.. = take(&mut self.start) else { return };
+        let len = self.bytes.len() - start;
+        if len >= LEAST_FRAME_BYTES {
+            self.bytes[start - 8..start].copy_from_slice(&(len as u64).to_le_bytes());
+        } else {
+            self.bytes.copy_within(start.., start - HEADER_BYTES);
             self.bytes.truncate(self.bytes.len() - HEADER_BYTES);
         }
     }
@@ -78,9 +114,11 @@ impl<'vm> Output<'vm> {
     /// Call this between opcodes.
     #[inline]
     pub fn end_frame_if_full(&mut self) -> Result<()> {
-        if self.bytes.len() - self.start < FRAME_BYTES {
-            return Ok(());
-        }
+        if self.bytes.len() - self.start < FRAME_BYTES { Ok(()) } else { self.end_frame() }
+    }
+
+    #[cold]
+    pub fn end_frame(&mut self) -> Result<()> {
         self.close_frame();
         self.flush()?;
         self.open_frame()
@@ -101,8 +139,9 @@ impl<'vm> Output<'vm> {
     }
 
     /// Gives the whole pickle, unless it went to a file.
-    pub fn finish(mut self) -> Result<Buf<u8>> {
+    pub fn finish(&mut self) -> Result<Buf<u8>> {
         self.close_frame();
-        self.flush().map(|()| self.bytes)
+        self.is_framed = false;
+        self.flush().map(|()| take(&mut self.bytes))
     }
 }

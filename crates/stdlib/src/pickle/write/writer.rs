@@ -1,7 +1,7 @@
 //! The walk over an object's parts. What remains to be written waits on a stack of steps.
 
 use vm_runtime::exceptions::RECURSION_ERROR;
-use vm_runtime::{Buf, Dict, Error, Exception, Ref, Result, Str, Value, Vm, format_str, raise};
+use vm_runtime::{Buf, Error, Exception, Ref, Result, Str, Type, Value, Vm, format_str, raise};
 
 use super::Pickler;
 use super::containers::Container;
@@ -17,6 +17,8 @@ pub struct Hooks {
     pub persistent_id: Option<Value>,
     pub reducer_override: Option<Value>,
     pub dispatch_table: Option<Value>,
+    /// An extensible pickler, whose methods write each part and keep the memo.
+    pub delegate: Option<Value>,
 }
 
 pub enum Step {
@@ -40,8 +42,10 @@ pub struct Writer<'a> {
     pub protocol: u8,
     pub out: Output<'a>,
     steps: Buf<Step>,
-    /// The `copyreg` module's namespace, once it has been needed.
-    copyreg: Option<Ref<Dict>>,
+    /// `copyreg.dispatch_table`, once it has been needed.
+    reducers: Option<Value>,
+    /// The latest classes whose instances were found to be plain.
+    pub plain_classes: [Option<Ref<Type>>; 8],
 }
 
 /// The name of a value's type, for a message.
@@ -52,23 +56,33 @@ pub fn kind(vm: &Vm, value: &Value) -> String {
 impl<'a> Writer<'a> {
     pub fn new(vm: &'a Vm, pickler: &'a Pickler, hooks: Hooks) -> Self {
         let protocol = pickler.protocol.get();
-        let out = Output::new(vm, pickler.write.get(), protocol >= 4);
-        Self { vm, pickler, hooks, protocol, out, steps: Buf::new(), copyreg: None }
+        let out = Output::new(vm, pickler.write.get());
+        Self {
+            vm,
+            pickler,
+            hooks,
+            protocol,
+            out,
+            steps: Buf::new(),
+            reducers: None,
+            plain_classes: <_>::default(),
+        }
     }
 
     /// Gives the pickle, unless it went to a file.
-    pub fn dump(mut self, object: &Value) -> Result<Buf<u8>> {
-        if self.protocol >= 2 {
-            self.out.bytes(&[op::PROTO, self.protocol])?;
-        }
-        self.out.open_frame()?;
-        self.walk(object).map_err(|error| self.explained(error))?;
+    pub fn dump(&mut self, object: &Value) -> Result<Buf<u8>> {
+        self.out.begin_pickle(self.protocol)?;
+        self.complete(|writer| writer.begin(object))?;
         self.out.byte(op::STOP)?;
         self.out.finish()
     }
 
-    fn walk(&mut self, object: &Value) -> Result<()> {
-        self.begin(object)?;
+    /// Takes the steps that `start` leaves.
+    pub fn complete(&mut self, start: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        start(self).and_then(|()| self.walk()).map_err(|error| self.explained(error))
+    }
+
+    fn walk(&mut self) -> Result<()> {
         while let Some(step) = self.steps.pop() {
             match step {
                 Step::Write(value) => self.begin(&value)?,
@@ -79,15 +93,27 @@ impl<'a> Writer<'a> {
                 Step::Within(..) => {}
                 Step::Name(object, module, name) => self.plain_name(&object, &module, &name)?,
                 Step::Opcodes(opcodes) => self.out.bytes(opcodes)?,
-                Step::Settle(object) => match self.number_of(&object) {
-                    // One of its own arguments led back to it, and that copy is the one to keep.
-                    Some(number) => self.out.byte(op::POP).and_then(|()| self.recall(number))?,
-                    None => self.remember(&object)?,
-                },
+                Step::Settle(object) => self.settle(&object)?,
+                Step::Continue(container) if self.hooks.delegate.is_some() => {
+                    self.delegate_items(container)?
+                }
                 Step::Continue(container) => self.fill(container)?,
             }
         }
         Ok(())
+    }
+
+    fn settle(&mut self, object: &Value) -> Result<()> {
+        match self.number_of(object)? {
+            // One of its own arguments led back to it, and that copy is the one to keep.
+            Some(number) => self.out.byte(op::POP).and_then(|()| self.recall(number)),
+            None => self.remember(object),
+        }
+    }
+
+    /// Whether script code must see every value, even one that has no parts.
+    pub fn is_watched(&self) -> bool {
+        self.hooks.persistent_id.is_some() || self.hooks.delegate.is_some()
     }
 
     /// Adds a step, which is taken before those that already wait.
@@ -111,28 +137,45 @@ impl<'a> Writer<'a> {
     /// Writes a value, or as much of it as comes before its parts.
     pub fn begin(&mut self, value: &Value) -> Result<()> {
         let vm = self.vm;
-        let key = self.hooks.persistent_id.as_ref().map(|hook| vm.call(hook, [value])).transpose()?;
-        let value = match key.filter(|key| !key.is_none()) {
-            None => value.clone(),
-            Some(key) if self.protocol > 0 => self.later(Step::Opcodes(&[op::BINPERSID])).map(|()| key)?,
-            Some(key) => return self.textual_key(&key),
-        };
-        if self.atom(&value)? { Ok(()) } else { self.compound(&value) }
+        if self.hooks.delegate.is_some() {
+            return self.delegate("save", [value]);
+        }
+        match self.hooks.persistent_id.as_ref().map(|hook| vm.call(hook, [value])).transpose()? {
+            Some(key) if key.is_none() => self.begin_itself(value),
+            None => self.begin_itself(value),
+            Some(key) if self.protocol == 0 => self.textual_key(&key),
+            Some(key) => self.later(Step::Opcodes(&[op::BINPERSID])).and_then(|()| self.begin_itself(&key)),
+        }
+    }
+
+    /// The same, without asking any hook whether something stands for it.
+    pub fn begin_itself(&mut self, value: &Value) -> Result<()> {
+        if self.atom(value)? { Ok(()) } else { self.compound(value) }
     }
 
     #[inline]
-    pub fn number_of(&self, object: &Value) -> Option<usize> {
-        self.pickler.memo.borrow().get(object)
+    pub fn number_of(&self, object: &Value) -> Result<Option<usize>> {
+        match &self.hooks.delegate {
+            None => Ok(self.pickler.memo.borrow().get(object)),
+            Some(owner) => super::extensible::number_of(self.vm, owner, object),
+        }
     }
 
     /// Gives the object that is on top of the reader's stack the next number.
     #[inline]
     pub fn remember(&mut self, object: &Value) -> Result<()> {
-        if self.pickler.fast.get() != 0 {
+        if self.hooks.delegate.is_some() {
+            return self.delegate("memoize", [object]);
+        } else if self.pickler.fast.get() != 0 {
             return Ok(());
         }
         let number = self.pickler.memo.borrow().len();
         self.pickler.memo.borrow_mut().set(self.vm, object.clone(), number)?;
+        self.assign(number)
+    }
+
+    #[inline]
+    pub fn assign(&mut self, number: usize) -> Result<()> {
         match self.protocol {
             4.. => self.out.byte(op::MEMOIZE),
             _ => self.numbered([op::PUT, op::BINPUT, op::LONG_BINPUT], number),
@@ -152,14 +195,15 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// One of `copyreg`'s tables.
-    pub fn registry(&mut self, name: &str) -> Result<Value> {
+    /// The function that is registered for a class in place of its `__reduce__`.
+    pub fn reducer_for(&mut self, class: &Value) -> Result<Option<Value>> {
         let vm = self.vm;
-        if self.copyreg.is_none() {
-            self.copyreg = vm.import("copyreg")?.instance_dict(vm)?;
-        }
-        let name = vm.intern(name)?;
-        Ok(self.copyreg.as_ref().and_then(|namespace| namespace.get_name(vm, &name)).unwrap_or_default())
+        let table = match (&self.hooks.dispatch_table, &mut self.reducers) {
+            (Some(table), _) => table,
+            (_, Some(table)) => table,
+            (_, unknown) => unknown.insert(vm.attr(&vm.import("copyreg")?, "dispatch_table")?),
+        };
+        vm.try_get_item(table, class)
     }
 
     /// Adds notes that say where in the data an error arose, from the inside out.

@@ -1,22 +1,23 @@
 //! Code objects: shared bytecode, together with this interpreter's objects for its constants and names.
 
+mod parts;
 mod replacing;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use vm_bytecode::{CodeFlags, Constant, Encode, Reader, VariableKind};
+use vm_bytecode::{CodeFlags, Constant, Encode, VariableKind};
 
 use crate::engine::LazyProgram;
 use crate::types::containers::set::{FROZENSET, Set};
 use crate::{
-    Buf, Bytes, Field, IntoValue, Keywords, Payload, Ref, Reservation, Result, Str, Tag, Text, Trace, Tuple,
-    Value, Vm, builtin_type, error, methods,
+    Buf, Bytes, Field, Keywords, Payload, Ref, Reservation, Result, Str, Tag, Text, Trace, Tuple, Value, Vm,
+    builtin_type, error, methods,
 };
 
 builtin_type! {
     /// A compiled module, class body or function.
-    CODE: Code = "code", flags(WEAKREF), members(METHODS);
+    CODE: Code = "code", flags(WEAKREF), members(METHODS, parts::METHODS);
 }
 
 /// Where some code came from.
@@ -43,6 +44,8 @@ pub struct Code {
     pub origin: Origin,
     /// The real code, once a deferred one has been needed.
     resolved: Field,
+    /// What the tools of `sys.monitoring` want of it.
+    pub(crate) monitoring: Field,
     _bytecode_size: Reservation,
 }
 
@@ -71,7 +74,8 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn code(&mut self, bytecode: &'a Arc<vm_bytecode::Code>) -> Result<Ref<Code>> {
-        let constants = self.tuple(&bytecode.constants)?;
+        let encoded = usize::from(bytecode.deferred_code().is_some());
+        let constants = self.tuple(&bytecode.constants[..bytecode.constants.len() - encoded])?;
         Code::assemble(self.vm, bytecode.clone(), constants, self.origin.clone(), 0)
     }
 
@@ -82,8 +86,15 @@ impl<'a> Loader<'a> {
 
     fn constant(&mut self, constant: &'a Constant) -> Result<Value> {
         let vm = self.vm;
-        if let Some(made) = self.made.get(constant) {
-            return Ok(made.clone());
+        // The commonest are one object anyway.
+        match constant {
+            Constant::None => return Ok(Value::NONE),
+            Constant::Int(number) if let Some(small) = Value::small_int(*number) => return Ok(small),
+            Constant::Str(text) if constant.is_like_name() => {
+                return Ok(vm.intern(Text::from_bytes(text))?.into());
+            }
+            _ if let Some(made) = self.made.get(constant) => return Ok(made.clone()),
+            _ => {}
         }
         let value = match constant {
             Constant::None => Value::NONE,
@@ -96,9 +107,6 @@ impl<'a> Loader<'a> {
             Constant::Float(bits) => vm.float(f64::from_bits(*bits))?,
             Constant::Complex(real, imaginary) => {
                 vm.complex(f64::from_bits(*real), f64::from_bits(*imaginary))?
-            }
-            Constant::Str(text) if text.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') => {
-                vm.intern(Text::from_bytes(text))?.into()
             }
             Constant::Str(text) => Str::new(vm, Text::from_bytes(text))?.into(),
             Constant::Bytes(bytes) => Bytes::new(vm, bytes)?.into(),
@@ -126,10 +134,12 @@ impl Code {
         if let Some(resolved) = this.resolved.get_as() {
             return Ok(resolved);
         }
-        let bytecode = Arc::read(&mut Reader { rest: encoded, depth: usize::MAX });
-        let bytecode = bytecode
-            .ok_or_else(|| error!(vm, SYSTEM_ERROR, "the embedded code of '{}' is damaged", this.name))?;
-        Self::load(vm, &bytecode, &this.origin).inspect(|resolved| this.resolved.set(resolved.clone()))
+        let bytecode = crate::import::decode_code(vm, encoded)?
+            .map_err(|defect| error!(vm, SYSTEM_ERROR, "the code of '{}' is damaged: {defect}", this.name))?;
+        let made = this.bytecode.constants.iter().zip(this.constants.iter().cloned()).collect();
+        let resolved = Loader { vm, origin: &this.origin, made }.code(&bytecode)?;
+        this.resolved.set(resolved.clone());
+        Ok(resolved)
     }
 
     fn assemble(
@@ -151,6 +161,7 @@ impl Code {
             qualified_name: Str::new(vm, &*bytecode.qualified_name)?,
             origin,
             resolved: Field::empty(),
+            monitoring: Field::empty(),
             _bytecode_size: vm.reserve(
                 extra_bytes
                     + size_of_val(&*bytecode)
@@ -165,6 +176,11 @@ impl Code {
         vm.alloc(&CODE, code)
     }
 
+    /// A copy that has not been lowered.
+    pub(crate) fn twin(&self, vm: &Vm) -> Result<Ref<Self>> {
+        Self::assemble(vm, self.bytecode.clone(), self.constants.clone(), self.origin.clone(), 0)
+    }
+
     pub fn is_function(&self) -> bool {
         self.bytecode.flags.has(CodeFlags::FUNCTION)
     }
@@ -177,9 +193,11 @@ impl Code {
         self.constants.first().filter(|_| self.bytecode.flags.has(CodeFlags::HAS_DOCSTRING))
     }
 
-    /// The source position of a stack instruction.
+    /// The source position of a stack instruction or, if it has none, of the nearest before it.
+    #[inline]
     pub fn position(&self, index: usize) -> vm_bytecode::Position {
-        self.bytecode.positions.get(index).copied().unwrap_or_default()
+        let positions = self.bytecode.positions.get(..=index).unwrap_or_default();
+        positions.iter().rfind(|position| position.line != 0).copied().unwrap_or_default()
     }
 
     /// The indexes of the variables that `co_varnames`, `co_cellvars` or `co_freevars` lists.
@@ -286,48 +304,15 @@ impl Code {
         self.variable_names(vm, VariableKind::Free)
     }
 
-    #[getter]
-    fn co_code(&self, vm: &Vm) -> Result<Ref<Bytes>> {
-        Bytes::new(vm, &self.bytecode.ops.iter().flat_map(Encode::to_bytes).collect::<Vec<_>>())
-    }
-
-    #[getter]
-    fn co_exceptiontable(&self, vm: &Vm) -> Result<Ref<Bytes>> {
-        Bytes::new(vm, &self.bytecode.handlers.iter().flat_map(Encode::to_bytes).collect::<Vec<_>>())
-    }
-
-    #[getter]
-    fn co_linetable(&self, vm: &Vm) -> Result<Ref<Bytes>> {
-        Bytes::new(vm, &self.bytecode.positions.to_bytes())
-    }
-
     /// Code is equal if it has the same name, instructions, constants and positions.
     fn __eq__(&self, vm: &Vm, other: &Self) -> Result<bool> {
         vm.charge(self.bytecode.ops.len())?;
-        Ok(self.bytecode.to_bytes() == other.bytecode.to_bytes())
+        // One that came from the import cache has stand-ins for its functions.
+        Ok(self.bytecode.deferring().to_bytes() == other.bytecode.deferring().to_bytes())
     }
 
     fn __hash__(&self, vm: &Vm) -> i64 {
         self.name.hash(vm) ^ i64::from(self.bytecode.first_line) << 1
-    }
-
-    /// For each instruction, its first and last line and its first and last column.
-    fn co_positions(&self, vm: &Vm) -> Result<Value> {
-        let positions = self
-            .bytecode
-            .positions
-            .iter()
-            .map(|at| (at.line, at.end_line, at.column, at.end_column).into_value(vm));
-        vm.iter(Tuple::try_collect(vm, positions)?.as_value())
-    }
-
-    /// For each run of instructions on one line, where it starts and ends, and that line.
-    fn co_lines(&self, vm: &Vm) -> Result<Value> {
-        let runs = self.bytecode.positions.chunk_by(|first, second| first.line == second.line);
-        let runs = runs.scan(0, |end, run| {
-            Some((std::mem::replace(end, *end + 2 * run.len()), *end, run[0].line).into_value(vm))
-        });
-        vm.iter(Tuple::try_collect(vm, runs)?.as_value())
     }
 
     /// A copy with other values for some of the `co_` attributes. The instructions cannot be changed.
@@ -335,11 +320,11 @@ impl Code {
     #[name("replace")]
     #[name("__replace__")]
     fn replace(this: &Ref<Self>, vm: &Vm, changes: Keywords) -> Result<Ref<Self>> {
-        replacing::replace(vm, this, changes)
+        replacing::replace(vm, this, changes.iter().map(|(field, value)| (field.to_string(), value)))
     }
 
-    fn __repr__(this: &Ref<Self>) -> String {
-        let (id, line) = (this.as_value().id(), this.bytecode.first_line);
+    fn __repr__(this: &Ref<Self>, vm: &Vm) -> String {
+        let (id, line) = (vm.id(this.as_value()), this.bytecode.first_line);
         format!("<code object {} at {id:#x}, file \"{}\", line {line}>", this.name, this.origin.filename)
     }
 }

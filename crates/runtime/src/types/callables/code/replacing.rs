@@ -9,7 +9,7 @@ use crate::types::containers::set::FROZENSET;
 use crate::types::numbers::complex::{COMPLEX, to_complex};
 use crate::types::numbers::float::FLOAT;
 use crate::types::numbers::int::INT;
-use crate::{Bytes, Keywords, Payload, Ref, Result, Str, Tuple, Value, Vm, error, raise};
+use crate::{Bytes, Payload, Ref, Result, Str, Tuple, Value, Vm, error, raise};
 
 /// How deep constants may nest, counting those of inner code.
 const MAX_DEPTH: usize = 600;
@@ -83,7 +83,7 @@ impl Weight<'_> {
             Constant::Bool(truth)
         } else if let Some(number) = value.as_i64().filter(|_| value.is_exactly(&INT)) {
             Constant::Int(number)
-        } else if value.is_exactly(&INT) && vm.holds(crate::CompareOp::Gt, value, &Value::from_i32(0))? {
+        } else if value.is_exactly(&INT) {
             let digits = vm.str(&vm.call_method(value, "__format__", [Str::latin1(b'x').as_value()])?)?;
             self.add(digits.as_bytes().len())?;
             Constant::BigInt(16, digits.to_utf8(vm)?.into())
@@ -115,13 +115,17 @@ impl Weight<'_> {
     }
 }
 
-pub(super) fn replace(vm: &Vm, code: &Ref<Code>, changes: Keywords) -> Result<Ref<Code>> {
+pub(super) fn replace<'a>(
+    vm: &Vm,
+    code: &Ref<Code>,
+    changes: impl Iterator<Item = (String, &'a Value)>,
+) -> Result<Ref<Code>> {
     let mut copy = vm_bytecode::Code::clone(&code.bytecode);
     let (mut constants, mut origin) = (code.constants.clone(), code.origin.clone());
     let (mut weight, mut needs_checking) = (Weight { vm, bytes: 0 }, false);
     vm.charge(copy.ops.len())?;
-    for (field, value) in changes.iter() {
-        let change = Change { vm, field: &field.to_string(), value };
+    for (field, value) in changes {
+        let change = Change { vm, field: &field, value };
         let mut rename = |kind| {
             let names = change.names(&mut weight)?;
             if names.len() != code.listed(kind).count() {
@@ -142,7 +146,11 @@ pub(super) fn replace(vm: &Vm, code: &Ref<Code>, changes: Keywords) -> Result<Re
             }
             "co_firstlineno" => {
                 let shift = change.count()?.wrapping_sub(copy.first_line) as i32;
-                let lines = copy.positions.iter_mut().flat_map(|at| [&mut at.line, &mut at.end_line]);
+                let lines = copy
+                    .positions
+                    .iter_mut()
+                    .filter(|at| at.line != 0)
+                    .flat_map(|at| [&mut at.line, &mut at.end_line]);
                 lines
                     .chain([&mut copy.first_line])
                     .for_each(|line| *line = line.saturating_add_signed(shift));

@@ -12,6 +12,7 @@ pub use view::{DICT_ITEMS, DICT_KEYS, DICT_VALUES, DictView};
 use super::sequence::equal_items;
 use super::set::Set;
 use crate::exceptions::{KEY_ERROR, TYPE_ERROR};
+use crate::types::iterators::adapters::Lockstep;
 use crate::types::support::generic_alias::GenericAlias;
 use crate::{
     Args, Error, Keywords, Ref, Result, Special, Str, StrBuilder, Tuple, Type, Value, Vm, builtin_type,
@@ -47,6 +48,14 @@ impl Dict {
                 .iter()
                 .try_for_each(|key| self.set(vm, key, vm.get_item(source, key)?));
         }
+        if let Some([keys, values]) = Lockstep::of_lenient_zip(source) {
+            while let Some(key) = vm.next(keys)?
+                && let Some(value) = vm.next(values)?
+            {
+                self.set(vm, &key, value)?;
+            }
+            return Ok(());
+        }
         for (index, pair) in vm.iterate(source)?.enumerate() {
             let pair = as_pair(vm, &pair?, index)?;
             let [key, value] = &pair[..] else {
@@ -65,9 +74,8 @@ impl Dict {
     /// What subscripting gives for a key that is absent.
     #[inline(never)]
     pub(crate) fn missing(vm: &Vm, this: &Value, key: &Value) -> Result<Value> {
-        let found =
-            if this.is_exactly(&DICT) { None } else { vm.invoke_named(&names::__missing__, [this, key])? };
-        found.ok_or_else(|| key_error(vm, key))
+        this.special(Special::Missing)
+            .map_or_else(|| Err(key_error(vm, key)), |it| vm.invoke(&it, [this, key]))
     }
 
     fn equals(&self, vm: &Vm, other: &Self) -> Result<bool> {

@@ -12,6 +12,8 @@ use crate::{Buf, Payload, Ref, Result, Str, Tag, Trace, Tuple, Value, Vm, raise}
 
 /// Up to this many entries are searched one by one.
 const MAX_UNINDEXED: usize = 8;
+/// That of a deleted entry, which searches then pass over. No value has it.
+const NO_HASH: i64 = -1;
 
 #[derive(Clone, Trace)]
 pub(crate) struct Entry {
@@ -101,7 +103,7 @@ impl Table {
             _ = self.entries.resize(
                 vm,
                 self.len as usize + gap,
-                Entry { hash: 0, key: None, value: Value::NONE },
+                Entry { hash: NO_HASH, key: None, value: Value::NONE },
             );
             self.entries.rotate_right(gap);
         }
@@ -145,7 +147,7 @@ impl Table {
     fn take(&mut self, position: usize) -> Option<(Value, Value)> {
         let entry = self.entries.get_mut(position)?;
         let pair = (entry.key.take()?, std::mem::take(&mut entry.value));
-        self.index.relocate(entry.hash, position, None);
+        self.index.relocate(std::mem::replace(&mut entry.hash, NO_HASH), position, None);
         self.len -= 1;
         self.skip_deleted();
         Some(pair)
@@ -161,6 +163,23 @@ impl Table {
 impl Dict {
     pub fn new(vm: &Vm) -> Result<Ref<Self>> {
         vm.alloc_with(&DICT, Self::default)
+    }
+
+    /// A dict of alternating keys and values.
+    #[inline(always)]
+    pub(crate) fn of_pairs(vm: &Vm, items: &[Value]) -> Result<Ref<Self>> {
+        let (dict, pairs) = (Self::new(vm)?, items.as_chunks().0);
+        match pairs.len() {
+            0 => {}
+            len @ ..=MAX_UNINDEXED => {
+                *dict.reshape().entries = Buf::with_capacity(vm, len.max(MAX_UNINDEXED / 2))?
+            }
+            len => dict.reserve(vm, len)?,
+        }
+        for [key, value] in pairs {
+            dict.store(vm, key, Self::hash_key(vm, key)?, value.clone())?;
+        }
+        Ok(dict)
     }
 
     /// Makes room for that many more entries.
@@ -275,6 +294,27 @@ impl Dict {
         }
     }
 
+    /// What `inspect` makes of the key's position and value, or of its absence, unless finding it needs a closer look.
+    #[inline(always)]
+    pub(crate) fn with_evident<R>(
+        &self,
+        key: &Value,
+        hash: i64,
+        inspect: impl FnOnce(Option<(usize, &Value)>) -> R,
+    ) -> Option<R> {
+        Some(inspect(
+            self.table.borrow().glance(key, hash)?.map(|(position, entry)| (position, &entry.value)),
+        ))
+    }
+
+    /// The value at a position, if this very key is there.
+    #[inline(always)]
+    pub(crate) fn get_at(&self, position: usize, key: &Value) -> Option<Value> {
+        let table = self.table.try_borrow().ok()?;
+        let entry = table.entries.get(position)?;
+        entry.key.as_ref()?.is(key).then(|| entry.value.clone())
+    }
+
     /// Looks a string up without running script code, as namespaces do.
     #[inline]
     pub fn get_name(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
@@ -320,13 +360,18 @@ impl Dict {
         Ok(self.find(vm, key, Self::hash_key(vm, key)?)?.is_some())
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn set(&self, vm: &Vm, key: &Value, value: Value) -> Result<()> {
-        self.set_hashed(vm, key, Self::hash_key(vm, key)?, value)
+        self.store(vm, key, Self::hash_key(vm, key)?, value)
     }
 
     #[inline(never)]
     pub fn set_hashed(&self, vm: &Vm, key: &Value, hash: i64, value: Value) -> Result<()> {
+        self.store(vm, key, hash, value)
+    }
+
+    #[inline(always)]
+    fn store(&self, vm: &Vm, key: &Value, hash: i64, value: Value) -> Result<()> {
         match self.find(vm, key, hash)? {
             Some(position) => self.table.borrow_mut().entries.in_place()[position].value = value,
             None => self.reshape().append(vm, Entry { hash, key: Some(key.clone()), value })?,
@@ -418,9 +463,13 @@ impl Dict {
 
     /// An exact `dict` with the same items. No script code runs.
     pub fn copy(&self, vm: &Vm) -> Result<Ref<Self>> {
-        vm.alloc(&DICT, Self { table: RefCell::new(self.copied_table(vm)?) })
+        let copy = Self::new(vm)?;
+        // The empty table that this replaces owns nothing.
+        std::mem::forget(copy.table.replace(self.copied_table(vm)?));
+        Ok(copy)
     }
 
+    #[inline(always)]
     fn copied_table(&self, vm: &Vm) -> Result<Table> {
         vm.charge(self.end_position() / 4)?;
         let source = self.table.borrow();

@@ -35,11 +35,11 @@ impl SetIterator {
         })
     }
 
-    /// The next member, if there is one and the table is small.
+    /// The next member, if there is one and the empty slots are too few to pay for.
     #[inline(always)]
     pub(crate) fn advance_quickly(&self) -> Option<Value> {
         let (set, mut position) = (self.set.get_as::<Set>()?, self.position.get());
-        let is_usual = self.expected_len.get() == set.len() && set.slot_count() <= 256;
+        let is_usual = self.expected_len.get() == set.len() && set.slot_count() <= 256 + 16 * set.len();
         let (member, _) = is_usual.then(|| set.next_entry(&mut position))??;
         self.position.set(position);
         self.remaining.update(|remaining| remaining.saturating_sub(1));

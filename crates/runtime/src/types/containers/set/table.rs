@@ -104,7 +104,7 @@ impl Table {
         Ok(())
     }
 
-    /// Settles the common cases, where the very object or an unused slot comes soon, and before any other with its hash.
+    /// Settles the common cases, where the very object, the same text or an unused slot comes soon, and before any other with its hash.
     #[inline(always)]
     fn locate_identical(&self, value: &Value, hash: i64) -> Option<Place> {
         let mut probe = Probe::new(hash, self.slots.len());
@@ -115,7 +115,8 @@ impl Table {
             };
             match &slot.member {
                 Some(member) if slot.hash == hash => {
-                    return member.is(value).then_some(Place::Found(position));
+                    return (member.is(value) || member.is_same_text(value))
+                        .then_some(Place::Found(position));
                 }
                 Some(_) => probe.advance_freely()?,
                 None => return (slot.hash != VACATED).then_some(Place::Free(position)),
@@ -130,7 +131,16 @@ impl Table {
         match self.occupied.checked_shr(start.min(TRACKED) as u32) {
             Some(bits @ 1..) => Some(start + bits.trailing_zeros() as usize),
             _ => {
-                (start.max(TRACKED)..self.slots.len()).find(|&position| self.slots[position].member.is_some())
+                let start = start.max(TRACKED);
+                let (groups, rest) = self.slots.get(start..)?.as_chunks::<8>();
+                let members = |slots: &[Slot]| {
+                    slots.iter().rev().fold(0u32, |bits, slot| bits << 1 | u32::from(slot.member.is_some()))
+                };
+                let all =
+                    groups.iter().map(|group| members(group)).chain(std::iter::once_with(|| members(rest)));
+                all.enumerate()
+                    .find(|&(_, bits)| bits != 0)
+                    .map(|(index, bits)| start + 8 * index + bits.trailing_zeros() as usize)
             }
         }
     }
@@ -159,11 +169,14 @@ impl Table {
 }
 
 impl Drop for Table {
-    /// Visits only the members, in order.
+    /// Visits only the members, in order, and not even those if all are numbers.
     #[inline]
     fn drop(&mut self) {
+        let is_counted = |slot: &Slot| slot.member.as_ref().is_some_and(|it| it.raw().is_counted());
+        let has_none = self.len > 16
+            && !self.slots.chunks(32).any(|slots| slots.iter().fold(false, |any, it| any | is_counted(it)));
         let mut start = 0;
-        for _ in 0..self.len {
+        for _ in 0..if has_none { 0 } else { self.len } {
             let Some(position) = self.next_member(start) else { break };
             self.slots[position].member = None;
             start = position + 1;
@@ -253,6 +266,12 @@ impl Set {
             .then_some(equal))
     }
 
+    /// Whether it is a member, unless that needs a closer look.
+    #[inline(always)]
+    pub(crate) fn evidently_has(&self, value: &Value, hash: i64) -> Option<bool> {
+        self.table.borrow().locate_identical(value, hash).map(|place| matches!(place, Place::Found(_)))
+    }
+
     #[inline(always)]
     pub fn contains_hashed(&self, vm: &Vm, value: &Value, hash: i64) -> Result<bool> {
         Ok(matches!(self.locate(vm, value, hash)?, Place::Found(_)))
@@ -264,12 +283,10 @@ impl Set {
         self.fill(vm, position, value, hash)
     }
 
-    /// Adds a small integer, unless that could run script code. Tells whether it is now a member.
+    /// Adds a value, unless that could run script code. Tells whether it is now a member.
     #[inline(always)]
     pub(super) fn add_quickly(&self, vm: &Vm, value: &Value) -> Result<bool> {
-        let Some(hash) = value.as_small_int().map(crate::types::numbers::int::hash_i64) else {
-            return Ok(false);
-        };
+        let Some(hash) = vm.simple_hash(value) else { return Ok(false) };
         let place = self.table.borrow().locate_identical(value, hash);
         match place {
             Some(Place::Free(position)) => self.fill(vm, position, value, hash).map(|()| true),

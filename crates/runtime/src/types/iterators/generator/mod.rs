@@ -140,12 +140,12 @@ impl Common {
         (Self::__name__(this), name).into_value(vm).map(|pair| this.names.set(pair))
     }
 
-    fn __repr__(this: &Ref<Generator>) -> String {
+    fn __repr__(this: &Ref<Generator>, vm: &Vm) -> String {
         format!(
             "<{} object {} at {:#x}>",
             this.as_value().type_name(),
             Self::__qualname__(this),
-            this.as_value().id()
+            vm.id(this.as_value())
         )
     }
 

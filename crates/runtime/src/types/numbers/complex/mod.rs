@@ -216,8 +216,8 @@ impl Complex {
         !self.is_zero()
     }
 
-    fn __hash__(this: &Ref<Self>) -> i64 {
-        let [real, imag] = [this.real, this.imag].map(|part| float::hash(part, this.as_value()));
+    fn __hash__(this: &Ref<Self>, vm: &Vm) -> i64 {
+        let [real, imag] = [this.real, this.imag].map(|part| float::hash(vm, part, this.as_value()));
         match real.wrapping_add(imag.wrapping_mul(1_000_003)) {
             -1 => -2,
             hash => hash,

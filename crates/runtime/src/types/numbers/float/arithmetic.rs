@@ -176,9 +176,9 @@ pub fn compose(mantissa: u64, exponent: i64) -> f64 {
 }
 
 /// The value modulo `HASH_MODULUS`. NaN hashes by the identity of its `holder`.
-pub fn hash(value: f64, holder: &Value) -> i64 {
+pub fn hash(vm: &Vm, value: f64, holder: &Value) -> i64 {
     if value.is_nan() {
-        return (holder.id() >> 4) as i64;
+        return vm.identity_hash(holder);
     }
     let (mantissa, exponent) = if value.is_infinite() { (314_159, 0) } else { decompose(value) };
     // 2**61 is congruent to 1, so multiplying by a power of two rotates 61 bits.

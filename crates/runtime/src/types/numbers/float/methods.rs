@@ -167,8 +167,8 @@ impl Float {
         }
     }
 
-    fn __hash__(this: Receiver) -> i64 {
-        arithmetic::hash(this.1, this.0)
+    fn __hash__(this: Receiver, vm: &Vm) -> i64 {
+        arithmetic::hash(vm, this.1, this.0)
     }
 
     fn __repr__(self, vm: &Vm) -> Result<Ref<Str>> {

@@ -88,12 +88,13 @@ fn is_numeral(digits: &[u8], radix: u32) -> bool {
     !digits.is_empty() && digits.iter().all(|&digit| char::from(digit).is_digit(radix))
 }
 
-/// The value of bare digits in a radix from 2 to 36, however many they are.
+/// The value of bare digits in a radix from 2 to 36, however many they are. A minus sign may come first.
 pub fn from_digits(vm: &Vm, digits: &str, radix: u32) -> Result<Value> {
+    let (is_negative, digits) = digits.strip_prefix('-').map_or((false, digits), |rest| (true, rest));
     if !(2..=36).contains(&radix) || !is_numeral(digits.as_bytes(), radix) {
         raise!(vm, VALUE_ERROR, "invalid digits for base {radix}");
     }
-    signed_value(vm, false, digits.as_bytes(), radix)
+    signed_value(vm, is_negative, digits.as_bytes(), radix)
 }
 
 fn signed_value(vm: &Vm, is_negative: bool, digits: &[u8], radix: u32) -> Result<Value> {

@@ -30,6 +30,10 @@ struct Group;
 
 #[methods(METHODS for BASE_EXCEPTION_GROUP)]
 impl Group {
+    fn __init__(this: &Ref<Exception>, vm: &Vm, args: &[Value], keywords: crate::Keywords) -> Result<()> {
+        this.initialize(vm, args, keywords)
+    }
+
     fn __new__(class: &Ref<Type>, vm: &Vm, args: Args) -> Result<Ref<Exception>> {
         let args = args.positional();
         let [message, sequence] = args else {
@@ -234,7 +238,8 @@ pub fn recombine(vm: &Vm, original: &Value, raised: &[Value]) -> Result<Value> {
     let Some(group) = as_group(original) else {
         return Ok(raised.next().map(Ref::to_value).unwrap_or_default());
     };
-    let history = |it: &Exception| [&it.traceback, &it.cause, &it.context].map(|field| field.or_none().id());
+    let history =
+        |it: &Exception| [&it.traceback, &it.cause, &it.context].map(|field| field.or_none().address());
     let (reraised, mut members) = (Set::new(vm, &SET)?, Buf::new());
     for exception in raised {
         if history(exception) == history(group) {
@@ -243,7 +248,7 @@ pub fn recombine(vm: &Vm, original: &Value, raised: &[Value]) -> Result<Value> {
             members.push(vm, exception.to_value())?;
         }
     }
-    let was_reraised = |leaf: &Value| reraised.contains(vm, &Value::from_len(leaf.id()));
+    let was_reraised = |leaf: &Value| reraised.contains(vm, &Value::from_len(leaf.address()));
     members.extend(vm, split(vm, original, &was_reraised, false)?.0)?;
     if members.len() < 2 {
         return Ok(members.pop().unwrap_or_default());
@@ -256,6 +261,6 @@ fn gather_leaves(vm: &Vm, exception: &Value, identities: &Set) -> Result<()> {
     vm.charge(1)?;
     match as_group(exception) {
         Some(group) => group.members().iter().try_for_each(|member| gather_leaves(vm, member, identities)),
-        None => identities.add(vm, &Value::from_len(exception.id())),
+        None => identities.add(vm, &Value::from_len(exception.address())),
     }
 }

@@ -105,7 +105,7 @@ pub(super) fn create(vm: &Vm, metaclass: &Ref<Type>, args: Args) -> Result<Value
         .ancestry()
         .filter_map(|it| it.own_attribute(vm, &names::__static_attributes__)?.into_ref::<Tuple>().ok());
     let assigned: Vec<usize> =
-        assigned.flat_map(|names| names.iter().map(Value::id).collect::<Vec<_>>()).collect();
+        assigned.flat_map(|names| names.iter().map(Value::address).collect::<Vec<_>>()).collect();
     if class.has(Flags::DICT) {
         state.expect_attributes(std::collections::HashSet::<_>::from_iter(assigned).len());
     }

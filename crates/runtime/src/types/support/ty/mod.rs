@@ -305,6 +305,10 @@ impl Type {
         this.builtin
             .own_members()
             .try_for_each(|member| namespace.set_str(vm, member.get().name, member.constant().handle()))?;
+        // The descriptor of `object` stands in for every other class's entry, and is not one that scripts may copy.
+        if this.base().is_none() {
+            namespace.set_str(vm, "__doc__", Self::__doc__(this, vm))?;
+        }
         if this.has(Flags::UNHASHABLE) {
             namespace.set_str(vm, "__hash__", ())?;
         }

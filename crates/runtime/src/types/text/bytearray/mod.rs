@@ -125,6 +125,7 @@ impl ByteArray {
     }
 
     fn __str__(this: &Ref<Self>, vm: &Vm) -> Result<Ref<Str>> {
+        crate::report::doubt_bytes(vm, format_args!("str() on a bytearray instance"))?;
         Self::__repr__(this, vm)
     }
 

@@ -33,11 +33,9 @@ pub(crate) fn encode(vm: &Vm, data: &[u8], grouping: Grouping) -> Result<Ref<Str
         data.split_at(if from_right { data.len() - separators * size } else { size.min(data.len()) });
     Str::build(vm, data.len() * 2 + separators, |mut target| {
         for group in std::iter::once(first).chain(rest.chunks(size)) {
-            for byte in group {
-                put(
-                    &mut target,
-                    &[byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]),
-                );
+            let pairs = target.split_off_mut(..2 * group.len()).unwrap_or_default().as_chunks_mut().0;
+            for (pair, byte) in pairs.iter_mut().zip(group) {
+                *pair = [byte >> 4, byte & 15].map(|digit| digit + if digit < 10 { b'0' } else { b'a' - 10 });
             }
             // After the last group there is no room left, and nothing is written.
             put(&mut target, &[separator]);
@@ -47,7 +45,8 @@ pub(crate) fn encode(vm: &Vm, data: &[u8], grouping: Grouping) -> Result<Ref<Str
 
 pub(super) fn decode(vm: &Vm, source: &Value) -> Result<Buf<u8>> {
     if let Some(text) = source.downcast::<Str>() {
-        return match text.as_bytes().iter().position(|byte| !byte.is_ascii()) {
+        return match text.as_bytes().iter().take_while(|_| !text.is_ascii()).position(|byte| !byte.is_ascii())
+        {
             Some(position) => not_a_digit(vm, position),
             None => decode_digits(vm, text.as_bytes()),
         };
@@ -63,8 +62,12 @@ pub(super) fn decode(vm: &Vm, source: &Value) -> Result<Buf<u8>> {
 fn decode_digits(vm: &Vm, digits: &[u8]) -> Result<Buf<u8>> {
     vm.charge_bytes(digits.len())?;
     let (mut bytes, mut high) = (Buf::with_capacity(vm, digits.len() / 2)?, None);
-    for (position, &digit) in digits.iter().enumerate() {
-        match (char::from(digit).to_digit(16), high.take()) {
+    let value = |digit: u8| char::from(digit).to_digit(16);
+    let pairs =
+        digits.as_chunks().0.iter().map_while(|&[high, low]| Some((value(high)? << 4 | value(low)?) as u8));
+    bytes.extend(vm, pairs)?;
+    for (position, &digit) in digits.iter().enumerate().skip(2 * bytes.len()) {
+        match (value(digit), high.take()) {
             (Some(low), Some(high)) => bytes.push(vm, (high << 4 | low) as u8)?,
             (Some(first), None) => high = Some(first),
             (None, None) if matches!(digit, 9..=13 | 32) => {}

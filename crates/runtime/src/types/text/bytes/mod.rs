@@ -145,11 +145,15 @@ impl Bytes {
     }
 
     #[name("__repr__")]
-    #[name("__str__")]
     fn literal(&self, vm: &Vm) -> Result<Ref<Str>> {
         let mut result = StrBuilder::new(vm);
         push_literal(&mut result, vm, self, false)?;
         result.finish()
+    }
+
+    fn __str__(&self, vm: &Vm) -> Result<Ref<Str>> {
+        crate::report::doubt_bytes(vm, format_args!("str() on a bytes instance"))?;
+        self.literal(vm)
     }
 
     fn __bytes__(this: Subject, vm: &Vm) -> Result<Value> {

@@ -106,7 +106,7 @@ impl MemoryView {
 
     fn __repr__(this: &Ref<Self>, vm: &Vm) -> Result<Ref<Str>> {
         let state = if this.export.borrow().is_none() { "released " } else { "" };
-        format_str!(vm, "<{state}memory at {:#x}>", this.as_value().id())
+        format_str!(vm, "<{state}memory at {:#x}>", vm.id(this.as_value()))
     }
 
     fn __hash__(&self, vm: &Vm) -> Result<i64> {

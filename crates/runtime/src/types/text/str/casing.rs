@@ -69,6 +69,11 @@ pub fn fold(code: u32) -> Mapped {
     }
 }
 
+/// Whether it is an accented letter whose two cases differ in one bit, as those of ASCII do.
+fn is_latin1_pair(code: u32) -> bool {
+    matches!(code | 0x20, 0xE0..=0xF6 | 0xF8..=0xFE)
+}
+
 /// Whether the nearest character that matters to a sigma is a cased one.
 fn is_cased_next(mut codes: impl Iterator<Item = u32>) -> bool {
     codes.find(|&code| !unicode::is_case_ignorable(code)).and_then(unicode::case).is_some()
@@ -102,6 +107,11 @@ pub(crate) fn apply(vm: &Vm, text: Text, casing: Casing) -> Result<Ref<Str>> {
                 result.push_code_point(byte.into())?;
                 continue;
             }
+            Some(case) if is_latin1_pair(code) => {
+                result.push_code_point(if case == Case::Lower { code | 0x20 } else { code & !0x20 })?;
+                continue;
+            }
+            Some(_) if unicode::case(code).is_none() => smallvec![code],
             None => smallvec![code],
             Some(_) if matches!(casing, Casing::Fold) => fold(code),
             Some(Case::Lower)

@@ -43,10 +43,40 @@ impl Ref<Str> {
     }
 
     pub fn byte_range(&self, vm: &Vm, positions: Range<usize>) -> Result<Range<usize>> {
-        Ok(self.byte_offset(vm, positions.start)?..self.byte_offset(vm, positions.end)?)
+        let start = self.byte_offset(vm, positions.start)?;
+        Ok(start..match positions.end.checked_sub(positions.start) {
+            _ if positions.end >= self.char_count() => self.as_bytes().len(),
+            Some(len @ ..STRIDE) => start + skip(&self.as_bytes()[start..], len),
+            _ => self.byte_offset(vm, positions.end)?,
+        })
+    }
+
+    /// The code points at these positions, which it has.
+    #[inline]
+    pub(crate) fn substring(&self, vm: &Vm, positions: Range<usize>) -> Result<Self> {
+        match positions.len() {
+            len if len == self.char_count() && self.as_value().exact_str().is_some() => Ok(self.clone()),
+            len => Str::counted(vm, &self.as_bytes()[self.byte_range(vm, positions)?], len),
+        }
+    }
+
+    /// `byte_offset`, if the index has been made and reaches beyond it.
+    #[inline(always)]
+    pub(crate) fn indexed_offset(&self, index: usize) -> Option<usize> {
+        let table = self.index.get_as::<Bytes>()?;
+        let bounds: &[_; 2] = table.as_chunks().0.get(index / STRIDE..)?.first_chunk()?;
+        let [start, end] = bounds.map(|it| u32::from_ne_bytes(it) as usize);
+        // Most text is ASCII for long stretches.
+        let within = index % STRIDE;
+        Some(start + if end - start == STRIDE { within } else { skip(&self.as_bytes()[start..], within) })
     }
 
     fn wide_offset(&self, vm: &Vm, index: usize) -> Result<usize> {
+        self.indexed_offset(index).map_or_else(|| self.unindexed_offset(vm, index), Ok)
+    }
+
+    #[inline(never)]
+    fn unindexed_offset(&self, vm: &Vm, index: usize) -> Result<usize> {
         let bytes = self.as_bytes();
         let Some(following) = self.char_count().checked_sub(index + 1) else { return Ok(bytes.len()) };
         // Immortal strings, which must not be written to, are all short enough to stop here.

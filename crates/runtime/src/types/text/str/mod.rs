@@ -28,6 +28,10 @@ builtin_type! {
 
 impl Str {
     pub fn is_identifier(&self) -> bool {
+        if let ([first, ..], true) = (self.as_bytes(), self.is_ascii()) {
+            return !first.is_ascii_digit()
+                && self.as_bytes().iter().all(|&it| it.is_ascii_alphanumeric() || it == b'_');
+        }
         let mut codes = self.text().code_points();
         codes.next().is_some_and(unicode::starts_identifier) && codes.all(unicode::continues_identifier)
     }

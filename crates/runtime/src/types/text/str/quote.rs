@@ -34,7 +34,14 @@ impl StrBuilder<'_> {
     pub fn push_quoted(&mut self, text: Text) -> Result<()> {
         let quote = choose_quote(text.as_bytes());
         self.push_code_point(quote.into())?;
-        for code in text.code_points() {
+        let mut codes = text.code_points();
+        loop {
+            let rest = codes.rest().as_bytes();
+            let is_plain = |byte: &&u8| matches!(byte, 0x20..0x7F) && **byte != b'\\' && **byte != quote;
+            let (plain, rest) = rest.split_at(rest.iter().take_while(is_plain).count());
+            self.push(Text::from_bytes(plain))?;
+            codes = Text::from_bytes(rest).code_points();
+            let Some(code) = codes.next() else { break };
             if code >= 0x80 && unicode::is_printable(code) {
                 self.push_code_point(code)?;
             } else {

@@ -51,7 +51,16 @@ impl Translate {
         const UNKNOWN: u8 = 0xFF;
         let (mut known, mut result) = ([UNKNOWN; 128], StrBuilder::new(vm));
         vm.charge(this.len() / 8)?;
-        for code in this.code_points() {
+        let mut rest = this.code_points();
+        loop {
+            // A run of what is known is replaced in one go.
+            let (bytes, mut run) = (rest.rest().as_bytes(), [0; 64]);
+            let replacements =
+                bytes.iter().map_while(|&it| known.get(usize::from(it)).filter(|&&it| it != UNKNOWN));
+            let len = run.iter_mut().zip(replacements).map(|(place, &byte)| *place = byte).count();
+            result.push(Text::from_bytes(&run[..len]))?;
+            rest = Text::from_bytes(&bytes[len..]).code_points();
+            let Some(code) = rest.next() else { break };
             match known.get_mut(code as usize) {
                 Some(&mut byte) if byte != UNKNOWN => result.push_code_point(byte.into())?,
                 slot => {

@@ -15,6 +15,7 @@ use std::ops::Range;
 
 use super::bytearray::ByteArray;
 use super::str::unicode;
+pub(crate) use crate::value::put;
 use crate::{Borrowed, Bytes, BytesLike, Error, FromValue, Ref, Result, Str, Text, Value, Vm, error};
 
 /// The receiver of a shared method.
@@ -158,6 +159,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The subject's contents as its built-in type.
+    #[inline]
     pub fn unchanged(self, vm: &Vm) -> Result<Value> {
         if self.is_shareable() { Ok(self.value().clone()) } else { self.make(vm, &self.borrow()) }
     }
@@ -245,16 +247,6 @@ fn not_text(vm: &Vm, given: &Value, complaint: &str) -> Error {
         error!(vm, TYPE_ERROR, "{complaint}, not None")
     } else {
         error!(vm, TYPE_ERROR, "{complaint}, not {}", given.type_name())
-    }
-}
-
-/// Copies `part` to the front of `target`, and moves `target` past it.
-#[inline(always)]
-pub(crate) fn put(target: &mut &mut [u8], part: &[u8]) {
-    match (target.split_off_mut(..part.len()), part) {
-        (Some([place]), [byte]) => *place = *byte,
-        (Some([]) | None, _) => {}
-        (Some(place), _) => place.copy_from_slice(part),
     }
 }
 

@@ -8,7 +8,7 @@ use super::{Operand, Subject, not_text};
 use crate::types::text::bytearray::{BYTEARRAY, to_byte};
 use crate::types::text::bytes::BYTES;
 use crate::types::text::str::STR;
-use crate::{ClampedIndex, Result, Special, Text, Tuple, Value, Vm, methods, raise};
+use crate::{ClampedIndex, Result, Special, Text, Tuple, Value, Vm, methods, raise, same_bytes};
 
 /// Below this many bytes, preparing a searcher costs more than it saves.
 const SHORT_HAYSTACK: usize = 96;
@@ -19,12 +19,31 @@ pub(super) fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
         [] => Some(0),
         [byte] if haystack.len() < 16 => haystack.iter().position(|&other| other == byte),
         [byte] => memchr::memchr(byte, haystack),
-        [first, .., last] if haystack.len() < SHORT_HAYSTACK => haystack
-            .windows(needle.len())
-            .position(|window| window[0] == first && window[needle.len() - 1] == last && window == needle),
         _ if needle.len() > haystack.len() => None,
+        [first, .., last] if haystack.len() < SHORT_HAYSTACK => find_by_ends(haystack, needle, [first, last]),
         _ => memmem::find(haystack, needle),
     }
+}
+
+/// Tries eight places at a time for the needle's first and last bytes.
+#[inline]
+fn find_by_ends(haystack: &[u8], needle: &[u8], ends: [u8; 2]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 0xFF;
+    let [first, last] = ends.map(|byte| u64::from(byte) * ONES);
+    let is_at = |place: &usize| same_bytes(&haystack[*place..][..needle.len()], needle);
+    let (words, rest) = haystack[needle.len() - 1..].as_chunks::<8>();
+    for (index, (starts, ends)) in haystack.as_chunks().0.iter().zip(words).enumerate() {
+        let differences = (u64::from_le_bytes(*starts) ^ first) | (u64::from_le_bytes(*ends) ^ last);
+        let mut candidates = differences.wrapping_sub(ONES) & !differences & ONES << 7;
+        while candidates != 0 {
+            let place = index * 8 + candidates.trailing_zeros() as usize / 8;
+            if is_at(&place) {
+                return Some(place);
+            }
+            candidates &= candidates - 1;
+        }
+    }
+    (words.len() * 8..).take(rest.len()).filter(|&place| haystack[place] == ends[0]).find(is_at)
 }
 
 pub(super) fn rfind(haystack: &[u8], needle: &[u8]) -> Option<usize> {
@@ -58,7 +77,9 @@ pub(super) fn each_match(
 /// How often `needle`, which is not empty, occurs, up to `limit`.
 pub(super) fn count(haystack: &[u8], needle: &[u8], limit: usize) -> usize {
     if let ([byte], true) = (needle, limit >= haystack.len() && haystack.len() >= 16) {
-        return memchr::memchr_iter(*byte, haystack).count();
+        // Finding that there is none, which is usual, is quicker than counting to zero.
+        let first = memchr::memchr(*byte, haystack);
+        return first.map_or(0, |first| memchr::memchr_iter(*byte, &haystack[first..]).count());
     }
     let mut total = 0;
     _ = each_match(haystack, needle, limit, |_| {
@@ -106,7 +127,27 @@ impl Subject<'_> {
         Ok(Operand::Byte([to_byte(vm, value)?]))
     }
 
+    #[inline(always)]
     fn locate(self, vm: &Vm, sub: &Value, span: Span, method: &str, last: bool) -> Result<Option<usize>> {
+        match (self, sub.exact_str(), span, last) {
+            (Self::Str(text), Some(needle), (None, None), false)
+                if text.is_ascii() && text.char_count() <= 256 =>
+            {
+                Ok(find(text.as_bytes(), needle.as_bytes()))
+            }
+            _ => self.locate_within(vm, sub, span, method, last),
+        }
+    }
+
+    #[inline(never)]
+    fn locate_within(
+        self,
+        vm: &Vm,
+        sub: &Value,
+        span: Span,
+        method: &str,
+        last: bool,
+    ) -> Result<Option<usize>> {
         let needle = self.needle(vm, sub, method)?;
         let Some((positions, range)) = self.window(vm, span)? else { return Ok(None) };
         let (data, needle) = (self.borrow(), needle.borrow());
@@ -137,15 +178,21 @@ impl Subject<'_> {
         let Some((_, range)) = self.window(vm, span)? else { return Ok(false) };
         let (data, affix) = (self.borrow(), affix.borrow());
         vm.charge_bytes(affix.len())?;
-        let data = &data[range];
-        Ok(match *affix {
-            [byte] => (if at_end { data.last() } else { data.first() }) == Some(&byte),
-            _ if at_end => data.ends_with(&affix),
-            _ => data.starts_with(&affix),
-        })
+        Ok(is_end(&data[range], &affix, at_end))
     }
 
+    #[inline(always)]
     fn has_any_end(self, vm: &Vm, affixes: &Value, span: Span, at_end: bool) -> Result<bool> {
+        if let (Self::Str(text), (None, None)) = (self, span)
+            && let Some(answer) = has_any_short_end(text.as_bytes(), affixes, at_end)
+        {
+            return Ok(answer);
+        }
+        self.has_any_end_within(vm, affixes, span, at_end)
+    }
+
+    #[inline(never)]
+    fn has_any_end_within(self, vm: &Vm, affixes: &Value, span: Span, at_end: bool) -> Result<bool> {
         let (method, complaint) = match at_end {
             true => ("endswith", "tuple for endswith must only contain str"),
             false => ("startswith", "tuple for startswith must only contain str"),
@@ -165,6 +212,24 @@ impl Subject<'_> {
         };
         self.has_end(vm, &affix, span, at_end)
     }
+}
+
+#[inline(always)]
+fn is_end(data: &[u8], affix: &[u8], at_end: bool) -> bool {
+    let Some(others) = data.len().checked_sub(affix.len()) else { return false };
+    same_bytes(if at_end { &data[others..] } else { &data[..affix.len()] }, affix)
+}
+
+/// For a few short strings, which need not be paid for.
+#[inline(always)]
+fn has_any_short_end(text: &[u8], affixes: &Value, at_end: bool) -> Option<bool> {
+    let choices = affixes.downcast::<Tuple>().map_or(std::slice::from_ref(affixes), |tuple| tuple);
+    for choice in Some(choices).filter(|choices| choices.len() <= 16)? {
+        if is_end(text, Some(choice.exact_str()?.as_bytes()).filter(|it| it.len() <= 256)?, at_end) {
+            return Some(true);
+        }
+    }
+    Some(false)
 }
 
 fn or_minus_one(found: Option<usize>) -> Value {

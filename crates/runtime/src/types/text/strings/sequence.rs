@@ -124,7 +124,18 @@ impl Sequence {
 }
 
 fn compare(vm: &Vm, op: CompareOp, left: &Value, right: &Value) -> Result<Value> {
-    Subject::of(left).map_or(Ok(Value::NOT_IMPLEMENTED), |left| left.compare(vm, op, right))
+    let Some(subject) = Subject::of(left) else { return Ok(Value::NOT_IMPLEMENTED) };
+    let answer = subject.compare(vm, op, right)?;
+    if answer.is_not_implemented() && op.is_equality() && !matches!(subject, Subject::Str(_)) {
+        let other = match () {
+            () if right.downcast::<crate::Str>().is_some() => "string",
+            () if right.as_integer().is_some() && matches!(subject, Subject::Bytes(_)) => "int",
+            () => return Ok(answer),
+        };
+        let own = if matches!(subject, Subject::Bytes(_)) { "bytes" } else { "bytearray" };
+        crate::report::doubt_bytes(vm, format_args!("Comparison between {own} and {other}"))?;
+    }
+    Ok(answer)
 }
 
 comparisons!(Order, compare; STR_ORDER for STR, BYTES_ORDER for BYTES, BYTEARRAY_ORDER for BYTEARRAY);

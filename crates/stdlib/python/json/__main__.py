@@ -1,0 +1,5 @@
+"""The same as `json.tool`."""
+
+from .tool import main
+
+main()

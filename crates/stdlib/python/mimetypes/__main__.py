@@ -1,0 +1,3 @@
+"""The command line."""
+
+__import__("_commands").run("mimetypes")
