@@ -28,6 +28,14 @@ fn condensed(code: &Code) -> Code {
     code
 }
 
+/// The length, and then a raw deflate stream.
+fn deflate(encoded: &[u8]) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut room = vec![0; zlib_rs::compress_bound(encoded.len())];
+    let config = zlib_rs::DeflateConfig { window_bits: -15, ..zlib_rs::DeflateConfig::best_compression() };
+    let (stream, _) = zlib_rs::compress_slice(&mut room, encoded, config);
+    Ok([&u32::try_from(encoded.len())?.to_le_bytes()[..], stream].concat())
+}
+
 fn freeze(folder: &Path, package: &str, out: &Path, rows: &mut String) -> Result<(), Box<dyn Error>> {
     let mut paths =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
@@ -52,15 +60,10 @@ fn freeze(folder: &Path, package: &str, out: &Path, rows: &mut String) -> Result
                         )
                     })?;
             let target = out.join(format!("{name}.code"));
-            let encoded = condensed(&compiled.code).deferring().to_bytes();
-            let (len, mut room) = (encoded.len(), vec![0; zlib_rs::compress_bound(encoded.len())]);
-            fs::write(
-                &target,
-                zlib_rs::compress_slice(&mut room, &encoded, zlib_rs::DeflateConfig::best_compression()).0,
-            )?;
+            fs::write(&target, deflate(&condensed(&compiled.code).deferring().to_bytes())?)?;
             writeln!(
                 rows,
-                "FrozenModule {{ name: {name:?}, is_package: {is_package}, unpack: || inflate(include_bytes!({target:?}), {len}) }},"
+                "FrozenModule {{ name: {name:?}, is_package: {is_package}, packed: include_bytes!({target:?}), unpack: inflate }},"
             )?;
         }
     }

@@ -146,6 +146,7 @@ impl Code {
         self.ops.iter().take_while(sets_up).count()
     }
 
+    #[inline]
     pub fn handler_at(&self, index: usize) -> Option<&Handler> {
         let candidate =
             self.handlers.get(self.handlers.partition_point(|handler| handler.end.get() <= index))?;

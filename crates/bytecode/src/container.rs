@@ -2,6 +2,8 @@
 //!
 //! `docs/bytecode.md` gives the layout. Every release must go on reading version 1's header, name and source.
 
+use std::sync::LazyLock;
+
 use xxhash_rust::xxh64::xxh64;
 
 use crate::serialize::write_bytes;
@@ -12,15 +14,18 @@ pub const MAGIC: &[u8; 8] = b"\0vmc\r\n\x1A\n";
 pub const CACHE_MAGIC: &[u8; 8] = b"\0vmp\r\n\x1A\n";
 const VERSION: u32 = 1;
 /// To be raised when code is encoded in a new way.
-const ENCODING_REVISION: u64 = 1;
+const ENCODING_REVISION: u64 = 2;
 
 /// Differs between builds that would encode or compile differently.
 pub fn fingerprint() -> u64 {
-    let table: Vec<u8> = Op::TABLE.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    xxh64(&table, xxh64(env!("CARGO_PKG_VERSION").as_bytes(), ENCODING_REVISION))
+    static FINGERPRINT: LazyLock<u64> = LazyLock::new(|| {
+        let table: Vec<u8> = Op::TABLE.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+        xxh64(&table, xxh64(env!("CARGO_PKG_VERSION").as_bytes(), ENCODING_REVISION))
+    });
+    *FINGERPRINT
 }
 
-/// The fingerprint of the first release. Opcodes have only been added since, so its code still runs.
+/// The fingerprint of the first release. The encoding has only been added to since, so its code still runs.
 const FIRST_FINGERPRINT: u64 = 0xA3D1_79A1_014B_B123;
 
 /// Whether code that was stored without its source can be read.

@@ -1,11 +1,12 @@
 //! Stand-ins for functions, which leave their code encoded until it is first needed. For most that is never.
 //!
 //! A stand-in has no instructions. Its constants are its docstring, then those that it has in common with the rest of
-//! its compilation, so that each is still one object, and last its encoded code.
+//! its compilation, so that each is still one object, and last its encoded code, in which `None` takes the
+//! place of the docstring.
 
 use std::collections::HashMap;
 
-use crate::{Code, CodeFlags, Constant, Encode};
+use crate::{Code, CodeFlags, Constant, Defect, Encode, container};
 
 /// For each constant, the one stand-in that has it, or else null.
 type Owners<'a> = HashMap<&'a Constant, *const Code>;
@@ -83,12 +84,14 @@ impl Code {
         let mut constants = Vec::from_iter(
             self.constants.first().filter(|_| self.flags.has(CodeFlags::HAS_DOCSTRING)).cloned(),
         );
+        let mut body = self.clone();
+        body.constants[..constants.len()].fill(Constant::None);
         each_object(&self.constants, &mut |_| false, &mut |constant| {
             if owners.get(constant).is_some_and(|owner| owner.is_null()) {
                 constants.push(constant.clone());
             }
         });
-        constants.push(Constant::Bytes(self.to_bytes().into()));
+        constants.push(Constant::Bytes(body.to_bytes().into()));
         let (name, qualified_name) = (self.name.clone(), self.qualified_name.clone());
         Self {
             name,
@@ -98,6 +101,18 @@ impl Code {
             constants,
             ..Self::default()
         }
+    }
+
+    /// Reads and verifies the code that this stands in for, whose sequences may nest `depth` deep.
+    pub fn read_deferred(&self, depth: usize) -> Result<Self, Defect> {
+        let mut code = container::read_code(self.deferred_code().unwrap_or_default(), depth)?;
+        if let ([place @ Constant::None, ..], [docstring, _, ..]) =
+            (&mut code.constants[..], &self.constants[..])
+            && self.flags.has(CodeFlags::HAS_DOCSTRING)
+        {
+            *place = docstring.clone();
+        }
+        Ok(code)
     }
 
     /// The encoded code that this stands in for, if it is a stand-in. That has yet to be verified.

@@ -48,14 +48,23 @@ macro_rules! opcodes {
                 operands.into_iter().flatten()
             }
 
+            /// Whether `test` holds for each operand. Inlined, it is one short case for each kind of instruction.
+            #[inline(always)]
+            pub(crate) fn all_operands(self, test: impl Fn(Operand) -> bool) -> bool {
+                match self { $(Self::$name $({ $($field),* })? => true $($(&& test($field.into()))*)?),* }
+            }
+
             /// How many values it pops, and how many it then pushes.
+            #[inline(always)]
             pub fn stack_effect(self) -> (u32, u32) {
                 match self { $(Self::$name $({ $($field),* })? => ($pops, $pushes)),* }
             }
 
-            pub fn flow(mut self) -> Flow {
+            #[inline(always)]
+            pub fn flow(self) -> Flow {
                 let falls_through = match self { $(Self::$name { .. } => opcodes!(@falls $next)),* };
-                Flow { falls_through, target: self.target_mut().copied() }
+                let target = match self { $(Self::$name $({ $($field),* })? => None $(.or(Some($target)))?),* };
+                Flow { falls_through, target }
             }
 
             pub fn variable_mut(&mut self) -> Option<&mut VariableIndex> {

@@ -55,6 +55,7 @@ macro_rules! numbers {
                 self.0.write(out);
             }
 
+            #[inline]
             fn read(input: &mut Reader) -> Option<Self> {
                 u32::read(input).map(Self)
             }

@@ -61,16 +61,24 @@ impl Encode for u64 {
 
     #[inline]
     fn read(input: &mut Reader) -> Option<Self> {
-        let mut number = 0;
-        for shift in (0..Self::BITS).step_by(7) {
-            let byte = input.byte()?;
-            number |= Self::from(byte & 0x7F) << shift;
-            if byte < 0x80 {
-                return Some(number);
-            }
+        match input.byte()? {
+            small @ ..0x80 => Some(small.into()),
+            first => read_large(first, input),
         }
-        None
     }
+}
+
+#[inline(never)]
+fn read_large(first: u8, input: &mut Reader) -> Option<u64> {
+    let mut number = u64::from(first & 0x7F);
+    for shift in (7..u64::BITS).step_by(7) {
+        let byte = input.byte()?;
+        number |= u64::from(byte & 0x7F) << shift;
+        if byte < 0x80 {
+            return Some(number);
+        }
+    }
+    None
 }
 
 macro_rules! as_number {
@@ -81,6 +89,7 @@ macro_rules! as_number {
                 u64::write(&$encode, out);
             }
 
+            #[inline]
             fn read(input: &mut Reader) -> Option<Self> {
                 let $number = u64::read(input)?;
                 $decode
@@ -182,7 +191,7 @@ impl Encode for Vec<Position> {
                 (here.end_line, here.column, here.end_column) =
                     (line.wrapping_add(u32::read(input)?), u32::read(input)?, u32::read(input)?);
             }
-            positions.extend(std::iter::repeat_n(here, heading >> 1));
+            (0..heading >> 1).for_each(|_| positions.push(here));
         }
         (positions.len() == len).then_some(positions)
     }

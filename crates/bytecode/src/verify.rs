@@ -87,15 +87,18 @@ pub fn verify_one(code: &Code) -> Result<(), Defect> {
 
 fn verify_operands(code: &Code, op: Op) -> Result<(), Defect> {
     let least = u32::from(matches!(op, Op::Copy { .. } | Op::Rotate { .. }));
-    let is_in_range = |operand| match operand {
-        Operand::ConstIndex(index) => index.get() < code.constants.len(),
-        Operand::NameIndex(index) => index.get() < code.names.len(),
-        Operand::VariableIndex(index) => index.get() < code.variables.len(),
-        Operand::Label(label) => label.get() < code.ops.len(),
-        Operand::Count(count) => (least..=MAX_COUNT).contains(&count.0),
-        Operand::Choice(..) => true,
-    };
-    require(op.operands().all(is_in_range), "an operand is out of range")
+    let is_in_range = op.all_operands(
+        #[inline(always)]
+        |operand| match operand {
+            Operand::ConstIndex(index) => index.get() < code.constants.len(),
+            Operand::NameIndex(index) => index.get() < code.names.len(),
+            Operand::VariableIndex(index) => index.get() < code.variables.len(),
+            Operand::Label(label) => label.get() < code.ops.len(),
+            Operand::Count(count) => (least..=MAX_COUNT).contains(&count.0),
+            Operand::Choice(..) => true,
+        },
+    );
+    require(is_in_range, "an operand is out of range")
 }
 
 /// Code may yield only once its frame has moved into a generator, which happens once, at the start.
@@ -120,8 +123,8 @@ fn verify_suspension(code: &Code) -> Result<(), Defect> {
 /// Every path must reach an instruction with the same depth of stack, and find its operands there.
 fn verify_stack(code: &Code) -> Result<(), Defect> {
     let mut depths = vec![None; code.ops.len()];
-    let mut pending = vec![(0, 0)];
-    while let Some((index, depth)) = pending.pop() {
+    let (mut next, mut pending) = (Some((0, 0)), Vec::new());
+    while let Some((index, depth)) = next.take().or_else(|| pending.pop()) {
         let known = depths.get_mut(index).ok_or(Defect("control runs off the end"))?;
         if let Some(known) = known.replace(depth) {
             require(known == depth, "two paths disagree on the stack's depth")?;
@@ -136,8 +139,10 @@ fn verify_stack(code: &Code) -> Result<(), Defect> {
             require(handler.depth <= depth, "a handler keeps more of the stack than there is")?;
             pending.push((handler.target.get(), handler.depth + 1));
         }
-        pending.extend(flow.target.map(|target| (target.get(), depth - pops)));
-        pending.extend(flow.falls_through.then_some((index + 1, depth - pops + pushes)));
+        if let Some(target) = flow.target {
+            pending.push((target.get(), depth - pops));
+        }
+        next = flow.falls_through.then_some((index + 1, depth - pops + pushes));
     }
     Ok(())
 }

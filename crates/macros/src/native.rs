@@ -200,8 +200,9 @@ fn wrapper(declared: &Declared) -> Result<(TokenStream, TokenStream)> {
 
     let (mut names, mut required, mut conversions) = (Vec::new(), 0u32, Vec::new());
     let (mut has_rest, mut has_keywords) = (false, false);
+    let (receivers, refusal) = (usize::from(has_receiver), quote!(return Err(native.refusal(vm, args))));
     for (position, parameter) in signature.parameters.iter().enumerate() {
-        let index = names.len();
+        let (index, slot) = (names.len(), receivers + names.len());
         let convert = quote!(native.convert(vm, given, #index));
         let convert = if is_operator(&declared.names[0]) && index == 0 {
             quote!(match ::vm_runtime::FromValue::from_value(vm, given)? {
@@ -214,7 +215,7 @@ fn wrapper(declared: &Declared) -> Result<(TokenStream, TokenStream)> {
         let value = match parameter {
             Parameter::Rest => {
                 has_rest = true;
-                quote!(args.positional().get(#index..).unwrap_or_default())
+                quote!(args.positional().get(#slot..).unwrap_or_default())
             }
             Parameter::Keywords => {
                 has_keywords = true;
@@ -222,16 +223,18 @@ fn wrapper(declared: &Declared) -> Result<(TokenStream, TokenStream)> {
             }
             Parameter::Named { name, fallback } => {
                 names.push(name);
-                required |= u32::from(matches!(fallback, Fallback::Required)) << index;
+                let is_setter = declared.role == Role::Setter;
+                required |= u32::from(matches!(fallback, Fallback::Required) && !is_setter) << index;
                 let (present, absent) = match fallback {
-                    Fallback::Required => {
-                        (quote!(=> #convert), quote!(return Err(native.missing(vm, args, #index))))
+                    Fallback::Required if is_setter => {
+                        (quote!(=> #convert), quote!(return Err(native.undeletable(vm))))
                     }
+                    Fallback::Required => (quote!(=> #convert), refusal.clone()),
                     Fallback::Absent => (quote!(=> Some(#convert)), quote!(None)),
                     Fallback::AbsentOrNone => (quote!(if !given.is_none() => Some(#convert)), quote!(None)),
                     Fallback::Literal(literal) => (quote!(=> #convert), literal.clone()),
                 };
-                quote!(match bound[#index] { Some(given) #present, _ => #absent })
+                quote!(match bound[#slot] { Some(given) #present, _ => #absent })
             }
         };
         let variable = format_ident!("argument{position}");
@@ -240,24 +243,32 @@ fn wrapper(declared: &Declared) -> Result<(TokenStream, TokenStream)> {
 
     let Signature { positional_only, positional, .. } = signature;
     let text = declared.signature.as_deref().unwrap_or_default();
+    let keywords = &names[positional_only..];
     let parameters = quote!(::vm_runtime::Parameters {
-        names: &[#(#names),*], positional_only: #positional_only, positional: #positional,
+        keywords: &[#(#keywords),*], positional_only: #positional_only, positional: #positional,
         required: #required, has_rest: #has_rest, has_keywords: #has_keywords, text: #text,
     });
-    let count = names.len();
-    let receiver = has_receiver.then(|| quote!(let (receiver, args) = native.receiver(vm, args)?;));
-    let binding = (!takes_raw).then(|| {
+    let count = receivers + names.len();
+    let binding = if takes_raw {
+        has_receiver.then(|| quote!(let (receiver, args) = native.receiver(vm, args)?;)).unwrap_or_default()
+    } else {
+        let receiver = has_receiver.then(|| {
+            quote! {
+                let Some(given) = bound[0] else { #refusal };
+                let Some(receiver) = ::vm_runtime::FromValue::from_value(vm, given)? else { #refusal };
+            }
+        });
         quote! {
-            let bound = native.bind::<#count>(vm, args, &#parameters)?;
+            let bound = native.bind::<#count>(vm, args, #receivers, &#parameters)?;
+            #receiver
             #(#conversions)*
         }
-    });
+    };
     let (name, target) = (wrapper_name(declared), &function.ident);
     let wrapper = quote! {
         fn #name(
             vm: &::vm_runtime::Vm, native: &::vm_runtime::Native, args: ::vm_runtime::Args,
         ) -> ::vm_runtime::Result<::vm_runtime::Value> {
-            #receiver
             #binding
             ::vm_runtime::IntoValue::into_value(Self::#target(#(#passed),*), vm)
         }

@@ -43,17 +43,23 @@ impl Vm {
         self.intern_text(text.into())
     }
 
+    /// `intern`, for text that will not be asked for again from where it lies.
+    #[inline(never)]
+    pub(crate) fn intern_once(&self, text: Text) -> Result<Ref<Str>> {
+        intern_or(self, text, || Str::new(self, text))
+    }
+
     #[inline(never)]
     fn intern_text(&self, text: Text) -> Result<Ref<Str>> {
         let bytes = text.as_bytes();
         if bytes.len() > 32 {
-            return intern_or(self, text, || Str::new(self, text));
+            return self.intern_once(text);
         }
         let mixed = bytes.as_ptr().addr().wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let recent = &self.interner.recent[mixed >> (usize::BITS - RECENT.ilog2())];
         match recent.get_as::<Str>().filter(|known| same_bytes(known.as_bytes(), bytes)) {
             Some(known) => Ok(known),
-            None => intern_or(self, text, || Str::new(self, text)).inspect(|it| recent.set(it.clone())),
+            None => self.intern_once(text).inspect(|it| recent.set(it.clone())),
         }
     }
 
@@ -79,7 +85,7 @@ fn intern_or(vm: &Vm, text: Text, make: impl FnOnce() -> Result<Ref<Str>>) -> Re
     let mut table = vm.interner.table.borrow_mut();
     let table = table.get_or_insert_with(|| HashTable::new_in(vm.allocator()));
     let hash = vm.hash_bytes(bytes) as u64;
-    if let Some(found) = table.find(hash, |other| other.as_bytes() == bytes) {
+    if let Some(found) = table.find(hash, |other| same_bytes(other.as_bytes(), bytes)) {
         return Ok(found.clone());
     }
     let rehash = |other: &Ref<Str>| other.hash(vm) as u64;

@@ -83,6 +83,7 @@ impl Special {
     }
 
     pub const fn named(text: &[u8]) -> Option<Self> {
+        let [b'_', b'_', ..] = text else { return None };
         match position(text) {
             Some(index) if index < Self::COUNT => Some(Self::ALL[index]),
             _ => None,
@@ -147,7 +148,8 @@ const fn position(text: &[u8]) -> Option<usize> {
     let mut bucket = home(text);
     while INDEX[bucket] != VACANT {
         let (mut left, mut right) = (TEXTS[INDEX[bucket] as usize].as_bytes(), text);
-        while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right)
+        while left.len() == right.len()
+            && let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right)
             && *a == *b
         {
             (left, right) = (left_rest, right_rest);

@@ -44,11 +44,13 @@ mod zlib;
 
 use vm_runtime::{FrozenModule, NativeModule};
 
-fn inflate(packed: &[u8], len: usize) -> Vec<u8> {
-    let mut encoded = vec![0; len];
-    let len = zlib_rs::decompress_slice(&mut encoded, packed, zlib_rs::InflateConfig::default()).0.len();
-    encoded.truncate(len);
-    encoded
+/// `packed` is the length of the result, and then a raw deflate stream.
+fn inflate(packed: &[u8]) -> Option<Vec<u8>> {
+    let (len, stream) = packed.split_first_chunk()?;
+    let mut encoded = vec![0; u32::from_le_bytes(*len) as usize];
+    let (_, outcome) =
+        zlib_rs::decompress_slice(&mut encoded, stream, zlib_rs::InflateConfig { window_bits: -15 });
+    (outcome == zlib_rs::ReturnCode::Ok).then_some(encoded)
 }
 
 /// The modules written in Python, which the build script compiles.

@@ -5,6 +5,7 @@
 
 pub mod ast;
 mod build;
+pub mod character_names;
 mod diagnose;
 mod error;
 pub mod lexer;

@@ -149,7 +149,8 @@ fn escape(text: &str, in_bytes: bool) -> (usize, Escape) {
         Some(b'U') if !in_bytes => hexadecimal(8, "truncated \\UXXXXXXXX escape"),
         Some(b'N') if !in_bytes => match text[2..].strip_prefix('{').and_then(|rest| rest.split_once('}')) {
             Some((name, _)) if !name.is_empty() => {
-                let found = unicode_names2::character(name).map(|character| Escape::Code(character.into()));
+                let found =
+                    crate::character_names::character(name).map(|character| Escape::Code(character.into()));
                 (name.len() + 4, found.unwrap_or(Escape::Malformed("unknown Unicode character name")))
             }
             _ => (

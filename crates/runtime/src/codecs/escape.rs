@@ -1,10 +1,12 @@
 //! The backslash sequences of `unicode_escape` and `raw_unicode_escape`.
 
+use vm_syntax::character_names;
+
 use super::decode::Step;
 use crate::{Buf, Result, StrBuilder, Vm};
 
-pub(super) fn name_of(code: u32) -> Option<impl std::fmt::Display> {
-    unicode_names2::name(char::from_u32(code)?)
+pub(super) fn name_of(code: u32) -> Option<String> {
+    character_names::name(char::from_u32(code)?)
 }
 
 pub(super) fn write(vm: &Vm, bytes: &mut Buf<u8>, code: u32) -> Result<()> {
@@ -67,7 +69,7 @@ fn named(data: &[u8]) -> Step {
     match memchr::memchr(b'}', data) {
         None => Step::Incomplete(MALFORMED),
         Some(3) => Step::Invalid(3, MALFORMED),
-        Some(end) => match str::from_utf8(&data[3..end]).ok().and_then(unicode_names2::character) {
+        Some(end) => match str::from_utf8(&data[3..end]).ok().and_then(character_names::character) {
             Some(character) => Step::Code(character.into(), end + 1),
             None => Step::Invalid(end + 1, "unknown Unicode character name"),
         },

@@ -34,6 +34,7 @@ mod objects;
 mod pairs;
 mod program;
 mod run;
+mod shared;
 pub(crate) mod watch;
 
 pub(crate) use caches::{Caches, class};
@@ -47,3 +48,4 @@ pub(crate) use frame::{FrameRef, current_frame, request, stack};
 pub(crate) use fusion::counting;
 pub(crate) use handlers::arithmetic::on_numbers;
 pub(crate) use program::{CodeField, LazyProgram};
+pub(crate) use shared::SharedCode;

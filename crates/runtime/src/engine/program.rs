@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::ptr;
+use std::sync::Arc;
 
 use vm_bytecode::{CodeFlags, Op};
 
@@ -11,6 +12,7 @@ use super::frame::{Frame, secure_code_of};
 use super::instruction::Instruction;
 use super::isa::Opcode;
 use super::lower::{Form, Lowered, lower};
+use super::shared::SharedCode;
 use super::watch::{self, Watching};
 use crate::types::callables::code::Code;
 use crate::types::callables::function::Function;
@@ -114,10 +116,11 @@ pub(crate) struct LazyProgram {
     pub(super) entry: Cell<Entry>,
     pub(super) program: OnceCell<Program>,
     pub(super) watching: Watching,
+    shared: Option<&'static SharedCode>,
 }
 
-impl Default for LazyProgram {
-    fn default() -> Self {
+impl LazyProgram {
+    pub(crate) fn new(shared: Option<&'static SharedCode>) -> Self {
         let entry = Entry {
             start: ptr::null(),
             template: ptr::null(),
@@ -129,7 +132,7 @@ impl Default for LazyProgram {
             positional_only: 0,
             positional: 0,
         };
-        Self { entry: Cell::new(entry), program: OnceCell::new(), watching: Watching::default() }
+        Self { entry: Cell::new(entry), program: OnceCell::new(), watching: Watching::default(), shared }
     }
 }
 
@@ -179,22 +182,41 @@ impl Code {
         Ok(self.lazy.entry.get())
     }
 
+    /// What it has in common with other interpreters' code. The loop trusts that to be of this very bytecode.
+    pub(crate) fn shared(&self) -> Option<&'static SharedCode> {
+        self.lazy.shared.filter(|shared| Arc::ptr_eq(shared.bytecode(), &self.bytecode))
+    }
+
     /// Lowers the bytecode, and pays for that.
     pub(super) fn lowered<'a>(&'a self, vm: &Vm, form: Form<'a>) -> Result<Lowered> {
+        Ok(self.lowered_with_cost(vm, form)?.0)
+    }
+
+    fn shared_lowered(&self, vm: &Vm, shared: &'static SharedCode) -> Result<&'static Lowered> {
+        if let Some((lowered, cost)) = shared.lowered.get().map(Box::as_ref) {
+            return vm.charge(*cost).map(|()| lowered);
+        }
+        let made = self.lowered_with_cost(vm, Form::Plain)?;
+        Ok(&shared.lowered.get_or_init(|| Box::new(made)).0)
+    }
+
+    fn lowered_with_cost<'a>(&'a self, vm: &Vm, form: Form<'a>) -> Result<(Lowered, usize)> {
         let code = &*self.bytecode;
         let _scratch = vm.reserve(code.ops.len() * 96)?;
-        let refusal = Cell::new(None);
-        let lowered =
-            lower(code, form, &|ticks| vm.charge(ticks).map_err(|error| refusal.set(Some(error))).is_ok());
+        let (refusal, cost) = (Cell::new(None), Cell::new(0));
+        let lowered = lower(code, form, &|ticks| {
+            cost.update(|cost| cost + ticks);
+            vm.charge(ticks).map_err(|error| refusal.set(Some(error))).is_ok()
+        });
         let lowered = refusal
             .take()
             .map_or(Ok(lowered), Err)?
             .map_err(|defect| error!(vm, SYSTEM_ERROR, "'{}' cannot be run: {defect}", code.name))?;
         assert!(!check::is_on(vm) || lowered.is_well_formed(), "'{}' was lowered wrongly", code.name);
-        Ok(lowered)
+        Ok((lowered, cost.get()))
     }
 
-    pub(super) fn make_program(&self, vm: &Vm, mut lowered: Lowered) -> Result<Program> {
+    pub(super) fn make_program(&self, vm: &Vm, lowered: &Lowered) -> Result<Program> {
         let register_count = lowered.register_count().max(1).next_multiple_of(REGISTER_GROUP);
         let mut template = Buf::new();
         template.resize(vm, register_count + 1, Raw::UNBOUND)?;
@@ -204,15 +226,17 @@ impl Code {
         {
             *register = self.constants[constant as usize].raw();
         }
-        lowered.words.push(Instruction::new(Opcode::Diverted));
-        lowered.origins.push(0);
+        let (door, len) = (Instruction::new(Opcode::Diverted), lowered.words.len() + 1);
         Ok(Program {
-            words: Buf::collect(vm, lowered.words.into_iter().map(Cell::new))?,
-            origins: Buf::from_slice(vm, &lowered.origins)?,
+            words: Buf::of_exactly(
+                vm,
+                (0..len).map(|at| Cell::new(*lowered.words.get(at).unwrap_or(&door))),
+            )?,
+            origins: Buf::of_exactly(vm, (0..len).map(|at| *lowered.origins.get(at).unwrap_or(&0)))?,
             handler_targets: Buf::from_slice(vm, &lowered.handler_targets)?,
             template,
-            variables: lowered.variables,
-            temporaries: lowered.temporaries,
+            variables: lowered.variables.clone(),
+            temporaries: lowered.temporaries.clone(),
             watched_end: lowered.watched_end,
         })
     }
@@ -224,7 +248,10 @@ impl Code {
         if self.lazy.program.get().is_some() {
             return Err(error!(vm, SYSTEM_ERROR, "this copy of '{}' is the tracer's own", code.name));
         }
-        let lowered = self.lowered(vm, Form::Plain)?;
+        let lowered = match self.shared() {
+            Some(shared) => self.shared_lowered(vm, shared)?,
+            None => &self.lowered(vm, Form::Plain)?,
+        };
         // The quick ways into a function write its parameters to the first registers.
         let is_direct = code.flags.has(CodeFlags::FUNCTION) && !lowered.is_wide;
         let room = lowered.register_count().max(lowered.watched_end).next_multiple_of(REGISTER_GROUP);

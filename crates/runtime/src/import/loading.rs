@@ -8,6 +8,7 @@ use vm_bytecode::{Encode, Reader};
 use super::finding::Found;
 use super::spec::{self, MODULE_SPEC};
 use super::{FrozenModule, MACHINERY, cache, path_text, read_file, run_module};
+use crate::engine::SharedCode;
 use crate::exceptions::{ATTRIBUTE_ERROR, IMPORT_WARNING};
 use crate::types::callables::code::{Code, Origin};
 use crate::{Dict, Module, Ref, Result, Str, Value, Vm, error, names, raise, report};
@@ -60,23 +61,20 @@ pub(super) fn code_of(vm: &Vm, name: &Ref<Str>, found: &Found) -> Result<Option<
     }
 }
 
-/// Bytecode never changes, so a host's interpreters decode a module once between them. A script that is the whole
-/// process would only be left holding it.
-fn decode(vm: &Vm, frozen: &FrozenModule) -> Option<Arc<vm_bytecode::Code>> {
-    static DECODED: RwLock<BTreeMap<&str, Arc<vm_bytecode::Code>>> = RwLock::new(BTreeMap::new());
-    let read = || Arc::read(&mut Reader { rest: &(frozen.unpack)(), depth: usize::MAX });
-    if vm.host().is_process() {
-        return read();
-    }
-    let known = DECODED.read().ok()?.get(frozen.name).cloned();
+fn decode(frozen: &FrozenModule) -> Option<Arc<vm_bytecode::Code>> {
+    Arc::read(&mut Reader { rest: &(frozen.unpack)(frozen.packed)?, depth: usize::MAX })
+}
+
+fn shared(frozen: &FrozenModule) -> Option<&'static SharedCode> {
+    static MODULES: RwLock<BTreeMap<&str, &SharedCode>> = RwLock::new(BTreeMap::new());
+    let known = MODULES.read().ok()?.get(frozen.name).copied();
     known.or_else(|| {
-        read().inspect(|code| _ = DECODED.write().map(|mut all| all.insert(frozen.name, code.clone())))
+        let code = Box::new(SharedCode::new(decode(frozen)?));
+        Some(*MODULES.write().ok()?.entry(frozen.name).or_insert_with(|| Box::leak(code)))
     })
 }
 
 fn thaw(vm: &Vm, frozen: &FrozenModule) -> Result<Ref<Code>> {
-    let bytecode = decode(vm, frozen)
-        .ok_or_else(|| error!(vm, IMPORT_ERROR, "the embedded module '{}' is damaged", frozen.name))?;
     let filename = crate::format_str!(vm, "<frozen {}>", frozen.name)?;
     // Tracebacks and warnings look past the import system, and past steps that CPython takes without any frame.
     let is_hidden = [
@@ -89,7 +87,14 @@ fn thaw(vm: &Vm, frozen: &FrozenModule) -> Result<Ref<Code>> {
         "readline._editor",
     ]
     .contains(&frozen.name);
-    Code::load(vm, &bytecode, &Origin { filename, source: None, is_hidden })
+    let origin = Origin { filename, source: None, is_hidden };
+    let damaged = || error!(vm, IMPORT_ERROR, "the embedded module '{}' is damaged", frozen.name);
+    // A script that is the whole process has nobody to share with.
+    if vm.host().is_process() {
+        Code::load(vm, &decode(frozen).ok_or_else(damaged)?, &origin)
+    } else {
+        Code::load_shared(vm, shared(frozen).ok_or_else(damaged)?, &origin)
+    }
 }
 
 /// Sets `__loader__` for code that names it. Other modules go without until it is read as an attribute, since a loader

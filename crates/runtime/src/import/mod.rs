@@ -44,8 +44,9 @@ const STACK_PER_NESTING: usize = 8 << 10;
 pub struct FrozenModule {
     pub name: &'static str,
     pub is_package: bool,
-    /// Gives its encoded code.
-    pub unpack: fn() -> Vec<u8>,
+    pub packed: &'static [u8],
+    /// Gives the encoded code that is in `packed`.
+    pub unpack: fn(&[u8]) -> Option<Vec<u8>>,
 }
 
 fn path_text(vm: &Vm, path: &Path) -> Result<Ref<Str>> {
@@ -131,14 +132,25 @@ fn folders_for(vm: &Vm, name: &str, parent: Option<&Value>) -> Result<Value> {
 /// Decodes and verifies code that came from outside.
 pub fn read_code(vm: &Vm, encoded: &[u8]) -> Result<Result<Arc<vm_bytecode::Code>, Defect>> {
     vm.charge(encoded.len())?;
-    decode_code(vm, encoded)
+    decode(vm, encoded, |depth| container::read_code(encoded, depth))
 }
 
-/// `read_code`, for a part of what has been paid for.
-pub(crate) fn decode_code(vm: &Vm, encoded: &[u8]) -> Result<Result<Arc<vm_bytecode::Code>, Defect>> {
+/// `read_code`, for what a stand-in holds, which has been paid for.
+pub(crate) fn decode_deferred(
+    vm: &Vm,
+    stand_in: &vm_bytecode::Code,
+) -> Result<Result<Arc<vm_bytecode::Code>, Defect>> {
+    decode(vm, stand_in.deferred_code().unwrap_or_default(), |depth| stand_in.read_deferred(depth))
+}
+
+/// Runs `read` with the memory that `encoded` can take, and tells it how deeply it may nest.
+fn decode(
+    vm: &Vm,
+    encoded: &[u8],
+    read: impl FnOnce(usize) -> Result<vm_bytecode::Code, Defect> + Send,
+) -> Result<Result<Arc<vm_bytecode::Code>, Defect>> {
     let _scratch = vm.reserve(encoded.len().saturating_mul(size_of::<vm_bytecode::Constant>()))?;
-    Ok(sched::with_stack_budget(vm, |budget| container::read_code(encoded, budget / STACK_PER_NESTING))
-        .map(Arc::new))
+    Ok(sched::with_stack_budget(vm, |budget| read(budget / STACK_PER_NESTING)).map(Arc::new))
 }
 
 /// Runs a module's code in its namespace.
@@ -154,14 +166,23 @@ pub fn read_file(vm: &Vm, path: &Path) -> std::io::Result<Buf<u8>> {
 }
 
 pub fn read_whole(vm: &Vm, mut file: Box<dyn crate::host::File>) -> std::io::Result<Buf<u8>> {
-    if file.metadata().is_ok_and(|it| it.len > vm_compiler::source::MAX_LEN as u64) {
+    let expected = file.metadata().map_or(0, |it| it.len);
+    if expected > vm_compiler::source::MAX_LEN as u64 {
         return Err(ErrorKind::FileTooLarge.into());
     }
-    let (mut contents, mut block) = (Buf::new(), vec![0; 16 << 10]);
-    while contents.len() <= vm_compiler::source::MAX_LEN {
-        match file.read(&mut block)? {
-            0 => return Ok(contents),
-            len => contents.extend_from_slice(vm, &block[..len]).map_err(|_| ErrorKind::OutOfMemory)?,
+    // With a byte to spare, the read that finds the end needs no more room.
+    let (mut contents, mut filled, mut room) = (Buf::new(), 0, expected as usize + 1);
+    while filled <= vm_compiler::source::MAX_LEN {
+        if filled == contents.len() {
+            contents.resize(vm, filled + room, 0).map_err(|_| ErrorKind::OutOfMemory)?;
+            room = 16 << 10;
+        }
+        match file.read(&mut contents[filled..])? {
+            0 => {
+                contents.truncate(filled);
+                return Ok(contents);
+            }
+            len => filled += len,
         }
     }
     Err(ErrorKind::FileTooLarge.into())

@@ -1,5 +1,7 @@
 //! Binds a call's arguments to a native function's parameters.
 
+use std::fmt;
+
 use crate::{Args, Dict, Error, FromValue, Native, Ref, Result, Role, Special, Str, Value, Vm, error, raise};
 
 impl<'a> Args<'a> {
@@ -13,7 +15,7 @@ impl<'a> Args<'a> {
 
     /// The keyword arguments that none of `native`'s named parameters takes.
     pub fn keywords_left_by(self, native: &Native) -> Keywords<'a> {
-        Keywords { args: self, taken: &native.parameters.names[native.parameters.positional_only..] }
+        Keywords { args: self, taken: native.parameters.keywords }
     }
 }
 
@@ -50,10 +52,11 @@ impl<'a> Keywords<'a> {
 
 /// A native function's parameters, without its receiver.
 pub struct Parameters {
-    pub names: &'static [&'static str],
+    /// The names of those that follow the positional-only ones.
+    pub keywords: &'static [&'static str],
     pub positional_only: usize,
     pub positional: usize,
-    /// A bit for each name.
+    /// A bit for each parameter.
     pub required: u32,
     pub has_rest: bool,
     pub has_keywords: bool,
@@ -64,7 +67,7 @@ pub struct Parameters {
 impl Parameters {
     /// For a native that looks at its `Args` itself.
     pub const UNDECLARED: Self = Self {
-        names: &[],
+        keywords: &[],
         positional_only: 0,
         positional: 0,
         required: 0,
@@ -73,12 +76,22 @@ impl Parameters {
         text: "",
     };
 
+    fn len(&self) -> usize {
+        self.positional_only + self.keywords.len()
+    }
+
+    fn name(&self, index: usize) -> Option<&'static str> {
+        self.keywords.get(index.checked_sub(self.positional_only)?).copied()
+    }
+
+    #[inline(always)]
     fn least_positional(&self) -> usize {
         (self.required.trailing_ones() as usize).min(self.positional)
     }
 
+    #[inline(always)]
     fn takes_keywords(&self) -> bool {
-        self.has_keywords || self.names.len() > self.positional_only
+        self.has_keywords || !self.keywords.is_empty()
     }
 }
 
@@ -98,21 +111,50 @@ impl Native {
         Err(self.bad_receiver(vm, args))
     }
 
+    /// The receiver, if `receivers` is one, and then an argument for each parameter. The required ones are all there.
+    ///
+    /// There are thousands of wrappers, so each holds only the plain case.
     #[inline(always)]
     pub fn bind<'a, const N: usize>(
         &self,
         vm: &Vm,
         args: Args<'a>,
+        receivers: usize,
         known: &Parameters,
     ) -> Result<[Option<&'a Value>; N]> {
-        if let Some(values) = args.plain().filter(|values| known.has_rest || values.len() <= known.positional)
+        let (least, most) = (receivers + known.least_positional(), receivers + known.positional);
+        let is_regular = known.required.count_ones() as usize == known.least_positional();
+        if let Some(values) = args.plain()
+            && values.len() >= least
+            && (values.len() <= most || known.has_rest)
+            && is_regular
         {
-            return Ok(std::array::from_fn(|index| values.get(index).filter(|_| index < known.positional)));
+            return Ok(std::array::from_fn(|index| values.get(index).filter(|_| index < most)));
         }
         std::hint::cold_path();
+        if is_regular && !known.takes_keywords() {
+            return Err(self.refusal(vm, args));
+        }
         let mut bound = [None; N];
-        self.bind_keywords(vm, args, &mut bound)?;
+        self.bind_generally(vm, args, &mut bound)?;
         Ok(bound)
+    }
+
+    /// Why the arguments cannot be bound. If they can be, the receiver is at fault.
+    #[cold]
+    #[inline(never)]
+    pub fn refusal(&self, vm: &Vm, args: Args) -> Error {
+        let mut bound = vec![None; self.receiver_count() + self.parameters.len()];
+        let is_property = matches!(self.role, Role::Property(_));
+        let fault = if is_property { None } else { self.bind_generally(vm, args, &mut bound).err() };
+        fault.unwrap_or_else(|| self.bad_receiver(vm, args))
+    }
+
+    /// What a setter that needs a value says to `del`.
+    #[cold]
+    pub fn undeletable(&self, vm: &Vm) -> Error {
+        let owner = self.owner_type().map_or("", |owner| owner.name);
+        error!(vm, TYPE_ERROR, "cannot delete '{}' attribute of '{owner}' objects", self.name)
     }
 
     #[inline(always)]
@@ -129,8 +171,13 @@ impl Native {
     }
 
     #[inline(never)]
-    fn bind_keywords<'a>(&self, vm: &Vm, args: Args<'a>, bound: &mut [Option<&'a Value>]) -> Result<()> {
-        let (parameters, title) = (self.parameters, self.title());
+    fn bind_generally<'a>(&self, vm: &Vm, mut args: Args<'a>, bound: &mut [Option<&'a Value>]) -> Result<()> {
+        let (receivers, bound) = bound.split_at_mut(self.receiver_count());
+        if let [receiver] = receivers {
+            let (first, rest) = args.split_first().ok_or_else(|| self.bad_receiver(vm, args))?;
+            (*receiver, args) = (Some(first), rest);
+        }
+        let (parameters, title) = (self.parameters, fmt::from_fn(|out| out.write_str(self.title())));
         if !args.names().is_empty() && !parameters.takes_keywords() {
             match self.special {
                 Some(Special::New | Special::Init) => {
@@ -149,9 +196,8 @@ impl Native {
             .zip(args.positional())
             .for_each(|(slot, it)| *slot = Some(it));
         for (name, value) in args.keywords().iter() {
-            match (parameters.positional_only..bound.len())
-                .find(|&index| name.text() == parameters.names[index])
-            {
+            let keyword = parameters.keywords.iter().position(|&keyword| name.text() == keyword);
+            match keyword.map(|keyword| parameters.positional_only + keyword) {
                 Some(index) if bound[index].is_some() => {
                     raise!(
                         vm,
@@ -165,7 +211,9 @@ impl Native {
                 None => raise!(vm, TYPE_ERROR, "{title}() got an unexpected keyword argument '{name}'"),
             }
         }
-        Ok(())
+        let absent =
+            (0..bound.len()).find(|&index| parameters.required >> index & 1 != 0 && bound[index].is_none());
+        absent.map_or(Ok(()), |index| Err(self.missing(vm, args, index)))
     }
 
     #[cold]
@@ -189,24 +237,9 @@ impl Native {
     }
 
     #[cold]
-    pub fn missing(&self, vm: &Vm, args: Args, index: usize) -> Error {
-        if let (Role::Property(_), Some(owner)) = (self.role, self.owner_type()) {
-            return error!(
-                vm,
-                TYPE_ERROR, "cannot delete '{}' attribute of '{}' objects", self.name, owner.name
-            );
-        }
-        if index < self.parameters.positional_only {
-            return self.wrong_count(vm, args);
-        }
-        error!(
-            vm,
-            TYPE_ERROR,
-            "{}() missing required argument '{}' (pos {})",
-            self.title(),
-            self.parameters.names[index],
-            index + 1
-        )
+    fn missing(&self, vm: &Vm, args: Args, index: usize) -> Error {
+        let Some(name) = self.parameters.name(index) else { return self.wrong_count(vm, args) };
+        error!(vm, TYPE_ERROR, "{}() missing required argument '{name}' (pos {})", self.title(), index + 1)
     }
 
     #[cold]
@@ -220,9 +253,9 @@ impl Native {
             if is_short { ("at least ", least) } else { ("at most ", parameters.positional) };
         let (s, bound_or_nothing) = (plural(count), if is_exact { "" } else { bound });
         let is_constructor = matches!(self.special, Some(Special::New | Special::Init));
-        if parameters.names.len() > parameters.positional_only {
-            if !is_short && args.values().len() > parameters.names.len() {
-                let most = parameters.names.len();
+        if !parameters.keywords.is_empty() {
+            if !is_short && args.values().len() > parameters.len() {
+                let most = parameters.len();
                 return error!(
                     vm,
                     TYPE_ERROR,
@@ -262,9 +295,9 @@ impl Native {
             let expected = if expected == "str" { "string" } else { expected };
             return error!(vm, TYPE_ERROR, "{title} must be set to a {expected} object");
         }
-        let which = if index >= parameters.positional_only {
-            format!(" '{}'", parameters.names[index])
-        } else if parameters.names.len() == 1 && parameters.required == 1 {
+        let which = if let Some(name) = parameters.name(index) {
+            format!(" '{name}'")
+        } else if parameters.len() == 1 && parameters.required == 1 {
             String::new()
         } else {
             format!(" {}", index + 1)

@@ -63,10 +63,16 @@ pub struct Native {
     pub special: Option<Special>,
     #[untraced]
     pub(crate) shortcut: Shortcut,
-    /// What `role` and `owner` mean for the first argument, in a form that each call can test at once.
+    /// What `role` means for the first argument, in a form that each call can test at once.
     #[untraced]
-    receiver_owner: Option<&'static Builtin>,
-    takes_class: bool,
+    receiver: Receiver,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Receiver {
+    None,
+    Instance,
+    Class,
 }
 
 impl Payload for Native {
@@ -105,11 +111,11 @@ impl Native {
                 slot,
                 special,
                 shortcut,
-                receiver_owner: match (role, owner) {
-                    (Role::Function, _) | (_, Owner::Module(_)) => None,
-                    (_, Owner::Type(owner)) => Some(owner),
+                receiver: match role {
+                    Role::Function => Receiver::None,
+                    Role::Method | Role::Property(_) => Receiver::Instance,
+                    Role::ClassMethod | Role::Constructor => Receiver::Class,
                 },
-                takes_class: matches!(role, Role::ClassMethod | Role::Constructor),
             },
         )
     }
@@ -121,21 +127,27 @@ impl Native {
         }
     }
 
+    /// How many arguments come before those that `parameters` describes.
+    pub(super) fn receiver_count(&self) -> usize {
+        usize::from(self.receiver != Receiver::None)
+    }
+
     /// Whether the first argument is plainly one that the function can be given.
     #[inline(always)]
     pub(crate) fn suits(&self, receiver: &Value) -> bool {
-        match self.receiver_owner {
-            None => true,
-            Some(owner) if self.takes_class => receiver.is(owner.as_value()),
-            Some(owner) => std::ptr::eq(receiver.builtin_base(), owner),
+        match (self.receiver, self.owner) {
+            (Receiver::Instance, Owner::Type(owner)) => std::ptr::eq(receiver.builtin_base(), owner),
+            (Receiver::Class, Owner::Type(owner)) => receiver.is(owner.as_value()),
+            _ => true,
         }
     }
 
     /// Calls the function once its receiver is known to be of the owner's type.
     #[inline(always)]
     pub(crate) fn call(&self, vm: &Vm, args: Args) -> Result<Value> {
-        if let (Some(owner), Some(receiver)) = (self.receiver_owner, args.positional().first())
+        if let Some(receiver) = args.positional().first()
             && !self.suits(receiver)
+            && let Owner::Type(owner) = self.owner
         {
             std::hint::cold_path();
             self.check_receiver(vm, owner, receiver)?;

@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::canonical_combining_class;
 use vm_runtime::types::text::str::unicode;
 use vm_runtime::{FromValue, IntoValue, NativeModule, Ref, Result, Str, Value, Vm, error, methods, raise};
+use vm_syntax::character_names;
 
 pub static MODULE: NativeModule = NativeModule {
     name: "unicodedata",
@@ -80,13 +81,12 @@ impl Functions {
 
     /// The character's name, or else `default`.
     fn name(vm: &Vm, chr: Character, default: Option<&Value>) -> Result<Value> {
-        let name = unicode::assigned(chr.0).and_then(unicode_names2::name);
-        or_default(vm, name.map(|name| name.to_string()), default, "no such name")
+        or_default(vm, char::from_u32(chr.0).and_then(character_names::name), default, "no such name")
     }
 
     /// The character with this name.
     fn lookup(vm: &Vm, name: &str) -> Result<String> {
-        let found = unicode_names2::character(name);
+        let found = character_names::character(name);
         found.map(String::from).ok_or_else(|| error!(vm, KEY_ERROR, "undefined character name '{name}'"))
     }
 

@@ -66,9 +66,10 @@ struct Lowering<'a> {
     deepest: usize,
     jumps: Vec<(usize, Label)>,
     /// For each `ForIter`, its `Loop` and the word where its body starts.
-    loops: HashMap<usize, (Instruction, usize)>,
+    loops: HashMap<usize, (Instruction, usize), foldhash::fast::FixedState>,
 }
 
+const USUAL_DEPTH: usize = 16;
 const MAX_DEPTH: u32 = 32_000;
 const UNPAID: Defect = Defect("it takes too long to lower");
 const TOO_DEEP: Defect = Defect("an expression has more than 32,000 values pending at once");
@@ -84,13 +85,15 @@ pub(super) fn lower<'a>(
     let is_wide = code.variables.len() + code.stack_size as usize > MAX_NARROW;
     let resident_constants = if is_wide { Vec::new() } else { analysis::resident_constants(code) };
     let first_temporary = if is_wide { 0 } else { code.variables.len() + resident_constants.len() };
+    let mut uses = Vec::with_capacity(first_temporary + USUAL_DEPTH);
+    uses.resize(first_temporary, 0);
     let mut lowering = Lowering {
         code,
         form,
         arrivals: analysis::arrivals(code, pay).ok_or(UNPAID)?,
         out: Lowered {
-            words: Vec::new(),
-            origins: Vec::new(),
+            words: Vec::with_capacity(code.ops.len() * 3 / 2),
+            origins: Vec::with_capacity(code.ops.len() * 3 / 2),
             handler_targets: Vec::new(),
             starts: vec![0; code.ops.len()],
             resident_constants,
@@ -102,12 +105,12 @@ pub(super) fn lower<'a>(
         index: 0,
         next: 0,
         first_temporary,
-        stack: Vec::new(),
+        stack: Vec::with_capacity(USUAL_DEPTH),
         settled: 0,
-        uses: vec![0; first_temporary],
+        uses,
         deepest: 0,
         jumps: Vec::new(),
-        loops: HashMap::new(),
+        loops: HashMap::default(),
     };
     lowering.run(pay)?;
     let Lowering { mut out, form, jumps, uses, deepest, .. } = lowering;
@@ -210,16 +213,17 @@ impl Lowering<'_> {
     }
 
     fn emit_listed(&mut self, instruction: Instruction, list: impl IntoIterator<Item = u16>) {
-        let numbers: smallvec::SmallVec<[u16; 16]> = [0; LIST_START].into_iter().chain(list).collect();
-        for (index, chunk) in numbers.chunks(8).enumerate() {
-            let word = Instruction::of_numbers(std::array::from_fn(|at| chunk.get(at).copied().unwrap_or(0)));
-            let c = (numbers.len() - LIST_START) as Register;
-            self.emit_word(if index == 0 {
-                Instruction { c, x: word.x, y: word.y, ..instruction }
-            } else {
-                word
-            });
+        let (first, mut numbers, mut len) = (self.out.words.len(), [0; 8], 0);
+        for number in list {
+            let at = (LIST_START + len) % numbers.len();
+            if at == 0 {
+                self.emit_word(Instruction::of_numbers(std::mem::take(&mut numbers)));
+            }
+            (numbers[at], len) = (number, len + 1);
         }
+        self.emit_word(Instruction::of_numbers(numbers));
+        let word = &mut self.out.words[first];
+        *word = Instruction { c: len as Register, x: word.x, y: word.y, ..instruction };
         self.emit_cache_of(instruction);
     }
 
@@ -285,7 +289,7 @@ impl Lowering<'_> {
         let instruction = Instruction::new(opcode);
         let instruction =
             if pushes == 0 { instruction.with(flag::DISCARDS, true) } else { self.producing(instruction) };
-        self.emit_listed(instruction, operands.into_iter().map(Operand::listed));
+        self.emit_listed(instruction, operands.iter().map(|operand| operand.listed()));
     }
 
     fn push_constant(&mut self, index: u32) {

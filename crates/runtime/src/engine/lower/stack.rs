@@ -8,7 +8,7 @@ use super::Lowering;
 use crate::engine::instruction::{CONSUMED, Instruction, Register};
 use crate::engine::isa::Opcode;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Operand {
     pub register: Register,
     pub is_consumed: bool,
@@ -25,8 +25,10 @@ impl Operand {
 }
 
 impl Lowering<'_> {
+    #[inline]
     fn uses(&mut self, register: usize) -> &mut u32 {
         if register >= self.uses.len() {
+            std::hint::cold_path();
             self.uses.resize(register + 1, 0);
         }
         &mut self.uses[register]
@@ -57,10 +59,10 @@ impl Lowering<'_> {
     }
 
     fn release(&mut self, register: usize) -> Operand {
-        *self.uses(register) -= 1;
+        self.uses[register] -= 1;
         Operand {
             register: register as Register,
-            is_consumed: register >= self.first_temporary && !self.is_on_stack(register),
+            is_consumed: register >= self.first_temporary && self.uses[register] == 0,
         }
     }
 
@@ -70,17 +72,25 @@ impl Lowering<'_> {
     }
 
     pub(super) fn pop_array<const N: usize>(&mut self) -> [Operand; N] {
-        let operands = self.pop_many(N);
-        std::array::from_fn(|index| operands[index])
+        let mut operands = [Operand::default(); N];
+        self.pop_into(&mut operands);
+        operands
+    }
+
+    pub(super) fn pop_many(&mut self, len: usize) -> smallvec::SmallVec<[Operand; 4]> {
+        let mut operands = smallvec::smallvec![Operand::default(); len];
+        self.pop_into(&mut operands);
+        operands
     }
 
     /// Deepest first. A temporary that appears twice is consumed by its later appearance.
-    pub(super) fn pop_many(&mut self, len: usize) -> smallvec::SmallVec<[Operand; 4]> {
-        let kept = self.stack.len() - len;
-        let operands = (kept..kept + len).map(|position| self.release(self.stack[position])).collect();
+    fn pop_into(&mut self, operands: &mut [Operand]) {
+        let kept = self.stack.len() - operands.len();
+        for (position, operand) in (kept..).zip(operands) {
+            *operand = self.release(self.stack[position]);
+        }
         self.stack.truncate(kept);
         self.settled = self.settled.min(kept);
-        operands
     }
 
     pub(super) fn rotate(&mut self, len: usize) {
@@ -109,7 +119,14 @@ impl Lowering<'_> {
     }
 
     /// Puts each of the bottom `len` entries in its own temporary.
+    #[inline]
     pub(super) fn settle(&mut self, len: usize) {
+        if len > self.settled {
+            self.settle_further(len);
+        }
+    }
+
+    fn settle_further(&mut self, len: usize) {
         for position in self.settled..len.min(self.stack.len()) {
             let home = self.first_temporary + position;
             if self.stack[position] != home {

@@ -184,7 +184,7 @@ fn twin_of<'a>(vm: &Vm, code: &'a Code) -> Result<&'a Twin> {
     let lowered = code.lowered(vm, Form::Watched { end: code.program().watched_end })?;
     let starts = Buf::from_slice(vm, &lowered.starts)?;
     let plain_starts = Buf::from_slice(vm, &code.lowered(vm, Form::Plain)?.starts)?;
-    _ = copy.lazy.program.set(copy.make_program(vm, lowered)?);
+    _ = copy.lazy.program.set(copy.make_program(vm, &lowered)?);
     copy.lazy.watching.local.set(watching.local.get());
     Ok(watching.twin.get_or_init(|| Box::new(Twin { code: copy, starts, plain_starts })))
 }

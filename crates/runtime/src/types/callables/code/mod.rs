@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use vm_bytecode::{CodeFlags, Constant, Encode, VariableKind};
 
-use crate::engine::LazyProgram;
+use crate::engine::{LazyProgram, SharedCode};
 use crate::types::containers::set::{FROZENSET, Set};
 use crate::{
     Buf, Bytes, Field, Keywords, Payload, Ref, Reservation, Result, Str, Tag, Text, Trace, Tuple, Value, Vm,
@@ -65,6 +65,12 @@ fn own_size(constant: &Constant) -> usize {
         }
 }
 
+fn interned<'a>(vm: &Vm, mut names: impl ExactSizeIterator<Item = &'a Arc<str>>) -> Result<Buf<Ref<Str>>> {
+    let mut all = Buf::with_capacity(vm, names.len())?;
+    names.try_for_each(|name| all.push(vm, vm.intern_once(Text::from(&**name))?))?;
+    Ok(all)
+}
+
 /// Makes the objects of one compilation, one for each distinct constant.
 struct Loader<'a> {
     vm: &'a Vm,
@@ -73,10 +79,20 @@ struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    fn code(&mut self, bytecode: &'a Arc<vm_bytecode::Code>) -> Result<Ref<Code>> {
-        let encoded = usize::from(bytecode.deferred_code().is_some());
-        let constants = self.tuple(&bytecode.constants[..bytecode.constants.len() - encoded])?;
-        Code::assemble(self.vm, bytecode.clone(), constants, self.origin.clone(), 0)
+    fn code(
+        &mut self,
+        bytecode: &'a Arc<vm_bytecode::Code>,
+        shared: Option<&'static SharedCode>,
+    ) -> Result<Ref<Code>> {
+        let (vm, encoded) = (self.vm, usize::from(bytecode.deferred_code().is_some()));
+        vm.check_stack(" during compilation")?;
+        let mut shared_inner = shared.map_or(&[][..], SharedCode::inner).iter();
+        let constants = bytecode.constants[..bytecode.constants.len() - encoded].iter().map(|it| match it {
+            Constant::Code(inner) => self.code(inner, shared_inner.next()).map(Value::from),
+            _ => self.constant(it),
+        });
+        let constants = Tuple::try_collect(vm, constants)?;
+        Code::assemble(vm, bytecode.clone(), constants, self.origin.clone(), 0, shared)
     }
 
     fn tuple(&mut self, items: &'a [Constant]) -> Result<Ref<Tuple>> {
@@ -91,7 +107,7 @@ impl<'a> Loader<'a> {
             Constant::None => return Ok(Value::NONE),
             Constant::Int(number) if let Some(small) = Value::small_int(*number) => return Ok(small),
             Constant::Str(text) if constant.is_like_name() => {
-                return Ok(vm.intern(Text::from_bytes(text))?.into());
+                return Ok(vm.intern_once(Text::from_bytes(text))?.into());
             }
             _ if let Some(made) = self.made.get(constant) => return Ok(made.clone()),
             _ => {}
@@ -114,7 +130,7 @@ impl<'a> Loader<'a> {
             Constant::FrozenSet(items) => {
                 Set::from_iterable(vm, &FROZENSET, self.tuple(items)?.as_value())?.into()
             }
-            Constant::Code(code) => self.code(code)?.into(),
+            Constant::Code(code) => self.code(code, None)?.into(),
         };
         if value.reference_count().is_some() {
             self.made.insert(constant, value.clone());
@@ -125,19 +141,30 @@ impl<'a> Loader<'a> {
 
 impl Code {
     pub fn load(vm: &Vm, bytecode: &Arc<vm_bytecode::Code>, origin: &Origin) -> Result<Ref<Self>> {
-        Loader { vm, origin, made: HashMap::default() }.code(bytecode)
+        Loader { vm, origin, made: HashMap::default() }.code(bytecode, None)
+    }
+
+    pub(crate) fn load_shared(vm: &Vm, shared: &'static SharedCode, origin: &Origin) -> Result<Ref<Self>> {
+        Loader { vm, origin, made: HashMap::default() }.code(shared.bytecode(), Some(shared))
     }
 
     /// The code that a deferred one stands in for, and otherwise itself.
     pub(crate) fn resolve(this: &Ref<Self>, vm: &Vm) -> Result<Ref<Self>> {
-        let Some(encoded) = this.bytecode.deferred_code() else { return Ok(this.clone()) };
+        if this.bytecode.deferred_code().is_none() {
+            return Ok(this.clone());
+        }
         if let Some(resolved) = this.resolved.get_as() {
             return Ok(resolved);
         }
-        let bytecode = crate::import::decode_code(vm, encoded)?
-            .map_err(|defect| error!(vm, SYSTEM_ERROR, "the code of '{}' is damaged: {defect}", this.name))?;
+        let decode = || {
+            crate::import::decode_deferred(vm, &this.bytecode)?.map_err(|defect| {
+                error!(vm, SYSTEM_ERROR, "the code of '{}' is damaged: {defect}", this.name)
+            })
+        };
+        let shared = this.shared().map(|shared| shared.resolved(decode)).transpose()?;
+        let bytecode = shared.map_or_else(decode, |shared| Ok(shared.bytecode().clone()))?;
         let made = this.bytecode.constants.iter().zip(this.constants.iter().cloned()).collect();
-        let resolved = Loader { vm, origin: &this.origin, made }.code(&bytecode)?;
+        let resolved = Loader { vm, origin: &this.origin, made }.code(&bytecode, shared)?;
         this.resolved.set(resolved.clone());
         Ok(resolved)
     }
@@ -148,16 +175,14 @@ impl Code {
         constants: Ref<Tuple>,
         origin: Origin,
         extra_bytes: usize,
+        shared: Option<&'static SharedCode>,
     ) -> Result<Ref<Self>> {
         let code = Self {
-            lazy: LazyProgram::default(),
+            lazy: LazyProgram::new(shared),
             constants,
-            names: Buf::try_collect(vm, bytecode.names.iter().map(|name| vm.intern(&**name)))?,
-            variables: Buf::try_collect(
-                vm,
-                bytecode.variables.iter().map(|variable| vm.intern(&*variable.name)),
-            )?,
-            name: vm.intern(&*bytecode.name)?,
+            names: interned(vm, bytecode.names.iter())?,
+            variables: interned(vm, bytecode.variables.iter().map(|variable| &variable.name))?,
+            name: vm.intern_once(Text::from(&*bytecode.name))?,
             qualified_name: Str::new(vm, &*bytecode.qualified_name)?,
             origin,
             resolved: Field::empty(),
@@ -178,7 +203,7 @@ impl Code {
 
     /// A copy that has not been lowered.
     pub(crate) fn twin(&self, vm: &Vm) -> Result<Ref<Self>> {
-        Self::assemble(vm, self.bytecode.clone(), self.constants.clone(), self.origin.clone(), 0)
+        Self::assemble(vm, self.bytecode.clone(), self.constants.clone(), self.origin.clone(), 0, None)
     }
 
     pub fn is_function(&self) -> bool {

@@ -65,7 +65,7 @@ impl Parts {
             error!(vm, VALUE_ERROR, "code: these are not the instructions of this interpreter")
         })?;
         let origin = Origin { filename: Str::empty(), source: None, is_hidden: false };
-        let bare = Code::assemble(vm, Arc::new(outline), Tuple::empty(), origin, 0)?;
+        let bare = Code::assemble(vm, Arc::new(outline), Tuple::empty(), origin, 0, None)?;
         replacing::replace(vm, &bare, FIELDS.iter().map(|&field| field.to_owned()).zip(values))
     }
 

@@ -179,5 +179,5 @@ pub(super) fn replace<'a>(
         vm_bytecode::verify(&copy).map_err(|defect| error!(vm, VALUE_ERROR, "code: {defect}"))?;
     }
     // The copies are counted for as long as the code lives.
-    Code::assemble(vm, Arc::new(copy), constants, origin, weight.bytes)
+    Code::assemble(vm, Arc::new(copy), constants, origin, weight.bytes, None)
 }
