@@ -149,12 +149,14 @@ try: part.Holder().fail()
 except ZeroDivisionError as error: print(traceback.extract_tb(error.__traceback__)[-1].colno)
 code = part.__loader__.get_code('part')
 exec(marshal.loads(marshal.dumps(code)), copy := {})
+own = part.outer.__code__
+print(own.co_name, own.co_qualname, own.co_firstlineno, own.co_consts[0] is part.outer.__doc__)
 print(copy['outer'](4)()[0], code == compile(open(part.__file__).read(), part.__file__, 'exec'))
 ";
     let folder = Folder::with(&[("main.src", MAIN), ("part.py", PART)]);
     for _ in 0..2 {
         let run = folder.run(&["main.src"]);
-        assert_eq!(run.out + &run.err, "5.0 True True True Some help.\n27\n10.0 True\n");
+        assert_eq!(run.out + &run.err, "5.0 True True True Some help.\n27\nouter outer 3 True\n10.0 True\n");
     }
 }
 

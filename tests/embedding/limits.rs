@@ -139,6 +139,32 @@ fn fuel_use_is_the_same_on_every_run() {
 }
 
 #[test]
+#[cfg(feature = "stdlib")]
+fn the_first_interpreter_to_use_a_library_module_pays_what_later_ones_do() {
+    let source = "import colorsys, graphlib\nlist(graphlib.TopologicalSorter({1: [2]}).static_order())";
+    let used = || {
+        let python = Interpreter::builder().fuel_limit(1 << 30).build().unwrap();
+        python.exec(source).map(|()| python.fuel_used()).unwrap()
+    };
+    assert_eq!(used(), used());
+}
+
+#[test]
+#[cfg(feature = "stdlib")]
+fn what_an_interpreter_does_to_library_code_stays_in_it() {
+    let call = "import colorsys\nfor _ in range(50): result = colorsys.rgb_to_hsv(0.5, 0.25, 0.25)";
+    let (traced, plain) = (Interpreter::new().unwrap(), Interpreter::new().unwrap());
+    traced.exec("import sys; events = []; sys.setprofile(lambda *event: events.append(1))").unwrap();
+    for python in [&traced, &plain, &traced] {
+        python.exec(call).unwrap();
+        assert_eq!(python.eval::<(f64, f64, f64)>("result").unwrap(), (0.0, 0.5, 0.5));
+    }
+    traced.exec("colorsys.rgb_to_hsv.__code__ = (lambda *_: 1).__code__").unwrap();
+    assert_eq!(plain.eval::<f64>("colorsys.rgb_to_hsv(1.0, 1.0, 1.0)[2]").unwrap(), 1.0);
+    assert!(traced.eval::<usize>("len(events)").unwrap() >= 200);
+}
+
+#[test]
 fn an_interrupt_wakes_a_sleeping_script() {
     using(Interpreter::builder().allow_clock(), |python| {
         let (interrupt, started) = (python.interrupt(), Instant::now());

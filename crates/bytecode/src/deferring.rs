@@ -1,8 +1,8 @@
 //! Stand-ins for functions, which leave their code encoded until it is first needed. For most that is never.
 //!
 //! A stand-in has no instructions. Its constants are its docstring, then those that it has in common with the rest of
-//! its compilation, so that each is still one object, and last its encoded code, in which `None` takes the
-//! place of the docstring.
+//! its compilation, so that each is still one object, and last its encoded code. That leaves out
+//! the names, first line and docstring, which the stand-in has.
 
 use std::collections::HashMap;
 
@@ -84,7 +84,8 @@ impl Code {
         let mut constants = Vec::from_iter(
             self.constants.first().filter(|_| self.flags.has(CodeFlags::HAS_DOCSTRING)).cloned(),
         );
-        let mut body = self.clone();
+        let (name, qualified_name, first_line) = <_>::default();
+        let mut body = Self { name, qualified_name, first_line, ..self.clone() };
         body.constants[..constants.len()].fill(Constant::None);
         each_object(&self.constants, &mut |_| false, &mut |constant| {
             if owners.get(constant).is_some_and(|owner| owner.is_null()) {
@@ -112,7 +113,8 @@ impl Code {
         {
             *place = docstring.clone();
         }
-        Ok(code)
+        let (name, qualified_name) = (self.name.clone(), self.qualified_name.clone());
+        Ok(Self { name, qualified_name, first_line: self.first_line, ..code })
     }
 
     /// The encoded code that this stands in for, if it is a stand-in. That has yet to be verified.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use foldhash::fast::RandomState;
 use vm_bytecode::{Code, ConstIndex, Constant, Handler, Label, NameIndex, Op, VariableIndex};
 use vm_syntax::source::Lines;
-use vm_syntax::{Span, Symbol, Symbols};
+use vm_syntax::{SortCompactly, Span, Symbol, Symbols};
 
 /// Where exceptions go, and how much of the stack survives them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -103,7 +103,7 @@ impl Emitter {
     fn sort_variables(&mut self) {
         let (first, variables) = (self.code.parameter_count(), &mut self.code.variables);
         let mut order = Vec::from_iter(0..variables.len());
-        order[first..].sort_by_key(|&old| variables[old].kind as u8);
+        order[first..].sort_compactly_by_key(|&old| variables[old].kind as u8);
         if order.is_sorted() {
             return;
         }

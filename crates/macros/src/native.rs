@@ -249,8 +249,10 @@ fn wrapper(declared: &Declared) -> Result<(TokenStream, TokenStream)> {
         required: #required, has_rest: #has_rest, has_keywords: #has_keywords, text: #text,
     });
     let count = receivers + names.len();
-    let binding = if takes_raw {
-        has_receiver.then(|| quote!(let (receiver, args) = native.receiver(vm, args)?;)).unwrap_or_default()
+    let binding = if takes_raw && has_receiver {
+        quote!(let (receiver, args) = native.receiver(vm, args)?;)
+    } else if takes_raw {
+        TokenStream::new()
     } else {
         let receiver = has_receiver.then(|| {
             quote! {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use vm_bytecode::Listing;
+use vm_syntax::SortCompactly;
 
 use crate::heap::census;
 use crate::types::callables::code::Code;
@@ -110,7 +111,7 @@ pub fn statistics(vm: &Vm) -> String {
         (*count, *bytes) = (*count + more, *bytes + size);
     }
     let mut rows: Vec<_> = by_type.into_iter().collect();
-    rows.sort_by(|(left, (_, few)), (right, (_, many))| many.cmp(few).then(left.cmp(right)));
+    rows.sort_compactly_by(|(left, (_, few)), (right, (_, many))| many.cmp(few).then(left.cmp(right)));
     let total = rows.iter().fold((0, 0), |(count, bytes), (_, row)| (count + row.0, bytes + row.1));
     let mut text = format!("{:<28}{:>12}{:>14}\n", "type", "live objects", "bytes");
     for (name, (count, bytes)) in rows.into_iter().chain([("total".to_owned(), total)]) {

@@ -1,5 +1,7 @@
 //! "Did you mean ...?"
 
+use vm_syntax::SortCompactly;
+
 use crate::Text;
 
 /// Changing a letter's case costs one; any other edit costs this.
@@ -24,7 +26,7 @@ pub fn similar_keywords(name: &str) -> impl Iterator<Item = &'static str> {
         |keyword: &str| 200 * shared_len(name.as_bytes(), keyword.as_bytes()) / (name.len() + keyword.len());
     let mut similar: Vec<_> =
         KEYWORDS.split(' ').filter(|it| name.len() <= MAX_NAME_LEN && percent(it) >= 50).collect();
-    similar.sort_by_key(|keyword| std::cmp::Reverse(percent(keyword)));
+    similar.sort_compactly_by_key(|keyword| std::cmp::Reverse(percent(keyword)));
     similar.into_iter().take(3)
 }
 

@@ -11,6 +11,7 @@ mod error;
 pub mod lexer;
 mod literal;
 mod operator;
+mod sorting;
 pub mod source;
 mod symbol;
 mod target;
@@ -23,6 +24,7 @@ lalrpop_util::lalrpop_mod!(
 
 pub use error::{Error, ErrorKind, Result};
 pub use operator::{BinaryOp, CompareOp, UnaryOp};
+pub use sorting::SortCompactly;
 pub use source::Span;
 pub use symbol::{Symbol, Symbols};
 

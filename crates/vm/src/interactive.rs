@@ -9,6 +9,7 @@ use vm_runtime::compile::{self, Request, Source};
 use vm_runtime::inspect::{self, ListingStyle};
 use vm_runtime::types::callables::code::Code;
 use vm_runtime::{Mode, Ref, Str, Value, Vm, format_str, import};
+use vm_syntax::SortCompactly;
 
 /// `time` repeats an expression until a batch takes this long.
 const BATCH_TIME: Duration = Duration::from_millis(100);
@@ -171,7 +172,7 @@ impl Interpreter {
                 && (!name.starts_with('_') || !stem.is_empty())
                 && source::is_dotted_name(name)
         });
-        candidates.sort();
+        candidates.sort_compactly_by(Ord::cmp);
         candidates.dedup();
         (line.len() - stem.len(), candidates)
     }

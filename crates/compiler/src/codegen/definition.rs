@@ -1,8 +1,8 @@
 //! `def`, `lambda` and `class`.
 
 use vm_bytecode::{CodeFlags, Constant, FunctionAttribute, Op};
-use vm_syntax::Result;
 use vm_syntax::ast::{Class, ExprId, Function, Param, ParamKind, StmtId};
+use vm_syntax::{Result, SortCompactly};
 
 use super::name::Access;
 use super::{Generator, count};
@@ -153,7 +153,7 @@ impl Generator<'_> {
 
         let mut attributes: Vec<&str> =
             self.scopes[scope].self_attributes.iter().map(|&name| &self.symbols[name]).collect();
-        attributes.sort_unstable();
+        attributes.sort_compactly_by(Ord::cmp);
         attributes.dedup();
         self.store_constant(
             "__static_attributes__",

@@ -25,7 +25,7 @@ use vm_bytecode::{
 };
 use vm_syntax::ast::{ExprId, StmtKind, Tree};
 use vm_syntax::source::Lines;
-use vm_syntax::{Error, Mode, Result, Span, Symbols, reject};
+use vm_syntax::{Error, Mode, Result, SortCompactly, Span, Symbols, reject};
 
 use crate::emitter::Emitter;
 use crate::future::Futures;
@@ -143,7 +143,7 @@ impl<'a> Generator<'a> {
             }
         }
         self.emit(Op::ReturnValue);
-        self.warnings.sort_by_key(|warning| warning.span.start);
+        self.warnings.sort_compactly_by_key(|warning| warning.span.start);
         self.warnings.dedup_by_key(|warning| warning.span);
         Ok(Compiled { code: self.unit.out.finish(&self.lines), warnings: self.warnings })
     }

@@ -1,6 +1,6 @@
 //! Links each use of a name to its binding.
 
-use vm_syntax::{Result, Span, Symbol, Symbols, reject};
+use vm_syntax::{Result, SortCompactly, Span, Symbol, Symbols, reject};
 
 use super::{Binding, ScopeId, ScopeKind, Scopes, usage};
 use crate::Guard;
@@ -90,9 +90,9 @@ impl Scopes {
             }
         }
         for scope in &mut self.scopes {
-            scope.free.sort_by_key(|&(binder, name)| (&symbols[name], binder.0));
+            scope.free.sort_compactly_by_key(|&(binder, name)| (&symbols[name], binder.0));
             scope.free.dedup();
-            scope.cells.sort_by_key(|&name| &symbols[name]);
+            scope.cells.sort_compactly_by_key(|&name| &symbols[name]);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use vm_syntax::ast::{ExprKind, StmtId, StmtKind};
 use vm_syntax::source::Lines;
-use vm_syntax::{Result, Span};
+use vm_syntax::{Result, SortCompactly, Span};
 
 use super::{MODULE, Owner, Place, ScopeId, ScopeKind, analyze, usage};
 use crate::future::Futures;
@@ -94,6 +94,6 @@ pub fn symbol_tables(source: &str, mut options: Options) -> Result<Vec<SymbolTab
         }
     };
     let mut owners = Vec::from_iter(&scopes.by_owner);
-    owners.sort_unstable_by_key(|(_, id)| id.0);
+    owners.sort_compactly_by_key(|(_, id)| id.0);
     Ok(owners.into_iter().map(|(&owner, &id)| describe(owner, id)).collect())
 }

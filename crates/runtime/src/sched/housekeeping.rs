@@ -1,5 +1,7 @@
 //! Safe points: the places where finalizers and the collector, and so script code, may run.
 
+use vm_syntax::SortCompactly;
+
 use super::{collection, limits, scheduler};
 use crate::sys::flush_standard_streams;
 use crate::{Result, Special, Value, Vm, report};
@@ -92,7 +94,7 @@ fn may_run_finalizers(vm: &Vm) -> bool {
 
 /// Finalizes objects that die together. A file is closed only after whatever may still write to it.
 pub(crate) fn finalize_in_order(vm: &Vm, mut due: Vec<&Value>) {
-    due.sort_by_key(|object| crate::io::closing_order(object));
+    due.sort_compactly_by_key(|object| crate::io::closing_order(object));
     due.into_iter().filter(|object| object.awaits_finalizer()).for_each(|object| finalize(vm, object));
 }
 

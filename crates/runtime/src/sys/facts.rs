@@ -1,5 +1,7 @@
 //! The attributes of `sys` that describe the interpreter. Each is made when it is first read.
 
+use vm_syntax::SortCompactly;
+
 use super::options::{self, Options};
 use crate::types::containers::set::FROZENSET;
 use crate::types::numbers::int;
@@ -81,7 +83,7 @@ fn implementation(vm: &Vm) -> Result<Value> {
 
 fn sorted_names(vm: &Vm, names: impl Iterator<Item = &'static str>) -> Result<Value> {
     let mut names: Vec<_> = names.collect();
-    names.sort_unstable();
+    names.sort_compactly_by(Ord::cmp);
     Tuple::new(vm, Buf::try_collect(vm, names.into_iter().map(|name| name.into_value(vm)))?).map(Into::into)
 }
 

@@ -7,6 +7,7 @@ use vm_runtime::types::containers::sequence::index_sized;
 use vm_runtime::{
     Args, BinaryOp, Buf, CompareOp, Dict, IntoValue, NativeModule, Result, UnaryOp, Value, Vm, methods, raise,
 };
+use vm_syntax::SortCompactly;
 
 pub static MODULE: NativeModule = NativeModule {
     name: "operator",
@@ -32,7 +33,7 @@ fn populate(vm: &Vm, namespace: &Dict) -> Result<()> {
     }
     let functions = MODULE.functions.iter().copied().flatten().map(|function| function.get().name);
     let mut names: Vec<_> = functions.chain(MODULE.types.iter().map(|class| class.short_name())).collect();
-    names.sort_unstable();
+    names.sort_compactly_by(Ord::cmp);
     namespace.set_str(vm, "__all__", Buf::try_collect(vm, names.into_iter().map(|name| name.into_value(vm)))?)
 }
 

@@ -11,6 +11,7 @@ use vm_runtime::{
     Args, Buf, Builtin, Field, IntoValue, Native, NativeModule, Owner, Payload, Ref, Result, Role, Trace,
     Tuple, Type, Value, Vm, builtin_type, methods, raise, report, struct_sequence,
 };
+use vm_syntax::SortCompactly;
 
 pub static MODULE: NativeModule = NativeModule {
     name: "_lsprof",
@@ -201,7 +202,7 @@ impl Profiler {
         }
         vm.charge(totals.len() + pairs.len())?;
         pairs.retain(|(_, totals)| totals.calls > 0);
-        pairs.sort_unstable_by_key(|&(pair, _)| pair);
+        pairs.sort_compactly_by_key(|&(pair, _)| pair);
         let (mut entries, mut rest) = (Buf::new(), &pairs[..]);
         for (function, (totals, label)) in totals.iter().zip(labels.iter()).enumerate() {
             let own = rest

@@ -11,6 +11,7 @@ use vm_runtime::{
     Args, Buf, Dict, IntoValue, Payload, Ref, Result, Str, Trace, Tuple, Value, Vm, builtin_type, error,
     methods,
 };
+use vm_syntax::SortCompactly;
 
 use super::clocks;
 use super::struct_time::{self, Fields};
@@ -74,7 +75,7 @@ fn seasons(zone: &TimeZone, year: i64) -> [(String, i64); 2] {
         let info = zone.to_offset_info(moment);
         (info.abbreviation().to_owned(), i64::from(info.offset().seconds()))
     });
-    seasons.sort_by_key(|(_, offset)| *offset);
+    seasons.sort_compactly_by_key(|(_, offset)| *offset);
     seasons
 }
 

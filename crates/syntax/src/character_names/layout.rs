@@ -8,6 +8,9 @@ pub const SYLLABLES: RangeInclusive<u32> = 0xAC00..=0xD7A3;
 /// One entry in this many is stored whole, so that reading can start there.
 pub const BLOCK: usize = 16;
 
+/// Every name has fewer words than this.
+pub const WORDS_LIMIT: usize = 16;
+
 /// A slot of the hash table that holds no entry.
 pub const VACANT: u16 = u16::MAX;
 

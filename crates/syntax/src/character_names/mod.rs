@@ -2,13 +2,14 @@
 //!
 //! Names that follow from a code point are computed. The rest are *entries*, in the order of their code points and
 //! then the aliases. An entry is a list of numbered words, and stores only those that follow what it has in common
-//! with the entry before. `pack.rs` makes the tables at build time, a third the size of those that it reads.
+//! with the entry before. `pack.rs` makes the tables at build time from those of `unicode_names2`, which are more than
+//! twice the size.
 
 mod layout;
 
 use std::ops::RangeInclusive;
 
-use layout::{BLOCK, SYLLABLES, VACANT, probes};
+use layout::{BLOCK, SYLLABLES, VACANT, WORDS_LIMIT, probes};
 
 include!(concat!(env!("OUT_DIR"), "/character_names.rs"));
 
@@ -38,7 +39,10 @@ pub fn name(character: char) -> Option<String> {
     let entry = usize::from(RUNS[run].1) + (code - RUNS[run].0) as usize;
     (entry < RUNS[run + 1].1.into()).then(|| {
         let mut name = String::with_capacity(LONGEST);
-        words_of(entry).for_each(|word| name.extend([word, " "]));
+        for word in words_of(entry) {
+            name.push_str(word);
+            name.push(' ');
+        }
         name.pop();
         name
     })
@@ -85,14 +89,16 @@ fn listed(name: &str) -> Option<u32> {
 }
 
 fn words_of(entry: usize) -> impl Iterator<Item = &'static str> {
-    let (mut numbers, mut len, mut next) = ([0; 16], 0, BLOCK_STARTS[entry / BLOCK] as usize);
+    let (mut numbers, mut len, mut next) = ([0; 2 * WORDS_LIMIT], 0, BLOCK_STARTS[entry / BLOCK] as usize);
     for shape in &SHAPES[entry - entry % BLOCK..=entry] {
+        let kept = usize::from(shape >> 4);
+        // Copying too many is quicker than a loop, and the table is padded for it.
+        numbers[kept..][..WORDS_LIMIT].copy_from_slice(&WORD_NUMBERS[next..][..WORDS_LIMIT]);
         len = usize::from(shape & 0xF);
-        for number in &mut numbers[usize::from(shape >> 4)..len] {
-            (*number, next) = (WORD_NUMBERS[next], next + 1);
-        }
+        next += len - kept;
     }
-    numbers.into_iter().take(len).map(|number| {
+    (0..len).map(move |at| {
+        let number = numbers[at];
         let len = WORD_GROUPS.partition_point(|&(first, _)| first <= number) - 1;
         let (first, offset) = WORD_GROUPS[len];
         &WORDS[offset as usize + usize::from(number - first) * len..][..len]

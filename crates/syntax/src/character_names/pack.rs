@@ -8,7 +8,7 @@ use std::error::Error;
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
-use layout::{BLOCK, SYLLABLES, VACANT, probes};
+use layout::{BLOCK, SYLLABLES, VACANT, WORDS_LIMIT, probes};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 type Entry = (u32, String);
@@ -90,10 +90,13 @@ fn spellings(entries: &[Entry]) -> Result<String> {
         let own =
             Vec::from_iter(name.split(' ').map(|it| words.partition_point(|&word| word < (it.len(), it))));
         let kept = before.iter().zip(&own).take_while(|(old, new)| old == new).count();
-        shapes.push((own.len() < 16).then_some(kept << 4 | own.len()).ok_or("a name has too many words")?);
+        shapes.push(
+            (own.len() < WORDS_LIMIT).then_some(kept << 4 | own.len()).ok_or("a name has too many words")?,
+        );
         numbers.extend_from_slice(&own[kept..]);
         before = own;
     }
+    numbers.extend([0; WORDS_LIMIT]);
     Ok([
         format!("static WORDS: &str = {text:?};\n"),
         table("For each length, its first word's number and offset.", "WORD_GROUPS", "(u16, u32)", &groups),

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use self::literal::spell;
 pub use self::statement::Fragment;
+use crate::SortCompactly;
 use crate::ast::{
     Argument, Clause, Collection, Comparison, Comprehension, ExprId, ExprKind, Literal, Param, ParamKind,
     StmtId, Tree,
@@ -226,7 +227,7 @@ impl Unparser<'_> {
             return self.write(out, "", only, TEST);
         }
         let mut arguments = arguments.to_vec();
-        arguments.sort_by_key(|argument| !matches!(argument, Argument::Positional(_)));
+        arguments.sort_compactly_by_key(|argument| !matches!(argument, Argument::Positional(_)));
         out.push('(');
         separated(", ", &arguments).try_for_each(|(separator, &it)| self.argument(out, separator, it))?;
         out.push(')');

@@ -6,6 +6,7 @@ use vm_runtime::types::support::object::OBJECT;
 use vm_runtime::{
     Args, Buf, Bytes, BytesLike, Dict, Exception, IntoValue, List, Str, Tuple, Value, Vm, codecs, raise,
 };
+use vm_syntax::SortCompactly;
 
 use super::data::{Data, Group, MAX_DEPTH, Run};
 use crate::convert::{Export, structure};
@@ -30,7 +31,7 @@ impl Copier<'_, '_> {
         let mut items =
             items.into_iter().map(|item| self.copy(&item, depth + 1)).collect::<Outcome<Vec<_>>>()?;
         if matches!(kind, Group::Set | Group::FrozenSet) {
-            items.sort();
+            items.sort_compactly_by(Ord::cmp);
         }
         Ok(Data::Group(kind, items))
     }

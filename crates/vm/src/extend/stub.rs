@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use vm_runtime::{Dict, Module, Str, Value, Vm, raise};
+use vm_syntax::SortCompactly;
 
 use super::class::Description;
 use super::exception::ExceptionClass;
@@ -135,7 +136,7 @@ impl Stub {
         properties.iter().for_each(|property| self.property(property));
         let mut ordered = Vec::from_iter(members);
         // Overloads must stand together.
-        ordered.sort_by_key(|member| {
+        ordered.sort_compactly_by_key(|member| {
             (member.role != Role::Constructor, members.iter().position(|it| it.name() == member.name()))
         });
         for group in ordered.chunk_by(|first, second| first.name() == second.name()) {

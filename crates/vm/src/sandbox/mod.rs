@@ -21,6 +21,8 @@ use cap_std::fs::{Dir, OpenOptions};
 
 pub use self::memory::MemoryFolder;
 pub(crate) use self::memory::Mount;
+use vm_syntax::SortCompactly;
+
 use self::memory::{Actor, OpenFile};
 pub(crate) use self::paths::Grant;
 use self::quota::{ENTRY_SIZE, Quota};
@@ -86,7 +88,7 @@ impl Sandbox {
         self.current_folder.replace(std::env::current_dir().ok().or_else(|| Some(grant.path.clone())));
         self.grants.push(grant);
         // The outermost folder that holds a path can follow the most links.
-        self.grants.sort_by_key(|grant| grant.path.components().count());
+        self.grants.sort_compactly_by_key(|grant| grant.path.components().count());
     }
 
     /// The first becomes the current folder, so grants must come before it.
@@ -97,7 +99,7 @@ impl Sandbox {
         }
         self.mounts
             .insert(0, Mount { path, device: u64::from(u32::MAX) - self.mounts.len() as u64, ..mount });
-        self.mounts.sort_by_key(|mount| std::cmp::Reverse(mount.path.components().count()));
+        self.mounts.sort_compactly_by_key(|mount| std::cmp::Reverse(mount.path.components().count()));
         Ok(())
     }
 

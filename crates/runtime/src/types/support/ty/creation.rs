@@ -1,5 +1,7 @@
 //! `type.__new__`: makes a class from a name, bases and a namespace.
 
+use vm_syntax::SortCompactly;
+
 use super::{TYPE, order};
 use crate::types::callables::cell::Cell;
 use crate::types::callables::descriptor::{CLASSMETHOD, MEMBER_DESCRIPTOR, MemberDescriptor, STATICMETHOD};
@@ -107,7 +109,9 @@ pub(super) fn create(vm: &Vm, metaclass: &Ref<Type>, args: Args) -> Result<Value
     let assigned: Vec<usize> =
         assigned.flat_map(|names| names.iter().map(Value::address).collect::<Vec<_>>()).collect();
     if class.has(Flags::DICT) {
-        state.expect_attributes(std::collections::HashSet::<_>::from_iter(assigned).len());
+        state.expect_attributes(
+            std::collections::HashSet::<_, foldhash::fast::FixedState>::from_iter(assigned).len(),
+        );
     }
     let collection = Flags::SEQUENCE.with(Flags::MAPPING);
     if let Some(model) = class.ancestry().find(|ancestor| ancestor.has(collection)) {
@@ -223,7 +227,8 @@ impl Layout {
             };
             layout.declare(vm, name, base, slot, namespace)?;
         }
-        layout.slots[layout.inherited_slots..].sort_by(|left, right| left.text().cmp(&right.text()));
+        layout.slots[layout.inherited_slots..]
+            .sort_compactly_by(|left, right| left.text().cmp(&right.text()));
         Ok(layout)
     }
 

@@ -1,5 +1,7 @@
 //! A class's place among its bases: which one lays its instances out, and the C3 order of them all.
 
+use vm_syntax::SortCompactly;
+
 use super::TYPE;
 use crate::engine::class::Class;
 use crate::{Buf, Flags, Ref, Result, Str, Tuple, Type, Value, Vm, names, raise};
@@ -151,7 +153,7 @@ pub(super) fn replace_bases(vm: &Vm, this: &Ref<Type>, class: &Class, bases: &Va
     let mut affected = this.descendants(vm)?;
     affected.insert(vm, 0, this.clone())?;
     // A class's order is longer than that of any of its bases, which must be redone first.
-    affected.sort_by_key(|it| it.class.as_ref().and_then(Class::order).map(|order| order.len()));
+    affected.sort_compactly_by_key(|it| it.class.as_ref().and_then(Class::order).map(|order| order.len()));
     let old = (class.base.replace(Some(base.into())), class.bases.replace(Some(bases.clone())));
     let reorder = || affected.iter().try_for_each(|class| install(vm, class));
     reorder().inspect_err(|_| {
