@@ -44,13 +44,14 @@ mod zlib;
 
 use vm_runtime::{FrozenModule, NativeModule};
 
-/// `packed` is the length of the result, and then a raw deflate stream.
+/// `packed` is the length of the result, and then a raw deflate stream that starts from the library's dictionary.
 fn inflate(packed: &[u8]) -> Option<Vec<u8>> {
-    let (len, stream) = packed.split_first_chunk()?;
-    let mut encoded = vec![0; u32::from_le_bytes(*len) as usize];
-    let (_, outcome) =
-        zlib_rs::decompress_slice(&mut encoded, stream, zlib_rs::InflateConfig { window_bits: -15 });
-    (outcome == zlib_rs::ReturnCode::Ok).then_some(encoded)
+    let (len, packed) = packed.split_first_chunk()?;
+    let (mut stream, mut encoded) =
+        (zlib_rs::Inflate::new(false, 15), vec![0; u32::from_le_bytes(*len) as usize]);
+    stream.set_dictionary(include_bytes!(concat!(env!("OUT_DIR"), "/dictionary"))).ok()?;
+    let outcome = stream.decompress(packed, &mut encoded, zlib_rs::InflateFlush::Finish);
+    (outcome == Ok(zlib_rs::Status::StreamEnd)).then_some(encoded)
 }
 
 /// The modules written in Python, which the build script compiles.

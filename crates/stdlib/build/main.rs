@@ -1,5 +1,7 @@
 //! Compiles every module under `python/` to bytecode, and lists them for embedding.
 
+mod dictionary;
+
 use std::error::Error;
 use std::fmt::Write;
 use std::fs;
@@ -7,12 +9,27 @@ use std::path::{Path, PathBuf};
 
 use vm_bytecode::{Code, Constant, Encode, Position};
 use vm_compiler::{Options, source::Lines};
+use zlib_rs::{Deflate, DeflateError, DeflateFlush, Status};
+
+/// A module's name, and whether it is a package.
+type Heading = (String, bool);
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=python");
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
-    let mut rows = String::new();
-    freeze(Path::new("python"), "", &out, &mut rows)?;
+    let mut modules = Vec::new();
+    freeze(Path::new("python"), "", &mut modules)?;
+    let (headings, encoded): (Vec<_>, Vec<_>) = modules.into_iter().unzip();
+    let (dictionary, mut rows) = (dictionary::train(&encoded), String::new());
+    fs::write(out.join("dictionary"), &dictionary)?;
+    for ((name, is_package), encoded) in headings.iter().zip(&encoded) {
+        let target = out.join(format!("{name}.code"));
+        fs::write(&target, deflate(encoded, &dictionary)?)?;
+        writeln!(
+            rows,
+            "FrozenModule {{ name: {name:?}, is_package: {is_package}, packed: include_bytes!({target:?}), unpack: inflate }},"
+        )?;
+    }
     Ok(fs::write(out.join("frozen.rs"), format!("&[{rows}]"))?)
 }
 
@@ -29,14 +46,17 @@ fn condensed(code: &Code) -> Code {
 }
 
 /// The length, and then a raw deflate stream.
-fn deflate(encoded: &[u8]) -> Result<Vec<u8>, Box<dyn Error>> {
-    let mut room = vec![0; zlib_rs::compress_bound(encoded.len())];
-    let config = zlib_rs::DeflateConfig { window_bits: -15, ..zlib_rs::DeflateConfig::best_compression() };
-    let (stream, _) = zlib_rs::compress_slice(&mut room, encoded, config);
-    Ok([&u32::try_from(encoded.len())?.to_le_bytes()[..], stream].concat())
+fn deflate(encoded: &[u8], dictionary: &[u8]) -> Result<Vec<u8>, Box<dyn Error>> {
+    let (mut stream, mut room) =
+        (Deflate::new(9, false, 15), vec![0; zlib_rs::compress_bound(encoded.len())]);
+    stream.set_dictionary(dictionary).map_err(DeflateError::as_str)?;
+    if stream.compress(encoded, &mut room, DeflateFlush::Finish) != Ok(Status::StreamEnd) {
+        return Err("a module could not be compressed".into());
+    }
+    Ok([&u32::try_from(encoded.len())?.to_le_bytes(), &room[..stream.total_out() as usize]].concat())
 }
 
-fn freeze(folder: &Path, package: &str, out: &Path, rows: &mut String) -> Result<(), Box<dyn Error>> {
+fn freeze(folder: &Path, package: &str, modules: &mut Vec<(Heading, Vec<u8>)>) -> Result<(), Box<dyn Error>> {
     let mut paths =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
     paths.sort();
@@ -46,7 +66,7 @@ fn freeze(folder: &Path, package: &str, out: &Path, rows: &mut String) -> Result
         let name =
             if is_package { package.trim_end_matches('.').to_owned() } else { format!("{package}{stem}") };
         if path.is_dir() {
-            freeze(&path, &format!("{name}."), out, rows)?;
+            freeze(&path, &format!("{name}."), modules)?;
         } else if path.extension().is_some_and(|extension| extension == "py") {
             let source = fs::read_to_string(&path)?.replace("\r\n", "\n");
             let compiled =
@@ -59,12 +79,7 @@ fn freeze(folder: &Path, package: &str, out: &Path, rows: &mut String) -> Result
                             error.message
                         )
                     })?;
-            let target = out.join(format!("{name}.code"));
-            fs::write(&target, deflate(&condensed(&compiled.code).deferring().to_bytes())?)?;
-            writeln!(
-                rows,
-                "FrozenModule {{ name: {name:?}, is_package: {is_package}, packed: include_bytes!({target:?}), unpack: inflate }},"
-            )?;
+            modules.push(((name, is_package), condensed(&compiled.code).deferring().to_bytes()));
         }
     }
     Ok(())
