@@ -34,8 +34,10 @@ struct Context {
     /// A dict, unless nothing has been set.
     values: Field,
     is_entered: Cell<bool>,
-    /// The variable that `lookup` last found here, and its value. `decimal` reads one for every operation.
+    /// The variable that `lookup` last found here, and its value.
     recent: (Field, Field),
+    /// What `lookup_and_keep` found here, until anything is set. `decimal` needs its variable for every operation.
+    kept: Field,
 }
 
 impl Payload for Context {
@@ -48,7 +50,42 @@ fn current(vm: &Vm) -> Result<Ref<Context>> {
     current.get_as().map_or_else(make, Ok)
 }
 
+/// What `Variable::lookup_and_keep` found in the current context, if that still holds.
+#[inline(always)]
+pub fn kept<T: Payload>(vm: &Vm) -> Option<Ref<T>> {
+    sched::locals(vm).context.get_as::<Context>()?.kept.get_as()
+}
+
+/// The context that was given, or else a copy of the current one.
+pub fn given_or_copy(vm: &Vm, given: Option<&Value>) -> Result<Value> {
+    given.map_or_else(|| Functions::copy_context(vm).map(Into::into), |given| Ok(given.clone()))
+}
+
+/// `context.run(function, *args)`.
+pub fn run_in(vm: &Vm, context: &Value, function: &Value, args: &[Value]) -> Result<Value> {
+    match context.downcast::<Context>() {
+        Some(context) => Context::call_inside(context, vm, function, Args::new(args)),
+        None => Args::new(args).prepended(vm, function, |args| vm.call_with(&vm.attr(context, "run")?, args)),
+    }
+}
+
 impl Context {
+    fn call_inside(this: &Ref<Self>, vm: &Vm, function: &Value, args: Args) -> Result<Value> {
+        if this.is_entered.replace(true) {
+            raise!(
+                vm,
+                RUNTIME_ERROR,
+                "cannot enter context: {} is already entered",
+                vm.repr(this.as_value())?
+            );
+        }
+        let outer = sched::locals(vm).context.replace(Some(this.to_value()));
+        let result = vm.call_with(function, args);
+        sched::locals(vm).context.replace(outer);
+        this.is_entered.set(false);
+        result
+    }
+
     fn find(&self, vm: &Vm, key: &Value) -> Result<Option<Value>> {
         if key.downcast::<Variable>().is_none() {
             raise!(vm, TYPE_ERROR, "a ContextVar key was expected, got {}", vm.repr(key)?);
@@ -64,6 +101,7 @@ impl Context {
     fn own_dict(&self, vm: &Vm) -> Result<Ref<Dict>> {
         self.recent.0.take();
         self.recent.1.take();
+        self.kept.take();
         let mut values = self.dict(vm)?;
         if values.as_value().reference_count() > Some(2) {
             values = values.copy(vm)?;
@@ -87,19 +125,7 @@ impl Context {
         let Some((function, args)) = args.split_first() else {
             raise!(vm, TYPE_ERROR, "run() missing 1 required positional argument");
         };
-        if this.is_entered.replace(true) {
-            raise!(
-                vm,
-                RUNTIME_ERROR,
-                "cannot enter context: {} is already entered",
-                vm.repr(this.as_value())?
-            );
-        }
-        let outer = sched::locals(vm).context.replace(Some(this.to_value()));
-        let result = vm.call_with(function, args);
-        sched::locals(vm).context.replace(outer);
-        this.is_entered.set(false);
-        result
+        Self::call_inside(this, vm, function, args)
     }
 
     /// A context that starts with the same values.
@@ -174,6 +200,13 @@ impl Variable {
             variable.set(this.clone());
         }
         Ok(value.get())
+    }
+
+    /// As `lookup`, and lets `kept` give the value from then on. Only one variable may be read in this way.
+    pub fn lookup_and_keep(this: &Ref<Self>, vm: &Vm) -> Result<Option<Value>> {
+        let found = Self::lookup(this, vm)?;
+        current(vm)?.kept.replace(found.clone());
+        Ok(found)
     }
 
     /// Has a halt give the variable this value again in the current context, until `owner` takes that back.

@@ -38,7 +38,7 @@ mod shared;
 pub(crate) mod watch;
 
 pub(crate) use caches::{Caches, class};
-pub(crate) use frame::drive::Step;
+pub use frame::drive::Step;
 pub(crate) use frame::enter::{call_function, run_in_namespace};
 pub use frame::generator::{Generator, State};
 pub use frame::object::FrameObject;

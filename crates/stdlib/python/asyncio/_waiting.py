@@ -27,9 +27,9 @@ class _GatheringFuture(Future):
     def __init__(self, children: list[Any], keeps_errors: bool) -> None:
         super().__init__(loop=children[0].get_loop())
         self._children, self._keeps_errors, distinct = children, keeps_errors, dict.fromkeys(children)
-        self._left = len(distinct)
+        self._left, collect = len(distinct), self._collect
         for child in distinct:
-            self._collect(child) if child.done() else child.add_done_callback(self._collect)
+            collect(child) if child.done() else child.add_done_callback(collect)
 
     def cancel(self, msg: Any = None) -> bool:
         accepted = not self.done() and any([child.cancel(msg=msg) for child in self._children])  # noqa: C419
@@ -40,7 +40,7 @@ class _GatheringFuture(Future):
     def _collect(self, child: Any) -> None:
         self._left -= 1
         error = child._make_cancelled_error() if child.cancelled() else child.exception()
-        if self.done():
+        if error is None and self._left or self.done():
             return
         if error is not None and not self._keeps_errors:
             self.set_exception(error)
@@ -64,7 +64,7 @@ def gather(*coros_or_futures: Any, return_exceptions: bool = False) -> Any:
             future = started[awaitable] = ensure_future(awaitable, loop=loop)
             loop = future.get_loop()
             if future is not awaitable:
-                future._must_finish = False
+                future._log_destroy_pending = False
     if started:
         return _GatheringFuture([started[it] for it in coros_or_futures], return_exceptions)
     release(nothing := get_event_loop().create_future(), [])

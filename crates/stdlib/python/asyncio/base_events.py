@@ -2,16 +2,10 @@
 
 import sys
 import time
+from _asyncio import Dispatcher, _get_running_loop, _set_running_loop
 from _collections import deque
 from _heapq import heapify, heappop, heappush
-from _thread import (  # type: ignore[attr-defined]
-    _doze,
-    _get_running_loop,
-    _handle_of,
-    _nudge,
-    _set_running_loop,
-    get_ident,
-)
+from _thread import _doze, _handle_of, _nudge, get_ident  # type: ignore[attr-defined]
 from _weakref import ref
 
 from . import events
@@ -60,7 +54,7 @@ def _check_callable(function: Any, role: str) -> Any:
     return function
 
 
-class BaseEventLoop(events.AbstractEventLoop):
+class BaseEventLoop(Dispatcher, events.AbstractEventLoop):
     """Runs callbacks in the order in which they become due, and sleeps while none is."""
 
     slow_callback_duration = 0.1
@@ -81,7 +75,7 @@ class BaseEventLoop(events.AbstractEventLoop):
         self._ready: Any = deque()
         self._timers: list[Any] = []
         self._generators: dict[int, Any] = {}
-        self._is_debugging = _wants_debugging()
+        BaseEventLoop.set_debug(self, _wants_debugging())
         self._timer_count, self._sweep_at = 0, _FEW_TIMERS
 
     def __repr__(self) -> str:
@@ -91,13 +85,6 @@ class BaseEventLoop(events.AbstractEventLoop):
     def time(self) -> float:
         """The loop's clock, in seconds."""
         return time.monotonic()
-
-    def call_soon(self, callback: Any, *args: Any, context: Any = None) -> Handle:
-        """Has a callback called after those that are already waiting."""
-        if self._is_closed or self._is_debugging:
-            self._check_call(callback, "call_soon")
-        self._ready.append(handle := Handle(callback, args, self, context))
-        return handle
 
     def call_soon_threadsafe(self, callback: Any, *args: Any, context: Any = None) -> Handle:
         """Like `call_soon`, from another thread or a signal handler."""
@@ -131,7 +118,8 @@ class BaseEventLoop(events.AbstractEventLoop):
         """Has a callback called at a time on the loop's clock."""
         if when is None:
             raise TypeError("when cannot be None")
-        self._check_call(callback, "call_at")
+        if self._is_closed or self._is_debugging:
+            self._check_call(callback, "call_at")
         if len(self._timers) > self._sweep_at:
             self._timers[:] = [it for it in self._timers if not it[2].cancelled()]
             heapify(self._timers)
@@ -149,10 +137,11 @@ class BaseEventLoop(events.AbstractEventLoop):
 
     def create_task(self, coro: Any, **kwargs: Any) -> Any:
         """Starts a task on this loop."""
-        self._check_open()
-        if self._task_factory:
-            return self._task_factory(self, coro, **kwargs)
-        return Task(coro, loop=self, **kwargs)
+        if self._is_closed:
+            self._check_open()
+        if factory := self._task_factory:
+            return factory(self, coro, **kwargs) if kwargs else factory(self, coro)
+        return Task(coro, loop=self, **kwargs) if kwargs else Task(coro, loop=self)
 
     def get_task_factory(self) -> Any:
         """What makes tasks, or None for `Task`."""
@@ -189,7 +178,7 @@ class BaseEventLoop(events.AbstractEventLoop):
 
     def _turn(self) -> None:
         ready, timers = self._ready, self._timers
-        while timers and timers[0][2]._callback is None:
+        while timers and timers[0][2].cancelled():
             heappop(timers)
         if not (ready or self._is_stopping):
             self._sleep(min(max(timers[0][0] - self.time(), 0), _LONGEST_SLEEP) if timers else None)
@@ -199,10 +188,7 @@ class BaseEventLoop(events.AbstractEventLoop):
             now = self.time() + 1e-9
             while timers and timers[0][0] < now:
                 ready.append(heappop(timers)[2])
-        for _ in range(len(ready)):
-            handle = ready.popleft()
-            if handle._callback is not None:
-                self._run_timed(handle) if self._is_debugging else handle._run()
+        self._run_ready()
 
     def _run_timed(self, handle: Handle) -> None:
         subject, start = getattr(handle._callback, "__self__", None), self.time()
@@ -240,7 +226,7 @@ class BaseEventLoop(events.AbstractEventLoop):
             awaited.remove_done_callback(_run_until_complete_cb)
             if awaited is not future:
                 # The caller cannot reach this task, and gets an exception in any case.
-                awaited._is_unheeded = awaited._must_finish = False
+                awaited._log_traceback = awaited._log_destroy_pending = False
         if not awaited.done():
             raise RuntimeError("Event loop stopped before Future completed.")
         return awaited.result()
@@ -265,6 +251,7 @@ class BaseEventLoop(events.AbstractEventLoop):
         if self.is_running():
             raise RuntimeError("Cannot close a running event loop")
         self._is_closed = True
+        self._set_checking(True)
         self._ready.clear()
         self._timers.clear()
         executor, self._default_executor, self._has_closed_executor = self._default_executor, None, True
@@ -385,6 +372,7 @@ class BaseEventLoop(events.AbstractEventLoop):
     def set_debug(self, enabled: bool) -> None:
         """Sets what `get_debug` gives."""
         self._is_debugging = enabled
+        self._set_checking(enabled or self._is_closed)
 
 
 def _logger() -> Any:

@@ -1,7 +1,7 @@
 """The current loop, and handles on the callbacks that it has been given."""
 
-from _contextvars import copy_context
-from _thread import _get_running_loop, _set_running_loop  # type: ignore[attr-defined]  # noqa: F401
+import _asyncio
+from _asyncio import _get_running_loop, _set_running_loop, get_running_loop  # noqa: F401
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,9 +37,6 @@ async def _abstract_coroutine(self: Any, *args: Any, **kwargs: Any) -> Any:
 class AbstractEventLoop:
     """What every event loop derives from."""
 
-    # The task that is taking a step.
-    _current_task: Any = None
-
     run_forever = run_until_complete = stop = is_running = is_closed = close = _abstract
     call_soon = call_soon_threadsafe = call_later = call_at = time = _abstract
     create_future = create_task = get_task_factory = set_task_factory = _abstract
@@ -69,13 +66,6 @@ class AbstractServer:
         await self.wait_closed()
 
 
-def get_running_loop() -> Any:
-    """The loop that is running in this thread."""
-    if (loop := _get_running_loop()) is None:
-        raise RuntimeError("no running event loop")
-    return loop
-
-
 def get_event_loop() -> Any:
     """The running loop, or else the one that was set for this thread."""
     loop = _get_running_loop()
@@ -98,36 +88,14 @@ def describe_call(callback: Any) -> str:
     return f"{text} at {code.co_filename}:{code.co_firstlineno}" if code else text
 
 
-class Handle:
+class Handle(_asyncio.Handle):
     """A callback that is waiting for its turn."""
 
-    __slots__ = ("__weakref__", "_args", "_callback", "_context", "_loop")
+    __slots__ = ()
 
-    def __init__(self, callback: Any, args: Any, loop: Any, context: Any = None) -> None:
-        self._callback, self._args, self._loop = callback, args, loop
-        self._context = copy_context() if context is None else context
-
-    def get_context(self) -> Any:
-        """The context that the callback runs in."""
-        return self._context
-
-    def cancel(self) -> None:
-        """Prevents the call."""
-        self._callback = self._args = None
-
-    def cancelled(self) -> bool:
-        """Whether the call was prevented."""
-        return self._callback is None
-
-    def _run(self) -> None:
-        callback = self._callback
-        try:
-            self._context.run(callback, *self._args)
-        except SystemExit, KeyboardInterrupt:
-            raise
-        except BaseException as error:  # noqa: BLE001
-            message = f"Exception in callback {describe_call(callback)}"
-            self._loop.call_exception_handler({"message": message, "exception": error, "handle": self})
+    def _report(self, callback: Any, error: BaseException) -> None:
+        message = f"Exception in callback {describe_call(callback)}"
+        self._loop.call_exception_handler({"message": message, "exception": error, "handle": self})
 
     def __repr__(self) -> str:
         when = [f"when={self.when()}"] if isinstance(self, TimerHandle) else []

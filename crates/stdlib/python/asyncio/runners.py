@@ -1,7 +1,7 @@
 """Running coroutines from ordinary code."""
 
+from _asyncio import _get_running_loop
 from _contextvars import copy_context
-from _thread import _get_running_loop  # type: ignore[attr-defined]
 
 from ._waiting import gather
 from .coroutines import iscoroutine
@@ -102,7 +102,7 @@ class Runner:
             raise
         finally:
             interruption.uninstall()
-            task._is_unheeded = False
+            task._log_traceback = False
 
     def close(self) -> None:
         """Cancels the tasks that are left, closes asynchronous generators, and closes the loop."""

@@ -37,19 +37,21 @@ class TaskGroup:
 
     def create_task(self, coro: Any, **kwargs: Any) -> Any:
         """Starts a task in the group."""
-        obstacles = {
-            "has not been entered": self._host is None,
-            "is finished": self._is_leaving and not self._tasks,
-            "is shutting down": self._is_aborting,
-        }
-        for obstacle, applies in obstacles.items():
-            if applies:
-                coro.close()
-                raise RuntimeError(f"TaskGroup {self!r} {obstacle}")
-        task = self._host.get_loop().create_task(coro, **kwargs)
+        if self._host is None:
+            self._refuse(coro, "has not been entered")
+        if self._is_leaving and not self._tasks:
+            self._refuse(coro, "is finished")
+        if self._is_aborting:
+            self._refuse(coro, "is shutting down")
+        loop = self._host.get_loop()
+        task = loop.create_task(coro, **kwargs) if kwargs else loop.create_task(coro)
         self._tasks[task] = None
         task.add_done_callback(self._notice)
         return task
+
+    def _refuse(self, coro: Any, obstacle: str) -> None:
+        coro.close()
+        raise RuntimeError(f"TaskGroup {self!r} {obstacle}")
 
     def _abort(self) -> bool:
         """Cancels the tasks, and says whether this was the first time."""
@@ -88,7 +90,8 @@ class TaskGroup:
             except CancelledError as interruption:
                 cancellation = interruption if self._abort() else cancellation
         errors, self._errors = self._errors, []
-        errors += [] if isinstance(error, CancelledError | None) else [error]
+        if error is not None and not isinstance(error, CancelledError):
+            errors.append(error)
         for failure in errors:
             if isinstance(failure, SystemExit | KeyboardInterrupt):
                 raise failure

@@ -213,14 +213,4 @@ impl Functions {
     fn _nudge(vm: &Vm, ident: i64, is_nudged: bool) {
         sched::nudge(vm, ident as Ident, is_nudged);
     }
-
-    /// The `asyncio` loop that is running in this thread, or None.
-    fn _get_running_loop(vm: &Vm) -> Value {
-        sched::locals(vm).event_loop.or_none()
-    }
-
-    /// Records which `asyncio` loop is running in this thread.
-    fn _set_running_loop(vm: &Vm, event_loop: &Value) {
-        sched::locals(vm).event_loop.set(event_loop.clone());
-    }
 }

@@ -13,7 +13,7 @@ use crate::sched::{housekeeping, limits};
 use crate::{Error, Ref, Result, Value, Vm};
 
 /// How far a generator got.
-pub(crate) enum Step {
+pub enum Step {
     Yielded(Value),
     Returned(Value),
 }
@@ -86,7 +86,7 @@ impl Ref<Generator> {
 
     /// Resumes it from Rust.
     #[inline]
-    pub(crate) fn resume(&self, vm: &Vm, sent: Value) -> Result<Step> {
+    pub fn resume(&self, vm: &Vm, sent: Value) -> Result<Step> {
         self.check_resumable(vm, &sent)?;
         if self.state() == State::Finished {
             return Ok(Step::Returned(Value::NONE));

@@ -9,7 +9,7 @@ pub use asynchronous::{ASYNC_GENERATOR, anext_with_default};
 
 use crate::engine::generic::{awaiting, raising};
 use crate::engine::{FrameObject, request};
-pub use crate::engine::{Generator, State};
+pub use crate::engine::{Generator, State, Step};
 use crate::exceptions::{DEPRECATION_WARNING, GENERATOR_EXIT, RUNTIME_WARNING};
 use crate::types::callables::code::Code;
 use crate::types::callables::function::Function;
