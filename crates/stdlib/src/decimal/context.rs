@@ -11,7 +11,7 @@ use super::operations::{CONTEXT_OPERATIONS, CONTEXT_SPECIALS};
 use super::rounding::{Calculation, MAX_EMAX, MAX_PREC, Rounding, Settings};
 use super::shared;
 use super::signals::{self, Classes, Signals};
-use crate::contextvars::Variable;
+use crate::contextvars::{self, Variable};
 
 pub const IEEE_CONTEXT_MAX_BITS: i64 = 512;
 
@@ -36,8 +36,13 @@ impl Payload for Context {
 /// The context that operators use.
 #[inline]
 pub fn current(vm: &Vm) -> Result<Ref<Context>> {
+    contextvars::kept(vm).map_or_else(|| look_up_current(vm), Ok)
+}
+
+#[inline(never)]
+fn look_up_current(vm: &Vm) -> Result<Ref<Context>> {
     let shared = shared(vm)?;
-    match Variable::lookup(&shared.current, vm)?.map(Value::into_ref) {
+    match Variable::lookup_and_keep(&shared.current, vm)?.map(Value::into_ref) {
         Some(Ok(context)) => Ok(context),
         _ => make_current(vm, &shared.templates[0]),
     }
@@ -85,6 +90,7 @@ impl Context {
     }
 
     /// Sets flags, and raises if any of them is trapped.
+    #[inline]
     pub fn report(&self, vm: &Vm, conditions: u16) -> Result<()> {
         let (flags, traps) = (signals::flags_for(conditions), self.traps.bits.get());
         self.flags.bits.set(self.flags.bits.get() | flags);

@@ -13,6 +13,7 @@ mod object;
 mod operations;
 mod ordering;
 mod powers;
+mod quick;
 mod rounding;
 mod signals;
 mod text;

@@ -9,13 +9,13 @@ use vm_runtime::types::numbers::int::{self, IBig, Integer, big};
 use vm_runtime::{Buf, Payload, Reservation, Result, Trace, Vm, builtin_type};
 
 /// Any number with this many digits fits in two words.
-const SMALL_DIGITS: i64 = 38;
+pub const SMALL_DIGITS: i64 = 38;
 /// The most digits that the library converts to text in one call, which cannot be interrupted.
 const TEXT_PIECE: i64 = 50_000;
 /// The greatest power of ten that is kept for the next rounding.
 const MOST_REMEMBERED: i64 = 5000;
 
-static TENS: [u128; SMALL_DIGITS as usize + 1] = {
+pub static TENS: [u128; SMALL_DIGITS as usize + 1] = {
     let (mut powers, mut at) = ([1; _], 1);
     while at < powers.len() {
         powers[at] = powers[at - 1] * 10;
@@ -61,9 +61,34 @@ impl From<u128> for Natural {
 
 /// Dividing single words is several times quicker.
 #[inline(always)]
-fn small_div_rem(top: u128, bottom: u128) -> (u128, u128) {
+pub fn small_div_rem(top: u128, bottom: u128) -> (u128, u128) {
     let quotient = if (top | bottom) >> 64 == 0 { (top as u64 / bottom as u64).into() } else { top / bottom };
     (quotient, top - quotient * bottom)
+}
+
+/// Zero has one.
+#[inline(always)]
+pub fn count_digits(value: u128) -> i64 {
+    let least = (((value | 1).ilog2() as usize + 1) * 1233) >> 12;
+    least as i64 + i64::from(value | 1 >= TENS[least])
+}
+
+/// Divides after adding `count` zeros, which are brought down some at a time. `None` unless all that fits in two words.
+#[inline(always)]
+pub fn long_division(top: u128, mut count: i64, bottom: u128) -> Option<(u128, u128)> {
+    let (mut room, stride) = (SMALL_DIGITS - count_digits(top), SMALL_DIGITS - count_digits(bottom));
+    if room < 0 || stride < 6 || count + stride - room >= SMALL_DIGITS {
+        return None;
+    }
+    let (mut quotient, mut rest) = (0, top);
+    loop {
+        let step = count.min(room);
+        let (more, left) = small_div_rem(rest * TENS[step as usize], bottom);
+        (quotient, rest, count, room) = (quotient * TENS[step as usize] + more, left, count - step, stride);
+        if count == 0 {
+            return Some((quotient, rest));
+        }
+    }
 }
 
 impl Natural {
@@ -202,12 +227,7 @@ impl Natural {
     /// How many digits there are. Zero has one.
     #[inline(always)]
     pub fn digits(&self) -> i64 {
-        if let Some(large) = &self.large {
-            return large.digits;
-        }
-        let value = self.words() | 1;
-        let least = ((value.ilog2() as usize + 1) * 1233) >> 12;
-        least as i64 + i64::from(value >= TENS[least])
+        self.large.as_ref().map_or_else(|| count_digits(self.words()), |large| large.digits)
     }
 
     pub fn bits(&self) -> i64 {
@@ -295,21 +315,11 @@ impl Natural {
         Ok((Self::new(vm, quotient)?, Self::new(vm, rest)?))
     }
 
-    /// Divides after adding `count` zeros. If only the dividend would be large, it is brought down some digits at a time.
-    pub fn scaled_div_rem(&self, vm: &Vm, mut count: i64, divisor: &Self) -> Result<(Self, Self)> {
-        let (size, stride) = (self.digits(), SMALL_DIGITS - divisor.digits());
-        if size > SMALL_DIGITS || stride < 6 || size + count - divisor.digits() >= SMALL_DIGITS {
-            return self.scaled(vm, count)?.div_rem(vm, divisor);
-        }
-        let (mut quotient, mut rest, mut room) = (0, self.words(), SMALL_DIGITS - size);
-        loop {
-            let step = count.min(room);
-            let (more, left) = small_div_rem(rest * TENS[step as usize], divisor.words());
-            (quotient, rest, count, room) =
-                (quotient * TENS[step as usize] + more, left, count - step, stride);
-            if count == 0 {
-                return Ok((quotient.into(), rest.into()));
-            }
+    /// Divides after adding `count` zeros.
+    pub fn scaled_div_rem(&self, vm: &Vm, count: i64, divisor: &Self) -> Result<(Self, Self)> {
+        match self.small().zip(divisor.small()).and_then(|(top, bottom)| long_division(top, count, bottom)) {
+            Some((quotient, rest)) => Ok((quotient.into(), rest.into())),
+            None => self.scaled(vm, count)?.div_rem(vm, divisor),
         }
     }
 

@@ -17,7 +17,7 @@ use super::number::{Kind, Number};
 use super::operations::{DECIMAL_OPERATIONS, DECIMAL_SPECIALS};
 use super::rounding::{MAX_EMAX, MIN_ETINY, Rounding};
 use super::signals::{FLOAT, INVALID, SYNTAX};
-use super::{shared, text};
+use super::{quick, shared, text};
 
 builtin_type! {
     /// A decimal floating-point number, made exactly from text, an integer, a float or a tuple.
@@ -53,11 +53,14 @@ pub fn convert(
     }
 }
 
-comparisons!(Comparisons(&Number, &Value), compare; COMPARISONS for DECIMAL);
+comparisons!(Comparisons(&Ref<Number>, &Value), compare; COMPARISONS for DECIMAL);
 
-fn compare(vm: &Vm, op: CompareOp, this: &Number, other: &Value) -> Result<Value> {
+fn compare(vm: &Vm, op: CompareOp, this: &Ref<Number>, other: &Value) -> Result<Value> {
+    if let Some(order) = quick::order(this.as_value(), other) {
+        return Ok(op.holds(Some(order)).into());
+    }
     let (a, b) = match Operand::<false>::from_value(vm, other)? {
-        Some(operand) => (Cow::Borrowed(this), operand.0),
+        Some(operand) => (Cow::Borrowed(&**this), operand.0),
         None => match comparable(vm, op, this, other)? {
             Some((a, b)) => (Cow::Owned(a), Cow::Owned(b)),
             None => return Ok(Value::NOT_IMPLEMENTED),

@@ -6,6 +6,7 @@ use super::context::{CONTEXT, Context, chosen, current};
 use super::convert::{Operand, exact, real};
 use super::number::Number;
 use super::object::{DECIMAL, convert};
+use super::quick::{self, Operation};
 use super::rounding::{Calculation, Rounding};
 use super::signals::SYNTAX;
 
@@ -17,7 +18,7 @@ macro_rules! operations {
         binary { $($(#$binary_doc:tt)* $binary:ident,)* }
         integral { $($(#$integral_doc:tt)* $integral:ident = $rounder:ident,)* }
         prefix { $($(#$prefix_doc:tt)* $prefix:ident = $operator:ident,)* }
-        infix { $($(#$infix_doc:tt)* $infix:ident = $forward:ident $reflected:ident,)* }
+        infix { $($(#$infix_doc:tt)* $infix:ident = $forward:ident $reflected:ident $quick:expr,)* }
     ) => {
         struct OnDecimal;
 
@@ -50,12 +51,12 @@ macro_rules! operations {
                 apply_unary(vm, &*current(vm)?, this, |it, a| it.$prefix(a))
             })*
 
-            $(fn $forward(this: &Number, vm: &Vm, value: Operand<false>) -> Result<Value> {
-                apply_binary(vm, &*current(vm)?, this, &value, |it, a, b| it.$infix(a, b))
+            $(fn $forward(this: &Ref<Number>, vm: &Vm, value: &Value) -> Result<Value> {
+                apply_operator(vm, this.as_value(), value, $quick, |it, a, b| it.$infix(a, b))
             }
 
-            fn $reflected(this: &Number, vm: &Vm, value: Operand<false>) -> Result<Value> {
-                apply_binary(vm, &*current(vm)?, &value, this, |it, a, b| it.$infix(a, b))
+            fn $reflected(this: &Ref<Number>, vm: &Vm, value: &Value) -> Result<Value> {
+                apply_operator(vm, value, this.as_value(), $quick, |it, a, b| it.$infix(a, b))
             })*
         }
 
@@ -116,6 +117,32 @@ fn apply_binary<T: IntoValue>(
     operation: fn(&Calculation, &Number, &Number) -> Result<T>,
 ) -> Result<Value> {
     context.run(vm, |it| operation(it, a, b)).into_value(vm)
+}
+
+#[inline(never)]
+fn apply_operator<T: IntoValue>(
+    vm: &Vm,
+    a: &Value,
+    b: &Value,
+    quickly: Option<Operation>,
+    operation: fn(&Calculation, &Number, &Number) -> Result<T>,
+) -> Result<Value> {
+    let context = current(vm)?;
+    if let Some(result) = quickly.and_then(|it| quick::operate(vm, &context, it, a, b)) {
+        return result;
+    }
+    match (Operand::<false>::from_value(vm, a)?, Operand::<false>::from_value(vm, b)?) {
+        (Some(a), Some(b)) => apply_binary(vm, &context, &a, &b, operation),
+        _ => Ok(Value::NOT_IMPLEMENTED),
+    }
+}
+
+#[inline(never)]
+fn quantized(vm: &Vm, context: &Context, a: &Value, b: &Value, rounding: Option<Rounding>) -> Result<Value> {
+    quick::quantize(vm, context, a, b, rounding).unwrap_or_else(|| {
+        let (a, b) = (exact(vm, a)?, exact(vm, b)?);
+        context.run_rounding(vm, rounding, |it| it.quantize(&a, &b)).into_value(vm)
+    })
 }
 
 operations! {
@@ -223,19 +250,19 @@ operations! {
     }
     infix {
         /// The sum.
-        add = __add__ __radd__,
+        add = __add__ __radd__ Some(Operation::Add),
         /// The difference.
-        subtract = __sub__ __rsub__,
+        subtract = __sub__ __rsub__ Some(Operation::Subtract),
         /// The product.
-        multiply = __mul__ __rmul__,
+        multiply = __mul__ __rmul__ Some(Operation::Multiply),
         /// The quotient.
-        divide = __truediv__ __rtruediv__,
+        divide = __truediv__ __rtruediv__ Some(Operation::Divide),
         /// The quotient, truncated to a whole number.
-        divide_int = __floordiv__ __rfloordiv__,
+        divide_int = __floordiv__ __rfloordiv__ None,
         /// What a truncated division leaves. It has the sign of the dividend.
-        remainder = __mod__ __rmod__,
+        remainder = __mod__ __rmod__ None,
         /// The truncated quotient and the remainder.
-        divmod = __divmod__ __rdivmod__,
+        divmod = __divmod__ __rdivmod__ None,
     }
 }
 
@@ -258,13 +285,13 @@ impl DecimalSpecials {
     /// The number, rounded to the exponent of another.
     #[signature("(self, /, exp, rounding=None, context=None)")]
     fn quantize(
-        this: &Number,
+        this: &Ref<Number>,
         vm: &Vm,
-        exp: Operand,
+        exp: &Value,
         rounding: Option<Rounding>,
         context: Option<&Value>,
-    ) -> Result<Number> {
-        chosen(vm, context)?.run_rounding(vm, rounding, |it| it.quantize(this, &exp))
+    ) -> Result<Value> {
+        quantized(vm, &*chosen(vm, context)?, this.as_value(), exp, rounding)
     }
 
     /// `self * other + third`, rounded only once.
@@ -300,8 +327,8 @@ struct ContextSpecials;
 #[methods(CONTEXT_SPECIALS for CONTEXT)]
 impl ContextSpecials {
     /// The number, rounded to the exponent of another.
-    fn quantize(this: &Context, vm: &Vm, x: Operand, y: Operand) -> Result<Value> {
-        apply_binary(vm, this, &x, &y, |it, a, b| it.quantize(a, b))
+    fn quantize(this: &Context, vm: &Vm, x: &Value, y: &Value) -> Result<Value> {
+        quantized(vm, this, x, y, None)
     }
 
     /// `x * y + z`, rounded only once.

@@ -61,8 +61,8 @@ impl Rounding {
     }
 
     /// Whether to round away from zero, given the digits that are kept and how the rest compares with a half.
-    #[inline]
-    fn goes_away(self, vm: &Vm, is_negative: bool, kept: &Natural, rest: Ordering) -> Result<bool> {
+    #[inline(always)]
+    pub fn goes_away(self, vm: &Vm, is_negative: bool, kept: &Natural, rest: Ordering) -> Result<bool> {
         Ok(match self {
             Self::HalfUp => rest.is_ge(),
             Self::HalfEven => rest.is_gt() || (rest.is_eq() && kept.is_odd()),
