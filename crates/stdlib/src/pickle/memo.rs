@@ -1,7 +1,7 @@
 //! The numbers by which a pickle refers back to objects, and the `memo` attributes that show them.
 
 use vm_runtime::{
-    Buf, Dict, IntoValue, Payload, Ref, Result, Trace, Tuple, Value, Vm, builtin_type, methods, raise,
+    Buf, Dict, Error, IntoValue, Payload, Ref, Result, Trace, Tuple, Value, Vm, builtin_type, methods, raise,
 };
 
 use super::read::Unpickler;
@@ -10,59 +10,81 @@ use super::write::Pickler;
 /// The number of each object that has been written, by identity. Holding an object keeps its address its own.
 #[derive(Default, Trace)]
 pub struct Numbers {
-    /// Open addressing. None, or a power of two, of which at least half are free.
-    slots: Buf<(Option<Value>, usize)>,
-    len: usize,
+    entries: Buf<(Value, usize)>,
+    /// Open addressing: one more than a position among the entries, or zero. Empty, or a power of two. At least half
+    /// are free, and far more while it is small, since a collision costs a mispredicted branch.
+    slots: Buf<u32>,
 }
+
+/// Where an object that has no number would go, until the next is added.
+pub struct Vacancy(usize);
 
 impl Numbers {
     pub fn len(&self) -> usize {
-        self.len
+        self.entries.len()
     }
 
-    /// Where the object is, or would go.
-    #[inline]
-    fn slot_for(&self, object: &Value) -> usize {
-        let mask = self.slots.len().wrapping_sub(1);
-        let mut slot = ((object.address() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize & mask;
-        while matches!(self.slots.get(slot), Some((Some(other), _)) if !other.is(object)) {
-            slot = (slot + 1) & mask;
+    /// The object's position among the entries.
+    #[inline(always)]
+    fn search(&self, object: &Value) -> Result<usize, Vacancy> {
+        let scattered = (object.address() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
+        let mut slot = ((scattered * self.slots.len() as u64) >> 32) as usize;
+        while let Some(position) = self.slots.get(slot).and_then(|it| (*it as usize).checked_sub(1)) {
+            if self.entries[position].0.is(object) {
+                return Ok(position);
+            }
+            slot = (slot + 1) & (self.slots.len() - 1);
         }
-        slot
+        Err(Vacancy(slot))
     }
 
-    #[inline]
-    pub fn get(&self, object: &Value) -> Option<usize> {
-        self.slots.get(self.slot_for(object)).filter(|slot| slot.0.is_some()).map(|slot| slot.1)
+    #[inline(always)]
+    pub fn find(&self, object: &Value) -> Result<usize, Vacancy> {
+        self.search(object).map(|position| self.entries[position].1)
     }
 
-    #[inline]
-    pub fn set(&mut self, vm: &Vm, object: Value, number: usize) -> Result<()> {
-        if 2 * self.len >= self.slots.len() {
-            self.grow(vm)?;
+    #[inline(always)]
+    pub fn fill(&mut self, vm: &Vm, Vacancy(slot): Vacancy, object: &Value, number: usize) -> Result<()> {
+        if self.entries.len() == self.entries.capacity() {
+            return self.grow_for(vm, object, number);
         }
-        let slot = self.slot_for(&object);
-        self.len += usize::from(self.slots[slot].0.is_none());
-        self.slots[slot] = (Some(object), number);
+        self.entries.push(vm, (object.clone(), number))?;
+        self.slots[slot] = self.entries.len() as u32;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn set(&mut self, vm: &Vm, object: &Value, number: usize) -> Result<()> {
+        match self.search(object) {
+            Ok(position) => self.entries[position].1 = number,
+            Err(vacancy) => self.fill(vm, vacancy, object, number)?,
+        }
         Ok(())
     }
 
     #[cold]
-    fn grow(&mut self, vm: &Vm) -> Result<()> {
-        let size = (self.slots.len() * if self.len < 1 << 15 { 4 } else { 2 }).max(16);
-        let larger = Buf::of_exactly(vm, std::iter::repeat_n((None, 0), size))?;
-        for (object, number) in std::mem::replace(&mut self.slots, larger) {
-            if let Some(slot) = object.as_ref().map(|object| self.slot_for(object)) {
-                self.slots[slot] = (object, number);
+    #[inline(never)]
+    fn grow_for(&mut self, vm: &Vm, object: &Value, number: usize) -> Result<()> {
+        let (room, spread) = match self.len() {
+            0 => (32, 4),
+            len @ ..0x2000 => (4 * len, 4),
+            len @ ..0x4000_0000 => (2 * len, 2),
+            _ => return Err(Error::OUT_OF_MEMORY),
+        };
+        self.slots = Buf::of_exactly(vm, (0..room * spread).map(|_| 0))?;
+        for position in 0..self.len() {
+            if let Err(Vacancy(slot)) = self.search(&self.entries[position].0) {
+                self.slots[slot] = position as u32 + 1;
             }
         }
-        Ok(())
+        self.entries.reserve(vm, room - self.len())?;
+        self.set(vm, object, number)
     }
 
     fn to_dict(&self, vm: &Vm) -> Result<Ref<Dict>> {
         let dict = Dict::new(vm)?;
-        for (object, number) in self.slots.iter().filter_map(|slot| Some((slot.0.as_ref()?, slot.1))) {
-            dict.set(vm, &vm.id(object).into_value(vm)?, (number, object).into_value(vm)?)?;
+        for (object, number) in self.entries.iter() {
+            dict.set(vm, &vm.id(object).into_value(vm)?, (*number, object).into_value(vm)?)?;
         }
         Ok(dict)
     }
@@ -73,7 +95,7 @@ impl Numbers {
             let Some([number, object]) = entry.downcast::<Tuple>().map(|pair| &pair[..]) else {
                 raise!(vm, TYPE_ERROR, "'memo' values must be 2-item tuples");
             };
-            numbers.set(vm, object.clone(), checked_number(vm, number)?)?;
+            numbers.set(vm, object, checked_number(vm, number)?)?;
         }
         Ok(numbers)
     }
@@ -93,7 +115,7 @@ impl Objects {
         self.len
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, vm: &Vm, number: usize) -> Result<Option<Value>> {
         match (self.dense.get(number), &self.sparse) {
             (Some(Some(object)), _) => Ok(Some(object.clone())),
@@ -102,12 +124,20 @@ impl Objects {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, vm: &Vm, number: usize, object: Value) -> Result<()> {
+        if number != self.dense.len() || number == self.dense.capacity() || self.sparse.is_some() {
+            return self.set_anywhere(vm, number, object);
+        }
+        self.len += 1;
+        self.dense.push(vm, Some(object))
+    }
+
+    #[inline(never)]
+    fn set_anywhere(&mut self, vm: &Vm, number: usize, object: Value) -> Result<()> {
         let is_new = self.get(vm, number)?.is_none();
-        if number == self.dense.len() {
-            self.dense.push(vm, Some(object))?;
-        } else if number < self.dense.len() + 8 {
+        if number < self.dense.len() + 8 {
+            self.dense.reserve(vm, 64)?;
             self.dense.resize(vm, self.dense.len().max(number + 1), None)?;
             self.dense[number] = Some(object);
         } else {

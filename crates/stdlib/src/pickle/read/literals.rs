@@ -81,7 +81,9 @@ impl Machine<'_> {
     #[inline]
     pub fn text<const WIDTH: usize>(&mut self) -> Result<Value> {
         let len = self.length::<WIDTH>("BINUNICODE")?;
-        Codec::Utf8.decode(self.vm, self.input.take(len)?, "surrogatepass").map(Into::into)
+        let (vm, data) = (self.vm, self.input.take(len)?);
+        if data.is_ascii() { Str::ascii(vm, data) } else { Codec::Utf8.decode(vm, data, "surrogatepass") }
+            .map(Into::into)
     }
 
     pub fn escaped_text(&mut self) -> Result<Value> {

@@ -26,6 +26,7 @@ impl<'a> Machine<'a> {
 
     pub fn run(mut self) -> Result<Value> {
         self.unpickler.protocol.set(0);
+        self.stack.reserve(self.vm, 64)?;
         self.execute(None)?;
         self.input.finish().and_then(|()| self.pop())
     }
@@ -57,14 +58,13 @@ impl<'a> Machine<'a> {
             op::DUP => self.top()?.clone(),
 
             op::MEMOIZE => return self.put(None),
-            op::BINPUT => return self.input.number::<1>().and_then(|number| self.put(Some(number as i64))),
-            op::LONG_BINPUT => {
-                return self.input.number::<4>().and_then(|number| self.put(Some(number as i64)));
+            op::BINPUT | op::LONG_BINPUT | op::PUT => {
+                let number = self.memo_number(opcode == op::BINPUT, opcode == op::PUT)?;
+                return self.put(Some(number));
             }
-            op::PUT => return vm.to_i64(&self.decimal()?).and_then(|number| self.put(Some(number))),
-            op::BINGET => self.input.number::<1>().and_then(|number| self.get(number as i64))?,
-            op::LONG_BINGET => self.input.number::<4>().and_then(|number| self.get(number as i64))?,
-            op::GET => vm.to_i64(&self.decimal()?).and_then(|number| self.get(number))?,
+            op::BINGET | op::LONG_BINGET | op::GET => self
+                .memo_number(opcode == op::BINGET, opcode == op::GET)
+                .and_then(|number| self.get(number))?,
 
             op::NONE => Value::NONE,
             op::NEWTRUE => Value::TRUE,
@@ -142,6 +142,15 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    #[inline(always)]
+    fn memo_number(&mut self, is_short: bool, is_textual: bool) -> Result<i64> {
+        match () {
+            () if is_short => self.input.number::<1>().map(|number| number as i64),
+            () if is_textual => self.vm.to_i64(&self.decimal()?),
+            () => self.input.number::<4>().map(|number| number as i64),
+        }
+    }
+
     /// Where the top `count` values start.
     #[inline]
     fn reach(&self, count: usize) -> Result<usize> {
@@ -186,7 +195,7 @@ impl<'a> Machine<'a> {
         made
     }
 
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, number: Option<i64>) -> Result<()> {
         if number.is_some_and(|number| number < 0) {
             raise!(self.vm, VALUE_ERROR, "negative PUT argument");
@@ -196,7 +205,7 @@ impl<'a> Machine<'a> {
         memo.set(self.vm, number, object)
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&self, number: i64) -> Result<Value> {
         let found = self.unpickler.memo.borrow().get(self.vm, number as usize)?;
         let Some(object) = found else { reject!(self.vm, "Memo value not found at index {number}") };
@@ -221,7 +230,7 @@ impl<'a> Machine<'a> {
                 None => call_for_each(vm, target, "add", items)?,
             },
             _ if let Some(list) = target.downcast_exact::<List>() => {
-                items.iter().try_for_each(|item| list.push(vm, item.clone()))?
+                list.items.borrow_mut().extend_values(vm, items)?
             }
             _ => match vm.try_attr(target, "extend")? {
                 Some(extend) => drop(vm.call(&extend, [List::from_slice(vm, items)?.as_value()])?),

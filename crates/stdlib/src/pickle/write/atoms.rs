@@ -10,6 +10,7 @@ use vm_runtime::{Bytes, BytesLike, Ref, Result, Str, StrBuilder, Value, raise};
 use super::output::FRAME_BYTES;
 use super::writer::Writer;
 use crate::pickle::buffer::{has_property, view_of};
+use crate::pickle::memo::Numbers;
 use crate::pickle::{op, refuse};
 
 /// The opcodes for data whose length takes one, four and eight bytes.
@@ -19,25 +20,77 @@ const BYTES: Widths = (Some(op::SHORT_BINBYTES), Some(op::BINBYTES), op::BINBYTE
 const BYTEARRAY: Widths = (None, None, op::BYTEARRAY8);
 
 impl Writer<'_> {
-    /// Writes a value that has no parts, or has been written before. False for any other.
-    #[inline]
-    pub fn atom(&mut self, value: &Value) -> Result<bool> {
-        self.vm.charge(1)?;
-        self.out.end_frame_if_full()?;
+    /// Writes one of the commonest values, in any protocol but 0, unless the frame is full. It runs no script code
+    /// and pays for nothing.
+    #[inline(always)]
+    pub fn simple(&mut self, memo: &mut Numbers, value: &Value) -> Result<bool> {
+        if self.out.is_frame_full() {
+            return Ok(false);
+        } else if let Some(text) = value.downcast_exact::<Str>() {
+            let (data, number) = (text.as_bytes(), memo.len());
+            match memo.find(value) {
+                Ok(number) => self.recall(number)?,
+                Err(_) if data.len() >= 0x100 || self.pickler.fast.get() != 0 => return Ok(false),
+                Err(vacancy) => {
+                    match self.protocol {
+                        4.. => self.out.number::<1>(op::SHORT_BINUNICODE, data.len() as u64)?,
+                        _ => self.out.number::<4>(op::BINUNICODE, data.len() as u64)?,
+                    }
+                    self.out.bytes(data)?;
+                    memo.fill(self.vm, vacancy, value, number)?;
+                    self.assign(number)?;
+                }
+            }
+        } else {
+            return self.scalar(value);
+        }
+        Ok(true)
+    }
+
+    /// Writes a value that is never remembered. False for any other.
+    #[inline(always)]
+    fn scalar(&mut self, value: &Value) -> Result<bool> {
         if let Some(number) = value.as_small_int().and_then(|it| i32::try_from(it).ok()) {
-            self.small_integer(number)?;
+            match number {
+                _ if self.protocol == 0 => self.textual_scalar(value)?,
+                0..0x100 => self.out.number::<1>(op::BININT1, number as u64)?,
+                0x100..0x10000 => self.out.number::<2>(op::BININT2, number as u64)?,
+                _ => self.out.number::<4>(op::BININT, number as u64)?,
+            }
         } else if value.is_none() {
             self.out.byte(op::NONE)?;
         } else if let Some(truth) = value.as_bool() {
             match self.protocol {
                 2.. => self.out.byte(if truth { op::NEWTRUE } else { op::NEWFALSE })?,
-                _ => self.out.line(op::INT, if truth { b"01" } else { b"00" })?,
+                _ => self.textual_scalar(value)?,
             }
         } else if let Some(number) = value.as_float().filter(|_| value.is_exactly(&FLOAT)) {
             match self.protocol {
-                0 => self.out.line(op::FLOAT, self.vm.repr(value)?.as_bytes())?,
+                0 => self.textual_scalar(value)?,
                 _ => self.out.number::<8>(op::BINFLOAT, number.to_bits().swap_bytes())?,
             }
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn textual_scalar(&mut self, value: &Value) -> Result<()> {
+        match (value.as_bool(), value.as_small_int()) {
+            (Some(truth), _) => self.out.line(op::INT, if truth { b"01" } else { b"00" }),
+            (_, Some(number)) => self.out.line(op::INT, number.to_string().as_bytes()),
+            _ => self.out.line(op::FLOAT, self.vm.repr(value)?.as_bytes()),
+        }
+    }
+
+    /// Writes a value that has no parts, or has been written before. False for any other.
+    #[inline(never)]
+    pub fn atom(&mut self, value: &Value) -> Result<bool> {
+        self.vm.charge(1)?;
+        self.out.end_frame_if_full()?;
+        if self.scalar(value)? {
+            return Ok(true);
         } else if let Some(number) = self.number_of(value)? {
             self.recall(number)?;
         } else if let Some(text) = value.downcast_exact::<Str>() {
@@ -52,16 +105,6 @@ impl Writer<'_> {
             return Ok(false);
         }
         Ok(true)
-    }
-
-    #[inline]
-    fn small_integer(&mut self, number: i32) -> Result<()> {
-        match number {
-            _ if self.protocol == 0 => self.out.line(op::INT, number.to_string().as_bytes()),
-            0..0x100 => self.out.number::<1>(op::BININT1, number as u64),
-            0x100..0x10000 => self.out.number::<2>(op::BININT2, number as u64),
-            _ => self.out.number::<4>(op::BININT, number as u64),
-        }
     }
 
     fn long_integer(&mut self, value: &Value) -> Result<()> {

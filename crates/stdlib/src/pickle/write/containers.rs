@@ -10,6 +10,9 @@ use crate::pickle::op;
 /// The reader's stack holds no more than this many of a container's items at once.
 const BATCH_ITEMS: u16 = 1000;
 
+/// Containers are written by native calls as far as this, which is quicker than making each a step.
+const MAX_NESTING: u32 = 6;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     // These are made from all of their items at once.
@@ -79,6 +82,7 @@ impl Container {
     }
 
     /// Whether the batch whose first item has just been taken needs a mark.
+    #[inline]
     fn has_several(&mut self, vm: &Vm) -> Result<bool> {
         Ok(match &mut self.source {
             Source::Sequence => self.owner.sequence_item(1).is_some(),
@@ -89,6 +93,11 @@ impl Container {
                 ahead.is_some()
             }
         })
+    }
+
+    /// Whether the mark of the first batch was written along with the opening.
+    fn was_marked_early(&self) -> bool {
+        self.taken == 0 && self.is_marked && self.shape != Shape::Set
     }
 
     /// Which part is being written.
@@ -107,8 +116,14 @@ impl Container {
 impl Writer<'_> {
     /// Begins a container that this protocol has opcodes for. False for any other value.
     pub fn container(&mut self, value: &Value) -> Result<bool> {
+        self.nested(value, if self.is_watched() { MAX_NESTING } else { 0 })
+    }
+
+    /// As `container`, inside so many others that have yet to be made steps.
+    #[inline(never)]
+    fn nested(&mut self, value: &Value, depth: u32) -> Result<bool> {
         let is_binary = self.protocol > 0;
-        let (container, opening): (_, &[u8]) = if let Some(dict) = value.downcast_exact::<Dict>() {
+        let (mut container, opening): (_, &[u8]) = if let Some(dict) = value.downcast_exact::<Dict>() {
             let container = Container::new(value, Shape::Dict, Source::Dict(dict.clone(), dict.len(), 0));
             (container, if is_binary { &[op::EMPTY_DICT] } else { &[op::MARK, op::DICT] })
         } else if value.downcast_exact::<List>().is_some() {
@@ -138,7 +153,17 @@ impl Writer<'_> {
         if !matches!(container.shape, Shape::Tuple | Shape::FrozenSet) {
             self.remember(value)?;
         }
-        self.later(Step::Continue(container)).map(|()| true)
+        if depth == MAX_NESTING {
+            return self.later(Step::Continue(container)).map(|()| true);
+        }
+        if is_binary
+            && matches!(container.shape, Shape::List | Shape::Dict)
+            && container.has_several(self.vm)?
+        {
+            container.is_marked = true;
+            self.out.byte(op::MARK)?;
+        }
+        self.fill(container, depth).map(|()| true)
     }
 
     /// Has an extensible pickler write the items of a list or a dict, which it may first put in order.
@@ -146,7 +171,7 @@ impl Writer<'_> {
         let method = match container.shape {
             Shape::List if container.taken == 0 => "_batch_appends",
             Shape::Dict if container.taken == 0 => "_batch_setitems",
-            _ => return self.fill(container),
+            _ => return self.fill(container, 0),
         };
         let items = match container.source {
             Source::Sequence => container.owner.clone(),
@@ -156,23 +181,81 @@ impl Writer<'_> {
         self.delegate(method, [&items, &container.owner])
     }
 
-    /// Writes items until the end, or until one that has parts of its own.
-    pub fn fill(&mut self, mut container: Container) -> Result<()> {
-        let has_hook = self.is_watched();
-        while let Some(item) = self.next_item(&mut container)? {
-            match if has_hook { Ok(false) } else { self.atom(&item) } {
-                Ok(true) => {}
-                outcome => {
-                    self.later(Step::Continue(container))?;
-                    return outcome
-                        .and_then(|_| if has_hook { self.begin(&item) } else { self.compound(&item) });
-                }
+    /// Writes items until the end, or until one leaves steps to take. The rest then waits below those.
+    #[inline(always)]
+    pub fn fill(&mut self, mut container: Container, depth: u32) -> Result<()> {
+        let height = self.waiting();
+        let Some(outcome) = self.write_items(&mut container, depth)? else { return Ok(()) };
+        self.later_than(height, Step::Continue(container)).and(outcome)
+    }
+
+    /// Gives how the item went at which it stopped, if it did.
+    #[inline(never)]
+    fn write_items(&mut self, container: &mut Container, depth: u32) -> Result<Option<Result<()>>> {
+        let (has_hook, height) = (self.is_watched(), self.waiting());
+        loop {
+            if !has_hook && self.protocol > 0 {
+                self.write_simple_items(container)?;
+            }
+            let Some(item) = self.next_item(container)? else { break };
+            let outcome = if has_hook { self.begin(&item) } else { self.begin_item(&item, depth) };
+            if outcome.is_err() || self.waiting() != height {
+                return Ok(Some(outcome));
             }
         }
         match container.shape {
-            Shape::Tuple | Shape::FrozenSet => self.build(&container),
-            _ => self.end_batch(&mut container),
+            Shape::Tuple | Shape::FrozenSet => self.build(container)?,
+            _ => self.end_batch(container)?,
         }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn begin_item(&mut self, item: &Value, depth: u32) -> Result<()> {
+        if self.atom(item)? || self.nested(item, depth + 1)? { Ok(()) } else { self.object(item) }
+    }
+
+    /// Goes on with a list, a tuple or a dict for as long as its items are `simple`, and no batch is to end.
+    #[inline(always)]
+    fn write_simple_items(&mut self, container: &mut Container) -> Result<()> {
+        let is_batched = container.shape != Shape::Tuple;
+        if is_batched && (!container.is_marked || container.in_batch == 0 && !container.was_marked_early()) {
+            return Ok(());
+        }
+        let (pickler, room, mut count) = (self.pickler, usize::from(BATCH_ITEMS - container.in_batch), 0);
+        let mut memo = pickler.memo.borrow_mut();
+        match &mut container.source {
+            Source::Sequence => {
+                let list = container.owner.downcast::<List>().map(|list| list.items.borrow());
+                let tuple = container.owner.downcast::<Tuple>().map(|tuple| &tuple[..]);
+                let items = list.as_ref().map(|items| &items[..]).or(tuple).unwrap_or_default();
+                for item in items.iter().skip(container.taken).take(room) {
+                    if !self.simple(&mut memo, item)? {
+                        break;
+                    }
+                    count += 1;
+                }
+            }
+            Source::Dict(dict, len, position)
+                if dict.len() == *len && !matches!(container.pair, Some((_, Some(_)))) =>
+            {
+                while count < room
+                    && let Some((key, _, value)) = dict.entry_at(*position)
+                    && self.simple(&mut memo, &key)?
+                {
+                    (*position, count) = (*position + 1, count + 1);
+                    if !self.simple(&mut memo, &value)? {
+                        container.pair = Some((key, Some(value)));
+                        break;
+                    }
+                }
+            }
+            _ => {}
+        }
+        drop(memo);
+        container.taken += count;
+        container.in_batch += if is_batched { count as u16 } else { 0 };
+        self.vm.charge(count)
     }
 
     #[inline]
@@ -183,9 +266,10 @@ impl Writer<'_> {
             self.end_batch(container)?;
         }
         let Some(item) = container.take(self.vm)? else { return Ok(None) };
+        let is_begun = container.in_batch > 0 || container.was_marked_early();
         container.taken += 1;
         if !matches!(container.shape, Shape::Tuple | Shape::FrozenSet) {
-            if container.in_batch == 0 {
+            if !is_begun {
                 container.is_marked = self.protocol > 0 && container.has_several(self.vm)?;
                 self.out.bytes(if container.is_marked { &[op::MARK] } else { &[] })?;
             }

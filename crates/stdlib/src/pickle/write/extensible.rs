@@ -80,7 +80,7 @@ fn save_items(
     owner: Option<&Value>,
 ) -> Result<()> {
     let container = Container::fed_by(owner.unwrap_or(items), shape, vm.iter(items)?);
-    step(this, vm, |writer| writer.fill(container))
+    step(this, vm, |writer| writer.fill(container, 0))
 }
 
 struct Steps;

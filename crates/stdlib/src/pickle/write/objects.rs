@@ -20,9 +20,13 @@ use crate::pickle::{op, refuse};
 impl Writer<'_> {
     /// Begins a value that `atom` has declined.
     pub fn compound(&mut self, value: &Value) -> Result<()> {
-        if self.container(value)? {
-            return Ok(());
-        } else if value.downcast::<PickleBuffer>().is_some() {
+        if self.container(value)? { Ok(()) } else { self.object(value) }
+    }
+
+    /// Begins a value that `container` has declined too.
+    #[inline(never)]
+    pub fn object(&mut self, value: &Value) -> Result<()> {
+        if value.downcast::<PickleBuffer>().is_some() {
             return self.buffer(value);
         }
         let recipe = match self.recipe_for_newer_type(value)? {

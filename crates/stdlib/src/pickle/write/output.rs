@@ -8,6 +8,7 @@ use crate::pickle::op;
 
 /// A frame ends at the first chance after this size, and data of this size goes outside any.
 pub const FRAME_BYTES: usize = 1 << 16;
+const FIRST_BYTES: usize = 512;
 const HEADER_BYTES: usize = 9;
 /// Anything shorter is not worth a header.
 const LEAST_FRAME_BYTES: usize = 4;
@@ -37,6 +38,7 @@ impl<'vm> Output<'vm> {
 
     pub fn begin_pickle(&mut self, protocol: u8) -> Result<()> {
         self.bytes.clear();
+        self.bytes.reserve(self.vm, FIRST_BYTES)?;
         self.start = 0;
         if protocol >= 2 {
             self.bytes(&[op::PROTO, protocol])?;
@@ -59,22 +61,22 @@ impl<'vm> Output<'vm> {
         Unsent { bytes: self.bytes, is_framed: self.is_framed, start: self.start } = unsent;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn byte(&mut self, byte: u8) -> Result<()> {
         self.bytes.push(self.vm, byte)
     }
 
     #[inline]
     pub fn bytes(&mut self, bytes: &[u8]) -> Result<()> {
-        self.bytes.extend_from_slice(self.vm, bytes)
+        self.bytes.extend_bytes(self.vm, bytes)
     }
 
     /// An opcode, and the low `WIDTH` bytes of a number.
-    #[inline]
+    #[inline(always)]
     pub fn number<const WIDTH: usize>(&mut self, opcode: u8, number: u64) -> Result<()> {
-        let mut both = [opcode; 9];
-        both[1..].copy_from_slice(&number.to_le_bytes());
-        self.bytes(&both[..=WIDTH])
+        // They are joined in registers. Reading them back from the stack would wait for both writes.
+        let both = (u128::from(number) << 8 | u128::from(opcode)).to_le_bytes();
+        self.bytes.extend_from_slice(self.vm, &both[..=WIDTH])
     }
 
     pub fn line(&mut self, opcode: u8, text: &[u8]) -> Result<()> {
@@ -114,7 +116,12 @@ impl<'vm> Output<'vm> {
     /// Call this between opcodes.
     #[inline]
     pub fn end_frame_if_full(&mut self) -> Result<()> {
-        if self.bytes.len() - self.start < FRAME_BYTES { Ok(()) } else { self.end_frame() }
+        if self.is_frame_full() { self.end_frame() } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub fn is_frame_full(&self) -> bool {
+        self.bytes.len() - self.start >= FRAME_BYTES
     }
 
     #[cold]

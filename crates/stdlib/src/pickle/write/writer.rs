@@ -97,7 +97,7 @@ impl<'a> Writer<'a> {
                 Step::Continue(container) if self.hooks.delegate.is_some() => {
                     self.delegate_items(container)?
                 }
-                Step::Continue(container) => self.fill(container)?,
+                Step::Continue(container) => self.fill(container, 0)?,
             }
         }
         Ok(())
@@ -129,6 +129,17 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// How many steps wait.
+    pub fn waiting(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Adds a step that is taken after those which came since `waiting` gave `height`.
+    #[inline(never)]
+    pub fn later_than(&mut self, height: usize, step: Step) -> Result<()> {
+        self.steps.insert(self.vm, height, step)
+    }
+
     /// Adds steps that are to be taken in the order given.
     pub fn then<const N: usize>(&mut self, steps: [Step; N]) -> Result<()> {
         steps.into_iter().rev().try_for_each(|step| self.later(step))
@@ -153,10 +164,10 @@ impl<'a> Writer<'a> {
         if self.atom(value)? { Ok(()) } else { self.compound(value) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn number_of(&self, object: &Value) -> Result<Option<usize>> {
         match &self.hooks.delegate {
-            None => Ok(self.pickler.memo.borrow().get(object)),
+            None => Ok(self.pickler.memo.borrow().find(object).ok()),
             Some(owner) => super::extensible::number_of(self.vm, owner, object),
         }
     }
@@ -170,7 +181,7 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         let number = self.pickler.memo.borrow().len();
-        self.pickler.memo.borrow_mut().set(self.vm, object.clone(), number)?;
+        self.pickler.memo.borrow_mut().set(self.vm, object, number)?;
         self.assign(number)
     }
 
@@ -182,7 +193,11 @@ impl<'a> Writer<'a> {
         }
     }
 
+    #[inline]
     pub fn recall(&mut self, number: usize) -> Result<()> {
+        if self.protocol > 0 && number < 0x100 {
+            return self.out.number::<1>(op::BINGET, number as u64);
+        }
         self.numbered([op::GET, op::BINGET, op::LONG_BINGET], number)
     }
 
