@@ -148,7 +148,7 @@ const OPERATIONS: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "import array, binascii, collections, csv, gc, hashlib, heapq, io, json, marshal, math, pickle, re, struct, unicodedata, zlib\na = list(range(n)); b = bytes(n * 64); s = 'é' * (n * 16); q = collections.deque(a); v = array.array('i', a); text = json.dumps(a); packed = zlib.compress(b); dumped = marshal.dumps(a); pickled = pickle.dumps(a); o = collections.OrderedDict.fromkeys(a)",
+        "import array, binascii, collections, csv, gc, hashlib, heapq, io, json, marshal, math, os, pickle, pprint, re, struct, unicodedata, zlib\na = list(range(n)); b = bytes(n * 64); s = 'é' * (n * 16); q = collections.deque(a); v = array.array('i', a); text = json.dumps(a); packed = zlib.compress(b); dumped = marshal.dumps(a); pickled = pickle.dumps(a); o = collections.OrderedDict.fromkeys(a)",
         &[
             "-1 in q",
             "q.copy()",
@@ -168,6 +168,8 @@ const OPERATIONS: &[(&str, &[&str])] = &[
             "marshal.loads(dumped)",
             "pickle.dumps(a)",
             "pickle.loads(pickled)",
+            "pprint.saferepr(a)",
+            "os.path.normpath(s)",
             "next(csv.reader([text]))",
             "csv.writer(io.StringIO()).writerow(a)",
             "o == o.copy()",

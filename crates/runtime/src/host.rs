@@ -268,6 +268,11 @@ pub trait Host: Send {
         Identity::default()
     }
 
+    /// The `process` of `identity`, which a host may be able to give sooner. `logging` asks for every record.
+    fn process_id(&self) -> u32 {
+        self.identity().process
+    }
+
     fn processor_count(&self) -> Option<usize> {
         None
     }

@@ -104,8 +104,10 @@ class AsyncContextDecorator(_Decorator):
 
 class _FromGenerator(_Decorator):
     def __init__(self, func: Any, args: Any, kwds: Any) -> None:
-        self.gen, self._recipe = func(*args, **kwds), (func, args, kwds)
-        self.__doc__ = getattr(func, "__doc__", None) or type(self).__doc__
+        self.gen = func(*args, **kwds) if kwds else func(*args)
+        self._recipe: Any = func, args, kwds
+        if doc := getattr(func, "__doc__", None):
+            self.__doc__ = doc
 
     def _recreate_cm(self) -> Any:
         return type(self)(*self._recipe)
@@ -122,21 +124,27 @@ def _came_back(raised: Any, thrown: Any, traceback: Any) -> bool:
 
 class _GeneratorContextManager(_FromGenerator, AbstractContextManager, ContextDecorator):
     def __enter__(self) -> Any:
-        del self._recipe
+        self._recipe = None
         for value in self.gen:
             return value
         raise RuntimeError("generator didn't yield") from None
 
     def __exit__(self, typ: Any, value: Any, traceback: Any) -> Any:
-        thrown = typ() if typ and value is None else value
-        try:
-            self.gen.throw(thrown) if typ else next(self.gen)
-        except StopIteration as stop:
-            return typ is not None and stop is not thrown
-        except BaseException as raised:
-            if _came_back(raised, thrown, traceback):
+        if typ is None:
+            for _ in self.gen:
+                break
+            else:
                 return False
-            raise
+        else:
+            thrown = typ() if value is None else value
+            try:
+                self.gen.throw(thrown)
+            except StopIteration as stop:
+                return stop is not thrown
+            except BaseException as raised:
+                if _came_back(raised, thrown, traceback):
+                    return False
+                raise
         try:
             raise RuntimeError("generator didn't stop" + (" after throw()" if typ else ""))
         finally:
@@ -145,7 +153,7 @@ class _GeneratorContextManager(_FromGenerator, AbstractContextManager, ContextDe
 
 class _AsyncGeneratorContextManager(_FromGenerator, AbstractAsyncContextManager, AsyncContextDecorator):
     async def __aenter__(self) -> Any:
-        del self._recipe
+        self._recipe = None
         async for value in self.gen:
             return value
         raise RuntimeError("generator didn't yield") from None

@@ -1,7 +1,7 @@
 """Taking paths apart and putting them together. This is `os.path`."""
 
 import _os
-from _os import fspath
+from _os import _path_join, _path_normpath, _path_splitext, fspath
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,11 +62,13 @@ def normcase(s: Any) -> Any:
 
 def isabs(s: Any) -> bool:
     """Whether the path starts at the root."""
-    return _as_text(s).startswith("/")
+    return (s if type(s) is str else _as_text(s)).startswith("/")
 
 
 def join(a: Any, *p: Any) -> Any:
     """The parts with slashes between. An absolute one discards those before it."""
+    if (joined := _path_join(a, p)) is not None:
+        return joined
     path = fspath(a)
     slash = "/" if isinstance(path, str) else b"/"
     try:
@@ -86,8 +88,8 @@ def split(p: Any) -> tuple[Any, Any]:
     """What comes before the last slash, and what comes after it."""
     p = fspath(p)
     slash = "/" if isinstance(p, str) else b"/"
-    cut = p.rfind(slash) + 1
-    return p[:cut].rstrip(slash) or p[:cut], p[cut:]
+    head, cut, tail = p.rpartition(slash)
+    return head.rstrip(slash) or head + cut, tail
 
 
 def basename(p: Any) -> Any:
@@ -103,10 +105,7 @@ def dirname(p: Any) -> Any:
 
 def splitext(p: Any) -> tuple[Any, Any]:
     """The path without its extension, and that with its dot. Leading dots start no extension."""
-    p = fspath(p)
-    dot = "." if isinstance(p, str) else b"."
-    cut = p.rfind(dot) if dot in basename(p).lstrip(dot) else len(p)
-    return p[:cut], p[cut:]
+    return _path_splitext(p)
 
 
 def splitdrive(p: Any) -> tuple[Any, Any]:
@@ -123,24 +122,7 @@ def splitroot(p: Any) -> tuple[Any, Any, Any]:
     return p[:0], p[:cut], p[cut:]
 
 
-def normpath(path: Any) -> Any:
-    """The path without doubled slashes, `.` or, where the text allows, `..`."""
-    if (
-        type(path) is str
-        and path[:1] != "."
-        and path[-1:] not in "/"
-        and "/." not in path
-        and "//" not in path
-    ):
-        return path
-    _, root, rest = splitroot(_as_text(path))
-    kept: list[str] = []
-    for part in rest.split("/"):
-        if part == ".." and kept and kept[-1] != "..":
-            kept.pop()
-        elif part and part != "." and not (root and part == ".."):
-            kept.append(part)
-    return _like(path, root + "/".join(kept) or ".")
+normpath = _path_normpath
 
 
 def abspath(path: Any) -> Any:

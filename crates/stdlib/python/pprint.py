@@ -2,6 +2,8 @@
 
 import sys
 
+from _pprint import plain_copy
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -54,7 +56,8 @@ class _Layout:
         self.path: dict[int, int] = {}
 
     def flat(self, value: Any) -> str:
-        return str(self.printer.format(value, dict(self.path), self.printer._depth, len(self.path))[0])
+        path = self.path if type(self.printer) is PrettyPrinter else dict(self.path)
+        return str(self.printer.format(value, path, self.printer._depth, len(path))[0])
 
     def show(self, value: Any, column: int, reserve: int) -> str:
         if id(value) in self.path:
@@ -289,9 +292,11 @@ class PrettyPrinter:
             return f"{start}...{end}", False, id(object) in context
         if (identity := id(object)) in context:
             return _recursion(object), False, True
-        context[identity], texts, is_readable, is_recursive = 1, [], True, False
         # An override must see every part. Otherwise those that are always readable need no call.
         simple = () if self._underscore_numbers or type(self) is not PrettyPrinter else _SIMPLE
+        if simple and not maxlevels and (plain := plain_copy(object, self._sort_dicts)):
+            return repr(plain), True, False
+        context[identity], texts, is_readable, is_recursive = 1, [], True, False
         for part in [it for pair in self._pairs_of(object) for it in pair] if kind is dict else object:
             if type(part) in simple:
                 texts.append(repr(part))

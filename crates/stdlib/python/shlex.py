@@ -33,7 +33,9 @@ class shlex:
         self.posix, self.eof, self.lineno = posix, None if posix else "", 1
         self._punctuation = "();<>|&" if punctuation_chars is True else punctuation_chars or ""
         word = _WORD + _ACCENTED * bool(posix) + "~-./*?=" * bool(self._punctuation)
-        self.wordchars = "".join(char for char in word if char not in self._punctuation)
+        self.wordchars = (
+            "".join(it for it in word if it not in self._punctuation) if self._punctuation else word
+        )
         self.pushback: deque[Any] = deque()
         self.filestack: deque[Any] = deque()
         self._held = ""
@@ -79,10 +81,10 @@ class shlex:
         return self.pushback.popleft()
 
     def _char(self) -> str:
-        char, self._held = self._held, ""
-        if not char:
-            char = self.instream.read(1)
-            self.lineno += char == "\n"
+        if char := self._held:
+            self._held = ""
+        elif (char := self.instream.read(1)) == "\n":
+            self.lineno += 1
         return char
 
     def _escaped(self) -> str:

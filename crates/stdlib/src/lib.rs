@@ -29,6 +29,7 @@ mod number_format;
 mod operator;
 pub mod os;
 mod pickle;
+mod pprint;
 mod profiler;
 mod random;
 mod re;
@@ -93,6 +94,7 @@ pub static NATIVE_MODULES: &[&NativeModule] = &[
     &operator::NATIVE_MODULE,
     &os::MODULE,
     &pickle::MODULE,
+    &pprint::MODULE,
     &profiler::MODULE,
     &random::MODULE,
     &re::MODULE,

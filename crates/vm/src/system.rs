@@ -173,9 +173,13 @@ impl Host for System {
         std::env::vars_os().chain(self.environment.iter().cloned()).collect()
     }
 
+    fn process_id(&self) -> u32 {
+        std::process::id()
+    }
+
     fn identity(&self) -> Identity {
         Identity {
-            process: std::process::id(),
+            process: self.process_id(),
             #[cfg(unix)]
             parent: std::os::unix::process::parent_id(),
             #[cfg(unix)]

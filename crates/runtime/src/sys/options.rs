@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
-use crate::{Buf, Dict, IntoValue, Named, Payload, Ref, Result, Trace, Value, Vm, builtin_type, codecs};
+use crate::{Buf, Dict, IntoValue, Named, Payload, Result, Trace, Value, Vm, builtin_type, codecs};
 
 /// What `python` takes from its command line. Scripts see it in `sys`.
 #[derive(Clone, Debug, Default)]
@@ -48,8 +48,10 @@ impl Payload for Kept {
 }
 
 pub(crate) fn read<T>(vm: &Vm, look: impl FnOnce(&Options) -> T) -> T {
-    let kept: Option<Ref<Kept>> = vm.existing_state();
-    look(kept.as_deref().map_or(&Options::default(), |kept| &kept.0))
+    match vm.existing_state::<Kept>() {
+        Some(kept) => look(&(*kept).0),
+        None => look(&Options::default()),
+    }
 }
 
 impl Options {

@@ -59,16 +59,21 @@ class _ActionsContainer:
         is_required = options.get("nargs") not in (OPTIONAL, ZERO_OR_MORE, REMAINDER, SUPPRESS)
         return options | {"option_strings": [], "dest": dest} | ({"required": True} if is_required else {})
 
-    def _optional(self, options: Any, *spellings: str) -> Any:
+    def _optional(self, options: Any, spellings: Any) -> Any:
         chars = self.prefix_chars
         for it in spellings:
             if it[0] not in chars:
                 raise ValueError(f"invalid option string {it!r}: must start with a character {chars!r}")
         if (dest := options.get("dest")) is None:
-            best = next((it for it in spellings if len(it) > 1 and it[1] in chars), spellings[0])
+            for best in spellings:
+                if len(best) > 1 and best[1] in chars:
+                    break
+            else:
+                best = spellings[0]
             if not (dest := best.lstrip(chars).replace("-", "_")):
                 raise TypeError(f"dest= is required for options like {spellings[-1]!r}")
-        return options | {"option_strings": list(spellings), "dest": dest}
+        options["option_strings"], options["dest"] = [*spellings], dest
+        return options
 
     def _action_class(self, name: Any) -> Any:
         if not callable(found := self._registry_get("action", name, name)):
@@ -78,7 +83,7 @@ class _ActionsContainer:
     def add_argument(self, *args: Any, **kwargs: Any) -> Any:
         """Declares a positional argument by its name, or an option by its spellings."""
         is_option = len(args) > 1 or (args and args[0][0] in self.prefix_chars)
-        options = self._optional(kwargs, *args) if is_option else self._positional(kwargs, *args)
+        options = self._optional(kwargs, args) if is_option else self._positional(kwargs, *args)
         if options["dest"] in self._defaults or self.argument_default is not None:
             options.setdefault("default", self._defaults.get(options["dest"], self.argument_default))
         kind = options.pop("action", None)
@@ -90,7 +95,9 @@ class _ActionsContainer:
         if convert is FileType:
             raise TypeError(f"{convert!r} is a FileType class object, instance of it must be passed")
         try:
-            if not isinstance(action.nargs, int | None) or isinstance(action.metavar, tuple):
+            if not (action.nargs is None or isinstance(action.nargs, int)) or isinstance(
+                action.metavar, tuple
+            ):
                 self._parser._get_formatter()._format_args(action, None)
         except TypeError:
             raise ValueError("length of metavar tuple does not match nargs") from None
@@ -127,7 +134,8 @@ class _ActionsContainer:
             if not old.option_strings:
                 self._parser._remove_action(old)
         self._actions.append(action)
-        known |= dict.fromkeys(action.option_strings, action)
+        for spelling in action.option_strings:
+            known[spelling] = action
         action.container = self
         return action
 
@@ -159,7 +167,7 @@ class _ArgumentGroup(_ActionsContainer):
         self._group_actions: list[Any] = []
 
     def _add_action(self, action: Any) -> Any:
-        self._group_actions += [super()._add_action(action)]
+        self._group_actions.append(super()._add_action(action))
         return action
 
     def add_argument_group(self, *args: Any, **kwargs: Any) -> Any:

@@ -154,7 +154,8 @@ class ArgumentParser(Described, _ActionsContainer):
             if not hasattr(namespace, name):
                 setattr(namespace, name, default)
         try:
-            words = list(self._expand_files(sys.argv[1:] if args is None else args))
+            given = sys.argv[1:] if args is None else args
+            words = list(self._expand_files(given) if self.fromfile_prefix_chars else given)
             unknown = Reading(self, words, namespace, is_intermixed).run()
         except ArgumentError as fault:
             self._refuse(fault)
@@ -166,7 +167,7 @@ class ArgumentParser(Described, _ActionsContainer):
 
     def _expand_files(self, words: Any) -> Any:
         for word in words:
-            if not (self.fromfile_prefix_chars and word and word[0] in self.fromfile_prefix_chars):
+            if not (word and word[0] in self.fromfile_prefix_chars):
                 yield word
                 continue
             try:
@@ -190,8 +191,10 @@ class ArgumentParser(Described, _ActionsContainer):
             raise ArgumentError(action, f"invalid {kind} value: {word!r}")  # noqa: B904
 
     def _check_value(self, action: Any, value: Any) -> None:
-        choices, hint = [*action.choices] if isinstance(action.choices, str) else action.choices, ""
-        if choices is None or value in choices:
+        if (choices := action.choices) is None:
+            return
+        choices, hint = [*choices] if isinstance(choices, str) else choices, ""
+        if value in choices:
             return
         if self.suggest_on_error and all(isinstance(it, str) for it in (value, *choices)):
             from difflib import get_close_matches

@@ -50,7 +50,7 @@ class Reading:
         self.left: list[tuple[str, str]] = []
         end = words.index("--") if "--" in words else len(words)
         self.words, self.meanings = words, [self.interpret(word) for word in words[:end]]
-        shape = "".join("v" if it is None else "o" for it in self.meanings)
+        shape = "".join(["v" if it is None else "o" for it in self.meanings])
         self.shape = (shape + "-").ljust(len(words), "v")[: len(words)]
 
     def interpret(self, word: str) -> Any:
@@ -81,7 +81,8 @@ class Reading:
                     at = reached
                     continue
                 at = reached
-            self.left += zip(self.words[at:option], self.shape[at:option], strict=True)
+            if at < option:
+                self.left += zip(self.words[at:option], self.shape[at:option], strict=True)
             if option == end:
                 break
             at = self.option(option)
@@ -97,6 +98,8 @@ class Reading:
 
     def positionals(self, words: list[str], shape: str, at: int) -> int:
         """Shares out the words from `at` among as many of the waiting arguments as they satisfy."""
+        if not self.waiting:
+            return at
         for count in range(len(self.waiting), -1, -1):
             if found := re.compile(
                 "".join(f"({_shape(it.nargs, True)})" for it in self.waiting[:count])
@@ -126,6 +129,15 @@ class Reading:
             self.left.append((word, "o"))
             return at + 1
         (spelling, equals, attached), at = meanings[0], at + 1
+        action = self.options.get(spelling)
+        if (
+            action is not None
+            and action.nargs is None
+            and attached is None
+            and self.shape.startswith("v", at)
+        ):
+            self.act(action, [self.words[at]], spelling)
+            return at + 1
         steps: list[Any] = []
         while spelling in self.options:
             action, wanted = self.options[spelling], _option_pattern(self.options[spelling].nargs)
@@ -166,7 +178,10 @@ class Reading:
             action(self.parser, self.namespace, value, spelling)
 
     def value(self, action: Any, words: list[str]) -> Any:
-        nargs, convert = action.nargs, self.parser._get_value
+        if (nargs := action.nargs) is None and len(words) == 1:
+            self.parser._check_value(action, value := self.parser._get_value(action, words[0]))
+            return value
+        convert = self.parser._get_value
         if nargs == SUPPRESS:
             return SUPPRESS
         if not words and nargs == OPTIONAL:
@@ -174,9 +189,6 @@ class Reading:
             return convert(action, value) if isinstance(value, str) and value is not SUPPRESS else value
         if not words and nargs == ZERO_OR_MORE and not action.option_strings and action.default is not None:
             return action.default
-        if nargs is None and len(words) == 1:
-            self.parser._check_value(action, value := convert(action, words[0]))
-            return value
         values = [convert(action, word) for word in words]
         for value in values[: {REMAINDER: 0, PARSER: 1}.get(nargs)]:
             self.parser._check_value(action, value)

@@ -37,7 +37,7 @@ def _binary(number: int, width: int) -> str:
 def _operator(symbol: str, combine: Any) -> Any:
     def method(self: Any, other: Any) -> Any:
         kind = type(self)
-        if isinstance(other, kind):
+        if type(other) is kind or isinstance(other, kind):
             other = other._value_
         elif kind._member_type_ is object or not isinstance(other, kind._member_type_):
             return NotImplemented
@@ -128,7 +128,7 @@ class Flag(Enum, boundary=STRICT):
         return made
 
     def __contains__(self, other: Any) -> bool:
-        if not isinstance(other, type(self)):
+        if type(other) is not type(self) and not isinstance(other, type(self)):
             kinds = f"{type(other).__qualname__!r} and {type(self).__qualname__!r}"
             raise TypeError(f"unsupported operand type(s) for 'in': {kinds}")
         return not other._value_ & ~self._value_
@@ -155,7 +155,10 @@ class Flag(Enum, boundary=STRICT):
     def __invert__(self: Any) -> Any:
         if self._value_ is None:
             raise TypeError(f"'{self}' cannot be inverted")
-        return type(self)(~self._value_ & (-1 if self._boundary_ in (EJECT, KEEP) else self._singles_mask_))
+        kind, boundary = type(self), self._boundary_
+        bits = ~self._value_ & (-1 if boundary is EJECT or boundary is KEEP else self._singles_mask_)
+        known = kind._value2member_map_.get(bits)
+        return kind(bits) if known is None else known
 
 
 class IntFlag(int, ReprEnum, Flag, boundary=KEEP):

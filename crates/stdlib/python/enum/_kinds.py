@@ -1,7 +1,5 @@
 """`Enum`."""
 
-from operator import attrgetter
-
 from ._meta import EnumType
 from ._namespace import property
 
@@ -10,6 +8,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 __name__ = "enum"
+
+
+class _Name(property):
+    def __get__(self, instance: Any, ownerclass: Any = None) -> Any:
+        return property.__get__(self, None, ownerclass) if instance is None else instance._name_
+
+
+class _Value(property):
+    def __get__(self, instance: Any, ownerclass: Any = None) -> Any:
+        return property.__get__(self, None, ownerclass) if instance is None else instance._value_
 
 
 class Enum(metaclass=EnumType):
@@ -72,10 +80,9 @@ class Enum(metaclass=EnumType):
             raise ValueError(f"{value!r} is already bound: {found!r}")
         type(self)._note_value_(value, self)
 
-    name, value = (
-        property(attrgetter("_name_"), doc="The member's name."),
-        property(attrgetter("_value_"), doc="The member's value."),
-    )
+    # These are read so often that they do without a call of their getters.
+    name = _Name(lambda self: self._name_, doc="The member's name.")
+    value = _Value(lambda self: self._value_, doc="The member's value.")
 
     def __repr__(self: Any) -> str:
         return f"<{type(self).__name__}.{self._name_}: {(type(self)._value_repr_ or repr)(self._value_)}>"

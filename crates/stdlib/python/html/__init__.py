@@ -3,6 +3,7 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from re import Match
+    from typing import Any
 
 __all__ = ["escape", "unescape"]
 
@@ -25,14 +26,27 @@ def _numbered(code: int) -> str:
     return "" if is_control or 0xFDD0 <= code < 0xFDF0 or code & 0xFFFE == 0xFFFE else chr(code)
 
 
+_entities: dict[str, str] = {}
+_reference: Any = None
+
+
+def _load_entities() -> dict[str, str]:
+    global _entities
+    from .entities import html5
+
+    _entities = html5
+    return html5
+
+
 def _replace_charref(found: Match[str]) -> str:
     """The text for a match whose first group is a reference without its "&". Markdown packages call this."""
     name = found[1]
     if name[0] == "#":
         base = 16 if name[1] in "xX" else 10
         return _numbered(int(name.lstrip("#xX0").rstrip(";")[:8] or "0", base))
-    from .entities import html5
-
+    html5 = _entities or _load_entities()
+    if (whole := html5.get(name)) is not None:
+        return whole
     # Some old names need no semicolon, so the longest that starts the word counts.
     for end in range(len(name), 1, -1):
         if name[:end] in html5:
@@ -42,8 +56,11 @@ def _replace_charref(found: Match[str]) -> str:
 
 def unescape(s: str) -> str:
     """Replaces named and numeric character references, by the rules of HTML5."""
+    global _reference
     if "&" not in s:
         return s
-    import re
+    if _reference is None:
+        import re
 
-    return re.sub(r"&((?:#[0-9]+|#[xX][0-9a-fA-F]+|[0-9A-Za-z]{1,32});?)", _replace_charref, s)
+        _reference = re.compile(r"&((?:#[0-9]+|#[xX][0-9a-fA-F]+|[0-9A-Za-z]{1,32});?)")
+    return _reference.sub(_replace_charref, s)  # type: ignore[no-any-return]

@@ -1,12 +1,29 @@
 """Turning records into text."""
 
 import time
+from functools import lru_cache
+from operator import attrgetter
+
+from ._records import LogRecord
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 BASIC_FORMAT = "%(levelname)s:%(name)s:%(message)s"
+
+
+@lru_cache(64)
+def _by_position(fmt: str) -> Any:
+    """A format without its fields' names, and what reads those from a record. None unless it is simple."""
+    if not 0 < fmt.count("%") == fmt.count("%("):
+        return None
+    start, *fields = fmt.split("%(")
+    names, ends, rests = zip(*(field.partition(")") for field in fields), strict=True)
+    if not all(ends) or not all(name.isidentifier() and not hasattr(LogRecord, name) for name in names):
+        return None
+    read = attrgetter(*names)
+    return "%".join([start, *rests]), read if len(names) > 1 else lambda record: (read(record),)
 
 
 class PercentStyle:
@@ -19,7 +36,10 @@ class PercentStyle:
 
     def usesTime(self) -> bool:
         """Whether the format shows the time."""
-        return "asctime" in self._fmt and any(map(self._fmt.__contains__, self._time_fields))
+        for field in self._time_fields:
+            if field in self._fmt:
+                return True
+        return False
 
     def validate(self) -> None:
         """Raises `ValueError` if the format is malformed or has no field."""
@@ -34,6 +54,15 @@ class PercentStyle:
 
     def format(self, record: Any) -> Any:
         """The format, filled in from a record's attributes."""
+        is_plain = type(self) is PercentStyle and type(record) is LogRecord and type(self._fmt) is str
+        # This spares making a dict of all the record's attributes.
+        if is_plain and (plan := _by_position(self._fmt)):
+            try:
+                values = plan[1](record)
+            except AttributeError:
+                pass
+            else:
+                return plan[0] % values
         try:
             return self._fill(self._defaults | vars(record) if self._defaults else vars(record))
         except KeyError as missing:
@@ -151,9 +180,10 @@ class Formatter:
         text = self.formatMessage(record)
         if record.exc_info:
             record.exc_text = record.exc_text or self.formatException(record.exc_info)
-        for appendix in record.exc_text, record.stack_info and self.formatStack(record.stack_info):
-            if appendix:
-                text = text.removesuffix("\n") + "\n" + appendix
+        if record.exc_text:
+            text = text.removesuffix("\n") + "\n" + record.exc_text
+        if record.stack_info and (stack := self.formatStack(record.stack_info)):
+            text = text.removesuffix("\n") + "\n" + stack
         return text
 
 

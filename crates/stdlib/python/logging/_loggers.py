@@ -34,7 +34,7 @@ def _logger_method(name: str) -> Any:
 
     def method(self: Any, msg: Any, *args: Any, **kwargs: Any) -> None:
         if self.isEnabledFor(level):
-            self._log(level, msg, args, **kwargs)
+            self._log(level, msg, args, **kwargs) if kwargs else self._log(level, msg, args)
 
     return _named(method, name)
 
@@ -154,7 +154,8 @@ class Logger(Filterer, _Shorthands):
             from traceback import format_stack
 
             stack = "".join(["Stack (most recent call last):\n", *format_stack(frame)]).removesuffix("\n")
-        return frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name, stack
+        code = frame.f_code
+        return code.co_filename, frame.f_lineno, code.co_name, stack
 
     def makeRecord(
         self,
@@ -195,7 +196,7 @@ class Logger(Filterer, _Shorthands):
     def _reached_handlers(self) -> list[Any]:
         logger, found = self, [*self.handlers]
         while logger.propagate and (logger := logger.parent):
-            found += logger.handlers
+            found.extend(logger.handlers)
         return found
 
     def hasHandlers(self) -> bool:

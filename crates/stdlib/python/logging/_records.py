@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import time
+from _asyncio import _get_running_loop
 from _thread import RLock, get_ident
 from functools import lru_cache
 
@@ -38,7 +39,9 @@ def addLevelName(level: int, levelName: str) -> None:
 
 def getLevelName(level: Any) -> Any:
     """The name of a level's number, or the number for its name."""
-    return _levelToName[level] if level in _levelToName else _nameToLevel.get(level, f"Level {level}")
+    if (name := _levelToName.get(level)) is not None:
+        return name
+    return _nameToLevel.get(level, f"Level {level}")
 
 
 def getLevelNamesMapping() -> dict[str, int]:
@@ -77,7 +80,8 @@ def _process_name() -> Any:
 
 def _task_name() -> Any:
     try:
-        return sys.modules["asyncio"].current_task().get_name()
+        asyncio = sys.modules["asyncio"]
+        return asyncio.current_task().get_name() if _get_running_loop() else None
     except RuntimeError, AttributeError:
         return None
 
@@ -98,7 +102,7 @@ class LogRecord:
         sinfo: Any = None,
         **kwargs: Any,
     ) -> None:
-        now, settings = _now(), vars(logging)
+        now, modules = _now(), sys.modules
         if args and len(args) == 1 and hasattr(args[0], "keys"):
             from collections.abc import Mapping
 
@@ -109,15 +113,16 @@ class LogRecord:
         self.exc_info, self.exc_text, self.stack_info = exc_info, None, sinfo
         self.lineno, self.funcName, self.created = lineno, func, now / 1e9
         # Rounding can carry `created` into the next second.
-        self.msecs = float(now // 10**6 % 1000) if int(self.created) == now // 10**9 else 0.0
+        seconds, milliseconds = divmod(now // 10**6, 1000)
+        self.msecs = milliseconds + 0.0 if self.created < seconds + 1 else 0.0
         self.relativeCreated = (now - _STARTED) / 1e6
         self.thread = self.threadName = None
-        if settings["logThreads"]:
-            thread = sys.modules["threading"].current_thread() if "threading" in sys.modules else None
+        if logging.logThreads:
+            thread = modules["threading"].current_thread() if "threading" in modules else None
             self.thread, self.threadName = get_ident(), thread.name if thread else "MainThread"
-        self.processName = _process_name() if settings["logMultiprocessing"] else None
-        self.process = os.getpid() if settings["logProcesses"] else None
-        self.taskName = _task_name() if settings["logAsyncioTasks"] and "asyncio" in sys.modules else None
+        self.processName = _process_name() if logging.logMultiprocessing else None
+        self.process = os.getpid() if logging.logProcesses else None
+        self.taskName = _task_name() if logging.logAsyncioTasks and "asyncio" in modules else None  # type: ignore[attr-defined]
 
     def getMessage(self) -> str:
         """The message with its arguments filled in."""

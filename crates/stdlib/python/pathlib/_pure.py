@@ -45,7 +45,9 @@ class PurePath:
     def __init__(self, *args: Any) -> None:
         parser, texts = self.parser, []
         for arg in args:
-            if isinstance(arg, PurePath):
+            if type(arg) is str:
+                text = arg
+            elif isinstance(arg, PurePath):
                 text = arg._text_ if arg.parser is parser else arg.as_posix()
             elif not isinstance(text := fspath(arg) if hasattr(arg, "__fspath__") else arg, str):
                 wanted = "a str or an os.PathLike object where __fspath__ returns a str"
@@ -68,7 +70,7 @@ class PurePath:
         return made
 
     def _child(self, name: Any) -> Self:
-        if type(name) is not str or "/" in name or name in "." or type(self) not in PLAIN_CLASSES:
+        if type(name) is not str or "/" in name or name == "." or not name or type(self) not in PLAIN_CLASSES:
             return self.with_segments(self, name)
         made = object.__new__(type(self))
         made._anchor_, made._names_ = self._anchor_, [*self._names_, name]
@@ -103,9 +105,12 @@ class PurePath:
     def __hash__(self) -> int:
         return hash(self.parser.normcase(self._text_))
 
-    __eq__, __lt__, __le__, __gt__, __ge__ = map(
-        _comparison, ("__eq__", "__lt__", "__le__", "__gt__", "__ge__")
-    )
+    def __eq__(self, other: object) -> Any:
+        if not isinstance(other, PurePath) or self.parser is not other.parser:
+            return NotImplemented
+        return self._text_ == other._text_ or self.parser is not posixpath and self._key() == other._key()
+
+    __lt__, __le__, __gt__, __ge__ = map(_comparison, ("__lt__", "__le__", "__gt__", "__ge__"))
 
     def __truediv__(self, key: Any) -> Self:
         try:
@@ -182,11 +187,11 @@ class PurePath:
 
     def with_suffix(self, suffix: str) -> Self:
         """This path with another suffix, or with none if that is empty."""
-        if not self.stem:
+        if not (stem := self.stem):
             raise ValueError(f"{self!r} has an empty name")
         if suffix and not suffix.startswith("."):
             raise ValueError(f"Invalid suffix {suffix!r}")
-        return self.with_name(self.stem + suffix)
+        return self.with_name(stem + suffix)
 
     def _starts_with(self, anchor: str, names: list[str]) -> bool:
         own = self._anchor_, *self._names_[: len(names)]

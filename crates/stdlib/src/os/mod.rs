@@ -1,6 +1,7 @@
 //! `_os`: the part of `os` that asks the host.
 
 mod descriptors;
+mod path_text;
 mod paths;
 pub mod status;
 
@@ -17,7 +18,13 @@ use vm_runtime::{
 pub static MODULE: NativeModule = NativeModule {
     name: "_os",
     doc: "Files, folders and facts about the process, as far as the host grants them.",
-    functions: &[&FUNCTIONS, &descriptors::FUNCTIONS, &paths::FUNCTIONS, &status::FUNCTIONS],
+    functions: &[
+        &FUNCTIONS,
+        &descriptors::FUNCTIONS,
+        &path_text::FUNCTIONS,
+        &paths::FUNCTIONS,
+        &status::FUNCTIONS,
+    ],
     types: &[&status::STAT_RESULT],
     populate: |vm, namespace: &Dict| {
         vm_runtime::io::descriptors::FLAGS
@@ -125,7 +132,7 @@ impl Functions {
 
     /// The number of this process.
     fn getpid(vm: &Vm) -> u32 {
-        vm.host().identity().process
+        vm.host().process_id()
     }
 
     /// The number of the process that started this one.

@@ -39,12 +39,22 @@ fn mode(found: Metadata) -> u32 {
 
 /// `numbers` are the first seven items, `times` are in nanoseconds, and `blocks` are the last three extras.
 pub fn new(vm: &Vm, numbers: [i128; 7], times: [i128; 3], blocks: [i128; 3]) -> Result<Ref<Tuple>> {
-    let numbers = numbers.into_iter().chain(times.map(|time| time.div_euclid(BILLION)));
-    let made =
-        Tuple::instance(vm, &STAT_RESULT, &Tuple::try_collect(vm, numbers.map(|it| it.into_value(vm)))?)?;
-    for (name, number) in EXTRAS.into_iter().zip(times.into_iter().chain(blocks)) {
-        made.as_value().set_own_attribute(vm, &vm.intern(name)?, number.into_value(vm)?)?;
+    // Dividing and converting single words is several times quicker.
+    let int = |wide: i128| i64::try_from(wide).map_or_else(|_| wide.into_value(vm), |word| vm.int(word));
+    let whole = |time: i128| match i64::try_from(time) {
+        Ok(time) => time.div_euclid(BILLION as i64).into(),
+        Err(_) => time.div_euclid(BILLION),
+    };
+    let mut items = [Value::NONE; ITEMS.len()];
+    for (item, number) in items.iter_mut().zip(numbers.into_iter().chain(times.map(whole))) {
+        *item = int(number)?;
     }
+    let (made, extras) = (Tuple::instance(vm, &STAT_RESULT, &items)?, Dict::new(vm)?);
+    extras.reserve(vm, EXTRAS.len())?;
+    for (name, number) in EXTRAS.into_iter().zip(times.into_iter().chain(blocks)) {
+        extras.set(vm, vm.intern(name)?.as_value(), int(number)?)?;
+    }
+    made.as_value().set_instance_dict(extras);
     Ok(made)
 }
 

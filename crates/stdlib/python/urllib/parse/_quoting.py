@@ -10,7 +10,8 @@ _SPELLINGS = [
     chr(code) if code < 128 and (chr(code).isalnum() or chr(code) in "-._~") else f"%{code:02X}"
     for code in range(256)
 ]
-_UNRESERVED = "".join(it for it in _SPELLINGS if len(it) == 1).encode()
+_UNRESERVED_TEXT = "".join(it for it in _SPELLINGS if len(it) == 1)
+_UNRESERVED = _UNRESERVED_TEXT.encode()
 
 
 def quote_from_bytes(bs: Any, safe: Any = "/") -> str:
@@ -29,6 +30,8 @@ def quote_from_bytes(bs: Any, safe: Any = "/") -> str:
 def quote(string: Any, safe: Any = "/", encoding: str | None = None, errors: str | None = None) -> str:
     """As `quote_from_bytes`. Text is first encoded, by default in UTF-8."""
     if isinstance(string, str):
+        if encoding is None and type(string) is str and not string.strip(_UNRESERVED_TEXT):
+            return string
         return string and quote_from_bytes(string.encode(encoding or "utf-8", errors or "strict"), safe)
     if encoding is not None or errors is not None:
         raise TypeError(f"quote() doesn't support '{'errors' if encoding is None else 'encoding'}' for bytes")
@@ -107,7 +110,9 @@ def parse_qsl(
         raise ValueError("Max number of fields exceeded")
 
     def decode(part: Any) -> Any:
-        return unquote_plus(part, encoding, errors) if is_text else unquote_to_bytes(part.replace(b"+", b" "))
+        if not is_text:
+            return unquote_to_bytes(part.replace(b"+", b" "))
+        return unquote_plus(part, encoding, errors) if "%" in part or "+" in part else part
 
     pairs = []
     for field in qs.split(separator):

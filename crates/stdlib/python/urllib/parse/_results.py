@@ -7,10 +7,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def _cut(text: Any, separator: str, from_end: bool = False) -> Any:
-    """`partition`, for text or bytes."""
-    mark = separator if isinstance(text, str) else separator.encode()
-    return text.rpartition(mark) if from_end else text.partition(mark)
+def _marks(netloc: Any) -> Any:
+    """The delimiters `@`, `:`, `[`, `]` and `%`, as text or as bytes."""
+    return ("@", ":", "[", "]", "%") if isinstance(netloc, str) else (b"@", b":", b"[", b"]", b"%")
 
 
 class _Authority:
@@ -21,26 +20,30 @@ class _Authority:
 
     @property
     def username(self) -> Any:
-        user, at_sign, _ = _cut(self.netloc, "@", True)
-        return _cut(user, ":")[0] if at_sign else None
+        at, colon, _, _, _ = _marks(self.netloc)
+        user, found, _ = self.netloc.rpartition(at)
+        return user.partition(colon)[0] if found else None
 
     @property
     def password(self) -> Any:
-        _, colon, password = _cut(_cut(self.netloc, "@", True)[0], ":")
-        return password if colon else None
+        at, colon, _, _, _ = _marks(self.netloc)
+        _, found, password = self.netloc.rpartition(at)[0].partition(colon)
+        return password if found else None
 
     def _host_and_port(self) -> Any:
-        address = _cut(self.netloc, "@", True)[2]
-        _, bracket, inside = _cut(address, "[")
-        if not bracket:
-            return _cut(address, ":")[::2]
-        host, _, after = _cut(inside, "]")
-        return host, _cut(after, ":")[2]
+        at, colon, opening, closing, _ = _marks(netloc := self.netloc)
+        address = netloc.rpartition(at)[2]
+        if opening not in address:
+            host, _, port = address.partition(colon)
+            return host, port
+        host, _, after = address.partition(opening)[2].partition(closing)
+        return host, after.partition(colon)[2]
 
     @property
     def hostname(self) -> Any:
         # The zone of an IPv6 address keeps its case.
-        host, percent, zone = _cut(self._host_and_port()[0], "%")
+        host = self._host_and_port()[0]
+        host, percent, zone = host.partition(_marks(host)[4])
         return host.lower() + percent + zone or None
 
     @property

@@ -22,13 +22,18 @@ _BLANKS = bytes(range(33)).decode()
 _HEX = "0123456789abcdefABCDEF"
 
 
-def _as_text(*values: Any) -> tuple[Any, list[str]]:
+def _unchanged(result: Any) -> Any:
+    return result
+
+
+def _as_text(*values: Any) -> tuple[Any, Any]:
     """The values as text, after a function that gives a result the type that they had."""
     is_text = isinstance(values[0], str)
-    if any(value and isinstance(value, str) != is_text for value in values):
-        raise TypeError("Cannot mix str and non-str arguments")
+    for value in values:
+        if value and isinstance(value, str) != is_text:
+            raise TypeError("Cannot mix str and non-str arguments")
     if is_text:
-        return (lambda result: result), list(values)
+        return _unchanged, values
     return (lambda result: result.encode("ascii")), [
         value.decode("ascii") if value else "" for value in values
     ]
@@ -118,27 +123,29 @@ def _split(url: str, allow_fragments: bool = True) -> list[Any]:
 def _join(scheme: str | None, netloc: str | None, path: str, query: str | None, fragment: str | None) -> str:
     if netloc is not None or path.startswith("//"):
         path = f"//{netloc or ''}{'/' * (path[:1] not in '/')}{path}"
-    ending = "".join(mark + part for mark, part in (("?", query), ("#", fragment)) if part is not None)
+    ending = ("" if query is None else "?" + query) + ("" if fragment is None else "#" + fragment)
     return (f"{scheme}:" if scheme else "") + path + ending
 
 
-def _filled(url: str, scheme: str, allow_fragments: bool) -> list[str]:
-    found, *others = _split(url, allow_fragments)
-    return [found or _without_breaks((scheme or "").strip(_BLANKS)), *(part or "" for part in others)]
+def _filled(url: str, scheme: str, allow_fragments: bool) -> tuple[str, str, str, str, str]:
+    found, netloc, path, query, fragment = _split(url, allow_fragments)
+    if not found:
+        found = _without_breaks(scheme.strip(_BLANKS)) if scheme else ""
+    return found, netloc or "", path, query or "", fragment or ""
 
 
 def urlsplit(url: Any, scheme: Any = "", allow_fragments: bool = True) -> Any:
     """The scheme, netloc, path, query and fragment. `scheme` is for a URL that has none."""
     restore, (url, scheme) = _as_text(url, scheme)
-    return restore(SplitResult(*_filled(url, scheme, allow_fragments)))
+    return restore(tuple.__new__(SplitResult, _filled(url, scheme, allow_fragments)))
 
 
 def urlparse(url: Any, scheme: Any = "", allow_fragments: bool = True) -> Any:
     """As `urlsplit`, but the parameters of the path's last segment are a part of their own."""
     restore, (url, scheme) = _as_text(url, scheme)
     scheme, netloc, path, query, fragment = _filled(url, scheme, allow_fragments)
-    path, params = _splitparams(path) if scheme in uses_params else (path, "")
-    return restore(ParseResult(scheme, netloc, path, params, query, fragment))
+    path, params = _splitparams(path) if ";" in path and scheme in uses_params else (path, "")
+    return restore(tuple.__new__(ParseResult, (scheme, netloc, path, params, query, fragment)))
 
 
 def urlunsplit(components: Any) -> Any:
