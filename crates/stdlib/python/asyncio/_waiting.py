@@ -5,6 +5,7 @@ from .events import get_event_loop, get_running_loop
 from .exceptions import CancelledError
 from .futures import Future, isfuture, release
 from .tasks import ensure_future
+from .timeouts import timeout as time_limit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -107,8 +108,6 @@ async def wait(fs: Any, *, timeout: Any = None, return_when: str = ALL_COMPLETED
 
 async def wait_for(fut: Any, timeout: Any) -> Any:
     """The result of an awaitable. If that takes too long, cancels it and raises `TimeoutError`."""
-    from .timeouts import timeout as time_limit
-
     if timeout is None or timeout > 0:
         async with time_limit(timeout):
             return await fut

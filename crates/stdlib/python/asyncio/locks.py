@@ -41,12 +41,13 @@ class WaitingLine(deque):  # type: ignore[type-arg]
 
     def wake(self, count: int = 1) -> int:
         """Wakes up to `count` tasks, and says how many."""
-        before = self.woken
-        while self and self.woken - before < count:
+        woken = 0
+        while woken < count and self:
             if not (turn := self.popleft()).done():
                 turn.set_result(None)
-                self.woken += 1
-        return self.woken - before
+                woken += 1
+        self.woken += woken
+        return woken
 
 
 class _Primitive:
@@ -190,11 +191,12 @@ class Semaphore(_Guard):
 
     def locked(self) -> bool:
         """Whether `acquire` would have to wait."""
-        return (
-            not self._value
-            or bool(self._waiters.woken)
-            or not all(turn.cancelled() for turn in self._waiters)
-        )
+        if not self._value or self._waiters.woken:
+            return True
+        for turn in self._waiters:
+            if not turn.cancelled():
+                return True
+        return False
 
     async def acquire(self) -> bool:
         """Waits for a permit and takes it."""

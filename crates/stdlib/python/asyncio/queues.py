@@ -83,8 +83,10 @@ class Queue:
             raise QueueShutDown if self._is_shut else QueueFull
         self._put(item)
         self._unfinished_tasks += 1
-        self._idle.clear()
-        self._getters.wake()
+        if self._unfinished_tasks == 1:
+            self._idle.clear()
+        if self._getters:
+            self._getters.wake()
 
     async def get(self) -> Any:
         """Waits for an item, and takes it."""
@@ -96,7 +98,8 @@ class Queue:
         """Takes an item, or raises `QueueEmpty`."""
         if self.empty():
             raise QueueShutDown if self._is_shut else QueueEmpty
-        self._putters.wake()
+        if self._putters:
+            self._putters.wake()
         return self._get()
 
     def task_done(self) -> None:

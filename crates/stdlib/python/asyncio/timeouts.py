@@ -62,9 +62,12 @@ class Timeout:
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: object
     ) -> None:
         self._disarm()
-        self._state = "expired" if self.expired() else "finished"
+        if self._state != "expiring":
+            self._state = "finished"
+            return
+        self._state = "expired"
         # If somebody else has cancelled the task too, the cancellation goes on.
-        if self.expired() and self._task.uncancel() <= self._earlier_requests and error is not None:
+        if self._task.uncancel() <= self._earlier_requests and error is not None:
             if isinstance(error, CancelledError):
                 raise TimeoutError from error
             for failure in error, *(error.exceptions if isinstance(error, ExceptionGroup) else ()):
