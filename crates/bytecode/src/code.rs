@@ -148,8 +148,11 @@ impl Code {
 
     #[inline]
     pub fn handler_at(&self, index: usize) -> Option<&Handler> {
-        let candidate =
-            self.handlers.get(self.handlers.partition_point(|handler| handler.end.get() <= index))?;
+        let ends_before = |handler: &Handler| handler.end.get() <= index;
+        let candidate = match self.handlers.len() {
+            ..=8 => self.handlers.iter().find(|handler| !ends_before(handler))?,
+            _ => self.handlers.get(self.handlers.partition_point(ends_before))?,
+        };
         (candidate.start.get() <= index).then_some(candidate)
     }
 }

@@ -71,7 +71,10 @@ impl Vm {
     #[cold]
     #[inline(never)]
     pub fn error(&self, class: &'static Builtin, message: fmt::Arguments) -> Error {
-        self.error_from(class, (Str::formatted(self, message),))
+        match message.as_str() {
+            Some(text) => self.error_from(class, (text,)),
+            None => self.error_from(class, (Str::formatted(self, message),)),
+        }
     }
 
     /// The error that `class(*args)` makes. `args` is a Rust tuple, or `()`.

@@ -40,7 +40,10 @@ impl<'a> Text<'a> {
         if self.0.is_ascii() {
             self.0.len()
         } else {
-            self.0.iter().filter(|&&byte| !is_continuation(byte)).count()
+            // Counts that fit in a byte let the processor take many at a time.
+            let count =
+                |part: &[u8]| part.iter().fold(0u8, |count, &byte| count + u8::from(!is_continuation(byte)));
+            self.0.chunks(128).map(|part| usize::from(count(part))).sum()
         }
     }
 
@@ -88,8 +91,17 @@ impl Iterator for CodePoints<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<u32> {
-        let len = (self.0.first()?.leading_ones() as usize).clamp(1, self.0.len());
-        decode(self.0.split_off(..len)?)
+        let low = |byte: u8| u32::from(byte & 0x3F);
+        let (code, rest) = match *self.0 {
+            [ascii @ ..0x80, ref rest @ ..] => (ascii.into(), rest),
+            [lead @ 0xC0..0xE0, last, ref rest @ ..] => (low(lead) << 6 | low(last), rest),
+            [lead @ 0xE0..0xF0, next, last, ref rest @ ..] => {
+                (low(lead & 0xF) << 12 | low(next) << 6 | low(last), rest)
+            }
+            _ => return decode(self.0.split_off(..self.0.len().min(4))?),
+        };
+        self.0 = rest;
+        Some(code)
     }
 }
 

@@ -23,7 +23,7 @@ use super::frame::{leave, resume};
 use super::fusion::Side;
 use super::handlers::{
     arithmetic, attribute, call, call_builtin, call_function, collection, compare, iteration, listed,
-    slicing, subscript, variable,
+    membership, slicing, special, subscript, variable,
 };
 use super::instruction::{Instruction, Role::*, Roles, flag};
 use super::pairs::with_pairs;
@@ -74,11 +74,12 @@ with_pairs!(instructions! {
         GetProperty tries(attribute::get_property);
         /// Any other class attribute that has a `__get__`.
         GetBound runs(attribute::get_bound);
+        GetByHook runs(attribute::get_by_hook);
         GetMethod takes([B], attribute::get_method);
         /// `GetMethod` of a function, which also makes the call of that length that comes next.
-        CallMethod1 takes([B], attribute::call_method::<1>) runs(attribute::call_other_method);
-        CallMethod2 takes([B], attribute::call_method::<2>) runs(attribute::call_other_method);
-        CallMethod3 takes([B], attribute::call_method::<3>) runs(attribute::call_other_method);
+        CallMethod1 takes([B], attribute::call_method::<1>) runs(attribute::call_other_method::<1>);
+        CallMethod2 takes([B], attribute::call_method::<2>) runs(attribute::call_other_method::<2>);
+        CallMethod3 takes([B], attribute::call_method::<3>) runs(attribute::call_other_method::<3>);
         /// The same for a built-in's method.
         CallNativeMethod1 tries(attribute::call_native_method::<1>);
         CallNativeMethod2 tries(attribute::call_native_method::<2>);
@@ -92,8 +93,10 @@ with_pairs!(instructions! {
         SetMember takes([B, C], attribute::set_member);
         SetInDict takes([B, C], attribute::set_in_dict);
     };
+    /// Binds the method of a context manager that `y` stands for.
+    GetContextMethod(a: Written, b: Read, y: Count) runs(special::get_context_method);
     /// Reads a method of `super` into `a`, and its receiver into `b`. The list has the callee and its two arguments.
-    GetSuperMethod(a: Written, b: Written, c: Count, list: Read, cache: Inline) runs(attribute::get_super_method);
+    GetSuperMethod(a: Written, b: Written, c: Count, list: Read, cache: Inline) runs(special::get_super_method);
 
     Binary(a: Written, b: Read, c: Read, y: Operator) runs(arithmetic::general) {
         Add when(applies, Add) computes(arithmetic::integers, Add) runs(arithmetic::or_floats, Opcode::AddFloat);
@@ -117,7 +120,7 @@ with_pairs!(instructions! {
     Not(a: Written, b: Read) runs(compare::not);
     Compare(a: Written, b: Read, c: Read, y: Operator) runs(compare::value);
     Is(a: Written, b: Read, c: Read) runs(compare::identity);
-    In(a: Written, b: Read, c: Read) runs(compare::membership);
+    In(a: Written, b: Read, c: Read) runs(membership::any);
 
     // A jump that goes forwards is a skip, which need pay no tick, and whose opcode says which way it tests.
     Jump(x: Jump) runs(compare::jump);
@@ -129,10 +132,15 @@ with_pairs!(instructions! {
         SkipIfIs when(skips, true) takes([B, C], compare::skip_by_identity, true);
         SkipIfIsNot when(skips, false) takes([B, C], compare::skip_by_identity, false);
     };
-    JumpIfIn(b: Read, c: Read, x: Jump) runs(compare::membership);
+    JumpIfIn(b: Read, c: Read, x: Jump) runs(membership::any) {
+        JumpIfInSet tries(membership::jump_if, membership::set_has);
+        JumpIfInDict tries(membership::jump_if, membership::dict_has);
+    };
     JumpIf(b: Read, c: Read, x: Jump, y: Operator) runs(compare::general) {
-        SkipIfEq when(skips_by, Eq, true) takes([B, C], compare::skip_by, Eq, true) runs(compare::skip_by_text, true);
-        SkipIfNe when(skips_by, Eq, false) takes([B, C], compare::skip_by, Eq, false) runs(compare::skip_by_text, false);
+        SkipIfEq when(skips_by, Eq, true) takes([B, C], compare::skip_by, Eq, true) runs(compare::choose_equality, Opcode::SkipIfSameText);
+        SkipIfNe when(skips_by, Eq, false) takes([B, C], compare::skip_by, Eq, false) runs(compare::choose_equality, Opcode::SkipIfOtherText);
+        SkipIfSameText takes([B, C], compare::skip_by_text, true) runs(compare::choose_equality, Opcode::SkipIfEq);
+        SkipIfOtherText takes([B, C], compare::skip_by_text, false) runs(compare::choose_equality, Opcode::SkipIfNe);
         SkipIfLt when(skips_by, Lt, true) takes([B, C], compare::skip_by, Lt, true);
         SkipIfLe when(skips_by, Le, true) takes([B, C], compare::skip_by, Le, true);
         SkipIfGt when(skips_by, Gt, true) takes([B, C], compare::skip_by, Gt, true);
@@ -153,6 +161,7 @@ with_pairs!(instructions! {
         GetListItem lends(subscript::peek_list) takes([B, C], subscript::get_with, subscript::peek_list);
         GetTupleItem lends(subscript::peek_tuple) takes([B, C], subscript::get_with, subscript::peek_tuple);
         GetStringItem runs(subscript::get_from_string);
+        GetCharacter tries(subscript::get_character) runs(subscript::get_any_character);
         GetDictItem runs(subscript::get_from_dict);
         GetRecordItem takes([B], subscript::get_from_record) runs(subscript::get_from_other_record);
         GetNativeItem tries(subscript::get_natively);
@@ -166,6 +175,7 @@ with_pairs!(instructions! {
     GetSlice(a: Written, c: Count, list: Read) runs(slicing::get_slice);
     SetSlice(a: Written, c: Count, list: Read) runs(slicing::set_slice);
     BuildTuple(a: Written, c: Count, list: Read) runs(collection::build_tuple) {
+        BuildSingle when(lists, 1) tries(collection::build_short_tuple::<1>);
         BuildPair when(lists, 2) tries(collection::build_short_tuple::<2>);
         BuildTriple when(lists, 3) tries(collection::build_short_tuple::<3>);
     };
@@ -201,9 +211,13 @@ with_pairs!(instructions! {
         CallInOrder tries(call_function::call_in_order);
         CallClass tries(call_function::construct);
         CallGenerator tries(call_function::start_generator);
-        CallBound runs(call::call_method);
+        /// For one whose arguments have to be matched to its parameters.
+        CallBinding runs(call::bind_and_call);
+        CallBound tries(call_function::call_bound) runs(call::call_method);
+        CallBoundNative runs(call_builtin::call_bound);
         CallObject runs(call_builtin::call_object);
         CallType runs(call_builtin::construct);
+        CallConversion tries(call_builtin::convert) runs(call_builtin::construct);
         CallNative1 tries(call_builtin::call::<1>);
         CallNative2 tries(call_builtin::call::<2>);
         CallNative3 tries(call_builtin::call::<3>);

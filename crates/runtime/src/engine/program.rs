@@ -51,8 +51,10 @@ pub(super) struct Entry {
     pub direct_arity: u32,
     /// For a generator that makes no cells, how many words there are up to and with its `ReturnGenerator`. Otherwise zero.
     pub generator_start: u8,
-    /// How many parameters it has, if they are few and none gathers the rest.
-    pub plain_parameters: Option<u8>,
+    /// How many parameters it has before any `*args` and `**kwargs`, if they are few.
+    pub named_parameters: Option<u8>,
+    pub has_rest: bool,
+    pub has_keywords: bool,
     /// How many of them can only be given by position, and how many can be at all.
     pub positional_only: u8,
     pub positional: u8,
@@ -128,7 +130,9 @@ impl LazyProgram {
             arity: u32::MAX,
             direct_arity: u32::MAX,
             generator_start: 0,
-            plain_parameters: None,
+            named_parameters: None,
+            has_rest: false,
+            has_keywords: false,
             positional_only: 0,
             positional: 0,
         };
@@ -260,9 +264,7 @@ impl Code {
         let program = self.make_program(vm, lowered)?;
         let program = self.lazy.program.get_or_init(|| program);
         let is_simple = is_direct && code.parameter_count() == code.positional_count as usize;
-        let is_plain = is_direct
-            && code.parameter_count() == (code.positional_count + code.keyword_only_count) as usize
-            && code.parameter_count() < 64;
+        let named = code.positional_count + code.keyword_only_count;
         let arity = if is_simple { code.positional_count } else { u32::MAX };
         let generator_start = match code.ops[..] {
             _ if !is_direct => 0,
@@ -281,7 +283,9 @@ impl Code {
                 u32::MAX
             },
             generator_start,
-            plain_parameters: is_plain.then_some(code.parameter_count() as u8),
+            named_parameters: (is_direct && named < 64).then_some(named as u8),
+            has_rest: code.flags.has(CodeFlags::REST),
+            has_keywords: code.flags.has(CodeFlags::KEYWORDS),
             positional_only: code.positional_only_count as u8,
             positional: code.positional_count as u8,
         });

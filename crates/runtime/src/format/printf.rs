@@ -5,6 +5,7 @@ use super::{float, values};
 use crate::exceptions::TYPE_ERROR;
 use crate::types::numbers::int::{to_int, with_index};
 use crate::types::text::bytearray::ByteArray;
+use crate::types::text::strings::search::find;
 use crate::{
     Bytes, BytesLike, Error, Result, Special, Str, StrBuilder, Text, Tuple, Value, Vm, error, raise,
 };
@@ -52,7 +53,7 @@ pub(super) fn interpolate<'a>(
         out: StrBuilder::new(vm),
     };
     vm.charge_bytes(template.len())?;
-    while let Some(percent) = state.rest.iter().position(|&byte| byte == b'%') {
+    while let Some(percent) = find(state.rest, b"%") {
         state.out.push(Text::from_bytes(&state.rest[..percent]))?;
         state.rest = &state.rest[percent + 1..];
         vm.charge(1)?;
@@ -92,6 +93,11 @@ impl Interpolation<'_> {
             return self.out.push("%");
         } else if take(&mut self.rest, b"(").is_some() {
             self.look_up_key()?;
+        }
+        // Most have no flags.
+        if self.target == Target::Str && take(&mut self.rest, b"s").is_some() {
+            let text = vm.str(&self.next_argument()?)?;
+            return self.out.push(&text);
         }
         let (mut spec, mut pads_with_zeros) = (Spec::PLAIN, false);
         while let Some(flag) = take(&mut self.rest, b"-+ #0") {

@@ -46,7 +46,13 @@ impl<T> Buf<T> {
     /// Like `collect`, for an iterator that knows its length. The result can stay in registers.
     #[inline(always)]
     pub fn of_exactly(vm: &Vm, items: impl ExactSizeIterator<Item = T>) -> Result<Self> {
-        let room = std::mem::ManuallyDrop::new(Self::with_capacity(vm, items.len())?);
+        Self::with_first(vm, items.len(), items)
+    }
+
+    /// Like `with_capacity`, with as many of the items as there is room for.
+    #[inline(always)]
+    pub fn with_first(vm: &Vm, capacity: usize, items: impl Iterator<Item = T>) -> Result<Self> {
+        let room = std::mem::ManuallyDrop::new(Self::with_capacity(vm, capacity)?);
         let (start, capacity, mut len) = (room.start, room.capacity, 0);
         for item in items.take(capacity) {
             // SAFETY: no more items are taken than there is room for.
@@ -223,6 +229,14 @@ impl<T> Buf<T> {
     #[inline]
     pub fn clear(&mut self) {
         self.truncate(0);
+    }
+
+    /// Like `clear`, from the front.
+    #[inline(always)]
+    pub(super) fn clear_in_order(&mut self) {
+        let items = ptr::slice_from_raw_parts_mut(self.start.as_ptr(), std::mem::take(&mut self.len));
+        // SAFETY: these items were initialised, and are now beyond the length.
+        unsafe { items.drop_in_place() };
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {

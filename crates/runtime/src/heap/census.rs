@@ -49,7 +49,7 @@ impl Value {
 
     /// What it holds, a built-in type of its own aside.
     fn references(&self) -> Vec<Self> {
-        let mut tracer = Tracer { pass: Pass::List, reached: Vec::new() };
+        let mut tracer = Tracer::new(Pass::List);
         // SAFETY: this handle keeps the object alive, and so all that it refers to.
         unsafe {
             if self.is_tracked() {

@@ -4,7 +4,7 @@
 //! so there is no list of roots.
 
 use super::trace::Pass;
-use super::{Contents, Heap, MIN_COLLECTION_STEP, Trace, Tracer};
+use super::{Contents, Heap, MIN_COLLECTION_STEP, Trace, Tracer, WeakReference};
 use crate::types::support::ty::TYPE;
 use crate::value::{Attributes, Header, Raw, flag};
 use crate::{Kind, Value};
@@ -44,16 +44,23 @@ pub(super) unsafe fn trace(object: Raw, tracer: &mut Tracer) {
 unsafe fn keep_unreachable(candidates: &mut Vec<Raw>) {
     // SAFETY: nothing is freed while counts are lowered, and every count is restored.
     unsafe {
-        for object in candidates.iter() {
-            object.header().set(flag::CANDIDATE, true);
-            object.header().set(flag::OLD, false);
+        candidates.iter().for_each(|object| object.header().set(flag::CANDIDATE, true));
+        let mut tracer = Tracer::new(Pass::Subtract);
+        for &object in candidates.iter() {
+            tracer.has_met_candidate = false;
+            trace(object, &mut tracer);
+            // One that leads to no other is passed over from here on, as if it had been reached.
+            object.header().set(flag::OLD, !tracer.has_met_candidate);
         }
-        let mut tracer = Tracer { pass: Pass::Subtract, reached: Vec::new() };
-        candidates.iter().for_each(|&object| trace(object, &mut tracer));
 
         tracer.pass = Pass::Reach;
-        for &object in candidates.iter() {
-            if object.header().count.get() != 0 && !object.header().has(flag::OLD) {
+        let mut suspects = 0;
+        for index in 0..candidates.len() {
+            let object = candidates[index];
+            if object.header().count.get() == 0 {
+                candidates.swap(suspects, index);
+                suspects += 1;
+            } else if !object.header().has(flag::OLD) {
                 object.header().set(flag::OLD, true);
                 trace(object, &mut tracer);
                 while let Some(reached) = tracer.reached.pop() {
@@ -62,14 +69,18 @@ unsafe fn keep_unreachable(candidates: &mut Vec<Raw>) {
             }
         }
 
-        tracer.pass = Pass::Restore;
-        for &object in candidates.iter().filter(|object| !object.header().has(flag::OLD)) {
-            trace(object, &mut tracer);
+        let mut dead = 0;
+        for index in 0..suspects {
+            if candidates[index].header().count.get() == 0 {
+                candidates[index].header().set(flag::OLD, false);
+                candidates.swap(dead, index);
+                dead += 1;
+            }
         }
-        candidates.retain(|object| {
-            object.header().set(flag::CANDIDATE, false);
-            !object.header().has(flag::OLD)
-        });
+        tracer.pass = Pass::Restore;
+        candidates[..dead].iter().for_each(|&object| trace(object, &mut tracer));
+        candidates.iter().for_each(|object| object.header().set(flag::CANDIDATE, false));
+        candidates.truncate(dead);
     }
 }
 
@@ -137,10 +148,11 @@ impl Heap {
                 keep_unreachable(dead);
                 held.iter().for_each(|object| _ = object.raw().retain());
             };
-            // All are severed first, so that a reference that is itself garbage gets no callback.
+            // A reference that is itself garbage gets no callback.
+            held.iter().filter_map(Value::downcast::<WeakReference>).for_each(|it| it.withdraw());
             let watched =
                 dead.iter().map(|object| object.header()).filter(|it| it.has(flag::WEAKLY_REFERENCED));
-            self.queue_callbacks(watched.flat_map(|it| self.sever_weak_references(it)).collect());
+            watched.rev().for_each(|it| self.sever_weak_references(it));
             let due = Vec::from_iter(held.iter().filter(|object| object.awaits_finalizer()));
             if !due.is_empty() {
                 finalize(due);

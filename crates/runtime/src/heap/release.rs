@@ -244,6 +244,7 @@ unsafe fn destroy(object: Raw) {
             Kind::PLAIN | Kind::FLOAT | Kind::BYTES | Kind::RANGE_ITERATOR => {}
             Kind::TUPLE => object.pointer().add(1).cast::<Tuple>().drop_in_place(),
             Kind::LIST => object.pointer().add(1).cast::<List>().drop_in_place(),
+            Kind::DICT => object.pointer().add(1).cast::<Dict>().drop_in_place(),
             _ => (header.class().layout.drop)(object),
         }
         let (class, block) = (header.class.get(), NonNull::new_unchecked(object.pointer()).cast());

@@ -66,8 +66,8 @@ impl<T: Trace> DerefMut for Stamped<T> {
 }
 
 impl<T: Trace> Drop for Stamped<T> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        drop(std::mem::take(&mut self.items).into_iter());
+        self.items.clear_in_order();
     }
 }

@@ -44,9 +44,14 @@ pub(super) enum Pass {
 pub struct Tracer {
     pub(super) pass: Pass,
     pub(super) reached: Vec<Raw>,
+    pub(super) has_met_candidate: bool,
 }
 
 impl Tracer {
+    pub(super) fn new(pass: Pass) -> Self {
+        Self { pass, reached: Vec::new(), has_met_candidate: false }
+    }
+
     /// # Safety
     /// `value` must be alive.
     #[inline]
@@ -61,6 +66,7 @@ impl Tracer {
         if !header.has(flag::CANDIDATE) {
             return;
         }
+        self.has_met_candidate = true;
         let change = if matches!(self.pass, Pass::Subtract) { -1 } else { 1 };
         header.count.set(header.count.get().wrapping_add_signed(change));
         if matches!(self.pass, Pass::Reach) && !header.has(flag::OLD) {

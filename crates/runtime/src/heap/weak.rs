@@ -3,6 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::{Heap, Reservation, header_of};
 use crate::value::{Header, Raw, flag};
 use crate::{Field, Payload, Ref, Result, Trace, Type, Value, Vm};
@@ -11,30 +13,50 @@ use crate::{Field, Payload, Ref, Result, Trace, Type, Value, Vm};
 #[derive(Clone)]
 pub struct Weak(Rc<Anchor>);
 
+/// The first places are for the reference and the proxy that are handed to all who ask for one without a callback.
+const SHARED: usize = 2;
+
+/// The `WeakReference` objects of one target. After the shared ones, the oldest come first.
+type References = SmallVec<[Option<Raw>; SHARED + 1]>;
+
 struct Anchor {
     target: Cell<Option<Raw>>,
-    /// The reference and the proxy that are handed to all who ask for one without a callback. Each takes itself out
-    /// as it is destroyed.
-    shared: [Cell<Option<Raw>>; 2],
-    /// The other `WeakReference` objects, oldest first. Some may have died.
-    others: RefCell<Vec<Weak>>,
+    /// Each takes itself out as it is destroyed.
+    references: RefCell<References>,
+}
+
+/// A handle to a listed reference. One whose count is zero is waiting to be destroyed, and is left alone.
+fn listed(place: &Option<Raw>) -> Option<Value> {
+    // SAFETY: it has not been destroyed.
+    unsafe { Some(Value::from_raw(place.filter(|it| (*it.pointer()).count.get() != 0)?.retain())) }
 }
 
 impl Anchor {
-    fn shared(&self, place: usize) -> Option<Value> {
-        // SAFETY: it has not been destroyed. One whose count is zero is waiting to be, and is left alone.
-        unsafe {
-            let reference = self.shared[place].get().filter(|it| (*it.pointer()).count.get() != 0)?;
-            Some(Value::from_raw(reference.retain()))
+    /// Makes a place for one more reference that is not shared.
+    fn new_place(&self) -> usize {
+        let mut references = self.references.borrow_mut();
+        if references.len() == references.capacity() {
+            let mut len = SHARED;
+            for old in SHARED..references.len() {
+                let Some(reference) = references[old].take() else { continue };
+                // SAFETY: it has not been destroyed.
+                unsafe { reference.payload::<WeakReference>() }.place.set(len);
+                references[len] = Some(reference);
+                len += 1;
+            }
+            references.truncate(len);
+            references.reserve(len - SHARED);
         }
+        references.push(None);
+        references.len() - 1
     }
 }
 
 impl Weak {
     pub fn new(vm: &Vm, target: &Value) -> Self {
         let fresh = || {
-            let target = Cell::new(Some(target.raw()));
-            Self(Rc::new(Anchor { target, shared: <_>::default(), others: RefCell::default() }))
+            let references = References::from_buf_and_len([None; _], SHARED).into();
+            Self(Rc::new(Anchor { target: Cell::new(Some(target.raw())), references }))
         };
         let Some(header) = header_of(target) else { return fresh() };
         header.set(flag::WEAKLY_REFERENCED, true);
@@ -58,7 +80,9 @@ pub struct WeakReference {
     /// Taken out and called once the target has died.
     pub callback: Field,
     pub hash: Cell<Option<i64>>,
-    _anchors: Reservation,
+    /// Where its target lists it, if it still does.
+    place: Cell<usize>,
+    _anchor: Reservation,
 }
 
 impl Payload for WeakReference {
@@ -67,17 +91,18 @@ impl Payload for WeakReference {
 
 impl Drop for WeakReference {
     fn drop(&mut self) {
-        let is_this = |it: Raw| std::ptr::addr_eq(it.pointer().wrapping_add(1), self);
-        self.target
-            .0
-            .shared
-            .iter()
-            .filter(|place| place.get().is_some_and(is_this))
-            .for_each(|it| it.set(None));
+        self.withdraw();
     }
 }
 
 impl WeakReference {
+    /// Leaves its target's list, so that it gets no callback and is not handed out again.
+    pub(super) fn withdraw(&self) {
+        if let Some(place) = self.target.0.references.borrow_mut().get_mut(self.place.get()) {
+            place.take_if(|it| std::ptr::addr_eq(it.pointer().wrapping_add(1), self));
+        }
+    }
+
     /// `place` is 0 for the target's shared reference, and 1 for its shared proxy.
     pub fn obtain(
         vm: &Vm,
@@ -87,35 +112,28 @@ impl WeakReference {
         place: Option<usize>,
     ) -> Result<Value> {
         let target = Weak::new(vm, target);
-        let place = place.filter(|_| callback.is_none());
-        if let Some(shared) = place.and_then(|place| target.0.shared(place)) {
+        let place = place.filter(|&place| callback.is_none() && place < SHARED);
+        if let Some(shared) = place.and_then(|place| listed(&target.0.references.borrow()[place])) {
             return Ok(shared);
         }
-        let (callback, _anchors) = (callback.into(), vm.reserve(3 * size_of::<Anchor>())?);
-        let reference = Self { target: target.clone(), callback, hash: Cell::new(None), _anchors };
-        let reference: Value = vm.alloc_instance(class, reference)?.into();
-        if let Some(place) = place {
-            target.0.shared[place].set(Some(reference.raw()));
-        } else {
-            let mut others = target.0.others.borrow_mut();
-            if others.len() == others.capacity() {
-                others.retain(Weak::is_alive);
-                let len = others.len();
-                others.reserve(len);
-            }
-            others.push(Weak::new(vm, &reference));
-        }
-        Ok(reference)
+        let _anchor = vm.reserve(2 * size_of::<Anchor>())?;
+        let place = place.unwrap_or_else(|| target.0.new_place());
+        let reference = vm.alloc_instance_with(class, || Self {
+            target,
+            callback: callback.into(),
+            hash: Cell::new(None),
+            place: place.into(),
+            _anchor,
+        })?;
+        reference.target.0.references.borrow_mut()[place] = Some(reference.raw());
+        Ok(reference.into())
     }
 
     /// The live references to `target`: the shared ones, and then the newest first.
     pub fn all_to(vm: &Vm, target: &Value) -> Vec<Value> {
         let target = Weak::new(vm, target);
-        let others = target.0.others.borrow();
-        (0..2)
-            .filter_map(|place| target.0.shared(place))
-            .chain(others.iter().rev().filter_map(Weak::upgrade))
-            .collect()
+        let references = target.0.references.borrow();
+        references[..SHARED].iter().chain(references[SHARED..].iter().rev()).filter_map(listed).collect()
     }
 
     /// The callback of an object from the finalizer queue, if that is why it was there.
@@ -125,21 +143,15 @@ impl WeakReference {
 }
 
 impl Heap {
-    /// Returns the references that may have callbacks.
-    #[cold]
-    pub(super) fn sever_weak_references(&self, target: &Header) -> Vec<Weak> {
+    /// Empties the references to a target, and queues those that have callbacks.
+    #[inline(never)]
+    pub(super) fn sever_weak_references(&self, target: &Header) {
         // A finalizer may yet ask for its identity.
         target.set(flag::WEAKLY_REFERENCED, self.is_numbered(target));
         let weak = self.weak_targets.borrow_mut().remove(&std::ptr::from_ref(target).addr());
-        weak.map_or_else(Vec::new, |weak| {
-            weak.0.target.set(None);
-            weak.0.others.take()
-        })
-    }
-
-    #[cold]
-    pub(super) fn queue_callbacks(&self, watchers: Vec<Weak>) {
-        for watcher in watchers.iter().rev().filter_map(Weak::upgrade) {
+        let Some(Weak(anchor)) = weak else { return };
+        anchor.target.set(None);
+        for watcher in anchor.references.borrow()[SHARED..].iter().rev().filter_map(listed) {
             if watcher.downcast::<WeakReference>().is_some_and(|reference| !reference.callback.is_empty()) {
                 self.awaiting_finalizer.borrow_mut().push(watcher);
                 self.request_safe_point();
@@ -151,6 +163,6 @@ impl Heap {
     #[inline(never)]
     pub(super) fn announce_death(&self, target: &Header) {
         self.forget_identity(target);
-        self.queue_callbacks(self.sever_weak_references(target));
+        self.sever_weak_references(target);
     }
 }

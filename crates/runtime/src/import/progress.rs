@@ -24,6 +24,11 @@ impl InProgress {
         self.imports.borrow().iter().any(|import| import.name == name)
     }
 
+    /// Whether there is no import that this thread could have to wait for.
+    pub(super) fn is_idle(&self, vm: &Vm) -> bool {
+        !sched::has_threads(vm) || self.imports.borrow().is_empty()
+    }
+
     /// Runs `load` as the import of `name`.
     pub(super) fn run<R>(&self, vm: &Vm, name: &str, load: impl FnOnce() -> R) -> R {
         let (name, thread) = (name.to_owned(), sched::current_ident(vm));

@@ -5,15 +5,34 @@ use std::borrow::Cow;
 use crate::engine::FrameRef;
 use crate::engine::generic::names::{builtin, namespace, store};
 use crate::exceptions::MODULE_NOT_FOUND_ERROR;
-use crate::{Dict, Ref, Result, Str, Tuple, Value, Vm, error, names, raise};
+use crate::{Dict, Module, Native, Ref, Result, Str, Tuple, Value, Vm, error, names, raise};
 
 /// Goes through `__import__`, which a script may have replaced.
 pub fn name(vm: &Vm, frame: FrameRef, name: &Ref<Str>, wanted: &Value, level: &Value) -> Result<Value> {
     let Some(import) = builtin(vm, frame, &names::__import__)? else {
         raise!(vm, IMPORT_ERROR, "__import__ not found")
     };
+    if let Some(module) = ready_module(vm, &import, name, wanted, level) {
+        return Ok(module);
+    }
     let locals = if frame.code().is_function() { Value::NONE } else { namespace(frame) };
     vm.call(&import, [name.as_value(), frame.function().globals.as_value(), &locals, wanted, level])
+}
+
+/// What our own `__import__` would give, if that is a module which has all that is wanted, as in most functions.
+fn ready_module(vm: &Vm, import: &Value, name: &Ref<Str>, wanted: &Value, level: &Value) -> Option<Value> {
+    import.downcast::<Native>().filter(|it| it.name == "__import__" && level.as_small_int() == Some(0))?;
+    vm.importing.is_idle(vm).then_some(())?;
+    let module =
+        vm.modules().ok()?.get_name(vm, name).filter(|it| it.downcast_exact::<Module>().is_some())?;
+    let is_there = |item: &Value| {
+        item.exact_str().is_some_and(|it| module.own_attribute(vm, it).is_some() && it.text() != "*")
+    };
+    match wanted.downcast_exact::<Tuple>() {
+        Some(items) => !items.is_empty() && items.iter().all(is_there),
+        None => wanted.is_none() && !name.as_bytes().contains(&b'.'),
+    }
+    .then_some(module)
 }
 
 /// `__import__`.

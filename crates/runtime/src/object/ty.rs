@@ -199,10 +199,19 @@ impl Type {
     }
 
     /// `lookup`, without its cache.
-    #[inline(never)]
     pub(crate) fn search(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
+        self.search_after(vm, None, name)
+    }
+
+    /// The same for `lookup_after`.
+    #[inline(never)]
+    pub(crate) fn search_after(&self, vm: &Vm, after: Option<&Self>, name: &Ref<Str>) -> Option<Value> {
         let mut searched = 0;
-        let found = self.ancestry().inspect(|_| searched += 1).find_map(|it| it.own_attribute(vm, name));
+        let mut ancestors = self.ancestry().inspect(|_| searched += 1);
+        if let Some(class) = after {
+            ancestors.find(|ancestor| std::ptr::eq(&raw const **ancestor, class));
+        }
+        let found = ancestors.find_map(|it| it.own_attribute(vm, name));
         // The usual few are free, so that fuel does not depend on what a cache happens to hold.
         if searched > 64 {
             crate::sched::limits::owe(vm, searched);

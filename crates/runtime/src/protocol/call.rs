@@ -1,10 +1,9 @@
 //! Calling values, special methods and types.
 
-use smallvec::SmallVec;
-
 use crate::engine::{self, request};
 use crate::exceptions::BASE_EXCEPTION;
 use crate::types::callables::method::Method;
+use crate::types::callables::sup::{SUPER, Super};
 use crate::types::containers::dict::DICT;
 use crate::types::containers::list::LIST;
 use crate::types::containers::set::{SET, Set};
@@ -13,8 +12,8 @@ use crate::types::support::object::OBJECT;
 use crate::types::support::ty::TYPE;
 use crate::types::text::str::STR;
 use crate::{
-    Args, Buf, Builtin, Dict, Exception, List, Named, Native, Ref, Result, Special, Str, Tuple, Type, Value,
-    Vm, raise,
+    Args, Buf, Builtin, Dict, Exception, Flags, List, Named, Native, Ref, Result, Special, Str, Tuple, Type,
+    Value, Vm, raise,
 };
 
 impl Vm {
@@ -37,7 +36,7 @@ impl Vm {
 
     /// `callable(*positional, **keywords)`.
     pub fn call_with_dict(&self, callable: &Value, positional: &[Value], keywords: &Dict) -> Result<Value> {
-        with_arguments(self, positional, keywords, |args| self.call_with(callable, args))
+        with_arguments(self, positional, Some(keywords), |args| self.call_with(callable, args))
     }
 
     /// `receiver.name(*args)`.
@@ -105,33 +104,41 @@ fn call_object(vm: &Vm, callable: &Value, args: Args) -> Result<Value> {
 pub(crate) fn with_arguments<R>(
     vm: &Vm,
     positional: &[Value],
+    keywords: Option<&Dict>,
+    borrower: impl FnOnce(Args) -> Result<R>,
+) -> Result<R> {
+    vm.charge(positional.len() / 8)?;
+    match keywords.filter(|keywords| !keywords.is_empty()) {
+        None => borrower(Args::new(positional)),
+        Some(keywords) => with_keywords(vm, positional, keywords, borrower),
+    }
+}
+
+#[inline(never)]
+fn with_keywords<R>(
+    vm: &Vm,
+    positional: &[Value],
     keywords: &Dict,
     borrower: impl FnOnce(Args) -> Result<R>,
 ) -> Result<R> {
     const FEW: usize = 12;
     let (count, given) = (keywords.len(), positional.len() + keywords.len());
-    vm.charge(given / 8)?;
-    let (mut few, mut many) = (SmallVec::<[Value; FEW]>::new(), Buf::new());
-    let words: &[Value] = if count == 0 {
-        positional
-    } else {
-        let is_few = given + count <= FEW;
-        let mut push = |word: &Value| match is_few {
-            true => {
-                few.push(word.clone());
-                Ok(())
-            }
-            false => many.push(vm, word.clone()),
-        };
-        positional.iter().try_for_each(&mut push)?;
-        keywords.try_for_each(|_, value| push(value))?;
-        keywords.try_for_each(|name, _| match name.downcast::<Str>() {
-            Some(_) => push(name),
-            None => raise!(vm, TYPE_ERROR, "keywords must be strings"),
-        })?;
-        if is_few { &few } else { &many }
+    vm.charge(count / 8)?;
+    let (mut few, mut many) = ([const { Value::NONE }; FEW], Buf::new());
+    let words = match few.get_mut(..given + count) {
+        Some(words) => words,
+        None => many.resize(vm, given + count, Value::NONE).map(|()| &mut many[..])?,
     };
-    let (values, names) = words.split_at(given);
+    words[..positional.len()].clone_from_slice(positional);
+    let (values, names) = words.split_at_mut(given);
+    let mut places = values[positional.len()..].iter_mut().zip(&mut *names);
+    keywords.try_for_each(|name, value| match name.downcast::<Str>().and(places.next()) {
+        Some(place) => {
+            (*place.0, *place.1) = (value.clone(), name.clone());
+            Ok(())
+        }
+        None => raise!(vm, TYPE_ERROR, "keywords must be strings"),
+    })?;
     borrower(Named::new(values, names).args())
 }
 
@@ -189,6 +196,8 @@ pub(crate) fn construct_directly(vm: &Vm, class: &Value, args: &[Value]) -> Opti
         [only] if is(&STR) => vm.str(only).map(Into::into),
         [] | [_] if is(&LIST) => List::of_exactly(vm, std::iter::empty())
             .and_then(|list| args.iter().try_for_each(|items| list.extend(vm, items)).map(|()| list.into())),
+        [] if is(&INT) => Ok(Value::from_i32(0)),
+        [] | [_, _] if is(&SUPER) => Super::make(vm, args),
         [] if is(&DICT) => Dict::new(vm).map(Into::into),
         [] if is(&SET) => Set::new(vm, &SET).map(Into::into),
         _ => return None,
@@ -204,6 +213,14 @@ pub fn construct(vm: &Vm, class: &Ref<Type>, args: Args) -> Result<Value> {
         && class.layout.is::<Exception>()
     {
         return Exception::new(vm, class, Tuple::from_slice(vm, args)?).map(Into::into);
+    }
+    let is_bare = [Special::New, Special::Init].into_iter().all(|special| class.inherits(special, &OBJECT));
+    if is_bare
+        && args.is_empty()
+        && !class.has(Flags::ABSTRACT)
+        && let Some(instance) = vm.alloc_plain(class)
+    {
+        return Ok(instance);
     }
     let Some(new) = class.special(Special::New) else {
         raise!(vm, TYPE_ERROR, "cannot create '{class}' instances");

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::call::invoke_operator;
+use super::call::{invoke_operator, invoke_slot};
 use super::operator::{Attempt, own_method};
 use crate::protocol::operator::first_answer;
 use crate::types::containers::set::Set;
@@ -181,7 +181,8 @@ pub(crate) fn compare_by_methods(
         && left.raw_class() == right.raw_class()
         && let Some(method) = left.special(Special::comparison(op))
     {
-        let answer = invoke_operator(vm, &method, [left, right])?;
+        let answer = invoke_slot(vm, &method, [left, right])
+            .unwrap_or_else(|| invoke_operator(vm, &method, [left, right]))?;
         if !answer.is_not_implemented() {
             return Ok(answer);
         }
@@ -246,7 +247,7 @@ fn hash_contents(vm: &Vm, value: &Value) -> Result<i64> {
     let Some(method) = value.special(Special::Hash).filter(|method| !method.is_none()) else {
         raise!(vm, TYPE_ERROR, "unhashable type: '{}'", value.type_name());
     };
-    let result = vm.invoke(&method, [value])?;
+    let result = invoke_slot(vm, &method, [value]).unwrap_or_else(|| vm.invoke(&method, [value]))?;
     if !result.is_a(&int::INT) {
         raise!(vm, TYPE_ERROR, "__hash__ method should return an integer");
     }

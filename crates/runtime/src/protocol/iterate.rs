@@ -3,13 +3,13 @@
 use crate::engine::Generator;
 use crate::exceptions::STOP_ITERATION;
 use crate::protocol::call::invoke_slot;
-use crate::types::containers::dict::DictIterator;
+use crate::types::containers::dict::{DictIterator, DictView, Part};
 use crate::types::containers::range::RangeIterator;
 use crate::types::containers::sequence::with_items;
-use crate::types::containers::set::SetIterator;
+use crate::types::containers::set::{Set, SetIterator};
 use crate::types::iterators::iterator::{GetItemIterator, ReverseIterator, SequenceIterator};
 use crate::types::text::strings::iterator::StringIterator;
-use crate::{Buf, Kind, List, Result, Special, Str, Tuple, Value, Vm, raise};
+use crate::{Buf, Dict, Kind, List, Result, Special, Str, Tuple, Value, Vm, raise};
 
 /// How many items of a built-in container are taken between two safe points.
 const BATCH: usize = 256;
@@ -194,6 +194,8 @@ impl Vm {
             Buf::from_slice(self, tuple)?
         } else if let Some(text) = iterable.exact_str().filter(|text| text.is_ascii()) {
             Buf::of_exactly(self, text.as_bytes().iter().map(|&byte| Str::latin1(byte).into()))?
+        } else if let Some(items) = stored_items(self, iterable) {
+            items?
         } else {
             let mut source = self.iterate(iterable)?;
             // Asking is observable, and refuses an impossible size before any work is done.
@@ -209,6 +211,16 @@ impl Vm {
         self.charge_bytes(size_of_val(&*items))?;
         Ok(items)
     }
+}
+
+/// What iterating over a dict, a view of one or a set would give, taken in one go.
+#[inline(never)]
+pub(crate) fn stored_items(vm: &Vm, iterable: &Value) -> Option<Result<Buf<Value>>> {
+    Some(match iterable.exact_kind()? {
+        Kind::DICT => iterable.downcast::<Dict>()?.collect(vm, Part::Keys),
+        Kind::SET => iterable.downcast::<Set>()?.collect(vm),
+        _ => iterable.downcast::<DictView>().map(|view| view.dict.collect(vm, view.part))?,
+    })
 }
 
 pub(crate) fn checked_iterator(vm: &Vm, iterator: Value) -> Result<Value> {

@@ -31,11 +31,15 @@ pub(crate) fn first_attempt(op: BinaryOp, in_place: bool, left: &Value, right: &
     {
         return Some((method, false));
     }
+    let forward = || left.special(Special::forward(op));
+    if right.special(Special::reflected(op)).is_none() {
+        return in_place.and_then(|special| left.special(special)).or_else(forward).map(|it| (it, false));
+    }
     // `int` derives from no other built-in type, and its methods decline a sequence.
     if right.raw().is_int()
         && !left.raw_class().is_counted()
         && in_place.is_none()
-        && let Some(method) = left.special(Special::forward(op))
+        && let Some(method) = forward()
     {
         return Some((method, false));
     }

@@ -110,6 +110,19 @@ impl Value {
         if self.0.is_object() { self.0.bits() & !7 } else { self.0.bits() }
     }
 
+    /// Tells the processor that the object will soon be used.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: any address may be asked for.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            if self.0.is_counted() {
+                _mm_prefetch::<_MM_HINT_T0>(self.0.pointer().cast());
+            }
+        }
+    }
+
     /// `None` for immediate and immortal values.
     pub fn reference_count(&self) -> Option<u32> {
         self.counted_header().map(|header| header.count.get())

@@ -132,7 +132,7 @@ unsafe fn allocate<T: ByteString>(
     // SAFETY: the new object has room for `len` bytes, which `fill` writes.
     unsafe {
         let object = match class {
-            Some(class) => vm.alloc_instance_inline(class, payload, len)?,
+            Some(class) => vm.alloc_instance_inline(class, len, || payload)?,
             None => vm.alloc_inline(T::class(), payload, len + spare)?,
         };
         let chars = fill(object.raw().pointer().cast::<Object<T>>().add(1).cast());
@@ -332,6 +332,32 @@ impl Str {
             ),
             chars => assemble(vm, None, parts.map(Self::as_bytes), chars, 0),
         }
+    }
+
+    /// `separator.join(items)`, or else the position of an item that is not a string.
+    pub(crate) fn joined(vm: &Vm, separator: &Self, items: &[Value]) -> Result<Result<Ref<Self>, usize>> {
+        vm.charge(items.len() / 4)?;
+        let gaps = items.len().saturating_sub(1);
+        let (mut len, mut chars) =
+            (separator.data.len().saturating_mul(gaps), separator.char_count().wrapping_mul(gaps));
+        for (position, item) in items.iter().enumerate() {
+            let Some(text) = item.downcast::<Self>() else { return Ok(Err(position)) };
+            (len, chars) = (len.saturating_add(text.data.len()), chars.wrapping_add(text.char_count()));
+        }
+        // SAFETY: each item has been found to be a string, and they fill the result exactly with the separators.
+        let joined = unsafe {
+            allocate::<Self>(vm, None, len, 0, |mut place| {
+                for (position, item) in items.iter().enumerate() {
+                    let gap = if position == 0 { &[] } else { separator.as_bytes() };
+                    for part in [gap, item.raw().payload::<Self>().as_bytes()] {
+                        copy_to(part, place);
+                        place = place.add(part.len());
+                    }
+                }
+                chars
+            })?
+        };
+        Ok(Ok((chars <= 1).then(|| Self::cached(joined.as_bytes())).flatten().unwrap_or(joined)))
     }
 
     /// The shared object for the empty string or one Latin-1 character.

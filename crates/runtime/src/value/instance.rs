@@ -66,6 +66,12 @@ impl Value {
         self.attributes()?.slots.get(slot)
     }
 
+    /// The first of its class's `__slots__`, where a class with native methods keeps its own state.
+    #[inline]
+    pub fn first_slot(&self) -> Option<&Field> {
+        self.attributes().filter(|attributes| attributes.slot_count() > 0)?.slots.first()
+    }
+
     /// The instance's own attribute of that interned name.
     #[inline]
     pub fn own_attribute(&self, vm: &Vm, name: &Ref<Str>) -> Option<Self> {
@@ -116,14 +122,11 @@ impl Value {
         if let Some(dict) = attributes.dict() {
             return Ok(Some(dict));
         }
-        let dict = Dict::new(vm)?;
-        if let Some(class) = &self.class().class {
-            for slot in attributes.order(vm)?.into_iter().map(usize::from) {
-                let name = class.key_of(slot).map(Value::from);
-                dict.set(vm, &name.unwrap_or_default(), attributes.slots[slot].or_none())?;
-            }
-        }
-        Ok(Some(dict))
+        let (class, order) = (self.class(), attributes.order(vm)?);
+        let Some(class) = &class.class else { return Dict::new(vm).map(Some) };
+        let name = |index: usize| class.key_of(order[index].into()).map_or(Value::NONE, Value::from);
+        Dict::of_indexed(vm, order.len(), name, |index| attributes.slots[usize::from(order[index])].or_none())
+            .map(Some)
     }
 
     /// Replaces the `__dict__`. False if the instance cannot have one.

@@ -246,7 +246,7 @@ impl Vm {
     /// Like `alloc`, but the payload is made once there is room for it, and so is written straight into place.
     /// `make` must not run script code.
     #[inline(always)]
-    pub(crate) fn alloc_with<T: Payload>(
+    pub fn alloc_with<T: Payload>(
         &self,
         class: &'static Builtin,
         make: impl FnOnce() -> T,
@@ -291,8 +291,18 @@ impl Vm {
     /// Makes an instance of `class`, which may be a script's subclass. This is what `__new__` calls.
     #[inline]
     pub fn alloc_instance<T: Payload>(&self, class: &Ref<Type>, payload: T) -> Result<Ref<T>> {
+        self.alloc_instance_with(class, || payload)
+    }
+
+    /// `alloc_instance`, as `alloc_with` is `alloc`.
+    #[inline(always)]
+    pub(crate) fn alloc_instance_with<T: Payload>(
+        &self,
+        class: &Ref<Type>,
+        make: impl FnOnce() -> T,
+    ) -> Result<Ref<T>> {
         // SAFETY: no inline data is promised.
-        unsafe { self.alloc_instance_inline(class, payload, 0) }
+        unsafe { self.alloc_instance_inline(class, 0, make) }
     }
 
     /// # Safety
@@ -330,14 +340,14 @@ impl Vm {
     pub(crate) unsafe fn alloc_instance_inline<T: Payload>(
         &self,
         class: &Ref<Type>,
-        payload: T,
         room: usize,
+        make: impl FnOnce() -> T,
     ) -> Result<Ref<T>> {
         if !class.layout.is::<T>() {
             return Err(class.foreign_layout(self, T::NAME));
         }
         // SAFETY: the class's layout is `T`.
-        unsafe { self.place(class.raw(), class.attribute_capacity(), room, || payload) }
+        unsafe { self.place(class.raw(), class.attribute_capacity(), room, make) }
     }
 
     /// # Safety

@@ -3,8 +3,6 @@
 use std::cell::Cell;
 use std::ops::Deref;
 
-use smallvec::SmallVec;
-
 use super::inline::{MAX_LEN, after, inline_payload};
 use super::object::Private;
 use super::{Object, Payload, Raw, Ref, Static, Tag, Value};
@@ -49,8 +47,14 @@ impl Tuple {
     where
         I: IntoIterator<Item = Value, IntoIter: ExactSizeIterator>,
     {
-        let items = items.into_iter();
-        if items.len() == 0 { Ok(Self::empty()) } else { Self::filled(vm, None, items) }
+        let mut items = items.into_iter();
+        Self::of_indexed(vm, items.len(), |_| items.next().unwrap_or_default())
+    }
+
+    /// Asks for each item in turn, once there is room for them all. `item` must not run script code.
+    #[inline(always)]
+    pub(crate) fn of_indexed(vm: &Vm, len: usize, item: impl FnMut(usize) -> Value) -> Result<Ref<Self>> {
+        if len == 0 { Ok(Self::empty()) } else { Self::filled(vm, None, len, item) }
     }
 
     /// For a fast path: `None`, with no item asked for, unless a pool has the memory. `item` must not run script code.
@@ -78,16 +82,16 @@ impl Tuple {
     }
 
     pub fn from_slice(vm: &Vm, items: &[Value]) -> Result<Ref<Self>> {
-        Self::new(vm, items.iter().cloned())
+        Self::of_indexed(vm, items.len(), |index| items[index].clone())
     }
 
     /// Takes the items of an iterator that may fail.
     pub fn try_collect(vm: &Vm, items: impl IntoIterator<Item = Result<Value>>) -> Result<Ref<Self>> {
         const FEW: usize = 8;
-        let (mut items, mut few) = (items.into_iter(), SmallVec::<[Value; FEW]>::new());
-        while few.len() < FEW {
-            let Some(item) = items.next() else { return Self::new(vm, few) };
-            few.push(item?);
+        let (mut items, mut few) = (items.into_iter(), [const { Value::NONE }; FEW]);
+        for len in 0..FEW {
+            let Some(item) = items.next() else { return Self::from_slice(vm, &few[..len]) };
+            few[len] = item?;
         }
         let mut all = Buf::collect(vm, few)?;
         items.try_for_each(|item| all.push(vm, item?))?;
@@ -99,18 +103,18 @@ impl Tuple {
         if class.is(&TUPLE) {
             Self::from_slice(vm, items)
         } else {
-            Self::filled(vm, Some(class), items.iter().cloned())
+            Self::filled(vm, Some(class), items.len(), |index| items[index].clone())
         }
     }
 
-    /// `items` must not run script code or the collector, which could see the unfinished tuple.
+    /// `item` must not run script code or the collector, which could see the unfinished tuple.
     #[inline(always)]
     fn filled(
         vm: &Vm,
         class: Option<&Ref<Type>>,
-        mut items: impl ExactSizeIterator<Item = Value>,
+        len: usize,
+        mut item: impl FnMut(usize) -> Value,
     ) -> Result<Ref<Self>> {
-        let len = items.len();
         if len > MAX_LEN {
             return Err(Error::OUT_OF_MEMORY);
         }
@@ -118,12 +122,12 @@ impl Tuple {
         // SAFETY: the new object has room for `len` values, and all are written.
         unsafe {
             let tuple = match class {
-                Some(class) => vm.alloc_instance_inline(class, Self::UNFILLED, room)?,
+                Some(class) => vm.alloc_instance_inline(class, room, || Self::UNFILLED)?,
                 None => vm.alloc_inline(&TUPLE, Self::UNFILLED, room)?,
             };
             let object = tuple.raw().pointer().cast::<Object<Self>>();
             for index in 0..len {
-                object.add(1).cast::<Value>().add(index).write(items.next().unwrap_or_default());
+                object.add(1).cast::<Value>().add(index).write(item(index));
             }
             (*object).payload.len = len;
             Ok(tuple)

@@ -3,26 +3,28 @@
 //! A `dict`'s payload has no room for the factory, so this is an ordinary class with one slot,
 //! whose methods are native.
 
-use vm_runtime::protocol::attribute::write_plain_attribute;
 use vm_runtime::types::containers::dict::{DICT, key_error};
 use vm_runtime::{
-    Args, Dict, IntoValue, Keywords, Ref, Result, Str, Tuple, Type, Value, Vm, format_str, methods, raise,
+    Args, Dict, Field, IntoValue, Keywords, Ref, Result, Str, Tuple, Type, Value, Vm, format_str, methods,
+    raise,
 };
-
-const FACTORY: &str = "default_factory";
 
 pub fn class(vm: &Vm) -> Result<Value> {
     let doc = "A dict that calls default_factory for the value of a missing key.";
-    super::dict_class(vm, "defaultdict", doc, Some(FACTORY), &METHODS)
+    super::dict_class(vm, "defaultdict", doc, Some("default_factory"), &METHODS)
 }
 
-fn factory(vm: &Vm, this: &Value) -> Result<Value> {
-    Ok(vm.try_attr(this, FACTORY)?.unwrap_or_default())
+fn factory(this: &Value) -> Value {
+    this.first_slot().map_or(Value::NONE, Field::or_none)
+}
+
+fn set_factory(this: &Value, factory: &Value) {
+    this.first_slot().inspect(|slot| slot.set(factory.clone()));
 }
 
 /// One like `this`, with the items of `source`.
 fn sibling(vm: &Vm, this: &Value, source: &Value) -> Result<Value> {
-    vm.call(this.class().as_value(), [&factory(vm, this)?, source])
+    vm.call(this.class().as_value(), [&factory(this), source])
 }
 
 fn union(vm: &Vm, this: &Value, left: &Value, right: &Value) -> Result<Value> {
@@ -39,7 +41,8 @@ struct DefaultDict;
 impl DefaultDict {
     fn __new__(class: &Ref<Type>, vm: &Vm, _: Args) -> Result<Value> {
         let this = vm.alloc_instance(class, Dict::default())?.into();
-        write_plain_attribute(vm, &this, &vm.intern(FACTORY)?, Some(&Value::NONE)).map(|()| this)
+        set_factory(&this, &Value::NONE);
+        Ok(this)
     }
 
     fn __init__(
@@ -55,14 +58,14 @@ impl DefaultDict {
         } else if rest.len() > 1 {
             raise!(vm, TYPE_ERROR, "dict expected at most 1 argument, got {}", rest.len());
         }
-        write_plain_attribute(vm, this.as_value(), &vm.intern(FACTORY)?, Some(factory))?;
+        set_factory(this.as_value(), factory);
         rest.iter().try_for_each(|source| this.update(vm, source))?;
         keywords.iter().try_for_each(|(name, value)| this.set(vm, name.as_value(), value.clone()))
     }
 
     /// Stores and returns a new value from the factory, or raises KeyError if there is no factory.
     fn __missing__(this: &Value, vm: &Vm, key: &Value) -> Result<Value> {
-        let factory = factory(vm, this)?;
+        let factory = factory(this);
         if factory.is_none() {
             return Err(key_error(vm, key));
         }
@@ -86,7 +89,7 @@ impl DefaultDict {
     }
 
     fn __repr__(this: &Ref<Dict>, vm: &Vm) -> Result<Ref<Str>> {
-        let (items, factory) = (Dict::__repr__(this, vm)?, factory(vm, this.as_value())?);
+        let (items, factory) = (Dict::__repr__(this, vm)?, factory(this.as_value()));
         let factory = match vm.begin_repr(&factory) {
             Some(_guard) => vm.repr(&factory)?,
             None => Str::new(vm, "...")?,
@@ -95,7 +98,7 @@ impl DefaultDict {
     }
 
     fn __reduce__(this: &Value, vm: &Vm) -> Result<Value> {
-        let factory = Some(factory(vm, this)?).filter(|factory| !factory.is_none());
+        let factory = Some(factory(this)).filter(|factory| !factory.is_none());
         let items = vm.iter(&vm.call_method(this, "items", [])?)?;
         (this.class(), Tuple::new(vm, factory)?, (), (), items).into_value(vm)
     }

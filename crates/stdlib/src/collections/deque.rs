@@ -49,7 +49,7 @@ impl Deque {
         self.ring.borrow().get(index)
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&self, vm: &Vm, end: End, item: Value) -> Result<()> {
         let mut ring = self.edit();
         let opposite = if matches!(end, End::Left) { End::Right } else { End::Left };
@@ -387,11 +387,8 @@ impl Cursor {
         }
         let Some(left) = remaining.checked_sub(1) else { return Ok(Next(None)) };
         self.remaining.set(left);
-        Ok(Next(self.deque.get(if self.is_reversed {
-            left
-        } else {
-            self.deque.__len__().wrapping_sub(remaining)
-        })))
+        let ring = self.deque.ring.borrow();
+        Ok(Next(ring.get(if self.is_reversed { left } else { ring.len().wrapping_sub(remaining) })))
     }
 
     fn __length_hint__(&self) -> usize {

@@ -48,10 +48,18 @@ impl Ring {
         self.slots.swap(first, second);
     }
 
+    /// Doubles a full ring where it lies, if the allocator can.
     #[cold]
-    fn resize(&mut self, vm: &Vm, capacity: usize) -> Result<()> {
-        let mut slots = Buf::with_capacity(vm, capacity)?;
-        slots.resize(vm, capacity, Value::NONE)?;
+    fn grow(&mut self, vm: &Vm) -> Result<()> {
+        self.slots.resize(vm, (self.len * 2).max(8), Value::NONE)?;
+        let (old, new) = self.slots.split_at_mut(self.len);
+        old[..self.head].swap_with_slice(&mut new[..self.head]);
+        Ok(())
+    }
+
+    #[cold]
+    fn shrink(&mut self, vm: &Vm, capacity: usize) -> Result<()> {
+        let mut slots = Buf::of_exactly(vm, (0..capacity).map(|_| Value::NONE))?;
         for (index, target) in slots.iter_mut().enumerate().take(self.len) {
             let slot = self.slot(index);
             *target = take(&mut self.slots[slot]);
@@ -64,23 +72,25 @@ impl Ring {
     #[inline]
     pub fn trim(&mut self, vm: &Vm) {
         if self.capacity() > 256 && self.len < self.capacity() / 8 {
-            _ = self.resize(vm, self.capacity() / 4);
+            _ = self.shrink(vm, self.capacity() / 4);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, vm: &Vm, end: End, item: Value) -> Result<()> {
         if self.len == self.capacity() {
-            self.resize(vm, (self.len * 2).max(8))?;
+            self.grow(vm)?;
         }
-        self.len += 1;
-        match end {
+        let slot = match end {
             End::Left => {
                 self.head = self.slot(usize::MAX);
-                self.set(0, item);
+                self.head
             }
-            End::Right => self.set(self.len - 1, item),
-        }
+            End::Right => self.slot(self.len),
+        };
+        self.len += 1;
+        // An unused slot holds nothing to release.
+        std::mem::forget(std::mem::replace(&mut self.slots[slot], item));
         Ok(())
     }
 

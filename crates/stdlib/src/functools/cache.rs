@@ -111,10 +111,11 @@ impl Cached {
             };
         }
         // No script has a use for the type of entries, so it can mark where the values end.
-        let mut parts =
-            Buf::collect(vm, values.iter().chain([ENTRY.as_value()]).chain(args.names()).cloned())?;
-        parts.extend(vm, values.iter().filter(|_| self.is_typed).map(|value| value.class().into()))?;
-        Tuple::new(vm, parts).map(Into::into)
+        let given = values.iter().chain([ENTRY.as_value()]).chain(args.names()).cloned();
+        let typed = if self.is_typed { values } else { &[] };
+        let mut parts = given.chain(typed.iter().map(|value| value.class().into()));
+        let len = values.len() + 1 + args.names().len() + typed.len();
+        Tuple::new(vm, (0..len).map(|_| parts.next().unwrap_or_default())).map(Into::into)
     }
 }
 

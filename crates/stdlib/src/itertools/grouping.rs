@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use vm_runtime::{
-    Buf, Field, Keywords, Next, Payload, Ref, Result, Special, Trace, Tuple, Type, Value, Vm, builtin_type,
+    Field, Keywords, Next, Payload, Ref, Result, Special, Trace, Tuple, Type, Value, Vm, builtin_type,
     methods, raise,
 };
 
@@ -128,14 +128,16 @@ impl Batched {
     }
 
     fn __next__(&self, vm: &Vm) -> Result<Next<Ref<Tuple>>> {
-        let batch =
-            Buf::try_collect(vm, std::iter::from_fn(|| pull(vm, &self.source).transpose()).take(self.size))?;
+        let batch = Tuple::try_collect(
+            vm,
+            std::iter::from_fn(|| pull(vm, &self.source).transpose()).take(self.size),
+        )?;
         if batch.is_empty() {
             return Ok(Next(None));
         } else if self.is_strict && batch.len() < self.size {
             raise!(vm, VALUE_ERROR, "batched(): incomplete batch");
         }
-        Ok(Next(Some(Tuple::new(vm, batch)?)))
+        Ok(Next(Some(batch)))
     }
 }
 

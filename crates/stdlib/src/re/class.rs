@@ -103,7 +103,9 @@ impl Class {
             for (low, high) in self.ranges.clone() {
                 let last = high.min(if is_unicode { LAST_CASED } else { 127 });
                 vm.charge(last.saturating_sub(low) as usize)?;
-                let others = (low..=last).map(|code| representative(code, is_unicode));
+                let others = (low..=last)
+                    .filter(|&code| unicode::may_have_case(code))
+                    .map(|code| representative(code, is_unicode));
                 self.ranges
                     .extend(others.filter(|code| !(low..=high).contains(code)).map(|code| (code, code)));
             }

@@ -34,19 +34,14 @@ impl Payload for Match {
 impl Match {
     /// For what `search` has just found.
     pub fn new(vm: &Vm, pattern: &Ref<Pattern>, string: &Value, search: &mut Search) -> Result<Ref<Self>> {
-        let (offsets, bounds) =
-            (std::mem::take(&mut search.memory.registers), (search.start.index, search.end.index));
-        search.landmark = search.landmark.moved(string, offsets[0]);
-        vm.alloc(
-            &MATCH,
-            Self {
-                pattern: pattern.clone(),
-                string: string.clone(),
-                offsets,
-                start: search.landmark,
-                bounds,
-            },
-        )
+        search.landmark = search.landmark.moved(string, search.memory.registers[0]);
+        vm.alloc_with(&MATCH, || Self {
+            pattern: pattern.clone(),
+            string: string.clone(),
+            offsets: std::mem::take(&mut search.memory.registers),
+            start: search.landmark,
+            bounds: (search.start.index, search.end.index),
+        })
     }
 
     #[inline]

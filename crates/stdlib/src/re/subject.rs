@@ -63,7 +63,11 @@ impl Subject {
     #[inline]
     pub fn slice(&self, vm: &Vm, range: Range<usize>) -> Result<Value> {
         let bytes = self.bytes();
-        self.make(vm, &bytes[range.start.min(bytes.len())..range.end.min(bytes.len())])
+        let part = &bytes[range.start.min(bytes.len())..range.end.min(bytes.len())];
+        match self {
+            Self::Text(text) if text.is_ascii() => Str::ascii(vm, part).map(Into::into),
+            _ => self.make(vm, part),
+        }
     }
 
     fn place(&self, vm: &Vm, index: i64) -> Result<Place> {

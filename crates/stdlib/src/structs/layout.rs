@@ -147,15 +147,26 @@ impl Layout {
         })
     }
 
+    #[inline(always)]
     fn load(&self, bytes: &[u8]) -> u64 {
-        let append = |high: u64, &byte: &u8| high << 8 | u64::from(byte);
-        if self.is_big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rev().fold(0, append) }
+        let bits = match *bytes {
+            [low, high] => u16::from_le_bytes([low, high]).into(),
+            _ if let Ok(four) = bytes.try_into() => u32::from_le_bytes(four).into(),
+            _ if let Ok(eight) = bytes.try_into() => u64::from_le_bytes(eight),
+            _ => return bytes.first().map_or(0, |&only| only.into()),
+        };
+        if self.is_big_endian { bits.swap_bytes() >> (64 - 8 * bytes.len()) } else { bits }
     }
 
+    #[inline(always)]
     fn store(&self, target: &mut [u8], bits: u64) {
-        target.iter_mut().zip(bits.to_le_bytes()).for_each(|(place, byte)| *place = byte);
-        if self.is_big_endian {
-            target.reverse();
+        let bytes = if self.is_big_endian { (bits << (64 - 8 * target.len())).swap_bytes() } else { bits }
+            .to_le_bytes();
+        match target.len() {
+            2 => target.copy_from_slice(&bytes[..2]),
+            4 => target.copy_from_slice(&bytes[..4]),
+            8 => target.copy_from_slice(&bytes),
+            _ => target[0] = bytes[0],
         }
     }
 

@@ -7,6 +7,7 @@ use std::ptr;
 
 use crate::types::callables::descriptor::{ClassMethod, MemberDescriptor, StaticMethod};
 use crate::types::support::object::OBJECT;
+use crate::types::support::ty::TYPE;
 use crate::value::Raw;
 use crate::{Field, Ref, Special, Str, Type, Value, Vm};
 
@@ -65,16 +66,24 @@ pub fn is_bound(vm: &Vm, object: &Value, name: &Ref<Str>, cached: Raw) -> bool {
         && class.search(vm, name).is_some_and(|it| it.raw() == cached && !it.is_data_descriptor())
 }
 
+/// Whether the attribute is left to that `__getattr__`.
+pub fn is_hooked(vm: &Vm, object: &Value, name: &Ref<Str>, cached: Raw) -> bool {
+    let class = object.class();
+    class.reads_plainly()
+        && object.own_attribute(vm, name).or_else(|| class.search(vm, name)).is_none()
+        && class.lookups.raw_special(Special::GetAttr) == cached
+}
+
 /// Whether the attribute is read through that data descriptor.
 pub fn is_described(vm: &Vm, object: &Value, name: &Ref<Str>, cached: Raw) -> bool {
     let class = object.class();
-    class.reads_plainly()
+    (class.reads_plainly() || class.inherits(Special::GetAttribute, &TYPE))
         && class.search(vm, name).is_some_and(|it| it.raw() == cached && it.is_data_descriptor())
 }
 
 /// Whether the object is a type that gives the attribute, with nothing in its metaclass coming first.
 pub fn is_of_type(vm: &Vm, object: &Value, name: &Ref<Str>, cached: Raw) -> bool {
-    object.inherits(Special::GetAttribute, &crate::types::support::ty::TYPE)
+    object.inherits(Special::GetAttribute, &TYPE)
         && !object.class().search(vm, name).is_some_and(|it| it.is_data_descriptor())
         && object.downcast::<Type>().is_some_and(|class| finds(vm, class, name, cached))
 }

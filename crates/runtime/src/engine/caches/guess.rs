@@ -139,10 +139,19 @@ impl<'a> Guess<'a> {
     /// The descriptor that is not for data, if the object is of the expected class and does not hide it.
     #[inline(always)]
     pub fn unhidden_descriptor(self, object: &Value) -> Option<Lent> {
-        let is_hidden =
-            || super::plan::has_dict(object) && object.own_attribute(self.vm, self.at.name()).is_some();
-        (class_of(object).lookups.version() == self.cache.key && !is_hidden())
-            .then(|| self.checked_value(object, check::is_bound))
+        self.leaves_to_class(object).then(|| self.checked_value(object, check::is_bound))
+    }
+
+    /// The class's `__getattr__`, if the object is of the expected class and lacks the attribute too.
+    #[inline(always)]
+    pub fn hook(self, object: &Value) -> Option<Lent> {
+        self.leaves_to_class(object).then(|| self.checked_value(object, check::is_hooked))
+    }
+
+    #[inline(always)]
+    fn leaves_to_class(self, object: &Value) -> bool {
+        class_of(object).lookups.version() == self.cache.key
+            && !(super::plan::has_dict(object) && object.own_attribute(self.vm, self.at.name()).is_some())
     }
 
     /// The data descriptor, if the object is of the expected class.

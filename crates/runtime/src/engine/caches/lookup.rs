@@ -10,6 +10,8 @@ use crate::{Field, Ref, Str, Type, Value, Vm};
 #[derive(Default)]
 struct Entry {
     version: Cell<usize>,
+    /// For `super`, the version of the class that the search starts after. Otherwise zero.
+    after: Cell<usize>,
     name: Field,
     found: Cell<Option<Raw>>,
 }
@@ -32,23 +34,38 @@ impl Type {
     /// What the first ancestor that binds `name` binds it to. No descriptor is invoked.
     #[inline]
     pub fn lookup(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
-        let version = self.lookups.version();
-        let entry = vm.caches.lookups.0.get(key_of(version, name));
-        let Some(entry) = entry.filter(|it| it.version.get() == version && it.name.raw() == name.raw())
-        else {
-            return self.lookup_afresh(vm, name);
-        };
-        check::hit(vm, name, || self.search(vm, name).map(|it| it.raw()) == entry.found.get());
+        self.recall(vm, None, name)
+    }
+
+    /// `lookup` among the ancestors that come after `class`, as `super` does it.
+    pub(crate) fn lookup_after(&self, vm: &Vm, class: &Self, name: &Ref<Str>) -> Option<Value> {
+        self.recall(vm, Some(class), name)
+    }
+
+    #[inline(always)]
+    fn recall(&self, vm: &Vm, after: Option<&Self>, name: &Ref<Str>) -> Option<Value> {
+        let versions = self.versions(after);
+        let entry = vm.caches.lookups.0.get(key_of(versions.0 ^ versions.1 << 24, name));
+        let fits =
+            |it: &&Entry| (it.version.get(), it.after.get()) == versions && it.name.raw() == name.raw();
+        let Some(entry) = entry.filter(fits) else { return self.lookup_afresh(vm, after, name) };
+        check::hit(vm, name, || self.search_after(vm, after, name).map(|it| it.raw()) == entry.found.get());
         // SAFETY: the version is current, so the namespace still holds the value.
         entry.found.get().map(|raw| unsafe { Value::from_raw(raw.retain()) })
     }
 
+    #[inline(always)]
+    fn versions(&self, after: Option<&Self>) -> (usize, usize) {
+        (self.lookups.version(), after.map_or(0, |class| class.lookups.version()))
+    }
+
     #[inline(never)]
-    fn lookup_afresh(&self, vm: &Vm, name: &Ref<Str>) -> Option<Value> {
+    fn lookup_afresh(&self, vm: &Vm, after: Option<&Self>, name: &Ref<Str>) -> Option<Value> {
         self.watch(vm);
-        let (version, found) = (self.lookups.version(), self.search(vm, name));
-        if let Some(entry) = vm.caches.lookups.0.place(key_of(version, name)) {
-            entry.version.set(version);
+        let (versions, found) = (self.versions(after), self.search_after(vm, after, name));
+        if let Some(entry) = vm.caches.lookups.0.place(key_of(versions.0 ^ versions.1 << 24, name)) {
+            entry.version.set(versions.0);
+            entry.after.set(versions.1);
             entry.name.set(name.clone());
             entry.found.set(found.as_ref().map(Value::raw));
         }

@@ -9,11 +9,13 @@ use std::ptr;
 use super::lookup::key_of;
 use super::table::Table;
 use crate::engine::cursor::{Cache, Cursor};
+use crate::engine::handlers::call_function::entry_of;
 use crate::engine::instruction::CONSUMED;
 use crate::engine::instruction::flag::{CONSUMES_B, KEYWORDS, METHOD};
 use crate::engine::isa::Opcode;
-use crate::engine::objects::{class_of, header_of};
+use crate::engine::objects::{class_of, counted, header_of};
 use crate::types::callables::descriptor::{ClassMethod, MemberDescriptor, StaticMethod};
+use crate::types::callables::function::Function;
 use crate::types::containers::list::LIST;
 use crate::types::support::object::OBJECT;
 use crate::types::support::ty::TYPE;
@@ -140,7 +142,9 @@ fn fused_with_call(at: Cursor, cache: Cache) -> Option<Opcode> {
     }
     let (method, receiver) = (cache.value(), at.b());
     match method.downcast::<Native>() {
-        None => (method.kind() == Kind::FUNCTION).then(|| [CallMethod1, CallMethod2, CallMethod3][len - 1]),
+        None => {
+            may_be_called_directly(&method, len).then(|| [CallMethod1, CallMethod2, CallMethod3][len - 1])
+        }
         Some(native) if native.shortcut == Shortcut::Append && len == 2 && receiver.is_exactly(&LIST) => {
             Some(CallAppendMethod)
         }
@@ -149,6 +153,14 @@ fn fused_with_call(at: Cursor, cache: Cache) -> Option<Opcode> {
             .suits(&receiver)
             .then(|| [CallNativeMethod1, CallNativeMethod2, CallNativeMethod3][len - 1]),
     }
+}
+
+/// Whether it is a function that takes just that many arguments, or has not yet shown how many it takes.
+#[inline(always)]
+pub fn may_be_called_directly(method: &Value, len: usize) -> bool {
+    counted::<Function>(method)
+        .map(entry_of)
+        .is_some_and(|it| it.start.is_null() || it.direct_arity as usize == len)
 }
 
 /// Has the instruction follow a plan, as the next object is often like the last. Gives the plan's own opcode.
@@ -166,15 +178,11 @@ pub fn recall(vm: &Vm, at: Cursor, purpose: Purpose) -> Option<Opcode> {
 
 /// Points an instruction that calls a function at the one remembered for its object, if that is of another class.
 #[inline(always)]
-pub fn switch_function(vm: &Vm, at: Cursor) -> bool {
-    match vm.caches.plans.recall(&at.b(), at.name(), Purpose::Call) {
-        Some(Plan(Opcode::GetMethod, _, cache))
-            if cache.key != at.cache().key && cache.value().kind() == Kind::FUNCTION =>
-        {
-            at.refill(cache);
-            true
-        }
-        _ => false,
+pub fn switch_function(vm: &Vm, at: Cursor) {
+    if let Some(Plan(Opcode::GetMethod, _, cache)) = vm.caches.plans.recall(&at.b(), at.name(), Purpose::Call)
+        && cache.value().kind() == Kind::FUNCTION
+    {
+        at.refill(cache);
     }
 }
 
@@ -194,8 +202,12 @@ fn work_out(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Pur
     let subject = object
         .downcast::<Type>()
         .filter(|_| purpose != Purpose::Write && class.inherits(Special::GetAttribute, &TYPE));
+    // Such as `__name__`, which all the types of one metaclass read alike.
+    let descriptor = subject.and_then(|_| class.lookup(vm, name)).filter(Value::is_data_descriptor);
+    let subject = subject.filter(|_| descriptor.is_none());
     let specialised = match subject {
-        Some(subject) => read_from_type(vm, subject, class, name, purpose),
+        _ if let Some(descriptor) = &descriptor => described(class, descriptor),
+        Some(subject) => read_from_type(vm, subject, name, purpose),
         None if purpose == Purpose::Write => write(vm, object, class, name),
         None => read(vm, object, class, name, purpose),
     };
@@ -268,9 +280,7 @@ fn read(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Purpose
                 (purpose == Purpose::Read).then(|| as_field(Opcode::GetField, object, class, name, slot));
             return field.flatten().or_else(|| in_slot(Opcode::GetSlot, object, slot));
         }
-        // A script's descriptor could lose its `__get__`, but that renews every class.
-        let is_inlined = descriptor.class().has_special(Special::Get) && !class.has_special(Special::GetAttr);
-        return is_inlined.then(|| (Opcode::GetProperty, 0, borrowed(descriptor)));
+        return described(class, descriptor);
     }
     if object.own_attribute(vm, name).is_some()
         || class.class.as_ref().is_some_and(|class| class.key_slot(name).is_some())
@@ -284,7 +294,10 @@ fn read(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Purpose
             purpose == Purpose::Read,
         );
     }
-    let inherited = inherited?;
+    let Some(inherited) = inherited else {
+        let hook = class.special(Special::GetAttr).filter(|hook| hook.kind() == Kind::FUNCTION)?;
+        return Some((Opcode::GetByHook, 0, borrowed(&hook)));
+    };
     match unbound(&inherited) {
         _ if inherited.is_plain_method() && purpose == Purpose::Call => {
             Some((Opcode::GetMethod, 0, borrowed(&inherited)))
@@ -296,6 +309,12 @@ fn read(vm: &Vm, object: &Value, class: &Type, name: &Ref<Str>, purpose: Purpose
     }
 }
 
+fn described(class: &Type, descriptor: &Value) -> Specialised {
+    // A script's descriptor could lose its `__get__`, but that renews every class.
+    let is_inlined = descriptor.class().has_special(Special::Get) && !class.has_special(Special::GetAttr);
+    is_inlined.then(|| (Opcode::GetProperty, 0, borrowed(descriptor)))
+}
+
 /// What a class attribute reads as, if that does not depend on where it is read from.
 fn unbound(attribute: &Value) -> Option<*const ()> {
     match attribute.downcast_exact::<StaticMethod>() {
@@ -305,16 +324,7 @@ fn unbound(attribute: &Value) -> Option<*const ()> {
 }
 
 /// `y` says whether the type itself is passed as the receiver.
-fn read_from_type(
-    vm: &Vm,
-    subject: &Type,
-    metaclass: &Type,
-    name: &Ref<Str>,
-    purpose: Purpose,
-) -> Specialised {
-    if metaclass.lookup(vm, name).is_some_and(|inherited| inherited.is_data_descriptor()) {
-        return None;
-    }
+fn read_from_type(vm: &Vm, subject: &Type, name: &Ref<Str>, purpose: Purpose) -> Specialised {
     let attribute = subject.lookup(vm, name)?;
     let class_method = match attribute.downcast::<Native>() {
         Some(native) => matches!(native.role, Role::ClassMethod).then(|| attribute.clone()),

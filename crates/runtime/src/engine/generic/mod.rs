@@ -2,24 +2,23 @@
 
 pub(crate) mod awaiting;
 pub(super) mod binding;
+pub(super) mod context;
 mod matching;
 pub(crate) mod names;
 pub(crate) mod raising;
 pub(crate) mod unpacking;
 pub(super) mod variables;
 
-use vm_bytecode::{ContextMethod, Conversion, FunctionAttribute, Intrinsic, Op};
+use vm_bytecode::{Conversion, FunctionAttribute, Intrinsic, Op};
 
 use super::FrameRef;
 use crate::exceptions::{ASSERTION_ERROR, NOT_IMPLEMENTED_ERROR, STOP_ASYNC_ITERATION};
 use crate::types::callables::function::Function;
-use crate::types::callables::method::Method;
 use crate::types::containers::set::{SET, Set};
 use crate::types::containers::slice::Slice;
 use crate::types::support::exception::group;
 use crate::{
-    Buf, Dict, Error, IntoValue, Kind, List, Payload, Ref, Result, Special, Str, Tuple, Type, Value, Vm,
-    error, raise,
+    Buf, Dict, Error, IntoValue, List, Payload, Ref, Result, Special, Str, Tuple, Value, Vm, error, raise,
 };
 
 /// An operand whose type the compiler guarantees.
@@ -33,10 +32,12 @@ pub(super) fn execute(vm: &Vm, frame: FrameRef, op: &Op, operands: &[Value]) -> 
     // These come first, where they are spared the rest's large native frame.
     match (op, operands) {
         (Op::RaiseVarargs { .. }, operands) => Err(raising::raise(vm, operands.first(), operands.get(1))?),
-        (&Op::LoadSpecial { method }, [manager]) => context_method(vm, manager, method),
         (Op::FormatWithSpec, [value, spec]) => vm.format(value, expect(vm, spec)?).into_value(vm),
         (Op::DeleteSubscr, [container, key]) => vm.del_item(container, key).into_value(vm),
         (Op::GetYieldFromIter, [source]) => awaiting::delegate(vm, source, frame.code().bytecode.flags),
+        (Op::ListExtend, [list, items]) if items.is_exact_list_or_tuple() => {
+            expect::<List>(vm, list)?.extend(vm, items).into_value(vm)
+        }
         _ => execute_rest(vm, frame, *op, operands),
     }
 }
@@ -237,39 +238,4 @@ fn intrinsic(vm: &Vm, which: Intrinsic) -> Result<Value> {
         Intrinsic::Generic => ("_typing", "_make_generic_base"),
     };
     vm.attr(&vm.import(module)?, name)
-}
-
-const CONTEXT_METHODS: [[Special; 2]; 2] =
-    [[Special::Enter, Special::Exit], [Special::AEnter, Special::AExit]];
-
-#[inline(never)]
-fn context_method(vm: &Vm, manager: &Value, method: ContextMethod) -> Result<Value> {
-    let class = manager.class();
-    match class.special(CONTEXT_METHODS.as_flattened()[method as usize]) {
-        Some(found) if found.kind() == Kind::FUNCTION => Method::wrap(vm, &found, manager),
-        Some(found) => vm.bind(&found, Some(manager), &class),
-        None => not_a_manager(vm, &class, method),
-    }
-}
-
-#[cold]
-fn not_a_manager(vm: &Vm, class: &Type, method: ContextMethod) -> Result<Value> {
-    let (is_async, name) =
-        (method as usize >= 2, CONTEXT_METHODS.as_flattened()[method as usize].name().handle());
-    let [(this, _), (other, statement)] = {
-        let kinds = [("", "with"), ("asynchronous ", "async with")];
-        [kinds[usize::from(is_async)], kinds[usize::from(!is_async)]]
-    };
-    let fits_other =
-        CONTEXT_METHODS[usize::from(!is_async)].iter().all(|&special| class.has_special(special));
-    let hint = fits_other.then(|| {
-        format!(" but it supports the {other}context manager protocol. Did you mean to use '{statement}'?")
-    });
-    let class = class.full_name(vm, true);
-    raise!(
-        vm,
-        TYPE_ERROR,
-        "'{class}' object does not support the {this}context manager protocol (missed {name} method){}",
-        hint.unwrap_or_default()
-    )
 }

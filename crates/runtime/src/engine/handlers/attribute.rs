@@ -2,22 +2,21 @@
 
 use std::hint::cold_path;
 
-use vm_bytecode::Op;
-
 use super::operands::Operands;
 use super::{call_builtin, call_function};
-use crate::engine::caches::check;
 use crate::engine::caches::guess::Guess;
-use crate::engine::caches::plan::{Purpose, has_dict, recall, specialise, switch_function};
-use crate::engine::cursor::{Cache, Cursor};
+use crate::engine::caches::plan::{
+    Purpose, has_dict, may_be_called_directly, recall, specialise, switch_function,
+};
+use crate::engine::cursor::Cursor;
 use crate::engine::frame::{OnReturn, enter};
 use crate::engine::instruction::flag;
 use crate::engine::isa::Opcode;
 use crate::engine::objects::lend;
 use crate::protocol::attribute::{name_the_attribute, read_through};
 use crate::types::callables::descriptor::Property;
+use crate::types::callables::function::Function;
 use crate::types::callables::method::Method;
-use crate::types::callables::sup::{SUPER, Super};
 use crate::types::support::object::OBJECT;
 use crate::value::{Header, Raw};
 use crate::{Args, Field, Kind, Native, Ref, Special, Type, Value, Vm};
@@ -111,10 +110,40 @@ pub fn call_method<const N: usize>(vm: &Vm, at: Operands) -> Option<Cursor> {
     call_function::call_fused::<N>(vm, at, &*Guess::of(vm, *at).inherited_by_instance(&at.b())?)
 }
 
-/// A site that sees several classes takes up this one's function, if it is remembered, and runs again.
+/// For an object of another class than the last, or one with a `__dict__`.
 #[inline(never)]
-pub fn call_other_method(vm: &Vm, at: Cursor) -> Cursor {
-    if switch_function(vm, at) { at } else { get_method(vm, at.into()).unwrap_or_else(|| get_any(vm, at)) }
+pub fn call_other_method<const N: usize>(vm: &Vm, at: Cursor) -> Cursor {
+    let object = at.b();
+    if Guess::of(vm, at).header(&object).is_none() {
+        switch_function(vm, at);
+    }
+    let guess = Guess::of(vm, at);
+    let Some(method) = guess.inherited_by_instance(&object).or_else(|| guess.inherited_past_dict(&object))
+    else {
+        return get_any(vm, at);
+    };
+    call_function::call_fused::<N>(vm, at.into(), &method).unwrap_or_else(|| {
+        let at = if may_be_called_directly(&method, N) { at } else { at.becoming(Opcode::GetMethod) };
+        found_method(at.into(), &method)
+    })
+}
+
+/// For a name that only the class's `__getattr__` has.
+#[inline(never)]
+pub fn get_by_hook(vm: &Vm, at: Cursor) -> Cursor {
+    try_hook(vm, at).unwrap_or_else(|| get_any(vm, at))
+}
+
+#[inline(always)]
+fn try_hook(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    let object = at.b();
+    let hook = Guess::of(vm, at).hook(&object)?.downcast::<Function>()?.clone();
+    Some(at.slowly(vm, || {
+        vm.check_stack("")?;
+        let args = [&*object, at.name().as_value()];
+        let value = Value::as_slice(args, |args| enter::call_function(vm, &hook, Args::new(args)));
+        Ok(found(vm, at.into(), value.map_err(|error| name_the_attribute(vm, error, &object, at.name()))?))
+    }))
 }
 
 /// Reads a built-in's method and calls it, with the receiver left where it is.
@@ -231,6 +260,7 @@ fn follow(vm: &Vm, at: Cursor, plan: Opcode) -> Cursor {
         Opcode::GetFromType => get_from_type(vm, operands),
         Opcode::GetProperty => get_property(vm, at),
         Opcode::GetBound => try_binding(vm, at),
+        Opcode::GetByHook => try_hook(vm, at),
         _ => None,
     };
     next.unwrap_or_else(|| get_slowly(vm, at))
@@ -318,61 +348,4 @@ fn set_slowly(vm: &Vm, at: Cursor) -> Cursor {
         at.consume();
         Ok(at.skip(2))
     })
-}
-
-#[inline(never)]
-pub fn get_super_method(vm: &Vm, at: Cursor) -> Cursor {
-    at.slowly(vm, || {
-        let (frame, list) = (at.frame_ref(), at.list(3));
-        let [callee, class, instance] = [0, 1, 2].map(|index| at.listed(list[index]));
-        let Op::LoadSuperMethod { name, implicit } = frame.code().bytecode.ops[frame.position()] else {
-            return Ok(at.skip(2));
-        };
-        let name = &frame.code().names[name.get()];
-        let is_builtin = callee.is(SUPER.as_value());
-        let method = is_builtin.then(|| super_method(vm, at, &class, &instance, name)).flatten();
-        let (attribute, receiver) = match method {
-            Some(method) => (method, Some(Value::clone(&instance))),
-            None if implicit && !is_builtin => (vm.get_attr(&vm.call(&callee, [])?, name)?, None),
-            None => (vm.get_attr(&vm.call(&callee, [&class, &instance])?, name)?, None),
-        };
-        at.consume_listed(list);
-        at.deliver(attribute);
-        drop(match receiver {
-            Some(receiver) => at.replace(at.instruction().b, receiver),
-            None => at.take(at.instruction().b),
-        });
-        Ok(at.skip(2))
-    })
-}
-
-/// The plain method that `super(class, instance).name` binds, if it is one.
-fn super_method(
-    vm: &Vm,
-    at: Cursor,
-    class: &Value,
-    instance: &Value,
-    name: &crate::Ref<crate::Str>,
-) -> Option<Value> {
-    let (class, actual) = (class.downcast::<Type>()?, instance.class());
-    // Versions of classes are small numbers, so two fit in the key.
-    let halves = [class, &actual]
-        .map(|class| u32::try_from(class.lookups.version()).ok().filter(|_| !class.is_builtin()));
-    let key = halves[0]
-        .zip(halves[1])
-        .map(|(high, low)| (high as usize) << 32 | low as usize)
-        .filter(|&key| key != usize::MAX);
-    if key == Some(at.cache().key) {
-        check::hit(vm, name, || {
-            Super::find(vm, class, &actual, name).is_some_and(|it| it.is(&at.cache().value()))
-        });
-        return Some(Value::clone(&at.cache().value()));
-    }
-    let method = Super::find(vm, class, &actual, name)
-        .filter(|method| method.is_plain_method() && instance.kind() != Kind::TYPE)?;
-    if let Some(key) = key {
-        actual.watch(vm);
-        at.refill(Cache { key, data: method.raw().pointer().cast_const().cast() });
-    }
-    Some(method)
 }

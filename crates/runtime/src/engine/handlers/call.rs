@@ -2,13 +2,14 @@
 
 use vm_bytecode::Op;
 
+use super::call_binding::call_binding;
 use super::call_builtin;
-use super::call_function::{self, arguments, call_binding, entry_of, plain_initializer};
-use crate::engine::cursor::{Cursor, or_else};
+use super::call_function::{self, arguments, entry_of, plain_initializer};
+use crate::engine::cursor::Cursor;
 use crate::engine::frame::OnReturn;
 use crate::engine::frame::enter::enter;
 use crate::engine::generic::unpacking;
-use crate::engine::instruction::flag;
+use crate::engine::instruction::{CONSUMED, flag};
 use crate::engine::isa::Opcode;
 use crate::engine::objects::{counted, exactly};
 use crate::engine::request;
@@ -16,16 +17,17 @@ use crate::protocol::call::{construct, with_arguments};
 use crate::types::callables::function::Function;
 use crate::types::callables::method::Method;
 use crate::types::containers::dict::DICT;
+use crate::types::containers::list::LIST;
 use crate::types::support::object::Plain;
 use crate::types::support::ty::TYPE;
-use crate::{Args, Dict, Kind, Named, Native, Result, Role, Special, Tuple, Type, Value, Vm};
+use crate::{Args, Dict, Kind, List, Named, Native, Result, Role, Special, Tuple, Type, Value, Vm};
 
 /// The opcode that suits a function, which need not always be able to make the call.
 #[inline(always)]
 fn opcode_for(at: Cursor, function: &Function) -> Option<Opcode> {
     let entry = entry_of(function);
     if entry.arity == u32::MAX {
-        return None;
+        return entry.named_parameters.map(|_| Opcode::CallBinding);
     }
     let fits = entry.arity as usize == arguments(at).len() && !at.has(flag::KEYWORDS);
     match entry.direct_arity {
@@ -46,46 +48,41 @@ pub fn call_any(vm: &Vm, at: Cursor) -> Cursor {
     }
     match callee.kind() {
         Kind::METHOD if is_short => call_method(vm, at.becoming(Opcode::CallBound)),
-        Kind::METHOD => bind_and_call(vm, at.becoming(Opcode::Call)),
+        Kind::METHOD => bind_and_call(vm, at.becoming(Opcode::CallBinding)),
         Kind::NATIVE if !at.has(flag::KEYWORDS) => call_builtin::call_any(vm, at),
         Kind::TYPE if is_short && !callee.raw().is_counted() => call_builtin::construct_any(vm, at),
         _ => call_object(vm, at.becoming(Opcode::Call)).unwrap_or_else(|| call_generally(vm, at)),
     }
 }
 
-/// Calls a function, which may be bound.
+/// Calls a function, which may be bound, and matches its arguments to its parameters.
 #[inline(never)]
-fn bind_and_call(vm: &Vm, at: Cursor) -> Cursor {
+pub fn bind_and_call(vm: &Vm, at: Cursor) -> Cursor {
     let callee = at.b();
-    let (holder, receiver) = counted::<Method>(&callee)
+    let (function, receiver) = counted::<Method>(&callee)
         .map_or((&*callee, None), |method| (&method.function, Some(&method.receiver)));
-    match counted::<Function>(holder).and_then(|function| entry_of(function).plain_parameters) {
-        Some(_) => place_and_call(vm, at, holder, receiver),
-        None => call_generally(vm, at),
-    }
-}
-
-#[inline(never)]
-fn place_and_call(vm: &Vm, at: Cursor, function: &Value, receiver: Option<&Value>) -> Cursor {
-    call_binding(vm, at, function, receiver, OnReturn::Deliver).unwrap_or_else(|| call_generally(vm, at))
+    call_binding(vm, at, function, receiver, OnReturn::Deliver).unwrap_or_else(|| {
+        // Without a receiver, another kind of callee may have a better way.
+        let is_other = receiver.is_none() && callee.kind() != Kind::FUNCTION;
+        if is_other { call_any(vm, at) } else { call_generally(vm, at) }
+    })
 }
 
 /// Calls a bound method with at most four operands and no keywords.
 #[inline(never)]
 pub fn call_method(vm: &Vm, at: Cursor) -> Cursor {
-    let callee = at.b();
-    let Some(method) = counted::<Method>(&callee) else { return call_any(vm, at) };
-    match method.function.downcast_immortal::<Native>() {
-        Some(native) => call_builtin::call_bound(vm, at, native, &method.receiver),
-        None => or_else!(call_function::call_bound(vm, at, method), bind_and_call(vm, at)),
+    match counted::<Method>(&at.b()).map(|method| method.function.downcast_immortal::<Native>()) {
+        Some(Some(_)) => call_builtin::call_bound(vm, at.becoming(Opcode::CallBoundNative)),
+        Some(None) => bind_and_call(vm, at),
+        None => call_any(vm, at),
     }
 }
 
-/// Calls a plain class, or an instance whose `__call__` is a function or a native.
+/// Calls a plain class, or anything whose `__call__` is a function or a native.
 #[inline(never)]
 fn call_object(vm: &Vm, at: Cursor) -> Option<Cursor> {
     let callee = at.b();
-    let Some(class) = callee.downcast::<Type>() else {
+    let Some(class) = callee.downcast::<Type>().filter(|_| callee.inherits(Special::Call, &TYPE)) else {
         let method = callee.special(Special::Call)?;
         let is_short = at.instruction().c <= 4 && !at.has(flag::KEYWORDS);
         return match method
@@ -95,8 +92,9 @@ fn call_object(vm: &Vm, at: Cursor) -> Option<Cursor> {
             Some(_) if callee.exact_kind() == Some(Kind::OTHER) => {
                 Some(call_builtin::call_object(vm, at.becoming(Opcode::CallObject)))
             }
-            Some(native) => Some(call_builtin::call_bound(vm, at, native, &callee)),
-            None => call_binding(vm, at, &method, Some(&callee), OnReturn::Deliver),
+            Some(native) => Some(call_builtin::call_on(vm, at, native, &callee)),
+            None => call_function::call_on(vm, at, &method, &callee)
+                .or_else(|| call_binding(vm, at, &method, Some(&callee), OnReturn::Deliver)),
         };
     };
     // The instance is thrown away if the arguments do not fit, which a `__del__` would notice.
@@ -105,7 +103,7 @@ fn call_object(vm: &Vm, at: Cursor) -> Option<Cursor> {
     if arity == arguments(at).len() + 1 && at.instruction().c <= 4 && !at.has(flag::KEYWORDS) {
         at.becoming(Opcode::CallClass);
     }
-    let instance = Value::from(vm.alloc_instance(class, Plain).ok()?);
+    let instance = vm.alloc_plain(class)?;
     call_binding(vm, at, &init, Some(&instance), OnReturn::Initialized)
         .map(|entered| entered.holding(instance))
 }
@@ -137,47 +135,45 @@ pub fn call_unpacked(vm: &Vm, at: Cursor) -> Cursor {
     at.slowly(vm, || {
         let operands = at.list(3);
         let [callee, positional, keywords] = [0, 1, 2].map(|index| at.listed(operands[index]));
-        let started = match (positional.downcast_exact::<Tuple>(), exactly::<Dict>(&keywords, &DICT)) {
-            (Some(positional), Some(keywords)) => {
-                with_arguments(vm, positional, keywords, |args| start(vm, at, &callee, args))
-            }
-            _ => start_unpacking(vm, at, &callee, &positional, &keywords),
-        };
+        // A list that was made for this call gives up its items.
+        let is_sole = operands[1] & CONSUMED != 0 && positional.reference_count() == Some(1);
+        let started = start_unpacking(vm, at, &callee, (&positional, is_sole), &keywords);
         at.consume_listed(operands);
         proceed(vm, at, started)
     })
 }
 
-#[inline(never)]
+#[inline(always)]
 fn start_unpacking(
     vm: &Vm,
     at: Cursor,
     callee: &Value,
-    positional: &Value,
+    (positional, is_sole): (&Value, bool),
     keywords: &Value,
 ) -> Result<Started> {
     let frame = at.frame_ref();
-    let merged = match keywords.downcast_exact::<Dict>() {
+    let (merged, collected);
+    let keywords = match exactly::<Dict>(keywords, &DICT) {
         // Nothing can change it while the others are collected.
-        Some(dict) if positional.is_exact_list_or_tuple() => Some(dict.clone()),
+        Some(dict) if positional.is_exact_list_or_tuple() => Some(dict),
         _ if keywords.is_none() && frame.code().bytecode.ops[frame.position()] == Op::CallFunctionEx => None,
         _ => {
-            let merged = Dict::new(vm)?;
+            merged = Dict::new(vm)?;
             unpacking::merge_keywords(vm, callee, &merged, keywords)?;
-            Some(merged)
+            Some(&*merged)
         }
     };
-    let collected;
     let positional: &[Value] = match positional.downcast_exact::<Tuple>() {
         Some(tuple) => tuple,
         None => {
-            collected = unpacking::positional_arguments(vm, callee, positional)?;
+            collected = match exactly::<List>(positional, &LIST).filter(|_| is_sole) {
+                Some(list) => list.items.take(),
+                None => unpacking::positional_arguments(vm, callee, positional)?,
+            };
             &collected
         }
     };
-    with_arguments(vm, positional, merged.as_deref().unwrap_or(&Dict::default()), |args| {
-        start(vm, at, callee, args)
-    })
+    with_arguments(vm, positional, keywords, |args| start(vm, at, callee, args))
 }
 
 enum Started {

@@ -7,14 +7,17 @@ use super::operands::Operands;
 use crate::engine::cursor::Cursor;
 use crate::engine::instruction::{CONSUMED, flag};
 use crate::engine::isa::Opcode;
-use crate::engine::objects::{Lent, change_items, class_of, exactly, lend, sequence_items};
+use crate::engine::objects::{Lent, change_items, class_of, counted, exactly, lend, sequence_items};
 use crate::protocol::compare::builtin_len;
 use crate::protocol::instance_check::quick_instance_check;
+use crate::types::callables::method::Method;
 use crate::types::containers::list::LIST;
 use crate::types::containers::range::{RANGE, RANGE_ITERATOR, RangeIterator};
 use crate::types::support::object::OBJECT;
+use crate::types::support::ty::TYPE;
+use crate::types::text::str::STR;
 use crate::value::Raw;
-use crate::{Args, Kind, List, Native, Result, Shortcut, Special, Type, Value, Vm, protocol};
+use crate::{Args, Builtin, Kind, List, Native, Result, Shortcut, Special, Type, Value, Vm, protocol};
 
 #[inline(always)]
 fn opcode_for(at: Cursor, native: &Native) -> Opcode {
@@ -223,9 +226,19 @@ fn call_after(vm: &Vm, at: Cursor, first: &Value, call: impl FnOnce(&[Value]) ->
     at.after_native(vm, result, at.after_list())
 }
 
-/// For a call with at most four operands and no keywords.
+/// Calls a built-in's bound method with at most four operands and no keywords.
 #[inline(never)]
-pub fn call_bound(vm: &Vm, at: Cursor, native: &Native, receiver: &Value) -> Cursor {
+pub fn call_bound(vm: &Vm, at: Cursor) -> Cursor {
+    let callee = at.b();
+    match counted::<Method>(&callee).map(|method| (method.function.downcast_immortal(), &method.receiver)) {
+        Some((Some(native), receiver)) => call_on(vm, at, native, receiver),
+        _ => super::call::call_any(vm, at),
+    }
+}
+
+/// For a call with at most four operands and no keywords.
+#[inline(always)]
+pub fn call_on(vm: &Vm, at: Cursor, native: &Native, receiver: &Value) -> Cursor {
     call_after(
         vm,
         at,
@@ -233,6 +246,20 @@ pub fn call_bound(vm: &Vm, at: Cursor, native: &Native, receiver: &Value) -> Cur
         #[inline(always)]
         |values| native.call(vm, Args::new(values)),
     )
+}
+
+/// `type(x)`, and `str(x)` of a string.
+#[inline(always)]
+pub fn convert(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    let (callee, operand) = (at.b(), at.list(1)[0]);
+    let result = match at.listed(operand) {
+        given if callee.is(TYPE.as_value()) => given.class().into(),
+        given if callee.is(STR.as_value()) => given.exact_str()?.to_value(),
+        _ => return None,
+    };
+    release_listed(vm, at, operand);
+    at.conclude(vm, result);
+    Some(at.next())
 }
 
 /// Calls an object of a built-in type, such as a host's function, with at most four operands and no keywords.
@@ -257,8 +284,13 @@ pub fn call_object(vm: &Vm, at: Cursor) -> Cursor {
 /// Calls a built-in type with at most four operands and no keywords, and readies the instruction for the next such call.
 #[inline(never)]
 pub fn construct_any(vm: &Vm, at: Cursor) -> Cursor {
-    let is_counting = at.b().is(RANGE.as_value()) && is_iterated(at);
-    construct(vm, at.becoming(if is_counting { Opcode::CallRange } else { Opcode::CallType }))
+    let is = |class: &'static Builtin| at.b().is(class.as_value());
+    let opcode = match at.instruction().c {
+        _ if is(&RANGE) && is_iterated(at) => Opcode::CallRange,
+        1 if (is(&TYPE) || is(&STR)) && !at.has(flag::METHOD) => Opcode::CallConversion,
+        _ => Opcode::CallType,
+    };
+    construct(vm, at.becoming(opcode))
 }
 
 /// A built-in type's `__new__` and `__init__` are known to take it.

@@ -6,7 +6,6 @@ use super::operands::Operands;
 use crate::engine::Generator;
 use crate::engine::cursor::Cursor;
 use crate::engine::frame::OnReturn;
-use crate::engine::frame::leave::leave;
 use crate::engine::instruction::{CONSUMED, flag};
 use crate::engine::isa::Opcode;
 use crate::engine::objects::{Lent, counted, header_of, lend};
@@ -16,7 +15,7 @@ use crate::types::callables::method::Method;
 use crate::types::support::object::OBJECT;
 use crate::types::support::ty::TYPE;
 use crate::value::{Header, Raw};
-use crate::{Dict, Flags, Ref, Special, Tuple, Type, Value, Vm};
+use crate::{Flags, Ref, Special, Tuple, Type, Value, Vm};
 
 #[inline(always)]
 pub fn entry_of(function: &Function) -> Entry {
@@ -63,7 +62,7 @@ fn push(vm: &Vm, at: Cursor, function: &Function, on_return: OnReturn) -> Cursor
 
 /// Like `push`, with a new reference to the function.
 #[inline(always)]
-fn push_shared(vm: &Vm, at: Cursor, function: &Function, on_return: OnReturn) -> Cursor {
+pub(super) fn push_shared(vm: &Vm, at: Cursor, function: &Function, on_return: OnReturn) -> Cursor {
     let entered = push(vm, at, function, on_return);
     // SAFETY: a function lies after its header, and is always counted.
     unsafe { &*std::ptr::from_ref(function).cast::<Header>().sub(1) }.count.update(|count| count + 1);
@@ -96,7 +95,7 @@ impl Cursor {
 
     /// Fills parameters of a new frame, from `first` on, with operands of the call.
     #[inline(always)]
-    fn pass(self, first: usize, call: Self, operands: &[u16]) {
+    pub(super) fn pass(self, first: usize, call: Self, operands: &[u16]) {
         for (index, &operand) in operands.iter().enumerate() {
             self.put(first + index, call.own_listed(operand));
         }
@@ -156,13 +155,21 @@ pub fn call_fused<const N: usize>(vm: &Vm, at: Operands, method: &Value) -> Opti
 
 /// Calls a bound method with at most four operands.
 #[inline(always)]
-pub fn call_bound(vm: &Vm, at: Cursor, method: &Method) -> Option<Cursor> {
-    let (function, operands) = (counted::<Function>(&method.function)?, arguments(at));
-    if !admits(vm, function, operands.len() + 1) {
+pub fn call_bound(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    let callee = at.b();
+    let method = counted::<Method>(&callee)?;
+    call_on(vm, at, &method.function, &method.receiver)
+}
+
+/// Calls `function` in place of the callee, if it takes just `receiver` and the operands.
+#[inline(always)]
+pub fn call_on(vm: &Vm, at: Cursor, function: &Value, receiver: &Value) -> Option<Cursor> {
+    let (function, operands) = (counted::<Function>(function)?, arguments(at));
+    if at.has(flag::KEYWORDS) || !admits(vm, function, operands.len() + 1) {
         return None;
     }
     let entered = push_shared(vm, at, function, OnReturn::Deliver);
-    entered.put(0, method.receiver.clone());
+    entered.put(0, receiver.clone());
     entered.pass(1, at, operands);
     at.consume();
     Some(entered.returning_to(at.after_list()))
@@ -254,7 +261,7 @@ pub fn start_generator(vm: &Vm, at: Cursor) -> Option<Cursor> {
 
 /// A call's keyword names, and its operands without them.
 #[inline(always)]
-fn split_names(at: Cursor, operands: &[u16]) -> (Lent, &[u16]) {
+pub(super) fn split_names(at: Cursor, operands: &[u16]) -> (Lent, &[u16]) {
     match operands.split_last() {
         Some((&names, operands)) if at.has(flag::KEYWORDS) => (at.listed(names), operands),
         _ => (lend(Raw::NONE), operands),
@@ -262,12 +269,12 @@ fn split_names(at: Cursor, operands: &[u16]) -> (Lent, &[u16]) {
 }
 
 #[inline(always)]
-fn items_or_none(tuple: &Value) -> &[Value] {
+pub(super) fn items_or_none(tuple: &Value) -> &[Value] {
     counted::<Tuple>(tuple).map_or(&[], |items| items)
 }
 
 #[inline(always)]
-fn release_names(at: Cursor) {
+pub(super) fn release_names(at: Cursor) {
     if at.has(flag::KEYWORDS) {
         let len = usize::from(at.instruction().c);
         at.consume_listed(&at.list(len)[len - 1..]);
@@ -300,74 +307,5 @@ pub fn call_in_order(vm: &Vm, at: Cursor) -> Option<Cursor> {
     entered.pass(0, at, operands);
     entered.fill(operands.len(), defaults.iter().cloned());
     release_names(at);
-    Some(entered.returning_to(at.after_list()))
-}
-
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let index = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        index
-    })
-}
-
-/// The most keyword arguments that `call_binding` places.
-const MAX_PLACED: usize = 8;
-
-/// Calls a function that has no `*args` or `**kwargs`.
-#[inline(always)]
-pub fn call_binding(
-    vm: &Vm,
-    at: Cursor,
-    holder: &Value,
-    receiver: Option<&Value>,
-    on_return: OnReturn,
-) -> Option<Cursor> {
-    let function = counted::<Function>(holder)?;
-    let (code, entry, defaults) = (code_of(function), entry_of(function), lend(function.defaults.raw()));
-    let (count, positional_count) = (usize::from(entry.plain_parameters?), usize::from(entry.positional));
-    let (names, operands) = split_names(at, arguments(at));
-    let (names, defaults) = (items_or_none(&names), items_or_none(&defaults));
-    let (positional, named) = operands.split_at_checked(operands.len().checked_sub(names.len())?)?;
-    let given = positional.len() + usize::from(receiver.is_some());
-    if given > positional_count || names.len() > MAX_PLACED {
-        return None;
-    }
-    let (mut places, mut unfilled) = ([0; MAX_PLACED], (1u64 << count) - (1 << given));
-    for (place, name) in places.iter_mut().zip(names) {
-        let mut candidates = given.max(entry.positional_only.into())..count;
-        *place = candidates
-            .find(|&index| code.variables[index].as_value().is(name) && unfilled >> index & 1 != 0)?
-            as u8;
-        unfilled ^= 1 << *place;
-    }
-    let (first_default, is_positional) =
-        (positional_count.saturating_sub(defaults.len()), (1 << positional_count) - 1);
-    if unfilled & ((1 << first_default) - 1) != 0 || !vm.stack.has_room(entry) || !vm.take_tick() {
-        return None;
-    }
-    let keyword_defaults = lend(function.keyword_defaults.raw());
-    let keyword_default =
-        |index: usize| counted::<Dict>(&keyword_defaults)?.get_name(vm, &code.variables[index]);
-    let entered = push_shared(vm, at, function, on_return);
-    for index in set_bits(unfilled & !is_positional) {
-        let Some(default) = keyword_default(index) else {
-            leave(vm, entered.frame);
-            return None;
-        };
-        entered.put(index, default);
-    }
-    for index in set_bits(unfilled & is_positional) {
-        entered.put(index, defaults[index + defaults.len() - positional_count].clone());
-    }
-    if let Some(receiver) = receiver {
-        entered.put(0, receiver.clone());
-    }
-    entered.pass(receiver.is_some().into(), at, positional);
-    for (&operand, &place) in named.iter().zip(&places) {
-        entered.put(place.into(), at.own_listed(operand));
-    }
-    release_names(at);
-    at.consume();
     Some(entered.returning_to(at.after_list()))
 }

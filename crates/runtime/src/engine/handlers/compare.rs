@@ -6,11 +6,12 @@ use crate::engine::cursor::Cursor;
 use crate::engine::frame::{OnReturn, enter};
 use crate::engine::instruction::{Role, flag};
 use crate::engine::isa::Opcode;
-use crate::engine::objects::{class_of, counted, exactly, header_of, items_of, sequence_items};
+use crate::engine::objects::{class_of, exactly, header_of, items_of};
+use crate::protocol::call::invoke_slot;
 use crate::protocol::compare::{builtin_len, checked_bool, compare_by_methods, first_attempt};
 use crate::protocol::container::checked_len;
+use crate::types::containers::dict::DICT;
 use crate::types::containers::list::LIST;
-use crate::types::containers::sequence;
 use crate::types::containers::set::Set;
 use crate::types::containers::tuple::TUPLE;
 use crate::value::Raw;
@@ -71,13 +72,17 @@ fn plain_truth(value: &Value) -> Option<bool> {
     }
 }
 
-/// The same for a list, or for an object with no say in the matter.
+/// The same for the commonest containers, or for an object with no say in the matter.
 #[inline(always)]
 fn truth_of_object(value: &Value) -> Option<bool> {
+    if let Some(text) = value.exact_str() {
+        return Some(text.char_count() != 0);
+    }
     let class = header_of(value)?.class();
     match exactly::<List>(value, &LIST) {
         Some(list) => Some(!items_of(list)?.is_empty()),
-        None => (!class.has_special(Special::Bool) && !class.has_special(Special::Len)).then_some(true),
+        None if !class.has_special(Special::Bool) && !class.has_special(Special::Len) => Some(true),
+        None => exactly::<Dict>(value, &DICT).map(|dict| !dict.is_empty()),
     }
 }
 
@@ -107,13 +112,24 @@ fn equal_texts(left: &Value, right: &Value) -> Option<bool> {
     left.short_texts(right).map(|(mine, theirs)| left.is(right) || same_bytes(mine, theirs))
 }
 
-/// A test of equality whose operands are not numbers.
 #[inline(always)]
-pub fn skip_by_text(vm: &Vm, at: Cursor, wanted: bool) -> Cursor {
-    let Some(equal) = equal_texts(&at.b(), &at.c()) else { return general(vm, at) };
+pub fn skip_by_text(vm: &Vm, at: Operands, wanted: bool) -> Option<Cursor> {
+    let equal = equal_texts(&at.b(), &at.c())?;
     at.release_b(vm);
     at.release_c(vm);
-    at.skip_if(equal == wanted)
+    Some(at.skip_if(equal == wanted))
+}
+
+/// A test of equality for numbers becomes `other` once it meets text, and the other way round. Then it runs again.
+#[inline(never)]
+pub fn choose_equality(vm: &Vm, at: Cursor, other: Opcode) -> Cursor {
+    let suits = match other {
+        Opcode::SkipIfEq | Opcode::SkipIfNe => {
+            on_immediates(CompareOp::Eq, at.b().raw(), at.c().raw()).is_some()
+        }
+        _ => at.b().short_texts(&at.c()).is_some(),
+    };
+    if suits { at.becoming(other) } else { general(vm, at) }
 }
 
 #[inline(always)]
@@ -244,7 +260,7 @@ pub fn truth(vm: &Vm, at: Cursor) -> Cursor {
 
 /// Ends a test that has run no script code.
 #[inline(always)]
-fn decide_quickly(vm: &Vm, at: Cursor, holds: bool) -> Cursor {
+pub fn decide_quickly(vm: &Vm, at: Cursor, holds: bool) -> Cursor {
     at.release_b(vm);
     at.release_c(vm);
     if at.instruction().roles().x == Role::Jump {
@@ -261,6 +277,9 @@ fn ask_truth(vm: &Vm, at: Cursor) -> Cursor {
         match value.special(Special::Bool).or_else(|| value.special(Special::Len)) {
             Some(method) if method.kind() == Kind::FUNCTION => {
                 enter::enter_method(vm, at, &method, [&value], OnReturn::Conclude, at.next())
+            }
+            Some(method) if let Some(answer) = invoke_slot(vm, &method, [&value]) => {
+                conclude_truth(vm, at, &answer?)
             }
             _ => decide(vm, at, vm.truth(&value)?),
         }
@@ -290,59 +309,4 @@ pub fn jump_if_identical(vm: &Vm, at: Cursor) -> Cursor {
 pub fn identity(vm: &Vm, at: Cursor) -> Cursor {
     at.store(vm, (are_identical(vm, at.into()) != at.has(flag::NEGATED)).into());
     at.next()
-}
-
-#[inline(always)]
-pub fn membership(vm: &Vm, at: Cursor) -> Cursor {
-    if let Some(items) = sequence_items(&at.c())
-        && let Some(holds) = sequence::has_by_identity(items, &at.b())
-    {
-        return decide_quickly(vm, at, holds);
-    }
-    search(vm, at)
-}
-
-#[inline(never)]
-fn search(vm: &Vm, at: Cursor) -> Cursor {
-    match plain_membership(vm, &at.b(), &at.c()) {
-        Some(holds) => decide_quickly(vm, at, holds),
-        None => search_slowly(vm, at),
-    }
-}
-
-/// Whether the container has the item, if that is found soon and without any call.
-#[inline(always)]
-fn plain_membership(vm: &Vm, item: &Value, container: &Value) -> Option<bool> {
-    match container.exact_kind()? {
-        Kind::DICT => {
-            counted::<Dict>(container)?.with_evident(item, vm.simple_hash(item)?, |it| it.is_some())
-        }
-        Kind::SET => counted::<Set>(container)?.evidently_has(item, vm.simple_hash(item)?),
-        Kind::STR => match container.short_texts(item)? {
-            (whole, &[byte]) if whole.len() <= 64 => Some(whole.contains(&byte)),
-            _ => None,
-        },
-        Kind::TUPLE | Kind::LIST => sequence::has_plainly(sequence_items(container)?, item),
-        _ => None,
-    }
-}
-
-#[inline(never)]
-fn search_slowly(vm: &Vm, at: Cursor) -> Cursor {
-    at.slowly(vm, || {
-        let (item, container) = (at.b(), at.c());
-        if let Some(dict) = container.downcast_exact::<Dict>() {
-            return decide(vm, at, dict.contains(vm, &item)?);
-        } else if let Some(set) = container.downcast_exact::<Set>().filter(|_| item.kind() != Kind::SET) {
-            return decide(vm, at, set.contains(vm, &item)?);
-        } else if container.is_exact_list_or_tuple() {
-            return decide(vm, at, sequence::find(vm, &container, &item, 0..usize::MAX)?.is_some());
-        }
-        match container.special(Special::Contains).filter(|method| method.kind() == Kind::FUNCTION) {
-            Some(method) => {
-                enter::enter_method(vm, at, &method, [&container, &item], OnReturn::Conclude, at.next())
-            }
-            None => decide(vm, at, vm.contains(&container, &item)?),
-        }
-    })
 }

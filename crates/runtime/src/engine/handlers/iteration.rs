@@ -8,6 +8,7 @@ use crate::engine::frame::{OnReturn, enter, resume};
 use crate::engine::instruction::flag;
 use crate::engine::isa::Opcode;
 use crate::engine::objects::{counted, exactly, header_of, items_of};
+use crate::protocol::call::invoke_slot;
 use crate::protocol::iterate::{checked_iterator, next_by_method};
 use crate::types::containers::dict::{DictIterator, Part};
 use crate::types::containers::list::LIST;
@@ -51,6 +52,9 @@ pub fn start_on_any(vm: &Vm, at: Cursor) -> Cursor {
         return at.next();
     }
     at.slowly(vm, || match iterable.special(Special::Iter) {
+        Some(method) if let Some(iterator) = invoke_slot(vm, &method, [&iterable]) => {
+            Ok(finish(at, iterator?))
+        }
         Some(method) if method.kind() == Kind::FUNCTION => {
             enter::enter_method(vm, at, &method, [&iterable], OnReturn::Conclude, at.next())
         }
@@ -162,6 +166,10 @@ pub fn turn(vm: &Vm, at: Cursor) -> Cursor {
             at.becoming(if is_string { Opcode::LoopOverString } else { Opcode::Loop }),
             item,
         );
+    } else if counted::<DictIterator>(&iterator).is_some_and(DictIterator::has_plainly_ended)
+        && let Some(next) = end_quietly(vm, at)
+    {
+        return next;
     }
     choose_and_turn(vm, at)
 }

@@ -134,7 +134,7 @@ fn peek_string(at: Cursor) -> Option<Value> {
 
 #[inline(always)]
 pub fn get_from_string(vm: &Vm, at: Cursor) -> Cursor {
-    let Some(item) = peek_string(at) else { return get_character(vm, at) };
+    let Some(item) = peek_string(at) else { return get_any(vm, at) };
     at.store_consuming_b(vm, item);
     at.next()
 }
@@ -146,15 +146,23 @@ fn place_in_text<'a>(container: &'a Value, key: &Value) -> Option<(&'a Ref<Str>,
     Some((text, position(key.as_small_int()?, text.char_count())?))
 }
 
-#[inline(never)]
-fn get_character(vm: &Vm, at: Cursor) -> Cursor {
+/// An ASCII character of long text that has others.
+#[inline(always)]
+pub fn get_character(vm: &Vm, at: Cursor) -> Option<Cursor> {
     let container = at.b();
-    let Some((text, position)) = place_in_text(&container, &at.c()) else { return get_any(vm, at) };
-    if let Some(&byte @ ..0x80) = text.indexed_offset(position).and_then(|offset| text.as_bytes().get(offset))
-    {
-        at.store_consuming_b(vm, Str::latin1(byte).into());
-        return at.next();
-    }
+    let (text, position) = place_in_text(&container, &at.c())?;
+    let byte = *text.as_bytes().get(text.indexed_offset(position)?).filter(|byte| byte.is_ascii())?;
+    at.store_consuming_b(vm, Str::latin1(byte).into());
+    Some(at.next())
+}
+
+#[inline(never)]
+pub fn get_any_character(vm: &Vm, at: Cursor) -> Cursor {
+    let container = at.b();
+    let Some((text, position)) = place_in_text(&container, &at.c()).filter(|(text, _)| !text.is_ascii())
+    else {
+        return get_any(vm, at);
+    };
     at.slowly(vm, || Ok(finish(at, text.char_at(vm, position)?.into())))
 }
 
@@ -185,8 +193,10 @@ fn get_slowly(vm: &Vm, at: Cursor) -> Cursor {
         return at.becoming(Opcode::GetListItem);
     } else if peek_tuple(vm, at.into()).is_some() {
         return at.becoming(Opcode::GetTupleItem);
-    } else if peek_string(at).is_some() || place_in_text(&container, &key).is_some() {
+    } else if peek_string(at).is_some() {
         return at.becoming(Opcode::GetStringItem);
+    } else if place_in_text(&container, &key).is_some() {
+        return at.becoming(Opcode::GetCharacter);
     } else if plain_dict(&container, Special::GetItem).is_some() {
         let program = at.frame_ref().code().program();
         let is_constant =

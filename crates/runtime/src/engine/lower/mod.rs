@@ -453,6 +453,10 @@ impl Lowering<'_> {
                 let (a, c) = (self.push_temporary(), self.push_temporary());
                 self.emit(Instruction { a, c, x: name.0 as i32, ..load });
             }
+            Op::LoadSpecial { method } => {
+                let load = self.unary(Opcode::GetContextMethod);
+                self.emit(Instruction { y: method as u16, ..load });
+            }
             Op::LoadSuperMethod { .. } => {
                 let operands = self.pop_array::<3>().map(Operand::listed);
                 let (a, b) = (self.push_temporary(), self.push_temporary());
@@ -596,7 +600,6 @@ impl Lowering<'_> {
             | Op::ItemFromEnd { .. }
             | Op::CheckEgMatch
             | Op::PrepReraiseStar
-            | Op::LoadSpecial { .. }
             | Op::ExitArguments
             | Op::ImportName { .. }
             | Op::ImportFrom { .. }

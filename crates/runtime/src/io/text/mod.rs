@@ -108,6 +108,16 @@ impl TextWrapper {
         self.reader.enter(vm)?.ok_or_else(|| reentered(vm))
     }
 
+    #[inline(always)]
+    fn read_line(&self, vm: &Vm) -> Result<Ref<Str>> {
+        self.open_stream(vm)?;
+        if let Some(line) = self.reader(vm)?.ready_line(self.settings.get().newline, &self.seen) {
+            return Str::new(vm, line);
+        }
+        self.read_text(vm, Size::ALL, true)
+    }
+
+    #[inline(never)]
     fn read_text(&self, vm: &Vm, size: usize, one_line: bool) -> Result<Ref<Str>> {
         let (stream, settings, handler) = (&self.open_stream(vm)?, self.settings.get(), self.handler());
         if !settings.is_readable {
@@ -178,7 +188,7 @@ impl TextWrapper {
     fn __next__(this: &Ref<Self>, vm: &Vm) -> Result<Next<Ref<Str>>> {
         this.is_iterating.set(true);
         let line = match this.as_value().is_exactly(&TEXT_IO_WRAPPER) {
-            true => this.read_text(vm, Size::ALL, true)?,
+            true => this.read_line(vm)?,
             false => super::line_from_subclass(vm, this.as_value())?,
         };
         this.is_iterating.set(line.char_count() > 0);

@@ -111,6 +111,19 @@ impl Reader {
         Str::new(vm, Text::from_bytes(&text[..len]))
     }
 
+    /// The next line, if it has been decoded whole and ends as it is to be handed out.
+    #[inline(always)]
+    pub fn ready_line(&mut self, newline: Newline, seen: &Seen) -> Option<Text<'_>> {
+        let rest = &self.text[self.taken..];
+        let line = &rest[..newline.line_len(rest).filter(|_| newline != Newline::ReturnLineFeed)?];
+        if matches!(line, [.., b'\r'] | [.., b'\r', b'\n']) {
+            return None;
+        }
+        self.taken += line.len();
+        seen.note(if newline.is_universal() { line } else { b"" });
+        Some(Text::from_bytes(line))
+    }
+
     /// At most `size` characters, and no more than a line if `one_line`.
     pub fn read(&mut self, input: &Input, mut size: usize, one_line: bool) -> Result<Ref<Str>> {
         let (vm, newline, mut result) = (input.vm, input.newline, Buf::<u8>::new());

@@ -27,13 +27,11 @@ impl Payload for Super {
 }
 
 impl Super {
-    /// What the classes after `class` in `actual`'s order bind `name` to.
-    pub(crate) fn find(vm: &Vm, class: &Ref<Type>, actual: &Type, name: &Ref<Str>) -> Option<Value> {
-        actual
-            .ancestry()
-            .skip_while(|ancestor| !ancestor.is(class))
-            .skip(1)
-            .find_map(|ancestor| ancestor.own_attribute(vm, name))
+    /// `super(*args)`, for at most two arguments.
+    #[inline(never)]
+    pub(crate) fn make(vm: &Vm, args: &[Value]) -> Result<Value> {
+        let this = vm.alloc_with(&SUPER, Self::default)?;
+        this.__init__(vm, args.first(), args.get(1)).map(|()| this.into())
     }
 
     fn attach(&self, vm: &Vm, class: &Ref<Type>, object: Option<&Value>) -> Result<()> {
@@ -73,7 +71,7 @@ fn implicit_arguments(vm: &Vm) -> Result<(Ref<Type>, Value)> {
     let Some(object) = read(0) else { raise!(vm, RUNTIME_ERROR, "super(): arg[0] deleted") };
     let cell = variables
         .iter()
-        .position(|variable| &*variable.name == "__class__" && variable.kind == VariableKind::Free);
+        .rposition(|variable| variable.kind == VariableKind::Free && &*variable.name == "__class__");
     match cell.map(|index| read(index).map(Value::into_ref)) {
         Some(Some(Ok(class))) => Ok((class, object)),
         Some(Some(Err(other))) => {
@@ -104,7 +102,7 @@ impl Super {
         let name = &vm.intern_str(name)?;
         if let (Some(class), Some(actual), false) =
             (this.class.get_as(), this.object_class.get_as::<Type>(), name.is(&names::__class__))
-            && let Some(found) = Self::find(vm, &class, &actual, name)
+            && let Some(found) = actual.lookup_after(vm, &class, name)
         {
             return vm.bind(
                 &found,

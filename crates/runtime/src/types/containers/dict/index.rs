@@ -17,8 +17,6 @@ const STEPS_PER_PAYMENT: u32 = 32;
 pub(super) struct Index {
     /// None, or a power of two. At least half are unused, which ends every search.
     slots: Buf<u32>,
-    /// How many more unused slots may be taken.
-    spare: u32,
 }
 
 /// The endless sequence of slots in which a hash is looked for.
@@ -57,17 +55,16 @@ impl Probe {
 
 impl Index {
     pub fn with_capacity(vm: &Vm, capacity: usize) -> Result<Self> {
-        let spare = u32::try_from(capacity)
+        let half = u32::try_from(capacity)
             .ok()
             .filter(|&it| it <= 1 << 31)
             .ok_or(Error::OUT_OF_MEMORY)?
             .next_power_of_two();
-        Ok(Self { slots: Buf::of_exactly(vm, std::iter::repeat_n(UNUSED, 2 * spare as usize))?, spare })
+        Ok(Self { slots: Buf::of_exactly(vm, std::iter::repeat_n(UNUSED, 2 * half as usize))? })
     }
 
     pub fn duplicate(&self, vm: &Vm) -> Result<Self> {
-        let mut slots = Buf::with_capacity(vm, self.slots.len())?;
-        slots.extend_from_slice(vm, &self.slots).map(|()| Self { slots, spare: self.spare })
+        Ok(Self { slots: Buf::from_slice(vm, &self.slots)? })
     }
 
     #[inline(always)]
@@ -75,10 +72,10 @@ impl Index {
         !self.slots.is_empty()
     }
 
-    /// Whether an entry at this position can be added.
+    /// Whether an entry at this position can be added, given how many slots have ever been taken.
     #[inline(always)]
-    pub fn has_room_for(&self, position: usize) -> bool {
-        self.spare > 0 && position + 2 < self.slots.len()
+    pub fn has_room_for(&self, position: usize, taken: u32) -> bool {
+        (taken as usize) < self.slots.len() / 2 && position + 2 < self.slots.len()
     }
 
     pub fn size(&self) -> usize {
@@ -101,15 +98,14 @@ impl Index {
         }
     }
 
-    /// There must be room for it.
+    /// There must be room for it. Tells whether it took a slot that had never been used.
     #[inline(always)]
-    pub fn insert(&mut self, hash: i64, position: usize) {
+    pub fn insert(&mut self, hash: i64, position: usize) -> bool {
         let mut probe = Probe::new(hash, self.slots.len());
         while !matches!(self.slots[probe.slot], UNUSED | VACATED) {
             probe.advance(&self.slots);
         }
-        let old = std::mem::replace(&mut self.slots[probe.slot], probe.word_for(position));
-        self.spare -= u32::from(old == UNUSED);
+        std::mem::replace(&mut self.slots[probe.slot], probe.word_for(position)) == UNUSED
     }
 
     /// Notes that the entry at `from` has moved, or has gone.

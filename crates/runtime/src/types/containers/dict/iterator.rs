@@ -43,6 +43,7 @@ impl Payload for DictIterator {
 }
 
 impl DictIterator {
+    #[inline(always)]
     pub fn new(vm: &Vm, dict: &Ref<Dict>, part: Part, is_reversed: bool) -> Result<Ref<Self>> {
         let (classes, position) = match is_reversed {
             false => ([&KEY_ITERATOR, &VALUE_ITERATOR, &ITEM_ITERATOR], 0),
@@ -82,6 +83,15 @@ impl DictIterator {
             Part::Values => self.step_quickly(|_, value| value.clone()),
             Part::Items => None,
         }
+    }
+
+    /// Whether it has passed the last entry of a dict that has not changed.
+    #[inline(always)]
+    pub(crate) fn has_plainly_ended(&self) -> bool {
+        self.dict.get_as::<Dict>().is_some_and(|dict| {
+            let is_unchanged = self.expected_len.get() == Some(dict.len() as u32);
+            is_unchanged && !self.is_reversed && self.position.get() == dict.end_position()
+        })
     }
 
     /// The next key and value, whichever part the iterator shows. No script code runs.

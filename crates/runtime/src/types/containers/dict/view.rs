@@ -5,8 +5,8 @@ use crate::types::containers::mapping_proxy::MappingProxy;
 use crate::types::containers::sequence::equal_items;
 use crate::types::containers::set::{SET, Set};
 use crate::{
-    CompareOp, Payload, Ref, Result, Str, StrBuilder, Trace, Tuple, Value, Vm, builtin_type, comparisons,
-    methods,
+    Buf, CompareOp, Payload, Ref, Result, Str, StrBuilder, Trace, Tuple, Value, Vm, builtin_type,
+    comparisons, methods,
 };
 
 builtin_type! {
@@ -26,8 +26,30 @@ impl Payload for DictView {
 }
 
 impl DictView {
+    #[inline(always)]
     pub fn new(vm: &Vm, dict: &Ref<Dict>, part: Part) -> Result<Ref<Self>> {
         vm.alloc([&DICT_KEYS, &DICT_VALUES, &DICT_ITEMS][part as usize], Self { dict: dict.clone(), part })
+    }
+}
+
+impl Dict {
+    /// That part of every entry. No script code runs.
+    #[inline(always)]
+    pub(crate) fn collect(&self, vm: &Vm, part: Part) -> Result<Buf<Value>> {
+        vm.charge(self.end_position() / 2)?;
+        let table = self.table.borrow();
+        let entries = table.entries.iter().filter_map(|entry| Some((entry.key.as_ref()?, &entry.value)));
+        match part {
+            Part::Keys => Buf::with_first(vm, self.len(), entries.map(|(key, _)| key.clone())),
+            Part::Values => Buf::with_first(vm, self.len(), entries.map(|(_, value)| value.clone())),
+            Part::Items => {
+                let mut pairs = Buf::with_capacity(vm, self.len())?;
+                for (key, value) in entries {
+                    pairs.push(vm, Tuple::new(vm, [key.clone(), value.clone()])?.into())?;
+                }
+                Ok(pairs)
+            }
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use std::cell::RefCell;
 use super::sequence::{LIST_COMMON, LIST_ORDER};
 use super::slice::{Bounds, Selection};
 use crate::exceptions::TYPE_ERROR;
+use crate::protocol::iterate::stored_items;
 use crate::{Buf, Payload, Ref, Result, Tag, Trace, Value, Vm, builtin_type, raise};
 
 builtin_type! {
@@ -78,6 +79,10 @@ impl List {
             } else if iterable.is_exactly(&LIST) {
                 return self.extend_from_slice(vm, &other.items.borrow());
             }
+        }
+        if let Some(more) = stored_items(vm, iterable) {
+            let mut items = self.items.borrow_mut();
+            return if items.is_empty() { more.map(|more| *items = more) } else { items.extend(vm, more?) };
         }
         let mut source = vm.iterate(iterable)?;
         // A hint that cannot be true is ignored; one that is merely too big is refused at once.

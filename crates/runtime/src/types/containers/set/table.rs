@@ -27,10 +27,18 @@ struct Table {
     touched: usize,
     /// A bit for each of the first slots that holds a member. Testing a sparse table's slots in turn is unpredictable.
     occupied: u64,
+    /// Whether any member may need releasing.
+    has_objects: bool,
 }
 
 fn bit(position: usize) -> u64 {
     if position < u64::BITS as usize { 1 << position } else { 0 }
+}
+
+/// A bit for each of at most 64 slots that holds a member.
+#[inline(always)]
+fn members_among(slots: &[Slot]) -> u64 {
+    slots.iter().rev().fold(0, |bits, slot| bits << 1 | u64::from(slot.member.is_some()))
 }
 
 /// The payload of `set` and `frozenset`. No borrow is held while script code runs.
@@ -73,11 +81,10 @@ impl Table {
         while self.slots[probe.position()].member.is_some() {
             probe.advance(vm)?;
         }
+        let member = member(probe.position());
+        self.has_objects |= member.as_ref().is_some_and(|it| it.raw().is_counted());
         // An unused slot holds nothing.
-        std::mem::forget(std::mem::replace(
-            &mut self.slots[probe.position()],
-            Slot { hash, member: member(probe.position()) },
-        ));
+        std::mem::forget(std::mem::replace(&mut self.slots[probe.position()], Slot { hash, member }));
         self.occupied |= bit(probe.position());
         self.len += 1;
         self.touched += 1;
@@ -87,8 +94,8 @@ impl Table {
     /// Moves every member to `other`, or none if that is interrupted.
     #[inline(always)]
     fn move_to(&mut self, vm: &Vm, other: &mut Self) -> Result<()> {
-        let mut start = 0;
-        while let Some(position) = self.next_member(start).filter(|_| other.len < self.len) {
+        let mut walk = Walk::over(self);
+        while let Some(position) = walk.next(self) {
             // Each leaves its new position behind, by which it can be fetched back.
             let Slot { hash, member } = &mut self.slots[position];
             if let Err(error) = other.place(vm, *hash, |place| member.replace(Value::from_len(place))) {
@@ -98,9 +105,8 @@ impl Table {
                 }
                 return Err(error);
             }
-            start = position + 1;
         }
-        self.len = 0;
+        self.has_objects = false;
         Ok(())
     }
 
@@ -131,32 +137,35 @@ impl Table {
         match self.occupied.checked_shr(start.min(TRACKED) as u32) {
             Some(bits @ 1..) => Some(start + bits.trailing_zeros() as usize),
             _ => {
-                let start = start.max(TRACKED);
-                let (groups, rest) = self.slots.get(start..)?.as_chunks::<8>();
-                let members = |slots: &[Slot]| {
-                    slots.iter().rev().fold(0u32, |bits, slot| bits << 1 | u32::from(slot.member.is_some()))
-                };
-                let all =
-                    groups.iter().map(|group| members(group)).chain(std::iter::once_with(|| members(rest)));
-                all.enumerate()
-                    .find(|&(_, bits)| bits != 0)
-                    .map(|(index, bits)| start + 8 * index + bits.trailing_zeros() as usize)
+                let mut start = start.max(TRACKED);
+                while let Some(group) = self.slots.get(start..)?.first_chunk::<8>() {
+                    match members_among(group) {
+                        0 => start += group.len(),
+                        bits => return Some(start + bits.trailing_zeros() as usize),
+                    }
+                }
+                (start..self.slots.len()).find(|&position| self.slots[position].member.is_some())
             }
         }
     }
 
     #[inline(never)]
     fn answers_by_identity(&self, other: &Self, answer: bool) -> Option<bool> {
-        let mut start = 0;
+        let mut walk = Walk::over(other);
         for _ in 0..other.len {
-            let position = other.next_member(start)?;
-            let Slot { hash, member } = other.slots.get(position)?;
+            let Slot { hash, member } = other.slots.get(walk.next(other)?)?;
             if matches!(self.locate_identical(member.as_ref()?, *hash)?, Place::Found(_)) != answer {
                 return Some(false);
             }
-            start = position + 1;
         }
         Some(true)
+    }
+
+    /// The slots that hold a member.
+    #[inline(always)]
+    fn members(&self) -> impl Iterator<Item = &Slot> {
+        let mut walk = Walk::over(self);
+        std::iter::from_fn(move || self.slots.get(walk.next(self)?))
     }
 
     fn take(&mut self, position: usize) -> Option<Value> {
@@ -168,18 +177,39 @@ impl Table {
     }
 }
 
+/// Goes through the positions of a table's members, finding those of 64 slots at a time.
+struct Walk {
+    start: usize,
+    bits: u64,
+}
+
+impl Walk {
+    #[inline(always)]
+    fn over(table: &Table) -> Self {
+        Self { start: 0, bits: table.occupied }
+    }
+
+    #[inline(always)]
+    fn next(&mut self, table: &Table) -> Option<usize> {
+        while self.bits == 0 {
+            self.start += u64::BITS as usize;
+            self.bits = members_among(table.slots.get(self.start..)?.first_chunk::<64>()?);
+        }
+        let position = self.start + self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        Some(position)
+    }
+}
+
 impl Drop for Table {
     /// Visits only the members, in order, and not even those if all are numbers.
     #[inline]
     fn drop(&mut self) {
-        let is_counted = |slot: &Slot| slot.member.as_ref().is_some_and(|it| it.raw().is_counted());
-        let has_none = self.len > 16
-            && !self.slots.chunks(32).any(|slots| slots.iter().fold(false, |any, it| any | is_counted(it)));
-        let mut start = 0;
-        for _ in 0..if has_none { 0 } else { self.len } {
-            let Some(position) = self.next_member(start) else { break };
-            self.slots[position].member = None;
-            start = position + 1;
+        if self.has_objects {
+            let mut walk = Walk::over(self);
+            while let Some(position) = walk.next(self) {
+                self.slots[position].member = None;
+            }
         }
         self.slots.forget_from(0);
     }
@@ -201,7 +231,7 @@ impl Set {
         let size = (least + 1).next_power_of_two().max(MIN_SLOTS);
         vm.charge(size / 8)?;
         let slots = Buf::of_exactly(vm, (0..size).map(|_| Slot::default()))?;
-        let mut larger = Table { slots, len: 0, touched: 0, occupied: 0 };
+        let mut larger = Table { slots, len: 0, touched: 0, occupied: 0, has_objects: false };
         self.table.borrow_mut().move_to(vm, &mut larger)?;
         self.replace_table(larger);
         Ok(())
@@ -306,6 +336,7 @@ impl Set {
             Slot { hash, member: Some(value.clone()) },
         ));
         table.occupied |= bit(position);
+        table.has_objects |= value.raw().is_counted();
         table.len += 1;
         table.touched += usize::from(old.hash != VACATED);
         if old.hash == VACATED || !table.is_crowded_by(0) {
@@ -345,7 +376,8 @@ impl Set {
         filter: &Self,
     ) -> Result<usize> {
         let (source, filter, mut start) = (source.table.borrow(), filter.table.borrow(), 0);
-        while let Some(position) = source.next_member(start) {
+        let mut walk = Walk::over(&source);
+        while let Some(position) = walk.next(&source) {
             let slot = &source.slots[position];
             let Some(place) =
                 slot.member.as_ref().and_then(|member| filter.locate_identical(member, slot.hash))
@@ -424,12 +456,9 @@ impl Set {
         if table.slots.len() == source.slots.len() && source.touched == source.len {
             table.slots.clone_from_slice(&source.slots);
             (table.len, table.touched, table.occupied) = (source.len, source.len, source.occupied);
+            table.has_objects = source.has_objects;
         } else {
-            source
-                .slots
-                .iter()
-                .filter(|slot| slot.member.is_some())
-                .try_for_each(|slot| table.place(vm, slot.hash, |_| slot.member.clone()))?;
+            source.members().try_for_each(|slot| table.place(vm, slot.hash, |_| slot.member.clone()))?;
         }
         Ok(())
     }
@@ -451,6 +480,12 @@ impl Set {
         *position = found.map_or(table.slots.len().max(*position), |found| found + 1);
         let slot = table.slots.get(found?)?;
         Some((slot.member.clone()?, slot.hash))
+    }
+
+    pub(crate) fn collect(&self, vm: &Vm) -> Result<Buf<Value>> {
+        vm.charge(self.slot_count() / 4)?;
+        let table = self.table.borrow();
+        Buf::with_first(vm, table.len, table.members().filter_map(|slot| slot.member.clone()))
     }
 
     /// The members and their hashes. The set may change meanwhile.

@@ -37,7 +37,10 @@ macro_rules! linear_operators {
                 return result.into_value(vm);
             }
             let (left, right) = (left.widen(), right.widen());
-            drop(big::afford(vm, big::words(&left).max(big::words(&right)))?);
+            // A short result is counted once it is made.
+            if let words @ 64.. = big::words(&left).max(big::words(&right)) {
+                drop(big::afford(vm, words)?);
+            }
             vm.big_int(&*left $op &*right)
         }
     )*};

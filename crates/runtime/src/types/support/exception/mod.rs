@@ -36,7 +36,7 @@ impl Exception {
     /// An exception with these `args`. No `__init__` runs.
     #[inline]
     pub fn new(vm: &Vm, class: &Ref<Type>, args: Ref<Tuple>) -> Result<Ref<Self>> {
-        vm.alloc_instance(class, Self { args: Field::new(args), ..Self::default() })
+        vm.alloc_instance_with(class, || Self { args: Field::new(args), ..Self::default() })
     }
 
     /// `class(*args)`, which works however little native stack is left.
@@ -75,7 +75,7 @@ impl Exception {
 
     pub fn set_detail(&self, vm: &Vm, name: &Ref<Str>, value: Value) -> Result<()> {
         let mut details = self.details.borrow_mut();
-        details.retain(|(key, _)| !key.is(name));
+        details.iter().position(|(key, _)| key.is(name)).and_then(|old| details.remove(old));
         details.push(vm, (name.clone(), value))
     }
 

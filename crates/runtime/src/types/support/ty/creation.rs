@@ -6,7 +6,6 @@ use super::{TYPE, order};
 use crate::types::callables::cell::Cell;
 use crate::types::callables::descriptor::{CLASSMETHOD, MEMBER_DESCRIPTOR, MemberDescriptor, STATICMETHOD};
 use crate::types::callables::function::Function;
-use crate::types::callables::sup::Super;
 use crate::types::support::frame::current_globals;
 use crate::types::support::object::{INSTANCE_DICT, INSTANCE_WEAKREF, OBJECT};
 use crate::{
@@ -182,7 +181,7 @@ fn announce(vm: &Vm, class: &Ref<Type>, entries: Buf<(Value, Value)>, keywords: 
     if !class.ancestry().any(|ancestor| ancestor.is(class)) {
         raise!(vm, TYPE_ERROR, "the method resolution order of '{class}' does not include it");
     }
-    let hook = Super::find(vm, class, class, &names::__init_subclass__);
+    let hook = class.search_after(vm, Some(class), &names::__init_subclass__);
     hook.map_or(Ok(()), |hook| vm.call_with(&vm.bind(&hook, None, class)?, keywords).map(drop))
 }
 

@@ -11,8 +11,8 @@ use crate::codecs::Codec;
 use crate::types::containers::sequence::repeat_count;
 use crate::types::containers::slice::position;
 use crate::{
-    Args, BytesLike, IntoValue, Ref, Result, Special, Str, StrBuilder, Tuple, Type, Value, Vm, builtin_type,
-    methods, raise,
+    Args, Bytes, BytesLike, IntoValue, Ref, Result, Special, Str, StrBuilder, Tuple, Type, Value, Vm,
+    builtin_type, methods, raise,
 };
 
 builtin_type! {
@@ -147,6 +147,9 @@ impl ByteArray {
     }
 
     fn __iadd__(this: &Ref<Self>, vm: &Vm, other: &Value) -> Result<Value> {
+        if let Some(bytes) = other.downcast_exact::<Bytes>() {
+            return this.push_slice(vm, bytes).map(|()| this.to_value());
+        }
         let Some(other) = BytesLike::of(vm, other)? else {
             raise!(vm, TYPE_ERROR, "can't concat {} to {}", other.type_name(), this.as_value().type_name());
         };
@@ -189,7 +192,9 @@ impl ByteArray {
 
     /// Adds the bytes of a buffer, or the integers of an iterable, at the end.
     fn extend(this: &Ref<Self>, vm: &Vm, items: &Value) -> Result<()> {
-        if items.downcast::<Str>().is_some_and(|text| text.char_count() > 0) {
+        if let Some(bytes) = items.downcast_exact::<Bytes>() {
+            return this.push_slice(vm, bytes);
+        } else if items.downcast::<Str>().is_some_and(|text| text.char_count() > 0) {
             raise!(vm, TYPE_ERROR, "expected iterable of integers; got: 'str'");
         }
         match this.incoming(vm, items)? {

@@ -3,6 +3,7 @@
 pub(crate) mod hex;
 
 use super::bytearray::BYTEARRAY;
+use super::bytearray::ByteArray;
 use super::memoryview::{ItemFormat, MemoryView};
 use super::str::quote::choose_quote;
 use super::strings::{self, Subject};
@@ -128,6 +129,11 @@ impl Bytes {
         encoding: Option<&str>,
         errors: Option<&str>,
     ) -> Result<Ref<Self>> {
+        if let Some(array) =
+            source.and_then(Value::downcast_exact::<ByteArray>).filter(|_| encoding.or(errors).is_none())
+        {
+            return Self::instance(vm, class, &array.read());
+        }
         let converted = source.filter(|_| encoding.or(errors).is_none()).map(|it| Self::from_method(vm, it));
         let bytes = match converted.transpose()?.flatten() {
             Some(bytes) => bytes,

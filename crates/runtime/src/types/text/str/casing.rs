@@ -24,6 +24,9 @@ const IOTA_SUBSCRIPT: u32 = 0x345;
 
 /// Applies one of Rust's mappings, unless it involves a character newer than Unicode 16.
 fn mapped<I: Iterator<Item = char>>(code: u32, mapping: fn(char) -> I) -> Mapped {
+    if !unicode::may_have_case(code) {
+        return smallvec![code];
+    }
     let known = |character: char| assigned(character.into()).map(u32::from);
     assigned(code).and_then(|it| mapping(it).map(known).collect()).unwrap_or_else(|| smallvec![code])
 }

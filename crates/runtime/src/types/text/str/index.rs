@@ -8,7 +8,7 @@ use crate::{Bytes, Ref, Result, Str, StrBuilder, Text, Vm, raise};
 pub(crate) const MAX_CHAR_LEN: usize = 4;
 
 /// The index holds the offset of every code point whose position is a multiple of this.
-const STRIDE: usize = 32;
+const STRIDE: usize = 16;
 
 /// The offset of the code point that has `count` others before it, or the length.
 #[inline]
@@ -42,6 +42,7 @@ impl Ref<Str> {
         if self.is_ascii() { Ok(index.min(self.char_count())) } else { self.wide_offset(vm, index) }
     }
 
+    #[inline]
     pub fn byte_range(&self, vm: &Vm, positions: Range<usize>) -> Result<Range<usize>> {
         let start = self.byte_offset(vm, positions.start)?;
         Ok(start..match positions.end.checked_sub(positions.start) {

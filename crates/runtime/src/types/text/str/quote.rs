@@ -34,20 +34,19 @@ impl StrBuilder<'_> {
     pub fn push_quoted(&mut self, text: Text) -> Result<()> {
         let quote = choose_quote(text.as_bytes());
         self.push_code_point(quote.into())?;
-        let mut codes = text.code_points();
-        loop {
-            let rest = codes.rest().as_bytes();
-            let is_plain = |byte: &&u8| matches!(byte, 0x20..0x7F) && **byte != b'\\' && **byte != quote;
-            let (plain, rest) = rest.split_at(rest.iter().take_while(is_plain).count());
-            self.push(Text::from_bytes(plain))?;
-            codes = Text::from_bytes(rest).code_points();
-            let Some(code) = codes.next() else { break };
-            if code >= 0x80 && unicode::is_printable(code) {
-                self.push_code_point(code)?;
-            } else {
+        let (mut codes, mut plain) = (text.code_points(), text.as_bytes());
+        let is_plain = |code: u32| match u8::try_from(code) {
+            Ok(byte @ ..0x80) => matches!(byte, 0x20..0x7F) && byte != b'\\' && byte != quote,
+            _ => unicode::is_printable(code),
+        };
+        while let (left, Some(code)) = (codes.rest().len(), codes.next()) {
+            if !is_plain(code) {
+                self.push(Text::from_bytes(&plain[..plain.len() - left]))?;
                 self.push_escaped(code, Some(quote))?;
+                plain = codes.rest().as_bytes();
             }
         }
+        self.push(Text::from_bytes(plain))?;
         self.push_code_point(quote.into())
     }
 }

@@ -23,6 +23,21 @@ fn replacement(vm: &Vm, table: &Value, code: u32) -> Result<Ref<Str>> {
     }
 }
 
+/// Marks an ASCII character that has to be looked up.
+const UNKNOWN: u8 = 0xFF;
+
+/// What each ASCII character becomes, if the table is small and all its keys are plainly numbers.
+fn ascii_part(table: &Dict) -> Option<[u8; 128]> {
+    let mut known = std::array::from_fn(|code| code as u8);
+    for (key, value) in Some(table).filter(|table| table.end_position() <= 128)?.items() {
+        if let Some(place) = known.get_mut(key.as_small_int()? as usize) {
+            *place =
+                value.as_small_int().filter(|code| (0..128).contains(code)).map_or(UNKNOWN, |it| it as u8);
+        }
+    }
+    Some(known)
+}
+
 fn with_code_point_keys(vm: &Vm, mapping: &Value) -> Result<Ref<Dict>> {
     let Some(mapping) = mapping.downcast::<Dict>() else {
         raise!(vm, TYPE_ERROR, "if you give only one argument to maketrans it must be a dict");
@@ -48,10 +63,14 @@ impl Translate {
     /// Replaces each character with what `table` holds for its code point, or drops it for None.
     fn translate(this: Text, vm: &Vm, table: &Value) -> Result<Ref<Str>> {
         // Each ASCII character is looked up once, if it becomes another.
-        const UNKNOWN: u8 = 0xFF;
         let (mut known, mut result) = ([UNKNOWN; 128], StrBuilder::new(vm));
         vm.charge(this.len() / 8)?;
         let mut rest = this.code_points();
+        if let Some(table) = table.downcast_exact::<Dict>().filter(|table| table.len() <= this.len())
+            && let Some(whole) = ascii_part(table)
+        {
+            known = whole;
+        }
         loop {
             // A run of what is known is replaced in one go.
             let (bytes, mut run) = (rest.rest().as_bytes(), [0; 64]);

@@ -112,6 +112,14 @@ pub fn case(code: u32) -> Option<Case> {
     }
 }
 
+/// False for most of the characters that no case mapping changes, which is quicker to tell than to search for.
+pub fn may_have_case(code: u32) -> bool {
+    matches!(
+        category(code),
+        LowercaseLetter | UppercaseLetter | TitlecaseLetter | LetterNumber | OtherSymbol | NonspacingMark
+    )
+}
+
 /// Whether the character is passed over when looking for the letters around a sigma.
 pub(super) fn is_case_ignorable(code: u32) -> bool {
     matches!(category(code), NonspacingMark | EnclosingMark | Format | ModifierLetter | ModifierSymbol)

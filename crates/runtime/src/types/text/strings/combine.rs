@@ -1,6 +1,6 @@
 //! Joining, replacing, concatenating and repeating.
 
-use super::search::{count, each_match};
+use super::search::{count, each_match, find};
 use super::split::limit;
 use super::{Subject, fill_with_copies, put};
 use crate::exceptions::TYPE_ERROR;
@@ -8,11 +8,14 @@ use crate::types::containers::sequence::repeat_count;
 use crate::types::text::bytearray::BYTEARRAY;
 use crate::types::text::bytes::BYTES;
 use crate::types::text::str::STR;
-use crate::{BytesLike, Error, List, Result, Tuple, Value, Vm, error, methods, raise};
+use crate::{BytesLike, Error, List, Result, Str, Tuple, Value, Vm, error, methods, raise};
 
 impl Subject<'_> {
     /// Joins `items` if all are immutable strings, and otherwise gives the position of one that is not.
     fn join_plain(self, vm: &Vm, items: &[Value]) -> Result<Result<Value, usize>> {
+        if let (Self::Str(separator), 2..) = (self, items.len()) {
+            return Ok(Str::joined(vm, separator, items)?.map(Into::into));
+        }
         let separator = &*self.borrow();
         let mut len = separator.len().saturating_mul(items.len().saturating_sub(1));
         for (position, item) in items.iter().enumerate() {
@@ -69,7 +72,20 @@ impl Subject<'_> {
         })
     }
 
+    #[inline(always)]
     pub(crate) fn replace(self, vm: &Vm, old: &Value, new: &Value, most: i64) -> Result<Value> {
+        // Escaping mostly finds nothing to replace, in text that is too short to be paid for.
+        if let Some((text, old)) = self.value().short_texts(old).filter(|(text, _)| text.len() < 256)
+            && new.exact_str().is_some()
+            && find(text, old).is_none()
+        {
+            return Ok(self.value().clone());
+        }
+        self.replace_any(vm, old, new, most)
+    }
+
+    #[inline(never)]
+    fn replace_any(self, vm: &Vm, old: &Value, new: &Value, most: i64) -> Result<Value> {
         let old = self.operand(vm, old, "replace() argument 1 must be str")?;
         let new = self.operand(vm, new, "replace() argument 2 must be str")?;
         let (data, old, new, most) = (&*self.scan(vm)?, &*old.borrow(), &*new.borrow(), limit(most));

@@ -7,7 +7,7 @@ pub(super) mod case;
 pub(super) mod combine;
 pub mod iterator;
 pub(super) mod pad;
-pub(super) mod search;
+pub(crate) mod search;
 pub mod sequence;
 pub(super) mod split;
 

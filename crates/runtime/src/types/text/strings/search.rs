@@ -13,15 +13,31 @@ use crate::{ClampedIndex, Result, Special, Text, Tuple, Value, Vm, methods, rais
 /// Below this many bytes, preparing a searcher costs more than it saves.
 const SHORT_HAYSTACK: usize = 96;
 
-#[inline]
-pub(super) fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
+#[inline(always)]
+pub(crate) fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
     match *needle {
         [] => Some(0),
-        [byte] if haystack.len() < 16 => haystack.iter().position(|&other| other == byte),
-        [byte] => memchr::memchr(byte, haystack),
+        [byte] => find_byte(haystack, byte),
         _ if needle.len() > haystack.len() => None,
-        [first, .., last] if haystack.len() < SHORT_HAYSTACK => find_by_ends(haystack, needle, [first, last]),
-        _ => memmem::find(haystack, needle),
+        [first, .., last] => find_several(haystack, needle, [first, last]),
+    }
+}
+
+#[inline(always)]
+fn find_byte(haystack: &[u8], byte: u8) -> Option<usize> {
+    if haystack.len() < 16 {
+        haystack.iter().position(|&other| other == byte)
+    } else {
+        memchr::memchr(byte, haystack)
+    }
+}
+
+#[inline(never)]
+fn find_several(haystack: &[u8], needle: &[u8], ends: [u8; 2]) -> Option<usize> {
+    if haystack.len() < SHORT_HAYSTACK {
+        find_by_ends(haystack, needle, ends)
+    } else {
+        memmem::find(haystack, needle)
     }
 }
 

@@ -1,5 +1,8 @@
 //! A dict's storage: entries in insertion order, and an index of them once there are enough.
 
+mod filling;
+mod order;
+
 use std::cell::RefCell;
 
 use smallvec::SmallVec;
@@ -8,10 +11,12 @@ use super::DICT;
 use super::index::Index;
 use crate::heap::Stamped;
 use crate::protocol::compare::hash_as;
-use crate::{Buf, Payload, Ref, Result, Str, Tag, Trace, Tuple, Value, Vm, raise};
+use crate::{Buf, CompareOp, Payload, Ref, Result, Str, Tag, Trace, Tuple, Value, Vm};
 
 /// Up to this many entries are searched one by one.
 const MAX_UNINDEXED: usize = 8;
+/// How many keys ahead an iterator asks the processor to fetch.
+const PREFETCHED: usize = 6;
 /// That of a deleted entry, which searches then pass over. No value has it.
 const NO_HASH: i64 = -1;
 
@@ -28,6 +33,8 @@ pub(crate) struct Table {
     /// Its stamp names the present set of keys, for the caches of globals.
     pub entries: Stamped<Entry>,
     index: Index,
+    /// How many slots of the index have been used. Here it takes no padding, which makes a dict a size smaller.
+    taken: u32,
     len: u32,
     /// Where the live entries start, so that a dict used as a queue never walks over the deleted ones.
     first: u32,
@@ -107,13 +114,13 @@ impl Table {
             );
             self.entries.rotate_right(gap);
         }
-        (self.index, self.first) = (index, gap as u32);
+        (self.index, self.taken, self.first) = (index, self.len, gap as u32);
         if self.index.exists() {
             self.entries
                 .iter()
                 .enumerate()
                 .skip(gap)
-                .for_each(|(position, entry)| self.index.insert(entry.hash, position));
+                .for_each(|(position, entry)| _ = self.index.insert(entry.hash, position));
         }
         Ok(())
     }
@@ -122,7 +129,10 @@ impl Table {
     fn append(&mut self, vm: &Vm, entry: Entry) -> Result<()> {
         let (len, used) = (self.len as usize, self.entries.len());
         let is_full = match self.index.exists() {
-            true => !self.index.has_room_for(used) || used == self.entries.capacity() && len < used / 2,
+            true => {
+                !self.index.has_room_for(used, self.taken)
+                    || used == self.entries.capacity() && len < used / 2
+            }
             false => used == MAX_UNINDEXED,
         };
         if is_full {
@@ -138,7 +148,7 @@ impl Table {
         let (hash, position) = (entry.hash, self.entries.len());
         self.entries.push(vm, entry)?;
         if self.index.exists() {
-            self.index.insert(hash, position);
+            self.taken += u32::from(self.index.insert(hash, position));
         }
         self.len += 1;
         Ok(())
@@ -163,23 +173,6 @@ impl Table {
 impl Dict {
     pub fn new(vm: &Vm) -> Result<Ref<Self>> {
         vm.alloc_with(&DICT, Self::default)
-    }
-
-    /// A dict of alternating keys and values.
-    #[inline(always)]
-    pub(crate) fn of_pairs(vm: &Vm, items: &[Value]) -> Result<Ref<Self>> {
-        let (dict, pairs) = (Self::new(vm)?, items.as_chunks().0);
-        match pairs.len() {
-            0 => {}
-            len @ ..=MAX_UNINDEXED => {
-                *dict.reshape().entries = Buf::with_capacity(vm, len.max(MAX_UNINDEXED / 2))?
-            }
-            len => dict.reserve(vm, len)?,
-        }
-        for [key, value] in pairs {
-            dict.store(vm, key, Self::hash_key(vm, key)?, value.clone())?;
-        }
-        Ok(dict)
     }
 
     /// Makes room for that many more entries.
@@ -220,31 +213,54 @@ impl Dict {
 
     #[inline(never)]
     fn find_equal(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
-        let mut needs_call = false;
+        let mut unclear = None;
         let found = self.table.borrow().probe(hash, |_, other| {
             other.plain_equality(key).unwrap_or_else(|| {
-                needs_call = true;
+                unclear = Some(other.clone());
                 true
             })
         });
-        if needs_call { self.find_by_calls(vm, key, hash) } else { Ok(found) }
+        let Some(other) = unclear else { return Ok(found) };
+        // The first key with the hash is nearly always the one.
+        let generation = self.generation();
+        vm.charge(1)?;
+        let is_equal = vm.holds(CompareOp::Eq, &other, key)?;
+        match self.generation() == generation {
+            true if is_equal => Ok(found),
+            true => self.find_by_calls(vm, key, hash, Some(&other), 2),
+            false if is_equal && let Some(position) = self.position_of(&other, hash) => Ok(Some(position)),
+            false => self.find_by_calls(vm, key, hash, None, 1),
+        }
     }
 
-    /// Looks a second time if an `__eq__` changed the keys, but no more: it may change them every time.
+    /// The position of this very key.
+    fn position_of(&self, key: &Value, hash: i64) -> Option<usize> {
+        self.table.borrow().probe(hash, |_, present| present.is(key))
+    }
+
+    /// Asks all but the key that is known to differ. Looks again if an `__eq__` changed the keys, but only so often:
+    /// it may change them every time.
     #[inline(never)]
-    fn find_by_calls(&self, vm: &Vm, key: &Value, hash: i64) -> Result<Option<usize>> {
-        for _ in 0..2 {
+    fn find_by_calls(
+        &self,
+        vm: &Vm,
+        key: &Value,
+        hash: i64,
+        unlike: Option<&Value>,
+        looks: u8,
+    ) -> Result<Option<usize>> {
+        for _ in 0..looks {
             let generation = self.generation();
             let mut candidates = SmallVec::<[(usize, Value); 2]>::new();
             self.table.borrow().probe(hash, |position, other| {
-                candidates.push((position, other.clone()));
+                candidates.extend(unlike.is_none_or(|it| !it.is(other)).then(|| (position, other.clone())));
                 false
             });
             vm.charge(candidates.len())?;
             for (position, other) in &candidates {
                 let present_position = || match self.generation() == generation {
                     true => Some(*position),
-                    false => self.table.borrow().probe(hash, |_, present| present.is(other)),
+                    false => self.position_of(other, hash),
                 };
                 if present_position().is_some()
                     && vm.equal(other, key)?
@@ -389,122 +405,10 @@ impl Dict {
         Ok(position.and_then(|position| self.reshape().take(position)).map(|(_, value)| value))
     }
 
-    pub fn pop_last(&self) -> Option<(Value, Value)> {
-        let mut table = self.reshape();
-        let position = table.entries.iter().rposition(|entry| entry.key.is_some())?;
-        let pair = table.take(position);
-        table.entries.truncate(position);
-        table.first = table.first.min(position as u32);
-        pair
-    }
-
-    /// Makes a key the last, or else the first. False if it is absent.
-    pub fn move_to_end(&self, vm: &Vm, key: &Value, last: bool) -> Result<bool> {
-        let hash = Self::hash_key(vm, key)?;
-        let Some(position) = self.find(vm, key, hash)? else { return Ok(false) };
-        if !last && self.next_position(0) == Some(position) {
-            return Ok(true);
-        }
-        self.drop_deleted_tail();
-        if position + 1 != self.end_position() {
-            // The copy is added first, so that a lack of memory loses nothing. That can move the original.
-            let mut table = self.reshape();
-            let entry = table.entries[position].clone();
-            let stored = entry.key.clone().unwrap_or_default();
-            table.append(vm, entry)?;
-            let copy = table.entries.len() - 1;
-            if let Some(original) = table.probe(hash, |at, key| at != copy && key.is(&stored)) {
-                table.take(original);
-            }
-        }
-        if last { Ok(true) } else { self.rotate(vm).map(|()| true) }
-    }
-
-    /// Removes the first item.
-    pub fn pop_first(&self) -> Option<(Value, Value)> {
-        let position = self.next_position(0)?;
-        self.reshape().take(position)
-    }
-
-    /// Gives up the deleted entries at the end, so that walking backwards need not pass them again.
-    pub fn drop_deleted_tail(&self) {
-        let end = self.previous_position(usize::MAX).map_or(0, |last| last + 1);
-        let mut table = self.table.borrow_mut();
-        if end < table.entries.len() {
-            table.entries.truncate(end);
-            table.first = table.first.min(end as u32);
-        }
-    }
-
-    /// Makes the last item the first.
-    fn rotate(&self, vm: &Vm) -> Result<()> {
-        let mut table = self.reshape();
-        if table.len < 2 {
-            return Ok(());
-        } else if table.first == 0 {
-            // Enough deleted entries go before the live ones to pay for moving those.
-            let len = table.len as usize;
-            table.rebuild(vm, len + len / 2 + 1, len / 2 + 1)?;
-        }
-        let from = table.entries.iter().rposition(|entry| entry.key.is_some()).unwrap_or_default();
-        table.first -= 1;
-        let (to, hash) = (table.first as usize, table.entries[from].hash);
-        table.entries.swap(from, to);
-        table.entries.truncate(from);
-        table.index.relocate(hash, from, Some(to));
-        Ok(())
-    }
-
     pub fn clear(&self) {
         let mut table = self.reshape();
         let old = std::mem::take(&mut *table);
         table.generation = old.generation;
-    }
-
-    /// An exact `dict` with the same items. No script code runs.
-    pub fn copy(&self, vm: &Vm) -> Result<Ref<Self>> {
-        let copy = Self::new(vm)?;
-        // The empty table that this replaces owns nothing.
-        std::mem::forget(copy.table.replace(self.copied_table(vm)?));
-        Ok(copy)
-    }
-
-    #[inline(always)]
-    fn copied_table(&self, vm: &Vm) -> Result<Table> {
-        vm.charge(self.end_position() / 4)?;
-        let source = self.table.borrow();
-        let mut table = Table {
-            entries: Buf::from_slice(vm, &source.entries)?.into(),
-            len: source.len,
-            ..Table::default()
-        };
-        match source.entries.len() == source.len as usize && source.index.size() <= 64 * source.entries.len()
-        {
-            true => table.index = source.index.duplicate(vm)?,
-            false => table.rebuild(vm, source.len as usize, 0)?,
-        }
-        Ok(table)
-    }
-
-    /// Stores every item of `other`, without hashing any key again.
-    pub fn merge(&self, vm: &Vm, other: &Self) -> Result<()> {
-        if std::ptr::eq(self, other) {
-            return Ok(());
-        } else if self.is_empty() {
-            let copy = other.copied_table(vm)?;
-            let mut table = self.reshape();
-            *table = Table { generation: table.generation, ..copy };
-            return Ok(());
-        }
-        let end = other.end_position();
-        vm.charge(end)?;
-        for (key, hash, value) in other.entries() {
-            self.set_hashed(vm, &key, hash, value)?;
-            if other.end_position() != end {
-                raise!(vm, RUNTIME_ERROR, "dict mutated during update");
-            }
-        }
-        Ok(())
     }
 
     /// The value for `key`, which is first set to `default` if absent.
@@ -562,6 +466,14 @@ impl Dict {
         let table = self.table.borrow();
         let (offset, entry) =
             table.entries.get(start..)?.iter().take(16).enumerate().find(|it| it.1.key.is_some())?;
+        // A loop over a large structure is about to wait for these.
+        let ahead = table.entries.iter().skip(start + offset + 1).take(PREFETCHED);
+        let fetch = |entry: &Entry| entry.key.iter().for_each(Value::prefetch);
+        if start == 0 {
+            ahead.for_each(fetch)
+        } else {
+            ahead.skip(PREFETCHED - 1).for_each(fetch)
+        }
         Some(inspect(start + offset, entry.key.as_ref()?, &entry.value))
     }
 
