@@ -126,7 +126,7 @@ impl Vm {
     /// Raised when there is no memory left even for a new `MemoryError`.
     pub(crate) fn spare_memory_error(&self) -> Ref<Exception> {
         let spare = self.memory_error.get_as::<Exception>().expect("it is kept from start to shutdown");
-        spare.traceback.take();
+        spare.traceback(self).take();
         spare
     }
 

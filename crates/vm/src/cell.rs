@@ -39,9 +39,9 @@ impl Cells {
             // The event loop's frames are none of the script's business.
             if let Some(exception) = error.exception()
                 && let Some(first) =
-                    Traceback::chain(exception.traceback.get_as()).find(|it| it.frame.code.is(code))
+                    Traceback::chain(exception.traceback(vm).get_as()).find(|it| it.frame.code.is(code))
             {
-                exception.traceback.set(first);
+                exception.traceback(vm).set(first);
             }
         })
     }

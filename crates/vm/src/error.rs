@@ -184,7 +184,7 @@ impl Error {
                 None => Self::Exit { status: 1, message: text(&code).ok() },
             };
         }
-        let entries = || Traceback::chain(exception.traceback.get_as());
+        let entries = || Traceback::chain(exception.traceback(vm).get_as());
         let innermost = entries().skip(entries().count().saturating_sub(MAX_FRAMES));
         // A script chooses the names, and how many classes share one.
         let name_of = |class| format!("{class:.1024}");

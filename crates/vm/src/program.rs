@@ -100,7 +100,7 @@ pub(crate) fn pass_to_hook(vm: &Vm, error: vm_runtime::Error) -> Outcome<()> {
         return Err(error);
     };
     let exception = error.into_exception(vm);
-    let (class, traceback) = (exception.as_value().class().into(), exception.traceback.or_none());
+    let (class, traceback) = (exception.as_value().class().into(), exception.traceback(vm).or_none());
     for (name, value) in [
         ("exc", exception.to_value()),
         ("value", exception.to_value()),
@@ -114,7 +114,7 @@ pub(crate) fn pass_to_hook(vm: &Vm, error: vm_runtime::Error) -> Outcome<()> {
         return Err(exception.into());
     };
     let raised = exception.as_value();
-    match vm.call(&hook, [raised.class().as_value(), raised, &exception.traceback.or_none()]) {
+    match vm.call(&hook, [raised.class().as_value(), raised, &exception.traceback(vm).or_none()]) {
         Ok(_) => Ok(()),
         Err(failure) if failure.matches(&SYSTEM_EXIT) || vm.halted().is_some() => Err(failure),
         Err(failure) => {

@@ -47,7 +47,7 @@ impl Page<'_> {
             return self.syntax_error(&class, exception);
         }
         let message = shown(self.vm, self.vm.str(exception.as_value()), "exception str()");
-        match message + &hint::suffix(self.vm, exception, exception.traceback.get_as()) {
+        match message + &hint::suffix(self.vm, exception, exception.traceback(self.vm).get_as()) {
             message if message.is_empty() => self.line(&class),
             message => self.line(&format!("{class}: {}", self.paint(Colour::DETAIL, message))),
         }

@@ -72,7 +72,7 @@ impl Page<'_> {
     pub fn entries(&self, exception: &Exception) -> Vec<Ref<Traceback>> {
         let limit = report::setting(self.vm, "tracebacklimit").filter(|limit| limit.as_integer().is_some());
         let limit = limit.and_then(|limit| self.vm.clamped_index(&limit).ok()).unwrap_or(DEFAULT_LIMIT);
-        let mut entries: Vec<_> = Traceback::chain(exception.traceback.get_as())
+        let mut entries: Vec<_> = Traceback::chain(exception.traceback(self.vm).get_as())
             .filter(|entry| !entry.frame.code.origin.is_hidden)
             .collect();
         _ = self.vm.charge(entries.len());

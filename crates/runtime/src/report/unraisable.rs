@@ -34,8 +34,8 @@ impl Unraisable {
     }
 
     #[getter]
-    fn exc_traceback(&self) -> Value {
-        self.exception.traceback.or_none()
+    fn exc_traceback(&self, vm: &Vm) -> Value {
+        self.exception.traceback(vm).or_none()
     }
 
     #[getter]

@@ -141,7 +141,7 @@ impl Future {
         }
         self.check_finished(vm, "Result is not set.")?;
         self.is_unheeded.set(false);
-        self.outcome.get_as::<Exception>().inspect(|it| _ = it.traceback.replace(self.traceback.get()));
+        self.outcome.get_as::<Exception>().inspect(|it| _ = it.traceback(vm).replace(self.traceback.get()));
         Err(raised(vm, Ok(self.outcome.or_none())))
     }
 
@@ -175,7 +175,7 @@ impl Future {
             exception.suppress_context.set(true);
         }
         shared(vm)?.watch(vm, this)?;
-        this.traceback.replace(exception.traceback.get());
+        this.traceback.replace(exception.traceback(vm).get());
         this.outcome.set(exception);
         this.is_unheeded.set(true);
         Self::settle(this, vm, State::Failed)

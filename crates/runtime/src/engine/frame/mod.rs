@@ -5,6 +5,7 @@ pub mod enter;
 pub mod generator;
 pub mod leave;
 pub mod object;
+mod postponed;
 pub mod request;
 pub mod resume;
 pub mod stack;

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::ptr;
 
+use super::postponed::Postponed;
 use super::request::Request;
 use super::resume::Sink;
 use super::{Frame, FrameRef, OnReturn, Status};
@@ -34,6 +35,7 @@ pub(crate) struct CallStack {
     segments: RefCell<Vec<Buf<u64>>>,
     /// How many frames are handling an exception, or more.
     pub(crate) handling: Cell<usize>,
+    pub(crate) postponed: Postponed,
     /// What the frame that left the loop gave.
     pub(in crate::engine) outcome: Cell<Option<Result<Value>>>,
     pub(in crate::engine) request: Cell<Option<Request>>,
@@ -54,6 +56,7 @@ impl Default for CallStack {
             depth_limit: Cell::new(None),
             segments: RefCell::default(),
             handling: Cell::new(0),
+            postponed: Postponed::default(),
             outcome: Cell::new(None),
             request: Cell::new(None),
             sink: Cell::new(None),
@@ -106,6 +109,7 @@ impl CallStack {
 
     /// Gives up all memory. No frame may be left, and no code may run afterwards.
     pub fn clear(&self) {
+        self.postponed.forget();
         self.segments.take();
         self.size.set(0);
         self.size_for_small.set(0);

@@ -25,6 +25,7 @@ impl Cursor {
     pub(in crate::engine) fn raise(self, vm: &Vm, mut error: Error) -> Self {
         // Bytecode from outside can make a loop of nothing but a handler.
         error = vm.charge(1).err().unwrap_or(error);
+        vm.stack.postponed.settle(vm);
         let mut at = self;
         let op = &self.frame_ref().code().bytecode.ops[self.frame_ref().position()];
         // An exception that is raised again already has this frame in its traceback.
@@ -48,23 +49,30 @@ impl Cursor {
                 }
             } else {
                 let mut exception = error.into_exception(vm);
-                if exception.traceback.is_empty() && at.frame == self.frame {
+                if exception.traceback(vm).is_empty() && at.frame == self.frame {
                     is_recorded &= matches!(op, Op::Reraise | Op::Propagate);
                     if !is_recorded && exception.context.is_empty() {
                         raising::chain(vm, &exception, raising::handled_exception(vm));
                     }
                 }
                 let is_reraised = std::mem::take(&mut is_recorded);
-                if !is_reraised && !frame.code().origin.is_hidden {
+                let find_handler = || frame.code().bytecode.handler_at(frame.position());
+                let mut handler = find_handler();
+                let is_put_off = || {
+                    handler.is_some() && !vm.tracing.is_on() && vm.stack.postponed.put_off(&exception, frame)
+                };
+                if !is_reraised && !frame.code().origin.is_hidden && !is_put_off() {
                     // With no memory for an entry, the exception still has to travel.
-                    _ = Traceback::record(vm, &exception, frame);
+                    _ = Traceback::record(vm, &exception, frame, frame.position());
                 }
                 if vm.tracing.is_on() {
                     exception = watch::raised(vm, frame, exception, is_reraised);
+                    // The frame may have moved to the watched form of its code.
+                    handler = find_handler();
                 }
                 let (code, program) = (&frame.code().bytecode, frame.code().program());
                 // Making the exception may itself have used up the memory.
-                if let Some(handler) = code.handler_at(frame.position()).filter(|_| vm.halted().is_none()) {
+                if let Some(handler) = handler.filter(|_| vm.halted().is_none()) {
                     let abandoned = &frame.temporaries()[handler.depth as usize..];
                     abandoned.iter().rev().for_each(|temporary| _ = temporary.take());
                     abandoned[0].set(exception);

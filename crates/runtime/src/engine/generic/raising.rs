@@ -19,12 +19,12 @@ pub fn set_handled(vm: &Vm, frame: FrameRef, exception: &Value) -> Value {
     vm.stack.handling.update(|count| {
         (count + usize::from(!exception.is_none())).saturating_sub(previous.is_some().into())
     });
-    previous.unwrap_or_default()
+    previous.inspect(|previous| vm.stack.postponed.end_handling(vm, previous)).unwrap_or_default()
 }
 
 /// The tuple of class, exception and traceback.
 pub fn exc_info(vm: &Vm, exception: Option<&Ref<Exception>>) -> Result<Value> {
-    (exception.map(|it| it.as_value().class()), exception, exception.map(|it| it.traceback.or_none()))
+    (exception.map(|it| it.as_value().class()), exception, exception.map(|it| it.traceback(vm).or_none()))
         .into_value(vm)
 }
 

@@ -160,7 +160,7 @@ pub fn raised(vm: &Vm, frame: FrameRef, mut exception: Ref<Exception>, is_again:
         };
         if let Err(error) = outcome {
             exception = error.into_exception(vm);
-            _ = Traceback::record(vm, &exception, frame);
+            _ = Traceback::record(vm, &exception, frame, frame.position());
         }
     }
     exception

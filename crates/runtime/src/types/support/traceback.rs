@@ -48,14 +48,13 @@ impl Payload for Traceback {
 }
 
 impl Traceback {
-    pub(crate) fn record(vm: &Vm, exception: &Exception, frame: FrameRef) -> Result<()> {
-        let position = frame.position();
+    pub(crate) fn record(vm: &Vm, exception: &Exception, frame: FrameRef, position: usize) -> Result<()> {
         let line = frame.code().position(position).line.into();
         let frame = frame.object(vm)?;
         frame.note_raise(position);
-        let entry =
-            || Self { next: exception.traceback.take().into(), frame, offset: 2 * position as i64, line };
-        exception.traceback.set(vm.alloc_with(&TRACEBACK, entry)?);
+        let traceback = exception.traceback(vm);
+        let entry = || Self { next: traceback.take().into(), frame, offset: 2 * position as i64, line };
+        traceback.set(vm.alloc_with(&TRACEBACK, entry)?);
         Ok(())
     }
 

@@ -97,7 +97,7 @@ fn thrown(vm: &Vm, class: &Value, value: Option<&Value>, traceback: Option<&Valu
             class.type_name()
         );
     };
-    traceback.inspect(|&traceback| exception.traceback.set(traceback.clone()));
+    traceback.inspect(|&traceback| exception.traceback(vm).set(traceback.clone()));
     // An empty context would be filled in with what the thrower is handling.
     exception.context.set(exception.context.or_none());
     Ok(exception.into())

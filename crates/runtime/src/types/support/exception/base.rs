@@ -129,8 +129,8 @@ impl Exception {
     }
 
     #[getter]
-    fn __traceback__(&self) -> Value {
-        self.traceback.or_none()
+    fn __traceback__(&self, vm: &Vm) -> Value {
+        self.traceback(vm).or_none()
     }
 
     #[setter]
@@ -140,7 +140,7 @@ impl Exception {
         if !value.is_none() && value.downcast::<Traceback>().is_none() {
             raise!(vm, TYPE_ERROR, "__traceback__ must be a traceback or None");
         }
-        self.traceback.replace((!value.is_none()).then(|| value.clone()));
+        self.traceback(vm).replace((!value.is_none()).then(|| value.clone()));
         Ok(())
     }
 

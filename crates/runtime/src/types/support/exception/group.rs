@@ -183,7 +183,7 @@ fn subset(vm: &Vm, original: &Ref<Exception>, members: Buf<Value>) -> Result<Opt
     let Some(group) = as_group(&derived) else {
         raise!(vm, TYPE_ERROR, "derive must return an instance of BaseExceptionGroup");
     };
-    group.traceback.replace(original.traceback.get().or_else(|| group.traceback.get()));
+    group.traceback(vm).replace(original.traceback(vm).get().or_else(|| group.traceback(vm).get()));
     group.context.replace(original.context.get());
     group.cause.replace(original.cause.get());
     group.suppress_context.set(true);
@@ -239,7 +239,7 @@ pub fn recombine(vm: &Vm, original: &Value, raised: &[Value]) -> Result<Value> {
         return Ok(raised.next().map(Ref::to_value).unwrap_or_default());
     };
     let history =
-        |it: &Exception| [&it.traceback, &it.cause, &it.context].map(|field| field.or_none().address());
+        |it: &Exception| [it.traceback(vm), &it.cause, &it.context].map(|field| field.or_none().address());
     let (reraised, mut members) = (Set::new(vm, &SET)?, Buf::new());
     for exception in raised {
         if history(exception) == history(group) {

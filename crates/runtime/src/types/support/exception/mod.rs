@@ -21,7 +21,7 @@ pub struct Exception {
     /// The attributes of particular built-in classes, such as `errno`, by interned name.
     details: RefCell<Buf<(Ref<Str>, Value)>>,
     pub args: Field,
-    pub traceback: Field,
+    traceback: Field,
     pub cause: Field,
     pub context: Field,
     pub suppress_context: Cell<bool>,
@@ -52,6 +52,13 @@ impl Exception {
         };
         run_own(Special::Init, exception.as_value()).transpose()?;
         Ok(exception)
+    }
+
+    /// `__traceback__`. Its outermost entry may only be made now.
+    #[inline]
+    pub fn traceback(&self, vm: &Vm) -> &Field {
+        vm.stack.postponed.settle(vm);
+        &self.traceback
     }
 
     /// `args`.
