@@ -115,6 +115,26 @@ fn endless_recursion_and_impossible_allocations_are_exceptions() {
 }
 
 #[test]
+fn whatever_can_see_the_end_of_an_object_sees_it_at_exit() {
+    let sources = [
+        "class Loud:\n    def __del__(self): print('seen')\nsys.kept = [Loud()]",
+        "def run():\n    try: yield\n    finally: print('seen')\nkept = run()\nnext(kept)",
+        "kept = set()\nsys.watcher = weakref.ref(kept, functools.partial(print, 'seen'))",
+        "weakref.finalize(sys, print, 'seen')",
+        "kept = open(1, 'w', closefd=False)\nkept.write('seen')",
+        "sys.stdout.buffer.write(b'seen')\nsys.stdout = None",
+    ];
+    for source in sources {
+        let run = run(format!("import functools, sys, weakref\n{source}").as_bytes());
+        assert_eq!(
+            (run.status, run.out.split_whitespace().next(), &*run.err),
+            (0, Some("seen"), ""),
+            "{source}"
+        );
+    }
+}
+
+#[test]
 fn globals_are_finalized_in_order_at_exit() {
     let source = b"class A:\n    def __del__(self): print('bye', self.n)\na = A(); a.n = 1\nb = A(); b.n = 2\nprint('end')";
     assert_eq!(run(source).out, "end\nbye 1\nbye 2\n");

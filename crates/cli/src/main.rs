@@ -128,7 +128,7 @@ fn run(run: &Run) -> Result<u8, Error> {
     if run.prints_statistics {
         complain(interpreter.statistics().trim_end());
     }
-    interpreter.close()?;
+    interpreter.close_to_exit()?;
     if was_interrupted {
         output::die_of_interruption();
     }

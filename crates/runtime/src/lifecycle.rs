@@ -2,9 +2,14 @@
 
 use crate::exceptions::MEMORY_ERROR;
 use crate::heap::census;
-use crate::sched::{housekeeping, limits, pause, thread};
+use crate::sched::{family, housekeeping, limits, pause, thread};
 use crate::sys::flush_standard_streams;
-use crate::{Dict, Exception, Generation, Result, Tuple, Value, Vm, builtins, collect_garbage};
+use crate::types::callables::function::Function;
+use crate::types::callables::method::Method;
+use crate::{
+    Dict, Exception, Generation, Result, Special, Str, Tuple, Value, Vm, WeakReference, builtins,
+    collect_garbage, names,
+};
 
 pub(crate) fn start(vm: &Vm) -> Result<()> {
     vm.heap.show_addresses(vm.host().is_process());
@@ -20,12 +25,26 @@ pub(crate) fn start(vm: &Vm) -> Result<()> {
 
 /// Releases everything, running finalizers. Only the first call does anything.
 pub fn shut_down(vm: &Vm) {
+    end(vm, false);
+}
+
+/// `shut_down`, for a process that is about to end. Objects are left to the system if nothing could tell.
+pub fn shut_down_to_exit(vm: &Vm) {
+    end(vm, vm.host().is_process());
+}
+
+fn end(vm: &Vm, may_leak: bool) {
     pause::cancel_run(vm);
     let Some(modules) = vm.modules.get_as::<Dict>() else { return };
     vm.enter(|| run_exit_functions(vm, &modules));
     vm.is_finalizing.set(true);
     vm.enter(|| {
         thread::stop_all(vm);
+        if may_leak && can_end_unseen(vm) {
+            vm.is_past_finalizers.set(true);
+            release_roots(vm);
+            return std::mem::forget(modules);
+        }
         tear_down_modules(vm, &modules);
         drop(modules);
         finalize_everything(vm);
@@ -35,6 +54,44 @@ pub fn shut_down(vm: &Vm) {
     vm.stack.clear();
     vm.caches.forget_classes();
     vm.interner.clear();
+}
+
+/// Flushes the standard streams, and tells whether freeing every object would do no more than that.
+fn can_end_unseen(vm: &Vm) -> bool {
+    housekeeping::run_finalizers(vm);
+    if vm.halted().is_some() || family::has_grown(vm) || flush_standard_streams(vm).is_err() {
+        return false;
+    }
+    let stream = |name| vm.sys.get_as::<Dict>()?.get_name(vm, &vm.intern(name).ok()?);
+    let mut layers = Vec::from_iter(["__stdin__", "__stdout__", "__stderr__"].into_iter().filter_map(stream));
+    // A text stream has a buffer, which has a file.
+    for _ in 0..2 {
+        let inner =
+            Vec::from_iter(layers.iter().filter(|it| it.class().is_builtin()).flat_map(census::referents));
+        layers.extend(inner);
+    }
+    let is_standard = |object: &Value| object.class().is_builtin() && layers.iter().any(|it| it.is(object));
+    census::watched_for_death(vm).iter().all(|object| match object.downcast::<WeakReference>() {
+        _ if object.awaits_finalizer() => is_standard(object),
+        Some(reference) => reference.callback.get().is_none_or(|callback| is_from_library(vm, &callback)),
+        None => true,
+    })
+}
+
+/// The library's callbacks only tidy its own tables, or do nothing once the exit functions have run.
+fn is_from_library(vm: &Vm, callback: &Value) -> bool {
+    let function = match callback.downcast::<Method>() {
+        Some(method) => Some(method.function.clone()),
+        None => callback.special(Special::Call).filter(|_| !callback.class().is_builtin()),
+    };
+    function.as_ref().unwrap_or(callback).downcast::<Function>().is_some_and(|function| {
+        let module = function.globals.get_name(vm, &names::__name__);
+        function.globals.get_name(vm, &names::__file__).is_none()
+            && module
+                .as_ref()
+                .and_then(Value::downcast::<Str>)
+                .is_some_and(|name| vm.config.frozen_modules.iter().any(|frozen| name.text() == frozen.name))
+    })
 }
 
 /// What the rounds of finalizers at exit may cost beyond a few passes over the heap, in bytes scanned. Only finalizers
@@ -96,7 +153,7 @@ fn run_exit_functions(vm: &Vm, modules: &Dict) {
 
 /// Lets go of the scripts' modules while the library that their finalizers use is still whole.
 fn tear_down_modules(vm: &Vm, modules: &Dict) {
-    let main = modules.remove(vm, crate::names::__main__.as_value()).ok().flatten();
+    let main = modules.remove(vm, names::__main__.as_value()).ok().flatten();
     // Functions tie the globals into a cycle, whose finalizers would otherwise run in no useful order.
     if let Some(globals) = main.and_then(|main| main.instance_dict(vm).ok().flatten()) {
         let is_only_here = |value: &Value| value.reference_count() == Some(2) && !value.class().is_builtin();
@@ -105,7 +162,7 @@ fn tear_down_modules(vm: &Vm, modules: &Dict) {
             .filter(|(_, it)| is_only_here(it) && it.awaits_finalizer())
             .for_each(|(_, value)| housekeeping::finalize(vm, &value));
     }
-    let is_script = |module: &Value| module.own_attribute(vm, &crate::names::__file__).is_some();
+    let is_script = |module: &Value| module.own_attribute(vm, &names::__file__).is_some();
     for (name, _) in modules.items().filter(|(_, module)| is_script(module)) {
         _ = modules.remove(vm, &name);
     }

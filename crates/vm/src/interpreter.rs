@@ -103,15 +103,25 @@ impl Interpreter {
     /// assert_eq!(python.close().unwrap_err().limit(), Some(vm::Halt::Fuel));
     /// # Ok::<(), vm::Error>(())
     /// ```
-    pub fn close(mut self) -> Result<()> {
+    pub fn close(self) -> Result<()> {
+        self.close_by(lifecycle::shut_down)
+    }
+
+    /// Like [`close`](Self::close), just before the process ends. If scripts own the process and no finalizer could
+    /// tell, their objects are left for the system to free, which is much quicker.
+    pub fn close_to_exit(self) -> Result<()> {
+        self.close_by(lifecycle::shut_down_to_exit)
+    }
+
+    fn close_by(mut self, end: fn(&vm_runtime::Vm)) -> Result<()> {
         self.cancel();
         let was_halted = self.vm.halted().is_some();
-        self.shut_down(true);
+        self.shut_down(true, end);
         Error::halt(&self.vm).filter(|_| !was_halted).map_or(Ok(()), Err)
     }
 
     /// A script whose last call was stopped gets no finalizers, so that it cannot outlive the limit.
-    fn shut_down(&self, joins_threads: bool) {
+    fn shut_down(&self, joins_threads: bool, end: fn(&vm_runtime::Vm)) {
         if limits::is_wrecked(&self.vm) {
             return;
         } else if self.vm.halted().is_none() {
@@ -120,7 +130,7 @@ impl Interpreter {
         if joins_threads {
             self.vm.enter(|| sched::join_threads(&self.vm));
         }
-        lifecycle::shut_down(&self.vm);
+        end(&self.vm);
     }
 
     /// Makes this the interpreter that the process's signals go to, so that Ctrl-C raises `KeyboardInterrupt` unless
@@ -161,13 +171,13 @@ impl Interpreter {
     /// Shuts down, and returns how many allocations were left over. More than none is a bug in `vm`.
     #[doc(hidden)]
     pub fn count_leaks(self) -> usize {
-        self.shut_down(true);
+        self.shut_down(true, lifecycle::shut_down);
         self.vm.count_leaks()
     }
 }
 
 impl Drop for Interpreter {
     fn drop(&mut self) {
-        self.shut_down(false);
+        self.shut_down(false, lifecycle::shut_down);
     }
 }

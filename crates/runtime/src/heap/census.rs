@@ -3,7 +3,7 @@
 use super::collector::trace;
 use super::release::has_unrun_finalizer;
 use super::trace::{Pass, Tracer};
-use super::{Contents, header_of};
+use super::{Contents, WeakReference, header_of};
 use crate::value::{Raw, flag};
 use crate::{Buf, Dict, Ref, Result, Str, Type, Value, Vm};
 
@@ -80,11 +80,19 @@ pub fn tracked_objects(vm: &Vm) -> Result<Buf<Value>> {
 
 /// The objects that await a `__del__`, whatever holds them.
 pub(crate) fn unfinalized(vm: &Vm) -> Vec<Value> {
+    let mut found = watched_for_death(vm);
+    found.retain(Value::awaits_finalizer);
+    found
+}
+
+/// The objects that may await a `__del__`, and the weak references that have callbacks.
+pub(crate) fn watched_for_death(vm: &Vm) -> Vec<Value> {
+    let has_callback = |it: &Value| it.downcast::<WeakReference>().is_some_and(|it| !it.callback.is_empty());
     let mut found = Vec::new();
     for_each_object(vm, |it| {
-        found.extend(header_of(it).is_some_and(has_unrun_finalizer).then(|| it.clone()))
+        found
+            .extend((header_of(it).is_some_and(has_unrun_finalizer) || has_callback(it)).then(|| it.clone()));
     });
-    found.retain(Value::awaits_finalizer);
     found
 }
 

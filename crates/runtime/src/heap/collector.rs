@@ -4,7 +4,7 @@
 //! so there is no list of roots.
 
 use super::trace::Pass;
-use super::{Contents, Heap, MIN_COLLECTION_STEP, Trace, Tracer, WeakReference};
+use super::{Contents, Heap, MAX_COLLECTION_STEP, MIN_COLLECTION_STEP, Trace, Tracer, WeakReference};
 use crate::types::support::ty::TYPE;
 use crate::value::{Attributes, Header, Raw, flag};
 use crate::{Kind, Value};
@@ -94,12 +94,19 @@ impl Heap {
 
     /// Steps grow with the heap, which keeps the collector's total work linear.
     pub fn schedule_collection(&self, after: Generation) {
-        let used = self.used();
-        let headroom = self.headroom();
-        self.collect_at.set(used + MIN_COLLECTION_STEP.max(used / 16).min(headroom / 4));
-        if after == Generation::All {
-            self.collect_all_at.set(used + (4 * MIN_COLLECTION_STEP).max(used).min(headroom / 2));
-        }
+        let (used, headroom, step) = (self.used(), self.headroom(), self.collection_step.get());
+        self.collect_at.set(used + step.max(used / 16).min(headroom / 4));
+        let all_at = used + (3 * step).max(used).min(headroom / 2);
+        self.collect_all_at
+            .update(|earlier| if after == Generation::All { all_at } else { earlier.min(all_at) });
+    }
+
+    /// A program that makes hardly any garbage, as when it is importing, is looked at less often.
+    pub fn adapt_to(&self, harvest: &Harvest) {
+        self.collection_step.update(|step| match harvest.found < harvest.examined / 32 {
+            true => (2 * step).min(MAX_COLLECTION_STEP),
+            false => MIN_COLLECTION_STEP,
+        });
     }
 
     /// `exempt` is the flags of objects to leave out.

@@ -46,8 +46,9 @@ pub const MAX_MEMORY: usize = (1 << 35) - (1 << 24);
 
 const MAX_RESERVE: usize = 2 << 20;
 
-/// The least growth between two collections.
+/// The bounds of the growth between two collections of a small heap.
 const MIN_COLLECTION_STEP: usize = 1 << 20;
+const MAX_COLLECTION_STEP: usize = 8 << 20;
 
 /// What a block holds. Each has pools of its own, so that objects can be found by scanning.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,6 +78,7 @@ pub(crate) struct Heap {
     collect_at: Cell<usize>,
     /// The use of memory at which it next examines old objects too.
     collect_all_at: Cell<usize>,
+    collection_step: Cell<usize>,
     /// The large blocks, by their contents.
     large: [large::Blocks; 3],
     last_serial: Cell<u64>,
@@ -103,6 +105,7 @@ impl Heap {
             halted: Cell::new(None),
             collect_at: Cell::new(MIN_COLLECTION_STEP),
             collect_all_at: Cell::new(4 * MIN_COLLECTION_STEP),
+            collection_step: Cell::new(MIN_COLLECTION_STEP),
             large: <_>::default(),
             last_serial: Cell::new(0),
             free_depth: Cell::new(0),

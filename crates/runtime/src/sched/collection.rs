@@ -123,6 +123,7 @@ pub fn collect_garbage(vm: &Vm, generation: Generation) -> usize {
     if generation == Generation::All && !vm.is_finalizing.get() {
         vm.interner.forget_unused();
     }
+    vm.heap.adapt_to(&harvest);
     vm.heap.schedule_collection(generation);
     let mut history = collector.history.get();
     history[generation as usize] += 1;

@@ -58,6 +58,11 @@ pub fn id(vm: &Vm) -> u64 {
     vm.sched.membership.id.get()
 }
 
+/// Whether any member has made another.
+pub(crate) fn has_grown(vm: &Vm) -> bool {
+    vm.sched.membership.family.get().is_some_and(|family| family.last_id.load(Relaxed) > 0)
+}
+
 /// The one `T` that all members have in common, unless they have something of another type.
 pub fn common<T: Any + Default + Send + Sync>(vm: &Vm) -> Option<Arc<T>> {
     family(vm).common.get_or_init(|| Arc::<T>::default()).clone().downcast().ok()
