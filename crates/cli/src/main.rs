@@ -58,9 +58,9 @@ fn grants(run: &Run, letters: &str) -> Builder {
 }
 
 /// glibc gives freed memory back to the system until it has seen a large block freed. A script that makes and drops a
-/// table of a few hundred kilobytes would spend half its time faulting the same pages in again.
+/// table of some megabytes would spend up to half its time faulting the same pages in again.
 fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(2 << 20)));
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 }
 
 fn run(run: &Run) -> Result<u8, Error> {

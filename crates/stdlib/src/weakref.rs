@@ -1,6 +1,7 @@
 //! `_weakref`: weak references and proxies.
 
 use vm_runtime::types::support::generic_alias::GenericAlias;
+use vm_runtime::types::support::object::OBJECT;
 use vm_runtime::{
     Args, BinaryOp, Buf, CompareOp, Flags, Keywords, NativeModule, Next, Ref, Result, Special, Str, Type,
     UnaryOp, Value, Vm, WeakReference, builtin_type, error, format_str, methods, names, raise,
@@ -257,6 +258,16 @@ impl Functions {
     /// Something that behaves like `object` without keeping it alive.
     fn proxy(vm: &Vm, object: &Value, callback: Option<&Value>) -> Result<Value> {
         refer(vm, if object.is_callable() { &CALLABLE_PROXY } else { &PROXY }, object, callback, Some(1))
+    }
+
+    /// A reference that equals `ref(object)`, to look it up by. It is most often the very one that a table holds.
+    fn _key_for(vm: &Vm, object: &Value) -> Result<Value> {
+        let is_plain =
+            [Special::Eq, Special::Hash].into_iter().all(|special| object.inherits(special, &OBJECT));
+        match WeakReference::newest_to(vm, object).filter(|it| is_plain && it.is_exactly(&REFERENCE)) {
+            Some(reference) => Ok(reference),
+            None => refer(vm, &REFERENCE, object, None, Some(0)),
+        }
     }
 
     /// How many weak references and proxies refer to `object`.

@@ -25,7 +25,7 @@ impl Introspection {
 
     /// Whether reading the attribute succeeds.
     fn hasattr(vm: &Vm, object: &Value, name: &Value) -> Result<bool> {
-        Ok(vm.try_get_attr(object, attribute_name(vm, name)?)?.is_some())
+        vm.has_attr(object, attribute_name(vm, name)?)
     }
 
     /// Sets an attribute of an object.

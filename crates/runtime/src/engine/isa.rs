@@ -57,6 +57,8 @@ with_pairs!(instructions! {
     FormatValue(a: Written, c: Count, list: Read) tries(variable::pass_text) runs(listed::few::<1>, generic::format_value);
     MapAdd(a: Written, c: Count, list: Read) runs(listed::few::<3>, generic::map_add);
     SetAdd(a: Written, c: Count, list: Read) runs(listed::few::<2>, generic::set_add);
+    ListExtend(a: Written, c: Count, list: Read) runs(listed::few::<2>, generic::list_extend);
+    Raise(a: Written, c: Count, list: Read) runs(listed::many, generic::raise);
     MakeFunction(a: Written, c: Count, list: Read) runs(listed::few::<1>, generic::make_function);
     SwapHandled(a: Written, c: Count, list: Read) runs(listed::few::<1>, generic::swap_handled);
     MatchException(a: Written, c: Count, list: Read) runs(listed::few::<2>, generic::match_exception);
@@ -133,8 +135,8 @@ with_pairs!(instructions! {
         SkipIfIsNot when(skips, false) takes([B, C], compare::skip_by_identity, false);
     };
     JumpIfIn(b: Read, c: Read, x: Jump) runs(membership::any) {
-        JumpIfInSet tries(membership::jump_if, membership::set_has);
-        JumpIfInDict tries(membership::jump_if, membership::dict_has);
+        JumpIfInSet runs(membership::jump_if, membership::set_has);
+        JumpIfInDict runs(membership::jump_if, membership::dict_has);
     };
     JumpIf(b: Read, c: Read, x: Jump, y: Operator) runs(compare::general) {
         SkipIfEq when(skips_by, Eq, true) takes([B, C], compare::skip_by, Eq, true) runs(compare::choose_equality, Opcode::SkipIfSameText);
@@ -161,7 +163,7 @@ with_pairs!(instructions! {
         GetListItem lends(subscript::peek_list) takes([B, C], subscript::get_with, subscript::peek_list);
         GetTupleItem lends(subscript::peek_tuple) takes([B, C], subscript::get_with, subscript::peek_tuple);
         GetStringItem runs(subscript::get_from_string);
-        GetCharacter tries(subscript::get_character) runs(subscript::get_any_character);
+        GetCharacter runs(subscript::get_character);
         GetDictItem runs(subscript::get_from_dict);
         GetRecordItem takes([B], subscript::get_from_record) runs(subscript::get_from_other_record);
         GetNativeItem tries(subscript::get_natively);

@@ -129,6 +129,13 @@ impl WeakReference {
         Ok(reference.into())
     }
 
+    /// The newest reference to `target` that is not shared, if there is one.
+    pub fn newest_to(vm: &Vm, target: &Value) -> Option<Value> {
+        header_of(target).filter(|header| header.has(flag::WEAKLY_REFERENCED))?;
+        let targets = vm.heap.weak_targets.borrow();
+        listed(targets.get(&target.address())?.0.references.borrow()[SHARED..].last()?)
+    }
+
     /// The live references to `target`: the shared ones, and then the newest first.
     pub fn all_to(vm: &Vm, target: &Value) -> Vec<Value> {
         let target = Weak::new(vm, target);

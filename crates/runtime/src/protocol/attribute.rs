@@ -4,7 +4,7 @@ use crate::exceptions::ATTRIBUTE_ERROR;
 use crate::protocol::call::invoke_slot;
 use crate::types::callables::descriptor::MemberDescriptor;
 use crate::types::callables::method::Method;
-use crate::types::support::module::module_fallback;
+use crate::types::support::module::{MODULE, module_fallback};
 use crate::types::support::object::OBJECT;
 use crate::types::support::ty::TYPE;
 use crate::{
@@ -41,6 +41,22 @@ impl Vm {
     /// Like `get_attr`, with `None` in place of an `AttributeError`.
     pub fn try_get_attr(&self, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
         find_attr(self, object, name).transpose().map_or(Ok(None), found)
+    }
+
+    /// `hasattr`, which binds no method.
+    pub fn has_attr(&self, object: &Value, name: &Ref<Str>) -> Result<bool> {
+        if !object.has_no_attribute_hooks() || !name.is_interned() {
+            return Ok(self.try_get_attr(object, name)?.is_some());
+        }
+        match object.class().lookup(self, name) {
+            None => Ok(object.own_attribute(self, name).is_some()),
+            Some(inherited)
+                if inherited.is_plain_method() || !inherited.class().has_special(Special::Get) =>
+            {
+                Ok(true)
+            }
+            Some(_) => Ok(self.try_get_attr(object, name)?.is_some()),
+        }
     }
 
     /// What `attribute`, found in `owner`, becomes when read through `instance` or the class itself.
@@ -98,8 +114,28 @@ pub(crate) fn read_through(vm: &Vm, descriptor: &Value, object: &Value, name: &R
         .map_err(|error| name_the_attribute(vm, error, object, name))
 }
 
+impl Value {
+    /// Whether `object.__getattribute__` has the last word. A module may have a `__getattr__` among its names.
+    #[inline(always)]
+    fn has_no_attribute_hooks(&self) -> bool {
+        self.inherits(Special::GetAttribute, &OBJECT)
+            && self.inherits(Special::GetAttr, &OBJECT)
+            && !std::ptr::eq(self.builtin_base(), &MODULE)
+    }
+}
+
 /// Gives `None` when the standard rules find nothing, which spares making the exception.
+#[inline(always)]
 fn find_attr(vm: &Vm, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
+    if object.has_no_attribute_hooks() && name.is_interned() {
+        plain_attribute(vm, object, name)
+    } else {
+        find_by_hooks(vm, object, name)
+    }
+}
+
+#[inline(never)]
+fn find_by_hooks(vm: &Vm, object: &Value, name: &Ref<Str>) -> Result<Option<Value>> {
     let class = object.class();
     let first = if class.reads_plainly() {
         plain_attribute(vm, object, &vm.intern_str(name)?)

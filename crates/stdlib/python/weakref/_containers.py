@@ -1,6 +1,6 @@
 """Containers that drop an entry when its object dies. They iterate over snapshots, so that is safe."""
 
-from _weakref import ref
+from _weakref import _key_for, ref  # type: ignore[attr-defined]
 from collections.abc import Mapping, MutableMapping, MutableSet
 
 TYPE_CHECKING = False
@@ -136,16 +136,16 @@ class WeakKeyDictionary(_WeakMapping):
         self.data.pop(dead, None)
 
     def __getitem__(self, key: Any) -> Any:
-        return self.data[ref(key)]
+        return self.data[_key_for(key)]
 
     def get(self, key: Any, default: Any = None) -> Any:
-        return self.data.get(ref(key), default)
+        return self.data.get(_key_for(key), default)
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self.data[ref(key, self._reap)] = value
 
     def __delitem__(self, key: Any) -> None:
-        del self.data[ref(key)]
+        del self.data[_key_for(key)]
 
     def __contains__(self, key: Any) -> bool:
         return _holds(self.data, key)
@@ -171,7 +171,7 @@ class WeakKeyDictionary(_WeakMapping):
 
 def _holds(references: Any, item: Any) -> bool:
     try:
-        reference = ref(item)
+        reference = _key_for(item)
     except TypeError:
         return False
     return reference in references
@@ -203,10 +203,10 @@ class WeakSet(_Set):  # type: ignore[misc]
         self.data.add(ref(item, self._reap))
 
     def discard(self, item: Any) -> None:
-        self.data.discard(ref(item))
+        self.data.discard(_key_for(item))
 
     def remove(self, item: Any) -> None:
-        self.data.remove(ref(item))
+        self.data.remove(_key_for(item))
 
     def pop(self) -> Any:
         while self.data:

@@ -31,13 +31,9 @@ fn expect<'a, T: Payload>(vm: &Vm, operand: &'a Value) -> Result<&'a Ref<T>> {
 pub(super) fn execute(vm: &Vm, frame: FrameRef, op: &Op, operands: &[Value]) -> Result<Value> {
     // These come first, where they are spared the rest's large native frame.
     match (op, operands) {
-        (Op::RaiseVarargs { .. }, operands) => Err(raising::raise(vm, operands.first(), operands.get(1))?),
         (Op::FormatWithSpec, [value, spec]) => vm.format(value, expect(vm, spec)?).into_value(vm),
         (Op::DeleteSubscr, [container, key]) => vm.del_item(container, key).into_value(vm),
         (Op::GetYieldFromIter, [source]) => awaiting::delegate(vm, source, frame.code().bytecode.flags),
-        (Op::ListExtend, [list, items]) if items.is_exact_list_or_tuple() => {
-            expect::<List>(vm, list)?.extend(vm, items).into_value(vm)
-        }
         _ => execute_rest(vm, frame, *op, operands),
     }
 }
@@ -82,11 +78,6 @@ fn execute_rest(vm: &Vm, frame: FrameRef, op: Op, operands: &[Value]) -> Result<
             let set = Set::new(vm, &SET)?;
             items.iter().try_for_each(|item| set.add(vm, item)).map(|()| set.into())
         }
-
-        (Op::ListExtend, [_, iterable]) if !iterable.is_iterable() => {
-            raise!(vm, TYPE_ERROR, "Value after * must be an iterable, not {}", iterable.type_name())
-        }
-        (Op::ListExtend, [list, iterable]) => expect::<List>(vm, list)?.extend(vm, iterable).into_value(vm),
 
         (Op::SetUpdate, [set, iterable]) => expect::<Set>(vm, set)?.update(vm, iterable).into_value(vm),
 
@@ -179,6 +170,19 @@ pub(super) fn map_add(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value>
 #[inline(always)]
 pub(super) fn set_add(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
     expect::<Set>(vm, &operands[0])?.add(vm, &operands[1]).into_value(vm)
+}
+
+#[inline(always)]
+pub(super) fn list_extend(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
+    if !operands[1].is_iterable() {
+        raise!(vm, TYPE_ERROR, "Value after * must be an iterable, not {}", operands[1].type_name());
+    }
+    expect::<List>(vm, &operands[0])?.extend(vm, &operands[1]).into_value(vm)
+}
+
+#[inline(always)]
+pub(super) fn raise(vm: &Vm, _: FrameRef, operands: &[Value]) -> Result<Value> {
+    Err(raising::raise(vm, operands.first(), operands.get(1))?)
 }
 
 #[inline(always)]

@@ -8,6 +8,7 @@ use crate::engine::frame::{OnReturn, enter};
 use crate::engine::instruction::flag;
 use crate::engine::isa::Opcode;
 use crate::engine::objects::{counted, exactly, header_of, lend};
+use crate::protocol::call::invoke_slot;
 use crate::protocol::operator::{by_methods, first_attempt};
 use crate::types::callables::cell::Cell;
 use crate::types::numbers::int::{self, INT, Int};
@@ -180,21 +181,42 @@ fn concatenate(vm: &Vm, at: Cursor) -> Cursor {
 
 #[inline(never)]
 fn on_objects(vm: &Vm, at: Cursor) -> Cursor {
-    or_else!(enter_own_method(vm, at), on_any(vm, at))
+    or_else!(enter_own_method(vm, at).or_else(|| call_own_slot(vm, at)), on_any(vm, at))
+}
+
+/// The method that an operator tries first on objects of this class.
+#[inline(always)]
+fn first_special(at: Cursor, header: &Header) -> Special {
+    let in_place = Special::in_place(operator(at));
+    if at.has(flag::IN_PLACE) && header.class().has_special(in_place) {
+        in_place
+    } else {
+        Special::forward(operator(at))
+    }
+}
+
+/// For two objects of one built-in type that has no quicker way.
+#[inline(always)]
+fn call_own_slot(vm: &Vm, at: Cursor) -> Option<Cursor> {
+    let (left, right) = (at.b(), at.c());
+    let header = header_of(&left)
+        .filter(|it| it.class.get() == right.raw_class() && ![Kind::BYTES, Kind::FLOAT].contains(&it.kind))?;
+    let method = lend(header.class().lookups.raw_special(first_special(at, header)));
+    at.save(vm);
+    let answer = invoke_slot(vm, &method, [&left, &right])?;
+    Some(at.slowly(vm, || conclude(vm, at, answer?)))
 }
 
 /// Enters the left operand's method, if that is a script's function and plainly comes first.
 #[inline(always)]
 fn enter_own_method(vm: &Vm, at: Cursor) -> Option<Cursor> {
-    let (op, left, right) = (operator(at), at.b(), at.c());
+    let (left, right) = (at.b(), at.c());
     let header = header_of(&left).filter(|header| header.class.get().is_counted())?;
     let is_rival = |other: &Header| other.class.get().is_counted() && other.class != header.class;
     if header_of(&right).is_some_and(is_rival) {
         return None;
     }
-    let in_place = Special::in_place(op);
-    let is_in_place = at.has(flag::IN_PLACE) && header.class().has_special(in_place);
-    let special = if is_in_place { in_place } else { Special::forward(op) };
+    let special = first_special(at, header);
     call_function::enter_special(vm, at, header, special, [&left, &right], OnReturn::Operated)
 }
 

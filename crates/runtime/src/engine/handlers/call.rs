@@ -156,7 +156,11 @@ fn start_unpacking(
     let keywords = match exactly::<Dict>(keywords, &DICT) {
         // Nothing can change it while the others are collected.
         Some(dict) if positional.is_exact_list_or_tuple() => Some(dict),
-        _ if keywords.is_none() && frame.code().bytecode.ops[frame.position()] == Op::CallFunctionEx => None,
+        _ if keywords.is_none()
+            && matches!(frame.code().bytecode.ops[frame.position()], Op::CallFunctionEx) =>
+        {
+            None
+        }
         _ => {
             merged = Dict::new(vm)?;
             unpacking::merge_keywords(vm, callee, &merged, keywords)?;

@@ -218,7 +218,10 @@ fn call_after(vm: &Vm, at: Cursor, first: &Value, call: impl FnOnce(&[Value]) ->
     at.save(vm);
     // SAFETY: those were written, `Value` wraps `Raw`, and the registers keep them alive.
     let values = unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), 1 + operands.len().min(4)) };
-    let result = vm.tick().and_then(|()| call(values));
+    let result = match vm.tick() {
+        Ok(()) => call(values),
+        Err(error) => Err(error),
+    };
     at.consume_listed(operands);
     if at.has(flag::CONSUMES_B) {
         drop(at.take(at.instruction().b));

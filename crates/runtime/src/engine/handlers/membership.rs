@@ -14,12 +14,13 @@ use crate::{Dict, Kind, Special, Value, Vm};
 /// Searching a string no longer than this need not be paid for.
 const SHORT_TEXT: usize = 256;
 
-#[inline(always)]
-pub fn jump_if(vm: &Vm, at: Cursor, has: impl FnOnce(&Vm, &Value, &Value) -> Option<bool>) -> Option<Cursor> {
-    let holds = has(vm, &at.c(), &at.b())?;
+/// Out of line, since a search in the loop itself would take registers from every other instruction.
+#[inline(never)]
+pub fn jump_if(vm: &Vm, at: Cursor, has: impl FnOnce(&Vm, &Value, &Value) -> Option<bool>) -> Cursor {
+    let Some(holds) = has(vm, &at.c(), &at.b()) else { return search(vm, at) };
     at.release_b(vm);
     at.release_c(vm);
-    Some(at.branch(vm, holds))
+    at.branch(vm, holds)
 }
 
 #[inline(always)]

@@ -146,23 +146,25 @@ fn place_in_text<'a>(container: &'a Value, key: &Value) -> Option<(&'a Ref<Str>,
     Some((text, position(key.as_small_int()?, text.char_count())?))
 }
 
-/// An ASCII character of long text that has others.
-#[inline(always)]
-pub fn get_character(vm: &Vm, at: Cursor) -> Option<Cursor> {
-    let container = at.b();
-    let (text, position) = place_in_text(&container, &at.c())?;
-    let byte = *text.as_bytes().get(text.indexed_offset(position)?).filter(|byte| byte.is_ascii())?;
-    at.store_consuming_b(vm, Str::latin1(byte).into());
-    Some(at.next())
-}
-
+/// For text that is not all ASCII.
 #[inline(never)]
-pub fn get_any_character(vm: &Vm, at: Cursor) -> Cursor {
+pub fn get_character(vm: &Vm, at: Cursor) -> Cursor {
     let container = at.b();
     let Some((text, position)) = place_in_text(&container, &at.c()).filter(|(text, _)| !text.is_ascii())
     else {
         return get_any(vm, at);
     };
+    match text.indexed_offset(position).and_then(|offset| text.as_bytes().get(offset)) {
+        Some(&byte @ ..0x80) => {
+            at.store_consuming_b(vm, Str::latin1(byte).into());
+            at.next()
+        }
+        _ => get_other_character(vm, at, text, position),
+    }
+}
+
+#[inline(never)]
+fn get_other_character(vm: &Vm, at: Cursor, text: &Ref<Str>, position: usize) -> Cursor {
     at.slowly(vm, || Ok(finish(at, text.char_at(vm, position)?.into())))
 }
 
@@ -240,7 +242,7 @@ pub fn set_in_dict(vm: &Vm, at: Cursor) -> Cursor {
     let container = at.b();
     let Some(dict) = plain_dict(&container, Special::SetItem) else { return set_any(vm, at) };
     at.slowly(vm, || {
-        dict.set(vm, &at.c(), Value::clone(&stored_value(at)))?;
+        dict.set_inline(vm, &at.c(), Value::clone(&stored_value(at)))?;
         at.consume();
         Ok(at.next())
     })

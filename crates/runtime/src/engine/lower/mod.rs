@@ -509,6 +509,8 @@ impl Lowering<'_> {
             Op::SetAdd => self.gather(Opcode::SetAdd, op.stack_effect()),
             Op::PushExcInfo | Op::PopExcept => self.gather(Opcode::SwapHandled, op.stack_effect()),
             Op::CheckExcMatch => self.gather(Opcode::MatchException, op.stack_effect()),
+            Op::ListExtend => self.gather(Opcode::ListExtend, op.stack_effect()),
+            Op::RaiseVarargs { .. } => self.gather(Opcode::Raise, op.stack_effect()),
             Op::MakeFunction => self.gather(Opcode::MakeFunction, op.stack_effect()),
             Op::SetFunctionAttribute { .. } => self.gather(Opcode::SetFunctionAttribute, op.stack_effect()),
             Op::ListAppend => {
@@ -583,7 +585,6 @@ impl Lowering<'_> {
             | Op::DeleteSubscr
             | Op::BuildSet { .. }
             | Op::BuildSlice
-            | Op::ListExtend
             | Op::SetUpdate
             | Op::DictUpdate
             | Op::DictMerge
@@ -594,7 +595,6 @@ impl Lowering<'_> {
             | Op::GetAiter
             | Op::GetAnext
             | Op::EndAsyncFor
-            | Op::RaiseVarargs { .. }
             | Op::Reraise
             | Op::Propagate
             | Op::ItemFromEnd { .. }

@@ -45,6 +45,7 @@ fn write(vm: &Vm, this: &Value, special: Special, name: &Value, value: Option<&V
     write_plain_attribute(vm, this, attribute_name(vm, name)?, value)
 }
 
+#[inline(always)]
 pub fn attribute_name<'a>(vm: &Vm, name: &'a Value) -> Result<&'a Ref<Str>> {
     name.downcast().ok_or_else(|| {
         crate::error!(vm, TYPE_ERROR, "attribute name must be string, not '{}'", name.type_name())

@@ -378,6 +378,11 @@ impl Dict {
 
     #[inline(never)]
     pub fn set(&self, vm: &Vm, key: &Value, value: Value) -> Result<()> {
+        self.set_inline(vm, key, value)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_inline(&self, vm: &Vm, key: &Value, value: Value) -> Result<()> {
         self.store(vm, key, Self::hash_key(vm, key)?, value)
     }
 
