@@ -18,7 +18,7 @@ use super::objects::lend;
 use crate::value::Raw;
 use crate::{Value, Vm};
 
-/// Which of the second instruction's operands the first one gives. The only entry of a list counts as `C`.
+/// Which of the second instruction's operands the first one gives. The last entry of a list counts as `C`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Side {
     B = 1,
@@ -52,9 +52,8 @@ pub(super) fn link(first: &Instruction, words: &[Instruction]) -> u8 {
     }
     let side = match second.roles() {
         taken if taken.b == Role::Read && second.b == first.a => Side::B,
-        taken
-            if taken.c == Role::Read && second.c == first.a || taken.list == Role::Read && second.c == 1 =>
-        {
+        taken if taken.c == Role::Read && second.c == first.a => Side::C,
+        taken if taken.list == Role::Read && uses(words).last().is_some_and(|it| it.register == first.a) => {
             Side::C
         }
         _ => return 0,

@@ -224,7 +224,7 @@ with_pairs!(instructions! {
         CallNative2 tries(call_builtin::call::<2>);
         CallNative3 tries(call_builtin::call::<3>);
         CallLen takes([B, C], call_builtin::len);
-        CallIsInstance tries(call_builtin::is_instance);
+        CallIsInstance takes([C], call_builtin::is_instance);
         CallAppend tries(call_builtin::append);
         CallRange tries(call_builtin::start_counting);
     };

@@ -64,15 +64,16 @@ pub fn len(vm: &Vm, at: Operands) -> Option<Cursor> {
     Some(at.next())
 }
 
+/// In a pair, the class is lent as `c`.
 #[inline(always)]
-pub fn is_instance(vm: &Vm, at: Cursor) -> Option<Cursor> {
+pub fn is_instance(vm: &Vm, at: Operands) -> Option<Cursor> {
     let operands = at.list(2);
     if !is_shortcut(&at.b(), Shortcut::IsInstance) {
         return None;
     }
-    let (object, class) = (at.listed(operands[0]), at.listed(operands[1]));
+    let (object, class) = (at.listed(operands[0]), at.lent_c.map_or(at.listed(operands[1]), lend));
     let holds = object.raw_class() == class.raw() || quick_instance_check(&object, &class)?;
-    at.consume_listed(operands);
+    at.consume_listed(if at.lent_c.is_some() { &operands[..1] } else { operands });
     at.conclude(vm, holds.into());
     at.tidy(vm);
     Some(at.next())
