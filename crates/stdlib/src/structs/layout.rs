@@ -188,12 +188,28 @@ impl Layout {
         Tuple::try_collect(vm, values)
     }
 
-    pub fn pack(&self, vm: &Vm, values: &[Value], function: &str) -> Result<Buf<u8>> {
+    /// Lends the packed bytes.
+    #[inline(always)]
+    pub fn pack<R>(
+        &self,
+        vm: &Vm,
+        values: &[Value],
+        function: &str,
+        borrower: impl FnOnce(&[u8]) -> Result<R>,
+    ) -> Result<R> {
         if values.len() != self.len {
             refuse!(vm, "{function} expected {} items for packing (got {})", self.len, values.len());
         }
-        let mut data = Buf::new();
-        data.resize(vm, self.size, 0)?;
+        let (mut few, mut many) = ([0; 64], Buf::new());
+        let data = match few.get_mut(..self.size) {
+            Some(data) => data,
+            None => many.resize(vm, self.size, 0).map(|()| &mut many[..])?,
+        };
+        self.fill(vm, values, data)?;
+        borrower(data)
+    }
+
+    fn fill(&self, vm: &Vm, values: &[Value], data: &mut [u8]) -> Result<()> {
         vm.charge(self.runs.len() + self.len + self.size / 64)?;
         for ((run, range), value) in self.items().zip(values) {
             match (run.item, &mut data[range]) {
@@ -213,7 +229,7 @@ impl Layout {
                 (_, target) => _ = copy_start(vm, value, target)?,
             }
         }
-        Ok(data)
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use vm_runtime::exceptions::{EXCEPTION, INDEX_ERROR};
 use vm_runtime::types::containers::sequence::index_sized;
 use vm_runtime::types::support::ty::TYPE;
 use vm_runtime::{
-    Args, Buf, Bytes, BytesLike, Dict, Error, Exception, Field, IntoValue, NativeModule, Next, Payload, Ref,
+    Args, Bytes, BytesLike, Dict, Error, Exception, Field, IntoValue, NativeModule, Next, Payload, Ref,
     Result, Str, Trace, Tuple, Type, Value, Vm, builtin_type, error, format_str, methods, raise,
 };
 
@@ -68,7 +68,7 @@ fn refusal(vm: &Vm, message: std::fmt::Arguments) -> Error {
 }
 
 fn cached(vm: &Vm, format: &Value) -> Result<Ref<Layout>> {
-    let layouts = state(vm)?.layouts.clone();
+    let State { layouts, .. } = &*state(vm)?;
     if let Some(Ok(layout)) = layouts.get(vm, format)?.map(Value::into_ref) {
         return Ok(layout);
     } else if layouts.len() >= CACHE_SIZE {
@@ -102,7 +102,7 @@ fn locate(vm: &Vm, size: usize, offset: i64, len: usize, is_packing: bool) -> Re
 
 impl Layout {
     fn to_bytes(&self, vm: &Vm, values: &[Value]) -> Result<Ref<Bytes>> {
-        Bytes::new(vm, &self.pack(vm, values, "pack")?)
+        self.pack(vm, values, "pack", |data| Bytes::new(vm, data))
     }
 
     fn pack_into(&self, vm: &Vm, arguments: &[Value]) -> Result<()> {
@@ -113,7 +113,10 @@ impl Layout {
                 if arguments.is_empty() { "buffer" } else { "offset" }
             );
         };
-        let data: Buf<u8> = self.pack(vm, values, "pack_into")?;
+        self.pack(vm, values, "pack_into", |data| self.write_at(vm, data, buffer, offset))
+    }
+
+    fn write_at(&self, vm: &Vm, data: &[u8], buffer: &Value, offset: &Value) -> Result<()> {
         let Ok(target) = BytesLike::writable(vm, buffer, "pack_into") else {
             raise!(
                 vm,
@@ -123,7 +126,7 @@ impl Layout {
             );
         };
         let range = locate(vm, self.size, index_sized(vm, offset, &INDEX_ERROR)?, target.len(), true)?;
-        target.borrow_mut(vm).map(|mut bytes| bytes[range].copy_from_slice(&data))
+        target.borrow_mut(vm).map(|mut bytes| bytes[range].copy_from_slice(data))
     }
 
     fn unpack_whole(&self, vm: &Vm, buffer: &BytesLike) -> Result<Ref<Tuple>> {

@@ -104,9 +104,15 @@ fn push_bound<const GATHERS: bool>(
                 entered.put(index, default.or_else(|| defaults.get_name(vm, name))?);
             }
             if has_keywords {
-                let name = |index: usize| &names[usize::from(gathered[index])];
-                let value = |index: usize| Value::clone(&at.listed(named[usize::from(gathered[index])]));
-                let keywords = Dict::of_indexed(vm, gathered_len, name, value).ok()?;
+                let keywords = Dict::of_indexed(
+                    vm,
+                    gathered_len,
+                    #[inline(always)]
+                    |index| &names[usize::from(gathered[index])],
+                    #[inline(always)]
+                    |index| Value::clone(&at.listed(named[usize::from(gathered[index])])),
+                )
+                .ok()?;
                 entered.put(count + usize::from(has_rest), keywords.into());
             }
             if has_rest {

@@ -36,10 +36,13 @@ impl Dict {
             dict.reserve(vm, len)?;
             (0..len).try_for_each(|index| dict.set(vm, key(index).borrow(), value(index)))?;
         } else if len > 0 {
-            let entry =
-                |(index, &hash)| Entry { hash, key: Some(key(index).borrow().clone()), value: value(index) };
-            let entries = hashes[..len].iter().enumerate().map(entry);
-            dict.take_entries(Buf::with_first(vm, len.max(MAX_UNINDEXED / 2), entries)?, len as u32);
+            dict.take_entries(Buf::with_capacity(vm, len.max(MAX_UNINDEXED / 2))?, len as u32);
+            let entries = &mut *dict.reshape().entries;
+            for (index, &hash) in hashes[..len].iter().enumerate() {
+                // There is room, so it cannot fail.
+                _ = entries
+                    .push(vm, Entry { hash, key: Some(key(index).borrow().clone()), value: value(index) });
+            }
         }
         Ok(dict)
     }

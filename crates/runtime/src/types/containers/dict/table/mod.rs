@@ -171,6 +171,7 @@ impl Table {
 }
 
 impl Dict {
+    #[inline]
     pub fn new(vm: &Vm) -> Result<Ref<Self>> {
         vm.alloc_with(&DICT, Self::default)
     }
