@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell, RefMut};
 use std::ops::{Deref, DerefMut};
 
-use super::scheduler::yield_now;
 use super::thread::{Ident, current_ident, is_alive};
 use super::wait::{Deadline, WaitQueue};
 use crate::{Result, Trace, Vm};
@@ -11,13 +10,15 @@ use crate::{Result, Trace, Vm};
 /// A lock that any thread may release.
 ///
 /// The running thread may take it ahead of one that has been woken for it, since otherwise two busy threads would
-/// switch at every use. A thread that has lost once gets it next.
+/// switch at every use. Threads that have lost it in that way are then promised it in turn, so that none can starve.
 #[derive(Default, Trace)]
 pub struct Lock {
     /// Zero while it is free.
     holder: Cell<Ident>,
-    is_owed: Cell<bool>,
+    /// The loser that has been woken for it, or zero.
+    heir: Cell<Ident>,
     waiters: WaitQueue,
+    losers: WaitQueue,
 }
 
 impl Lock {
@@ -39,30 +40,48 @@ impl Lock {
     /// False at the deadline.
     #[inline]
     pub fn acquire(&self, vm: &Vm, deadline: Option<Deadline>) -> Result<bool> {
-        if !self.is_owed.get() && self.try_acquire(vm) { Ok(true) } else { self.contend(vm, deadline) }
+        if self.heir.get() == 0 && self.try_acquire(vm) { Ok(true) } else { self.contend(vm, deadline) }
     }
 
     #[cold]
     fn contend(&self, vm: &Vm, deadline: Option<Deadline>) -> Result<bool> {
-        if self.holder.get() == 0 && self.is_owed.take() {
-            yield_now(vm)?;
-        }
-        let mut has_lost = false;
-        while !self.try_acquire(vm) {
-            self.is_owed.update(|is_owed| is_owed || has_lost);
-            if !self.waiters.wait(vm, deadline)? {
-                return Ok(false);
+        let mut queue = &self.waiters;
+        while self.is_promised(vm) || !self.try_acquire(vm) {
+            let outcome = queue.wait(vm, deadline);
+            self.heir.update(|heir| if heir == current_ident(vm) { 0 } else { heir });
+            if !matches!(outcome, Ok(true)) {
+                // It may have been the only one awake.
+                self.offer(vm);
+                return outcome;
             }
-            has_lost = true;
+            queue = &self.losers;
         }
         Ok(true)
+    }
+
+    /// A fork may have left the heir behind.
+    #[inline]
+    fn is_promised(&self, vm: &Vm) -> bool {
+        self.heir.get() != 0 && is_alive(vm, self.heir.get())
     }
 
     /// Runs no script code.
     #[inline]
     pub fn release(&self, vm: &Vm) {
         self.holder.set(0);
-        self.waiters.wake_one(vm);
+        if !self.waiters.is_empty() || !self.losers.is_empty() {
+            self.offer(vm);
+        }
+    }
+
+    /// Wakes whoever is next, if it is free.
+    fn offer(&self, vm: &Vm) {
+        if self.holder.get() == 0 && !self.is_promised(vm) {
+            self.heir.set(self.losers.wake_next(vm).unwrap_or(0));
+            if self.heir.get() == 0 {
+                self.waiters.wake_one(vm);
+            }
+        }
     }
 }
 

@@ -120,11 +120,15 @@ impl WaitQueue {
     /// False if no thread was waiting. Runs no script code.
     #[inline]
     pub fn wake_one(&self, vm: &Vm) -> bool {
-        !self.is_empty() && self.wake_first(vm)
+        !self.is_empty() && self.wake_next(vm).is_some()
     }
 
-    fn wake_first(&self, vm: &Vm) -> bool {
-        std::iter::from_fn(|| self.0.borrow_mut().pop_front()).any(|key| wake(vm, key))
+    /// Like `wake_one`, and tells which thread that was.
+    pub(super) fn wake_next(&self, vm: &Vm) -> Option<Ident> {
+        std::iter::from_fn(|| self.0.borrow_mut().pop_front()).find_map(|key| {
+            let ident = vm.sched.waits.borrow().get(&key)?.ident;
+            wake(vm, key).then_some(ident)
+        })
     }
 
     pub fn wake_all(&self, vm: &Vm) {
