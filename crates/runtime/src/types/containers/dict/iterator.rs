@@ -69,7 +69,7 @@ impl DictIterator {
         if self.is_reversed || self.expected_len.get() != Some(dict.len() as u32) {
             return None;
         }
-        dict.with_nearby(self.position.get(), |position, key, value| {
+        dict.with_nearby(self.position.get(), self.part != Part::Values, |position, key, value| {
             self.position.set(position + 1);
             self.remaining.set(remaining);
             pick(key, value)

@@ -467,6 +467,7 @@ impl Dict {
     pub(super) fn with_nearby<R>(
         &self,
         start: usize,
+        reads_keys: bool,
         inspect: impl FnOnce(usize, &Value, &Value) -> R,
     ) -> Option<R> {
         let table = self.table.borrow();
@@ -475,10 +476,10 @@ impl Dict {
         // A loop over a large structure is about to wait for these.
         let ahead = table.entries.iter().skip(start + offset + 1).take(PREFETCHED);
         let fetch = |entry: &Entry| entry.key.iter().for_each(Value::prefetch);
-        if start == 0 {
-            ahead.for_each(fetch)
-        } else {
-            ahead.skip(PREFETCHED - 1).for_each(fetch)
+        match start {
+            _ if !reads_keys => {}
+            0 => ahead.for_each(fetch),
+            _ => ahead.skip(PREFETCHED - 1).for_each(fetch),
         }
         Some(inspect(start + offset, entry.key.as_ref()?, &entry.value))
     }
