@@ -121,6 +121,7 @@ fn whatever_can_see_the_end_of_an_object_sees_it_at_exit() {
         "def run():\n    try: yield\n    finally: print('seen')\nkept = run()\nnext(kept)",
         "kept = set()\nsys.watcher = weakref.ref(kept, functools.partial(print, 'seen'))",
         "weakref.finalize(sys, print, 'seen')",
+        "class A:\n    def m(self): pass\nkept = A()\nsys.watcher = weakref.WeakMethod(kept.m, functools.partial(print, 'seen'))",
         "kept = open(1, 'w', closefd=False)\nkept.write('seen')",
         "sys.stdout.buffer.write(b'seen')\nsys.stdout = None",
     ];
@@ -132,6 +133,13 @@ fn whatever_can_see_the_end_of_an_object_sees_it_at_exit() {
             "{source}"
         );
     }
+}
+
+#[test]
+fn a_multiprocessing_finalizer_without_a_priority_is_not_called_at_exit() {
+    let run =
+        run(b"from multiprocessing.util import Finalize\nkept = set()\nFinalize(kept, print, ['seen'])");
+    assert_eq!((run.status, &*run.out, &*run.err), (0, "", ""));
 }
 
 #[test]

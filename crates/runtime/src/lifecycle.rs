@@ -5,10 +5,9 @@ use crate::heap::census;
 use crate::sched::{family, housekeeping, limits, pause, thread};
 use crate::sys::flush_standard_streams;
 use crate::types::callables::function::Function;
-use crate::types::callables::method::Method;
 use crate::{
-    Dict, Exception, Generation, Result, Special, Str, Tuple, Value, Vm, WeakReference, builtins,
-    collect_garbage, names,
+    Dict, Exception, Generation, Result, Str, Tuple, Value, Vm, WeakReference, builtins, collect_garbage,
+    names,
 };
 
 pub(crate) fn start(vm: &Vm) -> Result<()> {
@@ -73,18 +72,14 @@ fn can_end_unseen(vm: &Vm) -> bool {
     let is_standard = |object: &Value| object.class().is_builtin() && layers.iter().any(|it| it.is(object));
     census::watched_for_death(vm).iter().all(|object| match object.downcast::<WeakReference>() {
         _ if object.awaits_finalizer() => is_standard(object),
-        Some(reference) => reference.callback.get().is_none_or(|callback| is_from_library(vm, &callback)),
+        Some(reference) => reference.callback.get().is_none_or(|callback| is_library_function(vm, &callback)),
         None => true,
     })
 }
 
-/// The library's callbacks only tidy its own tables, or do nothing once the exit functions have run.
-fn is_from_library(vm: &Vm, callback: &Value) -> bool {
-    let function = match callback.downcast::<Method>() {
-        Some(method) => Some(method.function.clone()),
-        None => callback.special(Special::Call).filter(|_| !callback.class().is_builtin()),
-    };
-    function.as_ref().unwrap_or(callback).downcast::<Function>().is_some_and(|function| {
+/// As callbacks, the library's plain functions only tidy its own tables. Those that go on to call a script are objects.
+fn is_library_function(vm: &Vm, callback: &Value) -> bool {
+    callback.downcast::<Function>().is_some_and(|function| {
         let module = function.globals.get_name(vm, &names::__name__);
         function.globals.get_name(vm, &names::__file__).is_none()
             && module

@@ -71,7 +71,9 @@ class Finalize:
         self._key, self._priority, self._pid = next(_order), exitpriority, os.getpid()
         _finalizers[self._key] = self
 
-    def __call__(self, _reference: object = None) -> Any:
+    def __call__(self, reference: object = None) -> Any:
+        if reference is not None and sys.is_finalizing():
+            return None
         call = self._call if self.still_active() and self._pid == os.getpid() else None
         self.cancel()
         return call and call[0](*call[1], **call[2])

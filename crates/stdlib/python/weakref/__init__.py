@@ -30,6 +30,20 @@ ProxyTypes = ProxyType, CallableProxyType
 _ref: Any = ref
 
 
+class _Expiry:
+    """Reports a method's end once. It is an object, since the library's functions may be skipped at exit."""
+
+    __slots__ = ("callback", "handle")
+    callback: Any
+    handle: Any
+
+    def __call__(self, _: Any) -> None:
+        if (method := self.handle()) is not None and not method._is_dead:
+            method._is_dead = True
+            if self.callback is not None:
+                self.callback(method)
+
+
 class WeakMethod(_ref):  # type: ignore[misc]
     """A weak reference to a bound method, which lasts while its object and its function do."""
 
@@ -39,15 +53,10 @@ class WeakMethod(_ref):  # type: ignore[misc]
         if not (hasattr(meth, "__self__") and hasattr(meth, "__func__")):
             raise TypeError(f"argument should be a bound method, not {type(meth)}")
 
-        def expire(_: Any) -> None:
-            if (this := handle()) is not None and not this._is_dead:
-                this._is_dead = True
-                if callback is not None:
-                    callback(this)
-
+        expire = _Expiry()
         made = _ref.__new__(cls, meth.__self__, expire)
         made._function, made._bind, made._is_dead = ref(meth.__func__, expire), type(meth), False
-        handle = ref(made)
+        expire.callback, expire.handle = callback, ref(made)
         return made
 
     def __call__(self) -> Any:
